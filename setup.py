@@ -1,0 +1,40 @@
+"""Compile every module that imports `cython`; the rest of the build is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "auto_pickle": False,
+}
+# Fused multiply-adds would round Unigram scores differently from the references.
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-strict-aliasing"]
+# Only Linux hands out huge pages on request.
+MACROS = [] if sys.platform == "linux" else [("MADV_HUGEPAGE", "MADV_NORMAL")]
+
+extensions = [
+    Extension(
+        ".".join(path.relative_to(SOURCE).with_suffix("").parts),
+        [path.as_posix()],
+        extra_compile_args=FLAGS,
+        define_macros=MACROS,
+    )
+    for path in sorted(SOURCE.rglob("*.py"))
+    if "import cython" in path.read_text(encoding="utf-8").splitlines()
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions, build_dir="build", include_path=[str(SOURCE)], compiler_directives=DIRECTIVES
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

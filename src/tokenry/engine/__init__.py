@@ -1,0 +1,1 @@
+"""Spec to tables, and tables to ids and back."""

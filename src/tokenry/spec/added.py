@@ -1,0 +1,17 @@
+"""Added tokens, which are found in the text before the model sees it."""
+
+from tokenry.spec.base import Part, require, require_id
+
+
+class AddedToken(Part, frozen=True):
+    id: int
+    content: str
+    special: bool = False  # a control token: matched only when a call allows it
+    normalized: bool = False  # matched after the normalizer has run, on itself too
+    single_word: bool = False
+    lstrip: bool = False
+    rstrip: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.content, f"the added token with id {self.id} is empty")
+        require_id(self.id, f"the added token {self.content!r}")

@@ -1,0 +1,26 @@
+"""What every part of a spec has in common."""
+
+import msgspec
+
+from tokenry.errors import FormatError
+
+# Tables are indexed by id, so one stray id must not be able to ask for gigabytes.
+MAX_VOCAB_SIZE = 1 << 22
+
+
+class Part(msgspec.Struct, frozen=True, tag=True):
+    """Frozen data that checks itself when it is made, so that the engine can trust it."""
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise FormatError(problem)
+
+
+def require_character(text: str, field: str) -> None:
+    require(len(text) == 1, f"{field} must be one character, not {text!r}")
+
+
+def require_id(id: int, owner: str) -> None:
+    if not 0 <= id < MAX_VOCAB_SIZE:
+        raise FormatError(f"{owner} has the id {id}; ids run from 0 to {MAX_VOCAB_SIZE - 1}")

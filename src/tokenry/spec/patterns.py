@@ -1,0 +1,16 @@
+"""A pattern, with the dialect that gives it its meaning."""
+
+from typing import Literal
+
+from tokenry.spec.base import Part
+
+Dialect = Literal[
+    "literal",  # the text itself
+    "oniguruma",  # tokenizer.json: `a{1,3}+` is a repeated group, `$` ends a line
+    "tiktoken",  # fancy-regex: `a{1,3}+` is possessive, `$` ends the text
+]
+
+
+class Pattern(Part, frozen=True):
+    source: str
+    dialect: Dialect = "oniguruma"
