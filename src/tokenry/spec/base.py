@@ -6,6 +6,7 @@ from tokenry.errors import FormatError
 
 # Tables are indexed by id, so one stray id must not be able to ask for gigabytes.
 MAX_VOCAB_SIZE = 1 << 22
+MAX_COUNT = (1 << 31) - 1
 
 
 class Part(msgspec.Struct, frozen=True, tag=True):
@@ -24,3 +25,7 @@ def require_character(text: str, field: str) -> None:
 def require_id(id: int, owner: str) -> None:
     if not 0 <= id < MAX_VOCAB_SIZE:
         raise FormatError(f"{owner} has the id {id}; ids run from 0 to {MAX_VOCAB_SIZE - 1}")
+
+
+def require_count(number: int, field: str) -> None:
+    require(0 <= number <= MAX_COUNT, f"{field} must be from 0 to {MAX_COUNT}, not {number}")

@@ -1,9 +1,32 @@
 """Models: the vocabulary, and the rule that turns one piece into ids."""
 
-from tokenry.spec.base import MAX_VOCAB_SIZE, Part, require
+import math
+
+from tokenry.errors import FormatError
+from tokenry.spec.base import MAX_VOCAB_SIZE, Part, require, require_count, require_id
+from tokenry.spec.merges import check_merges
 
 # The token of each id; None where the ids have a gap.
 Tokens = tuple[str | None, ...]
+
+
+def tokens_by_id(ids: dict[str, int]) -> Tokens:
+    """Turn a vocabulary around. Ids may have gaps, but no two tokens may share one."""
+    if not ids:
+        return ()
+    size = max(ids.values()) + 1
+    if size > MAX_VOCAB_SIZE or min(ids.values()) < 0:
+        for token, id in ids.items():
+            require_id(id, f"the token {token!r:.200}")
+    tokens: list[str | None] = [None] * size
+    for token, id in ids.items():
+        if tokens[id] is not None:
+            raise FormatError(
+                f"the tokens {tokens[id]!r:.200} and {token!r:.200} both have the id {id};"
+                " give each an id of its own"
+            )
+        tokens[id] = token
+    return tuple(tokens)
 
 
 class Vocabulary(Part, frozen=True):
@@ -13,11 +36,15 @@ class Vocabulary(Part, frozen=True):
     def __post_init__(self) -> None:
         size = len(self.tokens)
         require(size <= MAX_VOCAB_SIZE, f"{size} tokens are past the limit of {MAX_VOCAB_SIZE}")
-        require(
-            self.unk_id is None
-            or (0 <= self.unk_id < size and self.tokens[self.unk_id] is not None),
-            f"the unknown id {self.unk_id} is not in the vocabulary",
-        )
+        if self.unk_id is not None:
+            self._require_known((self.unk_id,), "the unknown id")
+
+    def has(self, id: int) -> bool:
+        return 0 <= id < len(self.tokens) and self.tokens[id] is not None
+
+    def _require_known(self, ids: tuple[int, ...], role: str) -> None:
+        for id in ids:
+            require(self.has(id), f"{role} {id} is not in the vocabulary")
 
 
 class BPE(Vocabulary, frozen=True):
@@ -35,10 +62,20 @@ class BPE(Vocabulary, frozen=True):
     ignore_merges: bool = False  # a piece that is a token skips the merges
     atoms: tuple[int, ...] = ()  # SentencePiece's user-defined symbols: whole, and never merged
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_merges(self.merges, self.tokens)
+        self._require_known(self.atoms, "the user-defined symbol")
+        require(all(self.tokens[id] for id in self.atoms), "a user-defined symbol is empty")
+
 
 class WordPiece(Vocabulary, frozen=True):
     prefix: str = "##"
     max_input_chars_per_word: int = 100
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_count(self.max_input_chars_per_word, "WordPiece's max_input_chars_per_word")
 
 
 class WordLevel(Vocabulary, frozen=True):
@@ -53,6 +90,18 @@ class Unigram(Vocabulary, frozen=True):
     byte_fallback: bool = False
     reserved: tuple[int, ...] = ()  # ids that text never matches
     single_precision: bool = False  # sum as SentencePiece does, in 32-bit floats
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(
+            len(self.scores) == len(self.tokens),
+            f"Unigram has {len(self.tokens)} tokens but {len(self.scores)} scores",
+        )
+        require(math.isfinite(self.unk_score), f"the unknown score is {self.unk_score}")
+        if not all(map(math.isfinite, self.scores)):
+            id = [*map(math.isfinite, self.scores)].index(False)
+            raise FormatError(f"the token {self.tokens[id]!r:.200} has the score {self.scores[id]}")
+        self._require_known(self.reserved, "the reserved id")
 
 
 Model = BPE | WordPiece | WordLevel | Unigram

@@ -1,0 +1,86 @@
+"""The packed form of BPE merges: left id, right id, joined id and rank, 32 bits each."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import cython
+
+from tokenry.errors import FormatError
+
+MERGE_SIZE = 16
+MAX_RANK = (1 << 31) - 1
+
+
+def pack_pairs(
+    ids: dict[str, int], pairs: Iterable[Sequence[str]], first_rank: int = 0, prefix: str = ""
+) -> bytes:
+    """Pack merges given in order of rank, each as two tokens or as one string "left right".
+
+    `prefix` marks a token that continues a word; the right token loses it in the join.
+    """
+    numbers: list[int] = []
+    for rank, pair in enumerate(pairs, first_rank):
+        halves = pair.split(" ") if isinstance(pair, str) else pair
+        if len(halves) != 2:
+            raise FormatError(f"merge {rank + 1}, {pair!r:.200}, is not a pair of tokens")
+        left, right = halves
+        joined = left + (_without(prefix, right) if prefix else right)
+        try:
+            numbers += (ids[left], ids[right], ids[joined], rank)
+        except KeyError as missing:
+            raise FormatError(
+                f"merge {rank + 1}, {pair!r:.200}, needs the token {missing.args[0]!r:.200},"
+                " which is not in the vocabulary"
+            ) from None
+    return _packed(numbers)
+
+
+def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
+    """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
+    lengths = {len(token) for token in ids} - {0}
+    ascending = sorted(lengths)
+    numbers: list[int] = []
+    token: str
+    for token, rank in ranks.items():
+        if token not in ids:
+            raise FormatError(f"the token {token!r:.200} has a rank but no id")
+        size: cython.Py_ssize_t = len(token)
+        cut: cython.Py_ssize_t
+        # Trying only the lengths that tokens have keeps a huge token from costing its square.
+        for cut in ascending:
+            if cut >= size:
+                break
+            if size - cut in lengths:
+                left = ids.get(token[:cut])
+                if left is not None and (right := ids.get(token[cut:])) is not None:
+                    numbers += (left, right, ids[token], rank)
+    return _packed(numbers)
+
+
+def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
+    """Raise unless every merge names three tokens and has a rank that fits in 31 bits."""
+    if len(merges) % MERGE_SIZE:
+        raise FormatError(f"packed merges take {MERGE_SIZE} bytes each, not {len(merges)} in all")
+    numbers: cython.const[cython.uint][::1] = memoryview(merges).cast("I")
+    size: cython.Py_ssize_t = len(tokens)
+    i: cython.Py_ssize_t
+    for i in range(numbers.shape[0]):
+        number: cython.Py_ssize_t = numbers[i]
+        if i % 4 == 3:
+            if number >> 31:
+                raise FormatError(f"merge {i // 4 + 1} has the rank {number}, past {MAX_RANK}")
+        elif number >= size or tokens[number] is None:
+            raise FormatError(f"merge {i // 4 + 1} has the id {number}, which no token has")
+
+
+def _without(prefix: str, token: str) -> str:
+    """Drop as many bytes as the prefix has, whatever they are, as `tokenizers` does."""
+    return token.encode()[len(prefix.encode()) :].decode(errors="surrogateescape")
+
+
+def _packed(numbers: list[int]) -> bytes:
+    try:
+        return array("I", numbers).tobytes()
+    except OverflowError:
+        stray = next(number for number in numbers if not 0 <= number <= MAX_RANK)
+        raise FormatError(f"the id or rank {stray} is not between 0 and {MAX_RANK}") from None
