@@ -1,0 +1,91 @@
+"""Fixtures for real tokenizers and text. What is missing skips a test, or fails it under CI."""
+
+import os
+from functools import cache
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from benchmarks import corpora, environments, fetch
+
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+SAMPLE_MEGABYTES = 0.3
+SAMPLE_CHARACTERS = 3000  # of each document, so that the sample spans many
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return forbid_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return forbid_skip((yield))
+
+
+def forbid_skip(report):
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skips. {report.longrepr[-1]}"
+    return report
+
+
+@cache
+def attempt(function, *arguments):
+    """Remember failures too, so that being offline costs one try for each file."""
+    try:
+        return function(*arguments)
+    except fetch.UnavailableError as error:
+        return error
+
+
+def or_skip(function, *arguments):
+    result = attempt(function, *arguments)
+    if isinstance(result, fetch.UnavailableError):
+        pytest.skip(str(result))
+    return result
+
+
+def sample(name):
+    documents, size = [], 0
+    for document in corpora.documents(name, megabytes=4):
+        if size >= SAMPLE_MEGABYTES * 1e6:
+            break
+        documents.append(document[:SAMPLE_CHARACTERS])
+        size += len(documents[-1].encode())
+    return documents
+
+
+@pytest.fixture(scope="session")
+def real():
+    """`real(name)` is the path of a tokenizer named in benchmarks/fetch.py."""
+    return lambda name: or_skip(fetch.fetch, name)
+
+
+@pytest.fixture(scope="session")
+def tiktoken_cache(real):
+    """A folder for TIKTOKEN_CACHE_DIR that holds cl100k_base and o200k_base."""
+    real("cl100k-cached")
+    return real("o200k-cached").parent
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """`corpus(name)` is a sample of english, code, chinese, multilingual or indic documents."""
+    return lambda name: list(or_skip(sample, name))
+
+
+@pytest.fixture(scope="session")
+def udhr():
+    """The Universal Declaration of Human Rights, one string for each language."""
+    return or_skip(corpora.udhr)
+
+
+@pytest.fixture(scope="session")
+def tokenizers1():
+    """The path of a Python that has `tokenizers` 1.x."""
+    return or_skip(environments.tokenizers1)
