@@ -1,6 +1,6 @@
 """Added tokens, which are found in the text before the model sees it."""
 
-from tokenry.spec.base import Part, require, require_id
+from tokenry.spec.base import Part, require, require_id, require_text
 
 
 class AddedToken(Part, frozen=True):
@@ -14,4 +14,6 @@ class AddedToken(Part, frozen=True):
 
     def __post_init__(self) -> None:
         require(self.content, f"the added token with id {self.id} is empty")
-        require_id(self.id, f"the added token {self.content!r}")
+        owner = f"the added token {self.content!r:.200}"
+        require_id(self.id, owner)
+        require_text(self.content, owner)

@@ -7,6 +7,7 @@ from tokenry.errors import FormatError
 # Tables are indexed by id, so one stray id must not be able to ask for gigabytes.
 MAX_VOCAB_SIZE = 1 << 22
 MAX_COUNT = (1 << 31) - 1
+MAX_STEPS = 1000  # in one stage, or places in one template
 
 
 class Part(msgspec.Struct, frozen=True, tag=True):
@@ -18,7 +19,15 @@ def require(condition: object, problem: str) -> None:
         raise FormatError(problem)
 
 
+def require_text(text: str, field: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise FormatError(f"{field} holds a lone surrogate, which UTF-8 cannot spell") from None
+
+
 def require_character(text: str, field: str) -> None:
+    require_text(text, field)
     require(len(text) == 1, f"{field} must be one character, not {text!r}")
 
 

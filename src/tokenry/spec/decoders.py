@@ -1,6 +1,6 @@
 """Decoders: the steps that turn tokens back into text."""
 
-from tokenry.spec.base import Part, require_character
+from tokenry.spec.base import Part, require_character, require_count
 from tokenry.spec.patterns import Pattern
 from tokenry.spec.splitters import PrependScheme
 
@@ -52,6 +52,8 @@ class Strip(Part, frozen=True):
 
     def __post_init__(self) -> None:
         require_character(self.content, "Strip's content")
+        require_count(self.start, "Strip's start")
+        require_count(self.stop, "Strip's stop")
 
 
 class SentencePiece(Part, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tokenry.spec.base import Part
+from tokenry.spec.base import Part, require
 from tokenry.spec.patterns import Pattern
 
 
@@ -52,6 +52,9 @@ class Precompiled(Part, frozen=True):
 
     charsmap: bytes
 
+    def __post_init__(self) -> None:
+        _check_charsmap(self.charsmap)
+
 
 class SentencePiece(Part, frozen=True):
     """The normalizer of a `.model`, whose character map takes the longest match."""
@@ -61,6 +64,23 @@ class SentencePiece(Part, frozen=True):
     add_dummy_prefix: bool = True
     remove_extra_whitespaces: bool = True
     escape_whitespaces: bool = True
+
+    def __post_init__(self) -> None:
+        if self.charsmap:
+            _check_charsmap(self.charsmap)
+        require(all(self.verbatim), "a user-defined symbol is empty")
+
+
+def _check_charsmap(charsmap: bytes) -> None:
+    """A map is the size of a trie, the trie in 32-bit units, and then the replacements.
+
+    The offsets inside the trie are left to whoever follows them.
+    """
+    size = int.from_bytes(charsmap[:4], "little")
+    require(
+        0 < size <= len(charsmap) - 4 and size % 4 == 0,
+        f"the character map is damaged: it has {len(charsmap)} bytes and claims a trie of {size}",
+    )
 
 
 Normalizer = (

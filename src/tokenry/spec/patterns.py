@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tokenry.spec.base import Part
+from tokenry.spec.base import Part, require_text
 
 Dialect = Literal[
     "literal",  # the text itself
@@ -14,3 +14,6 @@ Dialect = Literal[
 class Pattern(Part, frozen=True):
     source: str
     dialect: Dialect = "oniguruma"
+
+    def __post_init__(self) -> None:
+        require_text(self.source, "the pattern")

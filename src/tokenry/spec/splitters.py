@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tokenry.spec.base import Part, require, require_character
+from tokenry.spec.base import Part, require, require_character, require_count
 from tokenry.spec.patterns import Pattern
 
 Behavior = Literal["Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
@@ -67,6 +67,7 @@ class FixedLength(Part, frozen=True):
 
     def __post_init__(self) -> None:
         require(self.length > 0, f"FixedLength's length must be positive, not {self.length}")
+        require_count(self.length, "FixedLength's length")
 
 
 Splitter = (

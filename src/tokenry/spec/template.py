@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tokenry.spec.base import Part, require, require_id
+from tokenry.spec.base import MAX_STEPS, Part, require, require_count, require_id
 
 
 class Text(Part, frozen=True):
@@ -11,6 +11,10 @@ class Text(Part, frozen=True):
     sequence: Literal[0, 1]
     type_id: int = 0
 
+    def __post_init__(self) -> None:
+        require(self.sequence in (0, 1), f"a template has texts 0 and 1, not {self.sequence}")
+        require_count(self.type_id, "a type id")
+
 
 class Fixed(Part, frozen=True):
     id: int
@@ -18,6 +22,7 @@ class Fixed(Part, frozen=True):
 
     def __post_init__(self) -> None:
         require_id(self.id, "a token of the template")
+        require_count(self.type_id, "a type id")
 
 
 Layout = tuple[Text | Fixed, ...]
@@ -37,6 +42,8 @@ class Template(Part, frozen=True):
     def __post_init__(self) -> None:
         texts = [slot.sequence for slot in self.single if isinstance(slot, Text)]
         require(texts == [0], "a template for one text must hold that text ($A) exactly once")
+        size = max(len(self.single), len(self.pair), len(self.trims))
+        require(size <= MAX_STEPS, f"a template of {size} places is past the limit of {MAX_STEPS}")
 
     def around(self) -> tuple[list[int], list[int]]:
         """The ids before and after a single text."""

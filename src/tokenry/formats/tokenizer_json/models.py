@@ -1,0 +1,114 @@
+"""The four models as the file spells them."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from tokenry.errors import FormatError
+from tokenry.formats.tokenizer_json.nodes import inside, unsupported
+from tokenry.spec.base import require
+from tokenry.spec.merges import pack_pairs
+from tokenry.spec.models import BPE, Model, Unigram, WordLevel, WordPiece, tokens_by_id
+
+_UNK_PENALTY = 10.0
+
+
+class _Scored(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    token: str
+    score: msgspec.Raw
+
+
+class ModelFields(msgspec.Struct):
+    """The fields of all models, since older files do not say which one they hold."""
+
+    vocab: dict[str, int] | list[_Scored]
+    type: str | None = None
+    merges: msgspec.Raw = msgspec.Raw()
+    unk_token: str | None = None
+    unk_id: int | None = None
+    continuing_subword_prefix: str | None = None
+    end_of_word_suffix: str | None = None
+    max_input_chars_per_word: int | None = None
+    dropout: float | None = None
+    fuse_unk: bool | None = None
+    byte_fallback: bool | None = None
+    ignore_merges: bool | None = None
+
+    def ids(self) -> dict[str, int]:
+        if not isinstance(self.vocab, dict):
+            raise FormatError("`vocab` must be an object of tokens and their ids")
+        return self.vocab
+
+
+def read_model(fields: ModelFields, parse_score: Callable[[bytes], float]) -> Model:
+    with inside("model"):
+        match fields.type or _implied_type(fields):
+            case "BPE":
+                return _bpe(fields)
+            case "WordPiece":
+                return _word_piece(fields)
+            case "WordLevel":
+                require(fields.unk_token is not None, "the field `unk_token` is missing")
+                return WordLevel(tokens_by_id(fields.ids()), _unk_id(fields))
+            case "Unigram":
+                return _unigram(fields, parse_score)
+            case other:
+                raise unsupported(other)
+
+
+def _implied_type(fields: ModelFields) -> str:
+    if isinstance(fields.vocab, list):
+        return "Unigram"
+    if len(fields.merges):
+        return "BPE"
+    return "WordLevel" if fields.max_input_chars_per_word is None else "WordPiece"
+
+
+def _unk_id(fields: ModelFields) -> int | None:
+    """The reference loads a model that lacks its unknown token, and fails when it is needed."""
+    return None if fields.unk_token is None else fields.ids().get(fields.unk_token)
+
+
+def _bpe(fields: ModelFields) -> BPE:
+    require(len(fields.merges), "the field `merges` is missing")
+    require(0 <= (fields.dropout or 0) <= 1, f"dropout must be from 0 to 1, not {fields.dropout}")
+    prefix = fields.continuing_subword_prefix or ""
+    tokens = tokens_by_id(fields.ids())
+    pairs = msgspec.json.decode(fields.merges, type=list[str | tuple[str, str]])
+    return BPE(
+        tokens,
+        _unk_id(fields),
+        merges=pack_pairs(fields.ids(), pairs, prefix=prefix),
+        prefix=prefix,
+        suffix=fields.end_of_word_suffix or "",
+        fuse_unk=bool(fields.fuse_unk),
+        byte_fallback=bool(fields.byte_fallback),
+        ignore_merges=bool(fields.ignore_merges),
+    )
+
+
+def _word_piece(fields: ModelFields) -> WordPiece:
+    prefix, longest = fields.continuing_subword_prefix, fields.max_input_chars_per_word
+    if prefix is None or longest is None or fields.unk_token is None:
+        raise FormatError(
+            "WordPiece needs `unk_token`, `continuing_subword_prefix` and"
+            " `max_input_chars_per_word`"
+        )
+    return WordPiece(tokens_by_id(fields.ids()), _unk_id(fields), prefix, longest)
+
+
+def _unigram(fields: ModelFields, parse_score: Callable[[bytes], float]) -> Unigram:
+    if not isinstance(fields.vocab, list):
+        raise FormatError("`vocab` must be a list of tokens and their scores")
+    scores = tuple([parse_score(bytes(entry.score)) for entry in fields.vocab])
+    return Unigram(
+        tuple([entry.token for entry in fields.vocab]),
+        fields.unk_id,
+        scores,
+        unk_score=unk_score(scores),
+        byte_fallback=bool(fields.byte_fallback),
+    )
+
+
+def unk_score(scores: tuple[float, ...]) -> float:
+    return min(scores, default=0.0) - _UNK_PENALTY

@@ -1,0 +1,148 @@
+"""Normalizers, pre-tokenizers and decoders as version 1.0 spells them."""
+
+import binascii
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from tokenry.errors import FormatError
+from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, inside, type_of, unsupported
+from tokenry.spec import Pattern, decoders, normalizers, splitters
+from tokenry.spec.base import Part, require
+
+Step = TypeVar("Step", bound=Part)
+
+
+class Stage(NamedTuple, Generic[Step]):
+    key: str  # in the file
+    members: str  # in a Sequence
+    types: dict[str, type[Step]]  # whose fields have the file's names
+    telltales: dict[str, str]
+
+
+NORMALIZERS = Stage[normalizers.Normalizer](
+    "normalizer",
+    "normalizers",
+    {
+        "BertNormalizer": normalizers.Bert,
+        "Bert": normalizers.Bert,
+        "ByteLevel": normalizers.ByteLevel,
+        "Lowercase": normalizers.Lowercase,
+        **dict.fromkeys(["NFC", "NFD", "NFKC", "NFKD"], normalizers.Unicode),
+        "Nmt": normalizers.Nmt,
+        "Precompiled": normalizers.Precompiled,
+        "Prepend": normalizers.Prepend,
+        "Replace": normalizers.Replace,
+        "Strip": normalizers.Strip,
+        "StripAccents": normalizers.StripAccents,
+    },
+    {
+        "clean_text": "BertNormalizer",
+        "strip_left": "Strip",
+        "precompiled_charsmap": "Precompiled",
+        "pattern": "Replace",
+        "prepend": "Prepend",
+    },
+)
+SPLITTERS = Stage[splitters.Splitter](
+    "pre_tokenizer",
+    "pretokenizers",
+    {
+        "BertPreTokenizer": splitters.Bert,
+        "ByteLevel": splitters.ByteLevel,
+        "CharDelimiterSplit": splitters.CharDelimiterSplit,
+        "Digits": splitters.Digits,
+        "FixedLength": splitters.FixedLength,
+        "Metaspace": splitters.Metaspace,
+        "Punctuation": splitters.Punctuation,
+        "Split": splitters.Split,
+        "UnicodeScripts": splitters.UnicodeScripts,
+        "Whitespace": splitters.Whitespace,
+        "WhitespaceSplit": splitters.WhitespaceSplit,
+    },
+    {},
+)
+DECODERS = Stage[decoders.Decoder](
+    "decoder",
+    "decoders",
+    {
+        "BPEDecoder": decoders.BPE,
+        "ByteFallback": decoders.ByteFallback,
+        "ByteLevel": decoders.ByteLevel,
+        "CTC": decoders.CTC,
+        "Fuse": decoders.Fuse,
+        "Metaspace": decoders.Metaspace,
+        "Replace": decoders.Replace,
+        "Strip": decoders.Strip,
+        "WordPiece": decoders.WordPiece,
+    },
+    {
+        "suffix": "BPEDecoder",
+        "prefix": "WordPiece",
+        "word_delimiter_token": "CTC",
+        "pattern": "Replace",
+        "start": "Strip",
+    },
+)
+
+# A file may leave these to the spec's defaults. Any other missing field is damage.
+_OPTIONAL = {
+    ("Bert", "strip_accents"),
+    ("ByteLevel", "use_regex"),
+    ("FixedLength", "length"),
+    ("Metaspace", "prepend_scheme"),
+    ("Metaspace", "split"),
+    ("Punctuation", "behavior"),
+}
+
+
+def read_stage(stage: Stage[Step], node: Node | None) -> tuple[Step, ...]:
+    with inside(stage.key):
+        return tuple(read_step(stage, step) for step in flatten(node, stage.members))
+
+
+def read_step(stage: Stage[Step], node: Node) -> Step:
+    name = type_of(node, stage.telltales)
+    if name not in stage.types:
+        raise unsupported(name)
+    part = stage.types[name]
+    with inside(name):
+        fields = node | _respelled(name, node) | {"type": part.__name__}
+        for key in part.__struct_fields__:
+            present = key in fields or (part.__name__, key) in _OPTIONAL
+            require(present, f"the field `{key}` is missing")
+        return msgspec.convert(fields, part)
+
+
+def _respelled(name: str, node: Node) -> dict[str, Any]:
+    """The fields that the file and the spec spell differently."""
+    match name:
+        case "NFC" | "NFD" | "NFKC" | "NFKD":
+            return {"form": name}
+        case "Replace" | "Split":
+            return {"pattern": _pattern(field(node, "pattern", dict[str, str]))}
+        case "Precompiled":
+            return {"charsmap": _unbase64(field(node, "precompiled_charsmap", str))}
+        case "Metaspace":
+            require(
+                node.get("add_prefix_space") is not False or node.get("prepend_scheme") == "never",
+                'add_prefix_space is false, so prepend_scheme must be "never"',
+            )
+            return {"split": True} if node.get("split") is None else {}
+    return {}
+
+
+def _pattern(node: dict[str, str]) -> Pattern:
+    match list(node.items()):
+        case [("String", source)]:
+            return Pattern(source, "literal")
+        case [("Regex", source)]:
+            return Pattern(source, "oniguruma")
+    raise FormatError("a pattern must have one field, `String` or `Regex`")
+
+
+def _unbase64(text: str) -> bytes:
+    try:
+        return binascii.a2b_base64(text, strict_mode=True)
+    except ValueError as error:
+        raise FormatError(f"precompiled_charsmap is not base64: {error}") from None
