@@ -86,8 +86,8 @@ def clip_json(source: Path, target: Path) -> None:
         ]
     )
     tokenizer.post_processor = processors.RobertaProcessing(
-        sep=(CLIP_END, model.token_to_id(CLIP_END)),
-        cls=(CLIP_START, model.token_to_id(CLIP_START)),
+        (CLIP_END, model.token_to_id(CLIP_END)),
+        (CLIP_START, model.token_to_id(CLIP_START)),
         trim_offsets=False,
         add_prefix_space=False,
     )
