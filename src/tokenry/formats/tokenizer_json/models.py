@@ -1,13 +1,12 @@
 """The four models as the file spells them."""
 
-from collections.abc import Callable
-
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.formats.tokenizer_json.merges import read_merges
 from tokenry.formats.tokenizer_json.nodes import inside, unsupported
+from tokenry.formats.tokenizer_json.scores import parse_score
 from tokenry.spec.base import require
-from tokenry.spec.merges import pack_pairs
 from tokenry.spec.models import BPE, Model, Unigram, WordLevel, WordPiece, tokens_by_id
 
 _UNK_PENALTY = 10.0
@@ -33,6 +32,7 @@ class ModelFields(msgspec.Struct):
     fuse_unk: bool | None = None
     byte_fallback: bool | None = None
     ignore_merges: bool | None = None
+    byte_level: bool | None = None  # version 2.0
 
     def ids(self) -> dict[str, int]:
         if not isinstance(self.vocab, dict):
@@ -40,7 +40,7 @@ class ModelFields(msgspec.Struct):
         return self.vocab
 
 
-def read_model(fields: ModelFields, parse_score: Callable[[bytes], float]) -> Model:
+def read_model(fields: ModelFields) -> Model:
     with inside("model"):
         match fields.type or _implied_type(fields):
             case "BPE":
@@ -51,7 +51,7 @@ def read_model(fields: ModelFields, parse_score: Callable[[bytes], float]) -> Mo
                 require(fields.unk_token is not None, "the field `unk_token` is missing")
                 return WordLevel(tokens_by_id(fields.ids()), _unk_id(fields))
             case "Unigram":
-                return _unigram(fields, parse_score)
+                return _unigram(fields)
             case other:
                 raise unsupported(other)
 
@@ -74,11 +74,10 @@ def _bpe(fields: ModelFields) -> BPE:
     require(0 <= (fields.dropout or 0) <= 1, f"dropout must be from 0 to 1, not {fields.dropout}")
     prefix = fields.continuing_subword_prefix or ""
     tokens = tokens_by_id(fields.ids())
-    pairs = msgspec.json.decode(fields.merges, type=list[str | tuple[str, str]])
     return BPE(
         tokens,
         _unk_id(fields),
-        merges=pack_pairs(fields.ids(), pairs, prefix=prefix),
+        merges=read_merges(fields.merges, fields.ids(), prefix),
         prefix=prefix,
         suffix=fields.end_of_word_suffix or "",
         fuse_unk=bool(fields.fuse_unk),
@@ -97,7 +96,7 @@ def _word_piece(fields: ModelFields) -> WordPiece:
     return WordPiece(tokens_by_id(fields.ids()), _unk_id(fields), prefix, longest)
 
 
-def _unigram(fields: ModelFields, parse_score: Callable[[bytes], float]) -> Unigram:
+def _unigram(fields: ModelFields) -> Unigram:
     if not isinstance(fields.vocab, list):
         raise FormatError("`vocab` must be a list of tokens and their scores")
     scores = tuple([parse_score(bytes(entry.score)) for entry in fields.vocab])

@@ -1,17 +1,19 @@
 """The bytes of a tokenizer.json to a spec."""
 
 import codecs
+from collections.abc import Iterable
 
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.formats.tokenizer_json import version2
 from tokenry.formats.tokenizer_json.added import AddedFields, read_added
 from tokenry.formats.tokenizer_json.models import ModelFields, read_model
 from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template
-from tokenry.formats.tokenizer_json.scores import parse_score
 from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTERS, read_stage
-from tokenry.spec import Config, Spec
+from tokenry.spec import AddedToken, Config, Edition, Spec
+from tokenry.spec.models import Model
 
 
 class _Padding(msgspec.Struct):
@@ -27,6 +29,8 @@ class _File(msgspec.Struct):
     post_processor: Node | None = None
     decoder: Node | None = None
     padding: _Padding | None = None
+    piece_normalizer: Node | None = None  # this field and the next are new in version 2.0
+    role_to_token: dict[str, str] | None = None
 
 
 def read(data: bytes) -> Spec:
@@ -42,18 +46,34 @@ def read(data: bytes) -> Spec:
 
 
 def _spec(file: _File) -> Spec:
-    if file.version != "1.0":
-        raise FormatError(f"version {file.version!r:.80} of tokenizer.json is not supported")
-    model = read_model(file.model, parse_score)
+    edition: Edition
+    match file.version:
+        case "1.0":
+            edition, model = "1.0", read_model(file.model)
+            splitters = read_stage(SPLITTERS, file.pre_tokenizer)
+            template = read_template(file.post_processor)
+        case "2.0":
+            edition, model = "2.0", version2.read_model(file.model)
+            splitters = version2.read_splitters(
+                file.piece_normalizer, file.pre_tokenizer, bool(file.model.byte_level)
+            )
+            template = version2.read_template(file.post_processor)
+        case other:
+            raise FormatError(f"version {other!r:.80} is not supported, only 1.0 and 2.0")
     added = read_added(file.added_tokens, model.tokens)
-    pad = file.padding and file.padding.pad_token
-    known = pad and (pad in model.tokens or any(pad == token.content for token in added))
-    return Spec(
-        model,
-        added,
-        read_stage(NORMALIZERS, file.normalizer),
-        read_stage(SPLITTERS, file.pre_tokenizer),
-        read_template(file.post_processor),
-        None if file.decoder is None else read_stage(DECODERS, file.decoder),
-        Config(roles={"pad_token": pad} if pad and known else {}),
-    )
+    normalizers = read_stage(NORMALIZERS, file.normalizer)
+    decoders = None if file.decoder is None else read_stage(DECODERS, file.decoder)
+    if edition == "2.0":
+        version2.check_start(normalizers, splitters)
+    config = Config(roles=_pad_role(file.padding, model, added) | (file.role_to_token or {}))
+    return Spec(model, added, normalizers, splitters, template, decoders, config, edition)
+
+
+def _pad_role(
+    padding: _Padding | None, model: Model, added: Iterable[AddedToken]
+) -> dict[str, str]:
+    """Stored padding names "[PAD]" by default, also where the vocabulary has no such token."""
+    pad = padding.pad_token if padding else None
+    if pad and (any(pad == token.content for token in added) or pad in model.tokens):
+        return {"pad_token": pad}
+    return {}

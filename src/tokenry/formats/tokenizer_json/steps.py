@@ -120,7 +120,7 @@ def _respelled(name: str, node: Node) -> dict[str, Any]:
         case "NFC" | "NFD" | "NFKC" | "NFKD":
             return {"form": name}
         case "Replace" | "Split":
-            return {"pattern": _pattern(field(node, "pattern", dict[str, str]))}
+            return {"pattern": _pattern(field(node, "pattern", Node))}
         case "Precompiled":
             return {"charsmap": _unbase64(field(node, "precompiled_charsmap", str))}
         case "Metaspace":
@@ -132,13 +132,15 @@ def _respelled(name: str, node: Node) -> dict[str, Any]:
     return {}
 
 
-def _pattern(node: dict[str, str]) -> Pattern:
+def _pattern(node: Node) -> Pattern:
     match list(node.items()):
-        case [("String", source)]:
+        case [("String", str(source))]:
             return Pattern(source, "literal")
-        case [("Regex", source)]:
+        case [("Regex", str(source) | {"pattern": str(source), "syntax": "oniguruma"})]:
             return Pattern(source, "oniguruma")
-    raise FormatError("a pattern must have one field, `String` or `Regex`")
+        case [("Regex", {"pattern": str(source), "syntax": "fancy_regex"})]:
+            return Pattern(source, "tiktoken")
+    raise FormatError("a pattern must be one `String`, or one `Regex` in a known syntax")
 
 
 def _unbase64(text: str) -> bytes:

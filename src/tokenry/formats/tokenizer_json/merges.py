@@ -1,0 +1,173 @@
+"""The JSON list of merges to their packed form, with no Python object for a merge.
+
+Half a million merges as objects would take longer than the rest of loading, and 150 MB. So the
+text is scanned in place, and only an entry that is unusual or wrong goes to the JSON decoder.
+"""
+
+from array import array
+
+import cython
+import msgspec
+from cython.cimports.libc.string import memcmp
+
+from tokenry.errors import FormatError
+from tokenry.spec.merges import pack_pairs
+
+_LONGEST = cython.declare(cython.Py_ssize_t, 1024)  # the bytes of a merge that is read in place
+_ENTRY = msgspec.json.Decoder(str | tuple[str, str])
+
+
+def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
+    """`raw` is well-formed JSON, and `ids` are distinct and in range."""
+    text: cython.const[cython.uchar][::1] = memoryview(raw)
+    if text[0] != ord("["):
+        raise FormatError("`merges` must be a list")
+    index: _Index = _Index(ids)
+    entry: _Entry = _Entry(raw)
+    packed = bytearray()
+    merge = cython.declare(cython.int[4])
+    rank: cython.int = 0
+    start: cython.Py_ssize_t = 1
+    while start < text.shape[0]:
+        end: cython.Py_ssize_t = entry.scan(start)
+        merge[2] = -1 if prefix or entry.cut < 0 else index.find(entry.joined, entry.size)
+        if merge[2] >= 0:
+            merge[0] = index.find(entry.joined, entry.cut)
+            merge[1] = index.find(entry.joined + entry.cut, entry.size - entry.cut)
+            merge[3] = rank
+        if merge[2] >= 0 and merge[0] >= 0 and merge[1] >= 0:
+            packed += cython.cast(cython.p_char, merge)[:16]
+        else:
+            packed += _decoded(bytes(memoryview(raw)[start:end]).strip(), ids, rank, prefix)
+        rank += 1
+        start = end + 1
+    return bytes(packed)
+
+
+def _decoded(entry: bytes, ids: dict[str, int], rank: int, prefix: str) -> bytes:
+    if not entry or entry.startswith(b'"#version'):  # an empty list; the header of merges.txt
+        return b""
+    try:
+        return pack_pairs(ids, [_ENTRY.decode(entry)], rank, prefix)
+    except msgspec.ValidationError:
+        shown = entry[:200].decode(errors="replace")
+        raise FormatError(f"merge {rank + 1}, {shown!r}, is not a pair of tokens") from None
+
+
+@cython.final
+@cython.cclass
+class _Entry:
+    """One merge: its two tokens end to end, and where they meet, or -1 if it is not that plain."""
+
+    _text: cython.const[cython.uchar][::1]
+    _buffer: bytearray
+    joined: cython.p_uchar
+    size: cython.Py_ssize_t
+    cut: cython.Py_ssize_t
+    _halves: cython.Py_ssize_t
+    _plain: cython.bint
+
+    def __init__(self, raw: msgspec.Raw) -> None:
+        self._text = memoryview(raw)
+        self._buffer = bytearray(_LONGEST)
+        self.joined = self._buffer
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def scan(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Read `["a", "b"]` or `"a b"`, and return the place of the comma or bracket after it."""
+        depth: cython.Py_ssize_t = 0
+        self.size, self._halves, self._plain = 0, 0, True
+        while at < self._text.shape[0]:
+            byte: cython.uchar = self._text[at]
+            if byte == ord('"'):
+                at = self._string(at + 1, depth == 0)
+            elif byte in b"[{":
+                depth += 1
+                self._plain &= depth == 1 and byte == ord("[")
+            elif byte in b",]}":
+                if depth == 0:
+                    break
+                depth -= byte != ord(",")
+            elif byte > ord(" "):
+                self._plain = False
+            at += 1
+        if not self._plain or self._halves != 2:
+            self.cut = -1
+        return at
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _string(self, at: cython.Py_ssize_t, spaced: cython.bint) -> cython.Py_ssize_t:
+        """Append a string, in which a space parts the halves if `spaced`; return where it ends."""
+        self._plain &= not (spaced and self._text[at] == ord("#"))
+        while at < self._text.shape[0] - 1 and self._text[at] != ord('"'):
+            if self._text[at] == ord("\\"):
+                at += 1
+                self._plain &= self._text[at] in b'"\\/'
+            if spaced and self._text[at] == ord(" "):
+                self._end_half()
+            elif self.size < _LONGEST:
+                self.joined[self.size] = self._text[at]
+                self.size += 1
+            else:
+                self._plain = False
+            at += 1
+        self._end_half()
+        return at
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _end_half(self) -> cython.void:
+        self._halves += 1
+        if self._halves == 1:
+            self.cut = self.size
+
+
+@cython.final
+@cython.cclass
+class _Index:
+    """The ids of tokens by their UTF-8, in an open-addressed table."""
+
+    _text: bytes
+    _slots: cython.uint[::1]  # three numbers each: one more than the id, the start and the size
+    _mask: cython.size_t
+    _seed: cython.ulonglong
+
+    def __init__(self, ids: dict[str, int]) -> None:
+        self._mask = (1 << (len(ids) * 3 // 2).bit_length()) - 1
+        self._slots = array("I", [0, 0, 0]) * (self._mask + 1)
+        self._seed = hash(__name__) & 0xFFFFFFFF  # so that no file can be made to collide
+        self._text = "".join(ids).encode()
+        text: cython.p_uchar = self._text
+        start: cython.Py_ssize_t = 0
+        token: str
+        for token, id in ids.items():
+            size: cython.Py_ssize_t = 0
+            for _ in range(len(token)):
+                lead: cython.uchar = text[start + size]
+                size += 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0)
+            slot: cython.p_uint = self._slot(text + start, size)
+            slot[0], slot[1], slot[2] = cython.cast(cython.uint, id) + 1, start, size
+            start += size
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def find(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.int:
+        """The id of a token, or -1."""
+        return cython.cast(cython.int, self._slot(key, size)[0]) - 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _slot(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.p_uint:
+        """The slot that holds a key, or the empty one where it belongs."""
+        mixed: cython.ulonglong = self._seed
+        for i in range(size):
+            mixed = (mixed ^ key[i]) * cython.cast(cython.ulonglong, 0x9E3779B97F4A7C15)
+        place: cython.size_t = mixed >> 40
+        text: cython.p_uchar = self._text
+        while True:
+            slot: cython.p_uint = cython.address(self._slots[3 * (place & self._mask)])
+            if not slot[0] or (slot[2] == size and memcmp(text + slot[1], key, size) == 0):
+                return slot
+            place += 1
