@@ -1,0 +1,229 @@
+"""Reads a pattern in any dialect into a tree."""
+
+import re
+
+from tokenry.engine.patterns import classes
+from tokenry.engine.patterns.cursor import Cursor
+from tokenry.engine.patterns.tree import (
+    Atomic,
+    Backreference,
+    Capture,
+    Chars,
+    Look,
+    Node,
+    Repeat,
+    choice,
+    literal,
+    sequence,
+)
+from tokenry.engine.unicode.sets import EVERYTHING, complement, contains, ranges_of
+from tokenry.engine.unicode.tables import long_folds
+from tokenry.spec.patterns import Pattern
+
+MAX_LENGTH = 20_000
+MAX_REPEAT = 100_000
+
+_ANY = Chars(EVERYTHING)
+_LINE_FEED = literal("\n")
+_IN_LINE = Chars(complement(ranges_of("\n")))
+_LINE_BREAK = Atomic(choice(literal("\r\n"), Chars(ranges_of("\n\v\f\r\x85\u2028\u2029"))))
+_TEXT_START = Look(_ANY, behind=True, negated=True)
+_TEXT_END = Look(_ANY, negated=True)
+_LINE_START = Look(_IN_LINE, behind=True, negated=True)
+_LINE_END = Look(_IN_LINE, negated=True)
+_SHORT_QUANTIFIERS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+
+
+def parse(pattern: Pattern, edition: str) -> Node:
+    parser = _Parser(pattern, edition)
+    if len(pattern.source) > MAX_LENGTH:
+        parser.fail(f"it is longer than {MAX_LENGTH:,} characters")
+    if pattern.dialect == "literal":
+        return literal(pattern.source)
+    tree = parser.alternatives()
+    if not parser.at_end():
+        parser.fail("a ')' closes no group")
+    if parser.last_reference > len(parser.captures):
+        parser.fail(f"there is no group {parser.last_reference} to refer to")
+    if parser.last_reference and parser.oniguruma and any(parser.captures) > all(parser.captures):
+        parser.fail("references among both named and unnamed groups are not supported")
+    return tree
+
+
+class _Parser(Cursor):
+    """Recursive descent, with a method for each construct."""
+
+    def __init__(self, pattern: Pattern, edition: str) -> None:
+        super().__init__(pattern, edition)
+        self.captures: list[str | None] = []  # the name of each group so far
+        self.last_reference = 0
+
+    def alternatives(self) -> Node:
+        options = [self.branch()]
+        while self.take("|"):
+            options.append(self.branch())
+        return choice(*options)
+
+    def branch(self) -> Node:
+        items: list[Node] = []
+        self.skip_comments()
+        while not (self.at_end() or self.sees("|", ")")):
+            if found := self.take_match(r"\(\?(?!\))([a-zA-Z]*)(?:-([a-zA-Z]+))?\)"):
+                self.set_options(found)
+                if self.oniguruma:  # It reads `a(?i)b|c` as `a(?i:b|c)`.
+                    with self.nested():
+                        items.append(self.alternatives())
+            else:
+                items.append(self.quantified(self.atom()))
+            self.skip_comments()
+        return sequence(*items)
+
+    def skip_comments(self) -> None:
+        spacing = r"|[ \t\n\r\f]|#.*" if "x" in self.options else ""
+        self.take_match(rf"(?:\(\?#[^)]*\){spacing})*")
+
+    def set_options(self, found: re.Match[str]) -> None:
+        on, off = found.groups("")
+        if set(on + off) - set("imx" if self.oniguruma else "imsx"):
+            self.fail(f"an option in {found[0][:20]!r} is unknown or not supported")
+        if self.oniguruma:
+            on, off = on.replace("m", "s"), off.replace("m", "s")
+        self.options = self.options.union(on).difference(off)
+
+    def quantified(self, item: Node) -> Node:
+        """Oniguruma lets a quantifier follow another, as in `a{1,3}+`."""
+        for _ in range(3 if self.oniguruma_dialect else 2):
+            self.skip_comments()
+            repeat = self.quantifier(item)
+            if repeat is None:
+                return item
+            item = repeat
+        self.fail("too many quantifiers follow each other")
+
+    def quantifier(self, item: Node) -> Node | None:
+        if found := self.take_match("[?*+]"):
+            least, most = _SHORT_QUANTIFIERS[found[0]]
+            may_be_lazy = may_be_possessive = True
+        elif found := self.take_match(r"\{(?=,?[0-9])([0-9]*)(,?)([0-9]*)\}"):
+            least = self.count(found[1] or "0")
+            most = self.count(found[3]) if found[3] else None if found[2] else least
+            # Oniguruma reads the `?` of `a{2}?` and the `+` of `a{1,2}+` as quantifiers.
+            may_be_lazy = bool(found[2]) or not self.oniguruma
+            may_be_possessive = not self.oniguruma_dialect
+        else:
+            return None
+        if most is not None and most < least:
+            self.fail(f"the counts in {found[0]} run backwards")
+        lazy = may_be_lazy and self.take("?")
+        repeat = Repeat(item, least, most, lazy)
+        if may_be_possessive and not (lazy and self.oniguruma) and self.take("+"):
+            return Atomic(repeat)
+        return repeat
+
+    def count(self, digits: str) -> int:
+        if len(digits) > 10 or int(digits) > MAX_REPEAT:
+            self.fail(f"a repeat count is above {MAX_REPEAT:,}")
+        return int(digits)
+
+    def atom(self) -> Node:
+        if self.take("("):
+            with self.nested():
+                return self.group()
+        if self.take("["):
+            members, negated = classes.brackets(self)
+            members = classes.fold(self, members)
+            return Chars(complement(members)) if negated else self.with_long_folds(Chars(members))
+        if self.take("."):
+            return _ANY if "s" in self.options else _IN_LINE
+        if found := self.take_match(r"[$^]|\\[ABNRzZ]|\\b(?!\{)"):
+            return self.special(found[0])
+        if found := self.take_match(r"\\([1-9][0-9]?)(?![0-9])|\\k<(\w+)>"):
+            return self.reference(found[1] or found[2])
+        if (escaped := classes.escaped_set(self)) is not None:
+            return Chars(escaped)
+        if self.quantifier(_ANY):
+            self.fail("a quantifier has nothing to repeat")
+        if self.sees("{,}") and not self.oniguruma:
+            self.fail("the quantifier {,} is not supported")
+        if self.sees(r"\b{") or (self.sees(r"\<", r"\>") and not self.oniguruma_dialect):
+            self.fail("anchors at the start or end of a word are not supported")
+        return self.with_long_folds(Chars(classes.fold(self, ranges_of(self.character()))))
+
+    def character(self) -> str:
+        character = classes.character(self)
+        if self.oniguruma and "i" in self.options:
+            # Which such runs Oniguruma lets one character match depends on how it optimises.
+            rest = self.source[self.position : self.position + 2]
+            if (character + rest).lower().startswith(tuple(long_folds().values())):
+                self.fail("ignoring case in letters such as 'ss' or 'fi' is not supported")
+        return character
+
+    def with_long_folds(self, chars: Chars) -> Node:
+        """Where Oniguruma ignores case, a set that holds `ß` also matches `ss`."""
+        if not (self.oniguruma and "i" in self.options):
+            return chars
+        folds = {text for one, text in long_folds().items() if contains(chars.ranges, ord(one))}
+        spelled = [
+            [Chars(classes.fold(self, ranges_of(c))) for c in text] for text in sorted(folds)
+        ]
+        return choice(chars, *(sequence(*items) for items in spelled))
+
+    def group(self) -> Node:
+        outer_options = self.options
+        node: Node
+        if scoped := self.take_match(r"\?([a-zA-Z]*)(?:-([a-zA-Z]+))?:"):
+            self.set_options(scoped)
+            node = self.alternatives()
+        elif found := self.take_match(r"\?(<?)([=!])"):
+            node = Look(self.alternatives(), behind=bool(found[1]), negated=found[2] == "!")
+        elif self.take("?>"):
+            node = Atomic(self.alternatives())
+        elif found := self.take_match(r"\?P?<(\w+)>|\?'(\w+)'|(?![?*])"):
+            self.captures.append(found[1] or found[2])
+            node = Capture(self.alternatives())
+        else:
+            self.fail("this kind of group is unknown or not supported")
+        if not self.take(")"):
+            self.fail("a closing ')' is missing")
+        if scoped or self.oniguruma:  # fancy-regex lets options out of the other groups.
+            self.options = outer_options
+        return node
+
+    def reference(self, name: str) -> Node:
+        if "i" in self.options:
+            self.fail("a back-reference that ignores case is not supported")
+        if re.fullmatch("[1-9][0-9]?", name):
+            number = int(name)
+        elif self.captures.count(name) == 1:
+            number = self.captures.index(name) + 1
+        else:
+            self.fail(f"there is not exactly one group named {name[:40]!r}")
+        self.last_reference = max(self.last_reference, number)
+        return Backreference(number)
+
+    def special(self, spelling: str) -> Node:
+        """An anchor, or an escape that has no meaning in brackets."""
+        match spelling:
+            case "^" if self.oniguruma:  # No line starts after a final line feed.
+                return choice(_TEXT_START, sequence(_LINE_START, Look(_ANY)))
+            case "^" if "m" in self.options:
+                return _LINE_START
+            case "$" if "m" in self.options:
+                return _LINE_END
+            case "^" | r"\A":
+                return _TEXT_START
+            case "$" | r"\z":
+                return _TEXT_END
+            case r"\Z":
+                return Look(
+                    sequence(Repeat(_LINE_FEED, 0, 1 if self.oniguruma else None), _TEXT_END)
+                )
+            case r"\N":
+                return _IN_LINE
+            case r"\R":
+                return _LINE_BREAK
+        word, boundary = Chars(classes.word_characters(self)), spelling == r"\b"
+        return choice(
+            sequence(Look(word, behind=True), Look(word, negated=boundary)),
+            sequence(Look(word, behind=True, negated=True), Look(word, negated=not boundary)),
+        )
