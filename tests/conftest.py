@@ -17,6 +17,10 @@ SAMPLE_MEGABYTES = 0.3
 SAMPLE_CHARACTERS = 3000  # of each document, so that the sample spans many
 
 
+def pytest_addoption(parser):
+    parser.addoption("--whole", action="store_true", help="check exactness on the whole corpora")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return forbid_skip((yield))

@@ -1,0 +1,75 @@
+"""An sdist builds a wheel, and the wheel works in a new environment, away from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tarfile
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+ROOT = Path(__file__).parents[1]
+PRODUCTS = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "*.so")
+
+
+def run(*command, cwd, **variables):
+    environment = {**os.environ, "PYTHONPATH": "", **variables}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    if done.returncode and "No matching distribution" in done.stderr:
+        pytest.skip(f"pip cannot fetch the dependencies: {done.stderr.strip()}")
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """A clean copy of the checkout, with an sdist and the wheel built from it in dist/."""
+    folder = tmp_path_factory.mktemp("install")
+    project = shutil.copytree(ROOT, folder / "project", ignore=PRODUCTS)
+    # The last -O wins, and optimizing takes most of a build's time.
+    compiler = folder / "cc"
+    compiler.write_text(f'#!/bin/sh\nexec {sysconfig.get_config_var("CC")} "$@" -O0\n')
+    compiler.chmod(0o755)
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=project, CC=str(compiler))
+    return project
+
+
+@pytest.fixture(scope="module")
+def wheel(project):
+    return next(project.glob("dist/*.whl"))
+
+
+def test_archives_hold_every_source_and_no_generated_c(project, wheel):
+    source = project / "src"
+    files = (path for path in source.glob("tokenry/**/*") if path.is_file())
+    wanted = {path.relative_to(source).as_posix() for path in files}
+    with tarfile.open(next(project.glob("dist/*.tar.gz"))) as sdist, zipfile.ZipFile(wheel) as zip:
+        in_sdist, in_wheel = sdist.getnames(), zip.namelist()
+    assert wanted <= {name.partition("/src/")[2] for name in in_sdist}
+    assert wanted <= set(in_wheel)
+    assert not [name for name in in_sdist + in_wheel if name.endswith(".c")]
+
+
+def test_the_library_and_command_work_from_the_wheel(wheel, tmp_path):
+    venv.create(tmp_path / "environment")
+    scripts = tmp_path / "environment" / "bin"
+    pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
+    run(*pip, "install", "--retries=1", "--no-compile", wheel, cwd=tmp_path)
+
+    vocabulary = {"[UNK]": 0, "caf": 1, "##e": 2, "open": 3, "!": 4}
+    reference = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+    reference.normalizer = normalizers.BertNormalizer()
+    reference.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    reference.save(str(tmp_path / "tokenizer.json"))
+    text = "Café OPEN now!"
+    expected = list(map(str, reference.encode(text).ids))
+
+    program = f"import tokenry; print(*tokenry.load('tokenizer.json').encode_batch([{text!r}]).ids)"
+    assert run(scripts / "python", "-c", program, cwd=tmp_path).split() == expected
+    command = [scripts / "tokenry", "encode", "-t", "tokenizer.json", "--text", text]
+    assert run(*command, cwd=tmp_path).split() == expected
