@@ -61,10 +61,10 @@ def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
     """Raise unless every merge names three tokens and has a rank that fits in 31 bits."""
     if len(merges) % MERGE_SIZE:
         raise FormatError(f"packed merges take {MERGE_SIZE} bytes each, not {len(merges)} in all")
-    numbers: cython.const[cython.uint][::1] = memoryview(merges).cast("I")
+    numbers: cython.p_uint = cython.cast(cython.p_uint, cython.cast(cython.p_char, merges))
     size: cython.Py_ssize_t = len(tokens)
     i: cython.Py_ssize_t
-    for i in range(numbers.shape[0]):
+    for i in range(len(merges) // 4):
         number: cython.Py_ssize_t = numbers[i]
         if i % 4 == 3:
             if number >> 31:

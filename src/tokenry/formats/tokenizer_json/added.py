@@ -1,12 +1,16 @@
 """Added tokens, under the ids that `tokenizers` gives them."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 
 import msgspec
 
-from tokenry.spec import AddedToken
-from tokenry.spec.models import Tokens
+from tokenry.errors import ConversionError
+from tokenry.spec import AddedToken, Spec
+from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.spec.models import BPE, Tokens
+from tokenry.spec.splitters import ByteLevel, Split
 
 
 class AddedFields(msgspec.Struct, gc=False):
@@ -19,7 +23,7 @@ class AddedFields(msgspec.Struct, gc=False):
     special: bool
 
 
-def assign_ids(contents: Iterable[str], tokens: Tokens) -> dict[str, int]:
+def _assign_ids(contents: Iterable[str], tokens: Tokens) -> dict[str, int]:
     """The reference ignores the ids in the file: an added token has the model's id for its text,
     or else the next number, counting from the number of tokens in the model."""
     wanted = dict.fromkeys(contents)
@@ -32,10 +36,58 @@ def read_added(entries: list[AddedFields], tokens: Tokens) -> tuple[AddedToken, 
     # A repeated token takes the flags of its last copy, but stays special once it is.
     last = {entry.content: entry for entry in entries if entry.content}
     special = {entry.content for entry in entries if entry.special}
-    ids = assign_ids(last, tokens)
+    ids = _assign_ids(last, tokens)
     return tuple(
         AddedToken(
             ids[text], text, text in special, e.normalized, e.single_word, e.lstrip, e.rstrip
         )
         for text, e in last.items()
+    )
+
+
+def vocabulary_for_added(spec: Spec) -> Tokens:
+    """The model's tokens, joined by the added ones if that is what it takes to keep their ids."""
+    tokens = spec.model.tokens
+    if _misplaced(spec, tokens) is None:
+        return tokens
+    outside = (token for token in spec.added if not spec.model.has(token.id))
+    certain = not any(token.single_word for token in spec.added)
+    reachable = next((t for t in outside if not _stays_apart(t.content, spec, certain)), None)
+    tokens = tuple(spec.tokens())
+    if stray := reachable or _misplaced(spec, tokens):
+        raise ConversionError(
+            f"the added token {stray.content!r:.200} cannot keep its id {stray.id}: tokenizer.json"
+            " numbers added tokens in a row, and inside the vocabulary this one would change ids"
+        )
+    return tokens
+
+
+def _misplaced(spec: Spec, tokens: Tokens) -> AddedToken | None:
+    added = sorted(spec.added, key=lambda token: token.id)
+    ids = _assign_ids((token.content for token in added), tokens)
+    return next((token for token in added if ids[token.content] != token.id), None)
+
+
+def _stays_apart(content: str, spec: Spec, certain: bool) -> bool:
+    """Whether the model would never produce this token, were it in the vocabulary.
+
+    `certain` says that no match of an added token is ever passed over.
+    """
+    model = spec.model
+    if not isinstance(model, BPE):
+        return False
+    if len(content.removeprefix(model.prefix).removesuffix(model.suffix)) <= 1:
+        return False
+    if model.byte_fallback and re.fullmatch("<0x[0-9A-F]{2}>", content):
+        return False
+    if not model.ignore_merges:
+        return True
+    # A whole piece is looked up, so none may read like this token. Its own text never reaches the
+    # model, as long as no step rewrites other text into it.
+    rewriting = [step for step in spec.splitters if not isinstance(step, Split)]
+    return (
+        certain
+        and not spec.normalizers
+        and all(isinstance(step, ByteLevel) for step in rewriting)
+        and (content.isascii() or not set(content) <= set(BYTE_ALPHABET))
     )

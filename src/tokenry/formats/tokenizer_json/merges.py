@@ -4,8 +4,6 @@ Half a million merges as objects would take longer than the rest of loading, and
 text is scanned in place, and only an entry that is unusual or wrong goes to the JSON decoder.
 """
 
-from array import array
-
 import cython
 import msgspec
 from cython.cimports.libc.string import memcmp
@@ -19,16 +17,16 @@ _ENTRY = msgspec.json.Decoder(str | tuple[str, str])
 
 def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
     """`raw` is well-formed JSON, and `ids` are distinct and in range."""
-    text: cython.const[cython.uchar][::1] = memoryview(raw)
+    text = bytes(raw)
     if text[0] != ord("["):
         raise FormatError("`merges` must be a list")
     index: _Index = _Index(ids)
-    entry: _Entry = _Entry(raw)
+    entry: _Entry = _Entry(text)
     packed = bytearray()
-    merge = cython.declare(cython.int[4])
+    merge = cython.declare(cython.int[4])  # type: ignore[misc, valid-type]
     rank: cython.int = 0
     start: cython.Py_ssize_t = 1
-    while start < text.shape[0]:
+    while start < len(text):
         end: cython.Py_ssize_t = entry.scan(start)
         merge[2] = -1 if prefix or entry.cut < 0 else index.find(entry.joined, entry.size)
         if merge[2] >= 0:
@@ -38,7 +36,7 @@ def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
         if merge[2] >= 0 and merge[0] >= 0 and merge[1] >= 0:
             packed += cython.cast(cython.p_char, merge)[:16]
         else:
-            packed += _decoded(bytes(memoryview(raw)[start:end]).strip(), ids, rank, prefix)
+            packed += _decoded(text[start:end].strip(), ids, rank, prefix)
         rank += 1
         start = end + 1
     return bytes(packed)
@@ -59,7 +57,7 @@ def _decoded(entry: bytes, ids: dict[str, int], rank: int, prefix: str) -> bytes
 class _Entry:
     """One merge: its two tokens end to end, and where they meet, or -1 if it is not that plain."""
 
-    _text: cython.const[cython.uchar][::1]
+    _text: bytes
     _buffer: bytearray
     joined: cython.p_uchar
     size: cython.Py_ssize_t
@@ -67,8 +65,8 @@ class _Entry:
     _halves: cython.Py_ssize_t
     _plain: cython.bint
 
-    def __init__(self, raw: msgspec.Raw) -> None:
-        self._text = memoryview(raw)
+    def __init__(self, text: bytes) -> None:
+        self._text = text
         self._buffer = bytearray(_LONGEST)
         self.joined = self._buffer
 
@@ -76,10 +74,11 @@ class _Entry:
     @cython.exceptval(check=False)
     def scan(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Read `["a", "b"]` or `"a b"`, and return the place of the comma or bracket after it."""
+        text: cython.p_uchar = self._text
         depth: cython.Py_ssize_t = 0
         self.size, self._halves, self._plain = 0, 0, True
-        while at < self._text.shape[0]:
-            byte: cython.uchar = self._text[at]
+        while at < len(self._text):
+            byte: cython.uchar = text[at]
             if byte == ord('"'):
                 at = self._string(at + 1, depth == 0)
             elif byte in b"[{":
@@ -100,15 +99,16 @@ class _Entry:
     @cython.exceptval(check=False)
     def _string(self, at: cython.Py_ssize_t, spaced: cython.bint) -> cython.Py_ssize_t:
         """Append a string, in which a space parts the halves if `spaced`; return where it ends."""
-        self._plain &= not (spaced and self._text[at] == ord("#"))
-        while at < self._text.shape[0] - 1 and self._text[at] != ord('"'):
-            if self._text[at] == ord("\\"):
+        text: cython.p_uchar = self._text
+        self._plain &= not (spaced and text[at] == ord("#"))
+        while at < len(self._text) - 1 and text[at] != ord('"'):
+            if text[at] == ord("\\"):
                 at += 1
-                self._plain &= self._text[at] in b'"\\/'
-            if spaced and self._text[at] == ord(" "):
+                self._plain &= text[at] in b'"\\/'
+            if spaced and text[at] == ord(" "):
                 self._end_half()
             elif self.size < _LONGEST:
-                self.joined[self.size] = self._text[at]
+                self.joined[self.size] = text[at]
                 self.size += 1
             else:
                 self._plain = False
@@ -130,13 +130,15 @@ class _Index:
     """The ids of tokens by their UTF-8, in an open-addressed table."""
 
     _text: bytes
-    _slots: cython.uint[::1]  # three numbers each: one more than the id, the start and the size
+    _table: bytearray
+    _slots: cython.p_uint  # three numbers each: one more than the id, the start and the size
     _mask: cython.size_t
     _seed: cython.ulonglong
 
     def __init__(self, ids: dict[str, int]) -> None:
         self._mask = (1 << (len(ids) * 3 // 2).bit_length()) - 1
-        self._slots = array("I", [0, 0, 0]) * (self._mask + 1)
+        self._table = bytearray(12 * (self._mask + 1))
+        self._slots = cython.cast(cython.p_uint, cython.cast(cython.p_char, self._table))
         self._seed = hash(__name__) & 0xFFFFFFFF  # so that no file can be made to collide
         self._text = "".join(ids).encode()
         text: cython.p_uchar = self._text
@@ -155,7 +157,8 @@ class _Index:
     @cython.exceptval(check=False)
     def find(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.int:
         """The id of a token, or -1."""
-        return cython.cast(cython.int, self._slot(key, size)[0]) - 1
+        held: cython.int = self._slot(key, size)[0]
+        return held - 1
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -167,7 +170,7 @@ class _Index:
         place: cython.size_t = mixed >> 40
         text: cython.p_uchar = self._text
         while True:
-            slot: cython.p_uint = cython.address(self._slots[3 * (place & self._mask)])
+            slot: cython.p_uint = self._slots + 3 * (place & self._mask)
             if not slot[0] or (slot[2] == size and memcmp(text + slot[1], key, size) == 0):
                 return slot
             place += 1

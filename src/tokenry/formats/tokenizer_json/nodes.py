@@ -50,3 +50,8 @@ def type_of(node: Node, telltales: Mapping[str, str]) -> str:
 
 def unsupported(name: str) -> FormatError:
     return FormatError(f"the type {name!r:.80} is not supported")
+
+
+def sequence(steps: list[Node], members: str) -> Node:
+    """The inverse of `flatten`."""
+    return steps[0] if len(steps) == 1 else {"type": "Sequence", members: steps}

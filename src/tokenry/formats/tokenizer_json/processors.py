@@ -4,7 +4,16 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, inside, type_of, unsupported
+from tokenry.formats.tokenizer_json.nodes import (
+    Node,
+    field,
+    flatten,
+    inside,
+    sequence,
+    type_of,
+    unsupported,
+)
+from tokenry.spec import Spec
 from tokenry.spec.base import MAX_STEPS, require
 from tokenry.spec.template import Fixed, Layout, Template, Text, Trim
 
@@ -112,3 +121,34 @@ def _retyped(encoding: Layout, type_id: int) -> Layout:
         Text(slot.sequence, type_id) if isinstance(slot, Text) else Fixed(slot.id, type_id)
         for slot in encoding
     )
+
+
+def write_template(spec: Spec) -> Node | None:
+    template = spec.template
+    steps: list[Node] = [
+        {"type": "ByteLevel", "add_prefix_space": trim.add_prefix_space, "trim_offsets": True}
+        for trim in template.trims
+    ]
+    if template != Template(trims=template.trims):
+        steps.append(_write_layouts(template, spec.tokens()))
+    return sequence(steps, "processors") if steps else None
+
+
+def _write_layouts(template: Template, tokens: list[str | None]) -> Node:
+    ids = sorted({slot.id for slot in template.single + template.pair if isinstance(slot, Fixed)})
+    distinct = len({tokens[id] for id in ids}) == len(ids)  # a Unigram token may have two ids
+    names = {id: tokens[id] if distinct else str(id) for id in ids}
+
+    def piece(slot: Text | Fixed) -> Node:
+        if isinstance(slot, Text):
+            return {"Sequence": {"id": "AB"[slot.sequence], "type_id": slot.type_id}}
+        return {"SpecialToken": {"id": names[slot.id], "type_id": slot.type_id}}
+
+    return {
+        "type": "TemplateProcessing",
+        "single": [piece(slot) for slot in template.single],
+        "pair": [piece(slot) for slot in template.pair],
+        "special_tokens": {
+            name: {"id": name, "ids": [id], "tokens": [tokens[id]]} for id, name in names.items()
+        },
+    }

@@ -4,7 +4,11 @@ Its JSON parser gathers the digits in 64 bits, rounds them to a double, and scal
 of ten. The last bit decides between spellings that tie, so it changes ids.
 """
 
+import math
+
 import cython
+
+from tokenry.errors import ConversionError
 
 _POWERS = [float(f"1e{n}") for n in range(309)]
 
@@ -32,6 +36,27 @@ def parse_score(text: bytes) -> float:
             return float("nan")
     value: cython.double = _scaled(digits, exponent)
     return -value if text[0] == ord("-") else value
+
+
+def spell_score(score: cython.double) -> bytes:
+    """A JSON number that `parse_score` reads as exactly this score."""
+    # A score that came from a file is at most one step from the nearest double to its text.
+    for near in (score, math.nextafter(score, 0), math.nextafter(score, 2 * score)):
+        if parse_score(text := repr(near).encode()) == score:
+            return text
+    sign = "-" if score < 0 else ""
+    for places in range(19, -1, -1):
+        mantissa, _, power = f"{abs(score):.{places}e}".partition("e")
+        digits = int(mantissa.replace(".", ""))
+        step = max(1, int(math.ulp(digits)) // 2)
+        for near_digits in range(max(1, digits - 8 * step), digits + 8 * step + 1, step):
+            text = f"{sign}{near_digits}e{int(power) - places}".encode()
+            if parse_score(text) == score:
+                return text
+    raise ConversionError(
+        f"no JSON number is read by `tokenizers` as the Unigram score {score!r};"
+        " round the scores to 15 digits"
+    )
 
 
 @cython.cfunc

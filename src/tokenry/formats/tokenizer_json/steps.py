@@ -6,7 +6,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from tokenry.errors import FormatError
-from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, inside, type_of, unsupported
+from tokenry.formats.tokenizer_json.nodes import (
+    Node,
+    field,
+    flatten,
+    inside,
+    sequence,
+    type_of,
+    unsupported,
+)
+from tokenry.formats.tokenizer_json.oniguruma import to_oniguruma
 from tokenry.spec import Pattern, decoders, normalizers, splitters
 from tokenry.spec.base import Part, require
 
@@ -148,3 +157,36 @@ def _unbase64(text: str) -> bytes:
         return binascii.a2b_base64(text, strict_mode=True)
     except ValueError as error:
         raise FormatError(f"precompiled_charsmap is not base64: {error}") from None
+
+
+def write_stage(stage: Stage[Step], steps: tuple[Step, ...] | None) -> Node | None:
+    if steps is None:
+        return None
+    return sequence([_write_step(stage, step) for step in steps], stage.members)
+
+
+def _write_step(stage: Stage[Step], step: Step) -> Node:
+    name = next(name for name, part in stage.types.items() if part is type(step))
+    node = {"type": name} | msgspec.structs.asdict(step)
+    match step:
+        case normalizers.Unicode(form):
+            return {"type": form}
+        case normalizers.Precompiled(charsmap):
+            return {"type": name, "precompiled_charsmap": charsmap}  # msgspec writes base64
+        case normalizers.Replace(pattern) | decoders.Replace(pattern) | splitters.Split(pattern):
+            return node | {"pattern": _write_pattern(pattern)}
+        case splitters.ByteLevel() | decoders.ByteLevel():
+            # The reference wants all the fields wherever ByteLevel stands, used or not.
+            unused = {"add_prefix_space": True, "trim_offsets": True, "use_regex": True}
+            return {"type": name} | unused | node
+    return node
+
+
+def _write_pattern(pattern: Pattern) -> Node:
+    match pattern.dialect:
+        case "literal":
+            return {"String": pattern.source}
+        case "oniguruma":
+            return {"Regex": pattern.source}
+        case "tiktoken":
+            return {"Regex": to_oniguruma(pattern.source)}

@@ -4,16 +4,21 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from tokenry.errors import ConversionError
 from tokenry.formats.tokenizer_json import models
 from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, inside, unsupported
+from tokenry.formats.tokenizer_json.oniguruma import to_oniguruma
 from tokenry.formats.tokenizer_json.steps import SPLITTERS, read_step
-from tokenry.spec import Pattern, normalizers
-from tokenry.spec.base import MAX_COUNT, MAX_STEPS, require
+from tokenry.spec import Pattern, Spec, decoders, normalizers
+from tokenry.spec.base import MAX_COUNT, MAX_STEPS, Part, require
 from tokenry.spec.models import Model
 from tokenry.spec.splitters import (
+    Bert,
     ByteLevel,
+    Digits,
     Metaspace,
     PrependScheme,
+    Punctuation,
     Split,
     Splitter,
     WhitespaceSplit,
@@ -129,3 +134,28 @@ def _layout(pieces: list[_Piece]) -> Layout:
         else:
             slots += [Fixed(id, piece.type_id) for id in piece.ids or ()]
     return tuple(slots)
+
+
+def require_same_in_version1(spec: Spec) -> None:
+    """Refuse a step that `tokenizers` 0.23 runs differently from 1.x."""
+    for step in (*spec.normalizers, *spec.splitters, *(spec.decoders or ())):
+        if difference := _difference(step):
+            raise ConversionError(
+                f"the step {type(step).__name__} {difference} in version 2.0 of tokenizer.json"
+                " than in 1.0, so ids could change; keep the file of version 2.0"
+            )
+
+
+def _difference(step: Part) -> str | None:
+    match step:
+        case normalizers.Bert(lowercase=False, strip_accents=None | False):
+            return None
+        case normalizers.Bert() | normalizers.Unicode() | normalizers.Lowercase():
+            return "uses newer Unicode tables"
+        case Bert() | Punctuation() | Digits():
+            return "uses newer Unicode tables"
+        case normalizers.Replace(pattern) | decoders.Replace(pattern) | Split(pattern):
+            # 1.x only imitates Oniguruma, so a pattern must mean the same in both dialects.
+            if pattern.dialect == "oniguruma" and to_oniguruma(pattern.source) != pattern.source:
+                return "has its pattern read by another engine"
+    return None

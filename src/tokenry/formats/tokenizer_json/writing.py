@@ -1,0 +1,36 @@
+"""A spec to a tokenizer.json of version 1.0 that gives the same ids, or to a refusal."""
+
+import msgspec
+from msgspec.structs import asdict
+
+from tokenry.errors import ConversionError
+from tokenry.formats.tokenizer_json.added import vocabulary_for_added
+from tokenry.formats.tokenizer_json.models import write_model
+from tokenry.formats.tokenizer_json.processors import write_template
+from tokenry.formats.tokenizer_json.sentencepiece import without_sentencepiece
+from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTERS, write_stage
+from tokenry.formats.tokenizer_json.version2 import require_same_in_version1
+from tokenry.spec import Spec
+
+
+def write(spec: Spec) -> bytes:
+    """Write a tokenizer.json, or raise a ConversionError that says why none would be exact."""
+    if spec.edition == "2.0":
+        require_same_in_version1(spec)
+    spec = without_sentencepiece(spec)
+    added = sorted(spec.added, key=lambda token: token.id)
+    file = {
+        "version": "1.0",
+        "truncation": None,
+        "padding": None,
+        "added_tokens": [asdict(token) for token in added],
+        "normalizer": write_stage(NORMALIZERS, spec.normalizers or None),
+        "pre_tokenizer": write_stage(SPLITTERS, spec.splitters or None),
+        "post_processor": write_template(spec),
+        "decoder": write_stage(DECODERS, spec.decoders),
+        "model": write_model(spec.model, vocabulary_for_added(spec)),
+    }
+    try:
+        return msgspec.json.format(msgspec.json.encode(file), indent=2) + b"\n"
+    except UnicodeEncodeError:
+        raise ConversionError("a token holds a lone surrogate, which JSON cannot spell") from None
