@@ -1,0 +1,106 @@
+"""A spec's `Config`: filling it from a model's settings, and writing it back."""
+
+import msgspec
+from msgspec.structs import replace
+
+from tokenry.formats import families
+from tokenry.formats.settings import Settings, as_token
+from tokenry.spec import Config, Spec
+from tokenry.spec.template import Fixed
+
+_USUAL_TOKENS = {
+    "bos_token": ("<s>", "<bos>", "<|begin_of_text|>", "<|startoftext|>"),
+    "eos_token": ("</s>", "<eos>", "<|end_of_text|>", "<|endoftext|>"),
+    "unk_token": ("[UNK]", "<unk>"),
+    "pad_token": ("[PAD]", "<pad>"),
+    "cls_token": ("[CLS]",),
+    "sep_token": ("[SEP]",),
+    "mask_token": ("[MASK]", "<mask>"),
+}
+USUAL_SPECIAL_TOKENS = frozenset(token for tokens in _USUAL_TOKENS.values() for token in tokens)
+
+_NO_LIMIT = 1e20  # transformers writes 1e30 for a model whose length it does not know
+
+
+def configure(spec: Spec, settings: Settings) -> Spec:
+    """`spec` with its config filled in, and nothing else changed."""
+    limit = settings.model_max_length
+    padded_left = settings.family in families.PADDED_LEFT
+    config = Config(
+        roles=_roles(spec, settings),
+        model_max_length=int(limit) if limit and 1 <= limit < _NO_LIMIT else None,
+        padding_side=settings.padding_side or ("left" if padded_left else "right"),
+        truncation_side=settings.truncation_side or "right",
+        model_input_names=settings.model_input_names or _input_names(spec, settings),
+        chat_templates=_chat_templates(settings),
+    )
+    return replace(spec, config=config)
+
+
+def _roles(spec: Spec, settings: Settings) -> dict[str, str]:
+    """The settings outrank the format, which outranks custom. A role never adds a token."""
+    stated = {role: token and as_token(token).content for role, token in settings.roles.items()}
+    roles = _usual_roles(spec, settings.family) | spec.config.roles | stated
+    added = {token.content for token in spec.added}
+    return {
+        role: token
+        for role, token in roles.items()
+        if token and (token in added or token in spec.model.tokens)
+    }
+
+
+def _usual_roles(spec: Spec, family: str) -> dict[str, str]:
+    special = {token.content for token in spec.added if token.special}
+    usual = dict(_USUAL_TOKENS)
+    if family in families.GPT2:
+        usual |= dict.fromkeys(("bos_token", "unk_token"), ("<|endoftext|>",))
+    elif family in families.CLIP:
+        usual |= dict.fromkeys(("pad_token", "unk_token"), ("<|endoftext|>",))
+    elif family in families.ROBERTA or family in ("xlmroberta", "camembert", "mpnet"):
+        usual |= {"cls_token": ("<s>",), "sep_token": ("</s>",)}
+    return {
+        role: found[0]
+        for role, tokens in usual.items()
+        if (found := [token for token in tokens if token in special])
+    }
+
+
+def _input_names(spec: Spec, settings: Settings) -> tuple[str, ...]:
+    if settings.tokenizer_class:
+        typed = settings.family in families.WITH_TYPE_IDS
+    else:  # BERT's template, which gives the second text's separator a type of its own
+        typed = any(isinstance(slot, Fixed) and slot.type_id for slot in spec.template.pair)
+        typed &= any(token.content == "[SEP]" for token in spec.added)
+    return ("input_ids", *["token_type_ids"] * typed, "attention_mask")
+
+
+def _chat_templates(settings: Settings) -> dict[str, str]:
+    match settings.chat_template:
+        case str(template):
+            return {"default": template}
+        case list(templates):
+            return {entry.name: entry.template for entry in templates}
+        case templates:
+            return templates or {}
+
+
+def write_config(spec: Spec) -> bytes:
+    """A tokenizer_config.json from which `configure` gives `spec.config` again."""
+    config, templates = spec.config, spec.config.chat_templates
+    flags = ("content", "special", "normalized", "single_word", "lstrip", "rstrip")
+    fields: dict[str, object] = {
+        "tokenizer_class": "PreTrainedTokenizerFast",  # which runs tokenizer.json as it stands
+        **dict.fromkeys(_usual_roles(spec, family="")),
+        **config.roles,
+        "padding_side": config.padding_side,
+        "truncation_side": config.truncation_side,
+        "model_input_names": config.model_input_names,
+        "added_tokens_decoder": {t.id: {f: getattr(t, f) for f in flags} for t in spec.added},
+    }
+    if config.model_max_length is not None:
+        fields["model_max_length"] = config.model_max_length
+    if templates.keys() == {"default"}:
+        fields["chat_template"] = templates["default"]
+    elif templates:
+        fields["chat_template"] = [{"name": n, "template": t} for n, t in templates.items()]
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"

@@ -1,0 +1,151 @@
+"""From whatever a user names to a spec: find the file, tell its format, and read it."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from tokenry.errors import ArgumentError, ArgumentTypeError, FileError
+from tokenry.formats import ranks, sentencepiece, tekken, tokenizer_json, vocab_json, vocab_txt
+from tokenry.formats.config import configure
+from tokenry.formats.detection import Format, detect
+from tokenry.formats.encodings import ENCODINGS
+from tokenry.formats.extension import extend
+from tokenry.formats.reading import Finder, as_path, in_folder, naming, read_content
+from tokenry.formats.settings import Settings, read_settings
+from tokenry.spec import Spec
+
+# What a folder or repository may call its tokenizer, the most complete format first.
+FILE_NAMES = (
+    "tokenizer.json",
+    "tekken.json",
+    "tokenizer.model",
+    "spiece.model",
+    "sentencepiece.bpe.model",
+    "sentencepiece.model",
+    "spm.model",
+    "vocab.json",
+    "encoder.json",
+    "vocab.txt",
+)
+_FILE_SUFFIX = re.compile(r"(?i)\.(json|txt|tiktoken|bpe|model(\.v\w+)?)\Z")
+_HUB_ID = re.compile(r"(?a)(\w[\w.-]*)/\w[\w.-]*")
+
+
+class Options(NamedTuple):
+    revision: str | None
+    pattern: str | None
+    special_tokens: Mapping[str, int] | None
+    lowercase: bool | None
+
+    def check_types(self) -> None:
+        for name, value, kind in zip(self._fields, self, (str, str, Mapping, bool), strict=True):
+            if value is not None and not isinstance(value, kind):
+                found = type(value).__name__
+                raise ArgumentTypeError(f"{name}= takes a {kind.__name__}, not {found}")
+
+    def allow_only(self, allowed: tuple[str, ...], source: str) -> None:
+        for name, value in self._asdict().items():
+            if value is not None and name not in allowed:
+                raise ArgumentError(f"{name}= does not apply to {source}; leave it out")
+
+
+_FORMAT_OPTIONS = {Format.RANKS: ("pattern", "special_tokens"), Format.VOCAB_TXT: ("lowercase",)}
+
+
+def load_spec(
+    source: str | os.PathLike[str],
+    *,
+    revision: str | None = None,
+    pattern: str | None = None,
+    special_tokens: Mapping[str, int] | None = None,
+    lowercase: bool | None = None,
+) -> Spec:
+    """Read a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
+
+    `revision` is for a hub id, `pattern` and `special_tokens` for a rank file, and `lowercase` for
+    a vocab.txt. A path that exists wins over a name, and only a `str` can name something remote.
+    """
+    path = as_path(source)
+    options = Options(revision, pattern, special_tokens, lowercase)
+    options.check_types()
+    if os.path.isdir(path):
+        folder = in_folder(path)
+        return _read(_usual_file(folder) or _only_file(path), options, folder)
+    if os.path.lexists(path):
+        return _read(path, options)
+    if isinstance(source, str) and source in ENCODINGS:
+        options.allow_only((), f"the tiktoken encoding {source}")
+        return _read_encoding(source)
+    if isinstance(source, str) and _is_hub_id(source, revision):
+        return _read_repository(source, options)
+    raise FileError(
+        f"no such file or folder: {os.fspath(source)!r}; give a path, a hub id with its owner "
+        f"(such as openai-community/gpt2) or one of {', '.join(ENCODINGS)}"
+    )
+
+
+def _is_hub_id(source: str, revision: str | None) -> bool:
+    """`a/b` is a mistyped path if `a` is a folder here or `b` is named like a tokenizer's file."""
+    if not (found := _HUB_ID.fullmatch(source)):
+        return False
+    return revision is not None or not (os.path.isdir(found[1]) or _FILE_SUFFIX.search(source))
+
+
+def _usual_file(find: Finder) -> Path | None:
+    return next(filter(None, map(find, FILE_NAMES)), None)
+
+
+def _only_file(folder: Path) -> Path:
+    unusual = re.compile(r"(?i)\.(tiktoken|model(\.v\w+)?)\Z|(tokenizer|tekken.*|vocab)\.json\Z")
+    found = sorted(path.name for path in folder.glob("*") if unusual.search(path.name))
+    if len(found) == 1:
+        return folder / found[0]
+    problem = f"several tokenizers, {found}" if found else f"none of {', '.join(FILE_NAMES)}"
+    raise FileError(f"the folder {str(folder)!r} holds {problem}; name the file to load")
+
+
+def _read_encoding(name: str) -> Spec:
+    from tokenry.formats.download import fetch
+
+    encoding = ENCODINGS[name]
+    ids = ranks.parse(fetch(encoding))
+    return configure(ranks.build(ids, encoding.pattern, encoding.special_tokens), Settings())
+
+
+def _read_repository(repo_id: str, options: Options) -> Spec:
+    from tokenry.formats.hub import Repository
+
+    find = Repository(repo_id, options.revision).find
+    if path := _usual_file(find):
+        return _read(path, options._replace(revision=None), find)
+    raise FileError(f"the hub repository {repo_id!r} holds none of {', '.join(FILE_NAMES)}")
+
+
+def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
+    """Read one file, with the settings of its `folder` if the user named that."""
+    with naming(path):
+        data = read_content(path)
+        format = detect(data)
+        options.allow_only(("revision", *_FORMAT_OPTIONS.get(format, ())), format.value)
+        options.allow_only(("pattern", "special_tokens", "lowercase"), "a local file")
+    if format in (Format.VOCAB_TXT, Format.VOCAB_JSON):  # these do not describe their own pipeline
+        folder = folder or in_folder(path.parent)
+    settings = read_settings(folder) if folder else Settings()
+    with naming(path):
+        match format:
+            case Format.TOKENIZER_JSON:
+                return configure(tokenizer_json.read(data), settings)
+            case Format.TEKKEN:
+                spec = tekken.read(data)
+            case Format.SENTENCEPIECE:
+                spec = sentencepiece.read(data, settings)
+            case Format.RANKS:
+                spec = ranks.read(data, options.pattern, options.special_tokens)
+            case Format.VOCAB_TXT:
+                spec = vocab_txt.read(data, settings, options.lowercase)
+            case Format.VOCAB_JSON:
+                assert folder
+                spec = vocab_json.read(data, vocab_json.find_merges(path, folder), settings)
+        return configure(extend(spec, settings), settings)

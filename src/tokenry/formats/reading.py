@@ -1,0 +1,79 @@
+"""Reading a tokenizer's files, so that every error names the file."""
+
+import codecs
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError
+from tokenry.spec.base import require
+
+MAX_FILE_SIZE = 256 << 20
+
+# A folder or a hub repository: gives the file of that name, if there is one.
+Finder = Callable[[str], Path | None]
+
+_IMPOSTORS = {
+    rb"\s*\Z": "it is empty; download or save it again",
+    rb"\s*version https://git-lfs": "it is a Git LFS pointer; fetch the file with `git lfs pull`",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "it is an HTML page; download the raw file instead",
+    rb"\x1f\x8b|PK\x03\x04": "it is a compressed archive; unpack it first",
+    rb"\xff\xfe|\xfe\xff": "it is UTF-16 text; save it as UTF-8",
+}
+
+
+def as_path(source: str | os.PathLike[str]) -> Path:
+    name = os.fspath(source) if isinstance(source, os.PathLike) else source
+    if not isinstance(name, str):
+        raise ArgumentTypeError(f"expected a name or a path, not {type(name).__name__}")
+    if not name or "\0" in name:
+        raise ArgumentError(f"{name!r} is not a name or a path")
+    return Path(os.path.expanduser(name))
+
+
+def in_folder(folder: Path) -> Finder:
+    # A broken link counts as present: passing over it would silently change the tokenizer.
+    return lambda name: folder / name if os.path.lexists(folder / name) else None
+
+
+@contextmanager
+def naming(path: Path | str) -> Iterator[None]:
+    """Turn whatever is wrong with a file's content into an error that names the file."""
+    name = repr(str(path))
+    try:
+        yield
+    except (FormatError, msgspec.ValidationError) as error:
+        raise FormatError(f"{name}: {error}") from None
+    except ArgumentError as error:
+        raise ArgumentError(f"{name}: {error}") from None
+    except UnicodeError as error:
+        raise FormatError(f"{name}: not UTF-8 text ({error}); save it as UTF-8") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FormatError(f"{name}: not complete JSON ({error}); download it again") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, without a byte-order mark."""
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            data = b"" if size > MAX_FILE_SIZE else file.read(size or MAX_FILE_SIZE + 1)
+    except OSError as error:
+        raise FileError(f"cannot read {str(path)!r}: {error.strerror}") from error
+    require(
+        max(size, len(data)) <= MAX_FILE_SIZE,
+        f"past the limit of {MAX_FILE_SIZE >> 20} MiB for a tokenizer's file",
+    )
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def read_content(path: Path) -> bytes:
+    """As `read_bytes`, refusing what a failed download leaves in place of a file."""
+    data = read_bytes(path)
+    for start, cause in _IMPOSTORS.items():
+        require(not re.match(start, data), f"not a tokenizer's file: {cause}")
+    return data

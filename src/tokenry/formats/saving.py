@@ -1,0 +1,59 @@
+"""Saving a spec as a tokenizer.json, alone or in a folder with its configuration."""
+
+import os
+import re
+from contextlib import ExitStack
+from pathlib import Path
+
+from tokenry.errors import ConversionError, FileError
+from tokenry.files import atomic_write
+from tokenry.formats import tokenizer_json
+from tokenry.formats.config import configure, write_config
+from tokenry.formats.reading import as_path, in_folder
+from tokenry.formats.settings import read_settings, read_template
+from tokenry.spec import Config, Spec
+
+
+def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) -> Path:
+    """Write `spec` to a .json file or into a folder, and return the path to load it from."""
+    target = as_path(path)
+    if os.path.isdir(target) or not _names_a_file(target):
+        _save_folder(spec, target, force)
+    else:
+        _write({target: tokenizer_json.write(spec)}, force)
+    return target
+
+
+def _names_a_file(path: Path) -> bool:
+    if re.fullmatch(r"(?i)\.(model|tiktoken|txt|bpe|gguf|gz|zip)", path.suffix):
+        raise ConversionError(
+            f"cannot save {str(path)!r}: tokenizer.json is the only format that is written; "
+            "give a name that ends in .json, or a folder"
+        )
+    return path.suffix.lower() == ".json" or os.path.exists(path)
+
+
+def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
+    find = in_folder(folder)
+    # Whoever loads the folder takes this file's template before the one that is saved here.
+    if (jinja := find("chat_template.jinja")) and (
+        spec.config.chat_templates.get("default") != read_template(jinja)
+    ):
+        raise FileError(f"{str(jinja)!r} is another tokenizer's; remove it, or save elsewhere")
+    files = {folder / "tokenizer.json": tokenizer_json.write(spec)}
+    if spec.config != Config() or configure(spec, read_settings(find)).config != Config():
+        files[folder / "tokenizer_config.json"] = write_config(spec)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"cannot make the folder {str(folder)!r}: {error.strerror}") from error
+    _write(files, force)
+
+
+def _write(files: dict[Path, bytes], force: bool) -> None:
+    """Draft all the files before any takes its name, so that one refusal stops them all."""
+    with ExitStack() as drafts:
+        for path, data in files.items():
+            draft = drafts.enter_context(atomic_write(path, force=force))
+            draft.write(data)
+            draft.flush()

@@ -1,0 +1,134 @@
+"""vocab.json with merges.txt: byte-level BPE, with the pipeline of GPT-2, RoBERTa or CLIP."""
+
+import re
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from tokenry.errors import FileError, FormatError
+from tokenry.formats import families
+from tokenry.formats.config import USUAL_SPECIAL_TOKENS
+from tokenry.formats.reading import Finder, naming, read_content
+from tokenry.formats.settings import Settings, as_token
+from tokenry.spec import AddedToken, Pattern, Spec, Template, decoders, normalizers, splitters
+from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.spec.base import require
+from tokenry.spec.merges import pack_pairs
+from tokenry.spec.models import BPE, tokens_by_id
+from tokenry.spec.template import Fixed, Text, Trim
+
+_END_OF_WORD = "</w>"
+_CLIP_ENDS = ("<|startoftext|>", "<|endoftext|>")
+_CLIP_PATTERN = (
+    r"<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+"
+)
+# What GPT-2's split rules out of a merged token: a character that spells no byte, punctuation
+# before a letter or a line feed, and a space after a letter.
+_NOT_GPT2 = re.compile(rf"[^\n{re.escape(BYTE_ALPHABET)}]|[!-&(-/:-@\[-`{{-~][A-Za-zĊ]|[a-z]Ġ")
+_ADVICE = "load the model's tokenizer.json, which transformers can save"
+
+
+def find_merges(vocab: Path, find: Finder) -> Path:
+    """The merges beside a vocabulary: `x-merges.txt` for `x-vocab.json`, or the usual file."""
+    own_name = re.sub(r"(?i)vocab(.*)\.json\Z", r"merges\1.txt", vocab.name)
+    for name in (own_name, "merges.txt", "vocab.bpe"):
+        if name != vocab.name and (path := find(name)):
+            return path
+    raise FileError(f"{str(vocab)!r} is half a tokenizer; put its merges.txt beside it")
+
+
+def read(data: bytes, merges_path: Path, settings: Settings) -> Spec:
+    ids = msgspec.json.decode(data, type=dict[str, int])
+    tokens = tokens_by_id(ids)
+    with naming(merges_path):
+        pairs = _read_pairs(merges_path)
+        model = BPE(tokens, merges=pack_pairs(ids, pairs))
+        merged = [left + right for left, right in pairs]
+        _require_all_merges(ids, merged, settings)
+    special = sorted((ids[token], token) for token in USUAL_SPECIAL_TOKENS - {*merged} & ids.keys())
+    spec = Spec(model, added=tuple(AddedToken(id, token, special=True) for id, token in special))
+    if any(token.endswith(_END_OF_WORD) for token in ids):
+        return _as_clip(spec, ids, settings)
+    return _as_gpt2(spec, ids, merged, settings)
+
+
+def _read_pairs(path: Path) -> list[tuple[str, str]]:
+    pairs = []
+    for number, line in enumerate(read_content(path).decode().split("\n"), start=1):
+        line = line.strip(" \t\r")
+        if line and not line.startswith("#version"):
+            left, _, right = line.partition(" ")
+            if not right or " " in right:
+                raise FormatError(f"line {number}, {line[:60]!r}, is not two tokens and a space")
+            pairs.append((left, right))
+    return pairs
+
+
+def _require_all_merges(ids: dict[str, int], merged: list[str], settings: Settings) -> None:
+    """Real vocabularies have a few tokens that nothing makes; many mean that merges are lost."""
+    listed = {token.content for token in settings.added_tokens_decoder.values()}
+    unmade = [
+        token
+        for token in ids.keys() - merged - listed
+        if len(token.removesuffix(_END_OF_WORD)) > 1 and not re.fullmatch(r"<.+>|\[.+\]| +", token)
+    ]
+    if len(unmade) > len(ids) // 100:
+        raise FormatError(
+            f"no merge makes {min(unmade, key=ids.__getitem__)!r}, one of {len(unmade)} such "
+            "tokens; the merges are cut short, or belong to another vocabulary"
+        )
+
+
+def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Settings) -> Spec:
+    settings.require_family(families.GPT2 | families.ROBERTA, "GPT-2's")
+    require("Ġ" in ids, f"not a byte-level vocabulary like GPT-2's or CLIP's; {_ADVICE}")
+    if stray := next(filter(_NOT_GPT2.search, merged), None):
+        raise FormatError(f"GPT-2's pipeline cannot make the token {stray!r}; {_ADVICE}")
+    prefix_space = bool(settings.add_prefix_space)
+    template = Template()
+    if settings.family in families.ROBERTA:
+        cls = as_token(settings.roles.get("cls_token") or "<s>").content
+        sep = as_token(settings.roles.get("sep_token") or "</s>").content
+        trims = () if settings.trim_offsets is False else (Trim(prefix_space),)
+        template = replace(_roberta_template(ids, cls, sep), trims=trims)
+    return replace(
+        spec,
+        splitters=(splitters.ByteLevel(add_prefix_space=prefix_space),),
+        template=template,
+        decoders=(decoders.ByteLevel(),),
+    )
+
+
+def _as_clip(spec: Spec, ids: dict[str, int], settings: Settings) -> Spec:
+    settings.require_family(families.CLIP, "CLIP's")
+    require(
+        ids.keys() >= {*_CLIP_ENDS, *BYTE_ALPHABET},
+        f"its tokens end in {_END_OF_WORD}, but it is not CLIP's byte-level vocabulary; {_ADVICE}",
+    )
+    return replace(
+        spec,
+        model=replace(spec.model, suffix=_END_OF_WORD, unk_id=ids[_CLIP_ENDS[1]]),
+        normalizers=(
+            normalizers.Unicode("NFC"),
+            normalizers.Replace(Pattern(r"\s+"), " "),
+            normalizers.Lowercase(),
+        ),
+        splitters=(
+            splitters.Split(Pattern(_CLIP_PATTERN), "Removed", invert=True),
+            splitters.ByteLevel(),
+        ),
+        template=_roberta_template(ids, *_CLIP_ENDS),
+        decoders=(
+            decoders.ByteLevel(),
+            decoders.Replace(Pattern(_END_OF_WORD, "literal"), " "),
+            decoders.Strip(" ", stop=1),
+        ),
+    )
+
+
+def _roberta_template(ids: dict[str, int], cls: str, sep: str) -> Template:
+    require(cls in ids and sep in ids, f"the template needs the tokens {cls!r} and {sep!r}")
+    end = Fixed(ids[sep])
+    single = (Fixed(ids[cls]), Text(0), end)
+    return Template(single, (*single, end, Text(1), end))

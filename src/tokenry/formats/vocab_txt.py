@@ -1,0 +1,75 @@
+"""BERT's vocab.txt: one WordPiece token on each line, whose number from 0 is its id."""
+
+import re
+
+from tokenry.errors import ArgumentError
+from tokenry.formats import families
+from tokenry.formats.settings import Settings, as_token
+from tokenry.spec import AddedToken, Spec, Template, decoders, normalizers, splitters
+from tokenry.spec.base import require
+from tokenry.spec.models import WordPiece, tokens_by_id
+from tokenry.spec.template import Fixed, Text
+
+# Unicode's White_Space, which the reference trims from the end of each line.
+_SPACES = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+_ROLES = {
+    "unk_token": "[UNK]",
+    "cls_token": "[CLS]",
+    "sep_token": "[SEP]",
+    "pad_token": "[PAD]",
+    "mask_token": "[MASK]",
+}
+
+
+def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
+    lines = [line.rstrip(_SPACES) for line in data.rstrip().decode().split("\n")]
+    ids = {token: id for id, token in enumerate(lines)}  # a repeated token takes its last line
+    names = {r: as_token(settings.roles.get(r) or usual).content for r, usual in _ROLES.items()}
+    special = {role: ids[name] for role, name in names.items() if name in ids}
+    require(
+        "unk_token" in special,
+        "not a tokenizer: it is not JSON, a rank file or a SentencePiece model, "
+        f"and a vocab.txt would have the line {names['unk_token']!r}",
+    )
+    require(lines[0], "the first line is blank, which would shift every id; remove it")
+    settings.require_family(families.BERT, "BERT's")
+    require(settings.do_basic_tokenize is not False, "do_basic_tokenize=false is not supported")
+    if lowercase is None:
+        lowercase = settings.do_lower_case
+    return Spec(
+        model=WordPiece(tokens_by_id(ids), special["unk_token"]),
+        added=tuple(AddedToken(id, lines[id], special=True) for id in sorted({*special.values()})),
+        normalizers=(
+            normalizers.Bert(
+                handle_chinese_chars=settings.tokenize_chinese_chars is not False,
+                strip_accents=settings.strip_accents,
+                lowercase=_is_uncased(ids) if lowercase is None else lowercase,
+            ),
+        ),
+        splitters=(splitters.Bert(),),
+        template=_template(special.get("cls_token"), special.get("sep_token")),
+        decoders=(decoders.WordPiece(),),
+    )
+
+
+def _is_uncased(ids: dict[str, int]) -> bool:
+    """A cased vocabulary has capitals in its alphabet; an uncased one has none, nor accents."""
+    words = "\n".join(token for token in ids if not re.fullmatch(r"\[.+\]|<.+>", token))
+    if re.search(r"(?m)^[A-Z]$", words):
+        return False
+    if re.search("[a-z]", words) and not re.search("[A-Zà-åç-ïñ-öù-ý]", words):
+        return True
+    raise ArgumentError(
+        "the vocabulary does not show whether its model lowercases text and strips accents; pass "
+        "lowercase=True or lowercase=False, or put the model's tokenizer_config.json beside it"
+    )
+
+
+def _template(cls: int | None, sep: int | None) -> Template:
+    if cls is None or sep is None:
+        return Template()
+    single = (Fixed(cls), Text(0), Fixed(sep))
+    return Template(single, (*single, Text(1, type_id=1), Fixed(sep, type_id=1)))
