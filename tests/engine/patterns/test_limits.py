@@ -36,7 +36,8 @@ SYNTAX = [*"()[]{}|?*+^$.\\-&:,<>=!#'019apxukiPb \0é\ud800", "(?", "[[:", r"\p{
         pytest.param("a" + "*" * 5000, "too many quantifiers", id="stacked"),
         pytest.param("a" * 20_001, "longer than 20,000", id="long"),
         pytest.param("a{" + "9" * 5000 + "}", "above 100,000", id="count"),
-        ("((a{1000}){1000}){1000}", "more than 100,000 parts"),
+        ("((a{1000}){1000}){1000}", "more than 200,000 parts"),
+        pytest.param("(" * 40 + "a*" + ")+" * 40, "more than 200,000 parts", id="nested loops"),
     ],
 )
 def test_a_bad_pattern_is_refused_with_its_cause(source, cause, dialect):
@@ -56,8 +57,8 @@ def test_any_source_compiles_or_is_a_format_error(spans, source, dialect):
 
 
 def test_the_deepest_pattern_allowed_works(spans):
-    source = "(a|b" * 40 + "c" + "){1}+" * 40
-    assert spans(compile_pattern(Pattern(source)), "xba") == [(1, 3)]
+    source = "(a|b" * 40 + "c" + ")?+" * 40
+    assert spans(compile_pattern(Pattern(source)), "ba") == [(0, 2)]
 
 
 def test_a_pattern_with_too_many_states_backtracks():

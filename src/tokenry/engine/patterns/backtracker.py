@@ -17,7 +17,7 @@ from tokenry.engine.patterns.tree import (
 )
 from tokenry.errors import EncodeError, FormatError
 
-MAX_SIZE = 100_000  # ranges of characters, with counted repeats unrolled
+MAX_SIZE = 200_000  # ranges of characters, with counted repeats unrolled
 # The processor time allowed for one text: far more than a pattern of linear cost takes.
 BASE_SECONDS = 2.0
 SECONDS_PER_CHARACTER = 1e-4
@@ -67,8 +67,9 @@ class Backtracker:
 def _size(node: Node) -> int:
     if isinstance(node, Chars):
         return len(node.ranges) or 1
-    copies = node.least if isinstance(node, Repeat) else 1
-    return 1 + max(copies, 1) * sum(map(_size, children(node)))
+    # `regex` writes a repeat out as its required copies and one more for the loop.
+    copies = node.least + 1 if isinstance(node, Repeat) else 1
+    return 1 + copies * sum(map(_size, children(node)))
 
 
 def _spell(node: Node) -> str:
