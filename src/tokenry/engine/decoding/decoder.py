@@ -1,0 +1,113 @@
+"""The decoder of a spec: the table where it applies, and the chain everywhere else."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import cython
+
+from tokenry.engine.decoding.chain import Chain, Run
+from tokenry.engine.decoding.ids import pack_ids
+from tokenry.engine.decoding.stream import Stream
+from tokenry.engine.decoding.table import Table, spell
+from tokenry.errors import ArgumentTypeError, DecodeError
+from tokenry.spec import Spec
+from tokenry.spec.alphabet import BYTE_ALPHABET
+
+
+@cython.final
+@cython.cclass
+class Decoder:
+    """Ids to text. `normalized` gives the text of added tokens that the normalizer changes."""
+
+    _chain: Chain
+    _table: Table
+    _tokens: list[str]
+    _special: set[int]
+    _uniform: cython.bint
+    _tabular: cython.bint
+    _errors: str
+    _openings: dict[int, bytes]  # what an id gives at the start of a text; threads agree on it
+
+    def __init__(self, spec: Spec, normalized: dict[int, str] | None = None) -> None:
+        self._chain = chain = Chain(spec)
+        self._uniform, self._tabular, self._errors = chain.uniform, chain.tabular, chain.errors
+        self._special = {added.id for added in spec.added if added.special}
+        self._openings = {}
+        tokens: list[Any] = spec.tokens()
+        gaps = [id for id in range(len(tokens)) if tokens[id] is None]
+        for gap in gaps:
+            tokens[gap] = ""
+        for added in spec.added:
+            text = (normalized or {}).get(added.id, added.content)
+            # A model's own token keeps its meaning when it is added too, since merges yield it.
+            own = not added.special and spec.model.tokens[added.id : added.id + 1] == (text,)
+            tokens[added.id] = _as_itself(text) if chain.byte_level and not own else text
+        self._tokens = tokens
+        self._table = Table(chain.middle(tokens), chain.byte_level, self._special, gaps)
+
+    def decode(self, ids: object, skip_special_tokens: cython.bint) -> str:
+        return self._bytes(ids, skip_special_tokens).decode("utf-8", self._errors)
+
+    def decode_bytes(self, ids: object, skip_special_tokens: cython.bint) -> bytes:
+        return self._bytes(ids, skip_special_tokens)
+
+    def decode_batch(self, rows: Any, skip_special_tokens: cython.bint) -> list[str]:
+        texts: list[str] = []
+        for row in _each_row(rows):
+            try:
+                texts.append(self._bytes(row, skip_special_tokens).decode("utf-8", self._errors))
+            except (ArgumentTypeError, DecodeError) as error:
+                raise type(error)(f"row {len(texts)}: {error}") from None
+        return texts
+
+    def token_bytes(self, id: object) -> bytes:
+        """What a token contributes in the middle of a text."""
+        data = self._table.get(id, False)
+        return data if self._tabular else self._chain.middle_text(data)
+
+    def stream(self, prompt_ids: object, skip_special_tokens: cython.bint) -> Stream:
+        skipped = self._special if skip_special_tokens else set()
+        prompt = pack_ids(prompt_ids, len(self._tokens))
+        return Stream(self._chain, self._table, self._tokens, skipped, prompt)
+
+    @cython.cfunc
+    def _bytes(self, ids: object, skip_special: cython.bint) -> bytes:
+        packed = pack_ids(ids, len(self._tokens))
+        if self._uniform:
+            return self._table.join(b"", packed, 0, skip_special)
+        if self._tabular:
+            head, start = self._open(packed, skip_special)
+            return self._table.join(head, packed, start, skip_special)
+        tokens = [self._tokens[id] for id in self._table.kept(packed, skip_special)]
+        return Run(self._chain).feed(tokens, True)
+
+    @cython.cfunc
+    def _open(self, packed: bytes, skip_special: cython.bint) -> tuple[Any, Any]:
+        """The bytes with which the text begins, and the position from which the table applies."""
+        first, start = self._table.next_kept(packed, 0, skip_special)
+        if first in self._openings:
+            return self._openings[first], start
+        run, id = Run(self._chain), first
+        while id is not None:
+            if head := run.open(self._tokens[id]):
+                if first is not None:
+                    self._openings[first] = head
+                return head, start
+            first = None
+            id, start = self._table.next_kept(packed, start, skip_special)
+        return run.feed([], True), start
+
+
+def _as_itself(text: str) -> str:
+    """The token that ByteLevel decodes to this text."""
+    data = spell(text, False)
+    return text if spell(text, True) == data else "".join([BYTE_ALPHABET[byte] for byte in data])
+
+
+def _each_row(rows: Any) -> Iterable[object]:
+    try:
+        if not isinstance(rows, (str, bytes)):
+            return iter(rows)  # type: ignore[no-any-return]
+    except (TypeError, NotImplementedError):
+        pass
+    raise ArgumentTypeError(f"cannot decode a batch of {type(rows).__name__}; pass rows of ids")

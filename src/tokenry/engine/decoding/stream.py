@@ -1,0 +1,67 @@
+"""Decoding one id at a time, as a model writes them."""
+
+from codecs import utf_8_decode
+from operator import index
+from os.path import commonprefix
+from typing import Any
+
+import cython
+
+from tokenry.engine.decoding.chain import Chain, Run
+from tokenry.engine.decoding.table import Table
+
+
+@cython.final
+@cython.cclass
+class Stream:
+    """The text that follows a prompt. Its steps and `flush` join up to what `decode` gives."""
+
+    _chain: Chain
+    _table: Table
+    _tokens: list[str]
+    _skip_special: bool
+    _skipped: set[int]
+    _errors: str
+    _run: Any  # a Run, until the table can take over
+    _partial: bytes  # the start of a character
+    _shown: str  # the end of the prompt's text, which the run has yet to release
+
+    def __init__(
+        self, chain: Chain, table: Table, tokens: list[str], skipped: set[int], prompt: bytes
+    ) -> None:
+        self._chain, self._table, self._tokens = chain, table, tokens
+        self._skipped, self._skip_special = skipped, bool(skipped)
+        self._errors = chain.errors
+        self._run = None if chain.uniform else Run(chain)
+        self._partial, self._shown = b"", ""
+        ids = table.kept(prompt, self._skip_special)
+        released = "".join([self.step(id) for id in ids])
+        if not chain.tabular:
+            whole = Run(chain).feed([tokens[id] for id in ids], True)
+            self._shown = utf_8_decode(whole, self._errors, False)[0][len(released) :]
+
+    def step(self, id: Any) -> str:
+        """The text that this id completes, which may be none, and is never half a character."""
+        data = self._table.get(id, self._skip_special)
+        if self._run is not None and index(id) not in self._skipped:
+            if not self._chain.tabular:
+                data = self._run.feed([self._tokens[id]], False)
+            elif data := self._run.open(self._tokens[id]):
+                self._run = None
+        return self._text(data, False)
+
+    def flush(self) -> str:
+        """Whatever was held back, with U+FFFD for a character that was left unfinished."""
+        return self._text(b"" if self._run is None else self._run.feed([], True), True)
+
+    @cython.cfunc
+    def _text(self, data: bytes, final: bool) -> str:
+        if self._partial:
+            data = self._partial + data
+        text, used = utf_8_decode(data, self._errors, final)
+        self._partial = data[used:]
+        if self._shown and text:
+            same = len(commonprefix([self._shown, text]))  # noqa: RUF071 (text, not paths)
+            self._shown = self._shown[same:] if same == len(text) else ""
+            return text[same:]
+        return text

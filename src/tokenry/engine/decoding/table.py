@@ -1,0 +1,194 @@
+"""The bytes of every id, laid out so that decoding is one fixed-size copy for each."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.string import memcpy
+
+from tokenry.engine.decoding.ids import LONG_CALL, as_id, unknown_id
+from tokenry.spec.alphabet import BYTE_ALPHABET
+
+# An id has a slot of 16 bytes. The last is the length of the token that fills the others, or
+# else a kind; the slot of a long or special token holds its place and length in the overflow.
+_LONG = cython.declare(cython.uchar, 16)
+_SPECIAL = cython.declare(cython.uchar, 17)
+_GAP = cython.declare(cython.uchar, 18)
+
+# For each code point below 512, whether it is in the byte alphabet, and for which byte.
+_IN_ALPHABET = cython.declare(bytes, bytes([chr(c) in BYTE_ALPHABET for c in range(512)]))
+_BYTE_OF = cython.declare(bytes, bytes([BYTE_ALPHABET.find(chr(c)) & 255 for c in range(512)]))
+
+
+@cython.ccall
+def spell(token: str, byte_level: cython.bint) -> bytes:
+    """A token's bytes. A byte-level token with a character outside the alphabet is plain text."""
+    if byte_level:
+        data: bytes = PyBytes_FromStringAndSize(cython.NULL, len(token))
+        out: cython.p_char = PyBytes_AS_STRING(data)
+        for character in token:
+            code: cython.uint = ord(character)
+            if code >= 512 or not _IN_ALPHABET[code]:
+                break
+            out[0] = _BYTE_OF[code]
+            out += 1
+        else:
+            return data
+    return token.encode("utf-8", "surrogateescape")
+
+
+@cython.final
+@cython.cclass
+class Table:
+    """Its methods take ids as `pack_ids` gives them, checked against the number of tokens."""
+
+    _size: cython.Py_ssize_t
+    _memory: bytearray
+    _overflow: bytes
+    _slots: cython.p_uchar
+
+    def __init__(
+        self, tokens: list[str], byte_level: cython.bint, special: set[int], gaps: Iterable[Any]
+    ) -> None:
+        self._size = len(tokens)
+        self._memory = bytearray(16 * self._size)
+        self._slots = self._memory
+        overflow = bytearray()
+        id: cython.Py_ssize_t
+        for id in range(self._size):
+            data = spell(tokens[id], byte_level)
+            if len(data) < _LONG:
+                memcpy(self._slots + 16 * id, PyBytes_AS_STRING(data), len(data))
+                self._slots[16 * id + 15] = len(data)
+            else:
+                self._put_aside(id, data, _LONG, overflow)
+        for id in special:
+            self._put_aside(id, spell(tokens[id], byte_level), _SPECIAL, overflow)
+        for id in gaps:
+            self._slots[16 * id + 15] = _GAP
+        self._overflow = bytes(overflow)
+
+    @cython.cfunc
+    def _put_aside(
+        self, id: cython.Py_ssize_t, data: bytes, kind: cython.uchar, overflow: bytearray
+    ) -> object:
+        span = cython.cast(cython.pointer[uint32_t], self._slots + 16 * id)
+        span[0], span[1] = len(overflow), len(data)
+        self._slots[16 * id + 15] = kind
+        overflow += data
+        return None
+
+    def get(self, item: Any, skip_special: cython.bint) -> bytes:
+        """The bytes of one id, as a caller gave it."""
+        number = item if type(item) is int else as_id(item)
+        if not 0 <= number < self._size:
+            raise unknown_id(number, self._size)
+        id: uint32_t = number
+        if self._slots[16 * id + 15] == _GAP:
+            raise unknown_id(number, self._size)
+        return self._join(b"", cython.address(id), 0, 1, skip_special)
+
+    def kept(self, packed: bytes, skip_special: cython.bint) -> list[int]:
+        """The ids that are not skipped."""
+        ids = cython.cast(cython.pointer[uint32_t], PyBytes_AS_STRING(packed))
+        self._measure(ids, 0, len(packed) // 4, skip_special)
+        return [ids[i] for i in range(len(packed) // 4) if self._keeps(ids[i], skip_special)]
+
+    def next_kept(
+        self, packed: bytes, start: cython.Py_ssize_t, skip_special: cython.bint
+    ) -> tuple[int | None, int]:
+        """The first id from `start` that is not skipped, and the position after it."""
+        ids = cython.cast(cython.pointer[uint32_t], PyBytes_AS_STRING(packed))
+        i: cython.Py_ssize_t
+        for i in range(start, len(packed) // 4):
+            self._measure(ids, i, i + 1, skip_special)
+            if self._keeps(ids[i], skip_special):
+                return ids[i], i + 1
+        return None, len(packed) // 4
+
+    def join(
+        self, head: bytes, packed: bytes, start: cython.Py_ssize_t, skip_special: cython.bint
+    ) -> bytes:
+        """The head, and then the bytes of the ids from `start`."""
+        ids = cython.cast(cython.pointer[uint32_t], PyBytes_AS_STRING(packed))
+        return self._join(head, ids, start, len(packed) // 4, skip_special)
+
+    @cython.cfunc
+    def _keeps(self, id: uint32_t, skip_special: cython.bint) -> cython.bint:
+        return not (skip_special and self._slots[16 * id + 15] == _SPECIAL)
+
+    @cython.cfunc
+    def _join(
+        self,
+        head: bytes,
+        ids: cython.pointer[uint32_t],
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        skip_special: cython.bint,
+    ) -> bytes:
+        size: cython.Py_ssize_t = len(head) + self._measure(ids, start, stop, skip_special)
+        data: bytes = PyBytes_FromStringAndSize(cython.NULL, size)
+        memcpy(PyBytes_AS_STRING(data), PyBytes_AS_STRING(head), len(head))
+        out: cython.p_char = PyBytes_AS_STRING(data) + len(head)
+        end: cython.p_char = PyBytes_AS_STRING(data) + size
+        overflow: cython.p_char = PyBytes_AS_STRING(self._overflow)
+        if stop - start < _LONG_CALL:
+            _copy(self._slots, overflow, ids + start, ids + stop, skip_special, out, end)
+        else:
+            with cython.nogil:
+                _copy(self._slots, overflow, ids + start, ids + stop, skip_special, out, end)
+        return data
+
+    @cython.cfunc
+    def _measure(
+        self,
+        ids: cython.pointer[uint32_t],
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        skip_special: cython.bint,
+    ) -> cython.Py_ssize_t:
+        """The number of bytes that the ids give; an id in a gap is an error."""
+        size: cython.Py_ssize_t = 0
+        i: cython.Py_ssize_t
+        for i in range(start, stop):
+            slot: cython.p_uchar = self._slots + 16 * ids[i]
+            if slot[15] < 16:
+                size += slot[15]
+            elif slot[15] == _GAP:
+                raise unknown_id(ids[i], self._size, i)
+            elif slot[15] == _LONG or not skip_special:
+                size += cython.cast(cython.pointer[uint32_t], slot)[1]
+        return size
+
+
+_LONG_CALL = cython.declare(cython.Py_ssize_t, LONG_CALL)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy(
+    slots: cython.p_uchar,
+    overflow: cython.p_char,
+    ids: cython.pointer[uint32_t],
+    stop: cython.pointer[uint32_t],
+    skip_special: cython.bint,
+    out: cython.p_char,
+    end: cython.p_char,
+) -> cython.void:
+    while ids < stop:
+        slot: cython.p_uchar = slots + 16 * ids[0]
+        length: cython.uchar = slot[15]
+        if length < 16:
+            if end - out >= 16:
+                memcpy(out, slot, 16)  # one instruction; the next token overwrites the excess
+            else:
+                memcpy(out, slot, length)
+            out += length
+        elif length == _LONG or not skip_special:
+            span = cython.cast(cython.pointer[uint32_t], slot)
+            memcpy(out, overflow + span[0], span[1])
+            out += span[1]
+        ids += 1
