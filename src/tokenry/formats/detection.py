@@ -38,7 +38,7 @@ def _detect_json(data: bytes) -> Format:
     fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
 
     def is_object(key: str) -> bool:
-        return key in fields and memoryview(fields[key])[:1] == b"{"
+        return key in fields and memoryview(fields[key])[0] == ord("{")
 
     if is_object("model"):
         return Format.TOKENIZER_JSON

@@ -10,6 +10,7 @@ from tokenry.formats.config import configure
 from tokenry.formats.settings import Settings, Token, as_token
 from tokenry.spec import AddedToken, Spec
 from tokenry.spec.base import require
+from tokenry.spec.normalizers import SentencePiece
 from tokenry.spec.template import Fixed, Text
 
 
@@ -20,6 +21,7 @@ def extend(spec: Spec, settings: Settings) -> Spec:
     tokens = dict(enumerate(spec.tokens()))
     ids = {token: id for id, token in tokens.items() if token is not None}
     special = _special_tokens(settings)
+    is_sentencepiece = any(isinstance(step, SentencePiece) for step in spec.normalizers)
     added = {token.id: token for token in spec.added}
     listed = {ids[text]: token for text, token in special.items() if text in ids}
     listed |= settings.added_tokens_decoder or _sentinels(settings, first_id=len(tokens))
@@ -32,6 +34,10 @@ def extend(spec: Spec, settings: Settings) -> Spec:
             )
         is_special = token.special or text in special or id in added
         normalized = not is_special if token.normalized is None else token.normalized
+        if is_sentencepiece:  # whose normalizer would put a space before the token itself
+            normalized = False
+            if tokens.get(id) and not is_special:  # the model matches its own symbols
+                continue
         added[id] = AddedToken(
             id, text, is_special, normalized, token.single_word, token.lstrip, token.rstrip
         )

@@ -120,7 +120,10 @@ def _read_repository(repo_id: str, options: Options) -> Spec:
     find = Repository(repo_id, options.revision).find
     if path := _usual_file(find):
         return _read(path, options._replace(revision=None), find)
-    raise FileError(f"the hub repository {repo_id!r} holds none of {', '.join(FILE_NAMES)}")
+    raise FileError(
+        f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer "
+        f"({', '.join(FILE_NAMES)}); check the id and the revision"
+    )
 
 
 def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:

@@ -57,7 +57,7 @@ def parse(data: bytes) -> dict[str, int]:
 
 
 def number_tokens(tokens: list[bytes], ids: Iterable[int]) -> dict[str, int]:
-    spelled = [codecs.charmap_decode(token, "strict", BYTE_ALPHABET)[0] for token in tokens]  # type: ignore[arg-type]
+    spelled = [codecs.charmap_decode(token, "strict", BYTE_ALPHABET)[0] for token in tokens]
     numbered = dict(zip(spelled, ids, strict=True))
     if len(numbered) < len(tokens):
         raise FormatError(f"the token {Counter(tokens).most_common(1)[0][0]!r} is listed twice")

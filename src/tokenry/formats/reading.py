@@ -56,18 +56,20 @@ def naming(path: Path | str) -> Iterator[None]:
         raise FormatError(f"{name}: not complete JSON ({error}); download it again") from None
 
 
+def require_size(size: int) -> None:
+    require(size <= MAX_FILE_SIZE, f"past the limit of {MAX_FILE_SIZE >> 20} MiB for one file")
+
+
 def read_bytes(path: Path) -> bytes:
     """The content of a file, without a byte-order mark."""
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            data = b"" if size > MAX_FILE_SIZE else file.read(size or MAX_FILE_SIZE + 1)
+            require_size(size)
+            data = file.read(size or MAX_FILE_SIZE + 1)
     except OSError as error:
         raise FileError(f"cannot read {str(path)!r}: {error.strerror}") from error
-    require(
-        max(size, len(data)) <= MAX_FILE_SIZE,
-        f"past the limit of {MAX_FILE_SIZE >> 20} MiB for a tokenizer's file",
-    )
+    require_size(len(data))
     return data.removeprefix(codecs.BOM_UTF8)
 
 

@@ -53,7 +53,7 @@ _MESSAGES: dict[str, list[tuple[str, int, str, str | None]]] = {
 
 def parse(data: bytes) -> Any:
     """The `Model` message in `data`."""
-    from google.protobuf.message import DecodeError
+    from google.protobuf.message import DecodeError  # type: ignore[import-untyped, unused-ignore]
 
     problem = "not a whole SentencePiece model: it is damaged or cut short; download it again"
     try:
@@ -68,7 +68,7 @@ def parse(data: bytes) -> Any:
 
 @cache
 def _model_class() -> Any:
-    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory  # type: ignore[import-untyped, unused-ignore]
 
     file = descriptor_pb2.FileDescriptorProto(name="model.proto", syntax="proto2")
     for message_name, fields in _MESSAGES.items():
