@@ -83,7 +83,10 @@ def compositions(nfd: dict[int, str]) -> dict[str, str]:
 
 
 def non_starters() -> list[int]:
-    """The characters across which the marks of the last and first class change places."""
+    """The characters across which the marks of the last and first class change places.
+
+    A few characters that decompose are among them, though their own class is zero.
+    """
     results = normalize(normalizers.NFD(), [f"\u0345{c}\u0334" for c in CHARACTERS])
     return [ord(c) for c, text in zip(CHARACTERS, results, strict=True) if text[-1] == "\u0345"]
 

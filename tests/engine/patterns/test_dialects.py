@@ -40,13 +40,14 @@ CONSTRUCTS = r"""
     a{1,2}+ a{2}?b a{1,2}? a+?b? a+?+b a++a a*+b a?+a a{,2}b a{2,} {a a{x (?>a|ab)b (?>a+)b
     (?i)k (?i)s (?i)i (?i:ß) (?i:[ß]) (?i)\p{Lu} (?i)\P{Lu} (?i)[\P{Lu}] (?i)[^\p{Lu}] (?i)[^[^a]]
     a(?i)b|s (a(?i)b)s (?:a(?i)b)s (?i)a(?-i)b (?x)a#b a(?#b)s \p{^L} \p{Greek} \p{lowercase_letter}
-    \p{Han} \p{Emoji} \p{Word} \p{Punct} \p{Alnum} \p{Graph} \p{Print} \p{Cntrl} \p{Blank}
+    \p{Han} \p{Emoji} \p{Word} \p{Punct} \p{Alnum} \p{Cntrl} \p{Blank}
     \p{Alpha} \p{Cn} \p{C} \p{Any} \p{LC} \x61 \x{1F600} \u00e9 \e|\v|\f \. []a] [^]a] [a-] [-a]
     [a-b-s] [a-s&&[^b]] [a-s--b] [a~~b] [\b] [[:punct:]] [[:alpha:]] [[:^alpha:]] [[:alnum:]]
     [[:space:]] [[:blank:]] [[:upper:]] [[:lower:]] [[:word:]] [[:graph:]] [[:print:]] [[:cntrl:]]
     [[:digit:]] [[:xdigit:]] [[:ascii:]] (a|b)\1 (?<x>a|b)\k<x> (?<=a)b (?<!a)b a(?=bs) a(?!bs)
     a(?=\s|$) a(?!b|s) b(?:|a)* b(?:a|)+s
 """.split()  # noqa: SIM905
+ONLY_ONIGURUMA = [r"\xc3\xa9", r"\141", "a**b", r"\p{Graph}", r"\p{Print}"]
 FRAGMENTS = [
     *"aaabbsSABkiIİıſ\u212aßẞé中。αँ1٣²_'-]~{.$€😀\b\x1b\v\x85\xa0\u200c\u0378\ue000\t\r\n\n  ",
     *["aa", "ab", "abs", "aB", "aBS", "'ll", "'S", "123", "\r\n", "a{x", "ss"],
@@ -77,7 +78,7 @@ def test_real_patterns_become_automata(name, dialect, edition):
     assert isinstance(compile_pattern(Pattern(REAL[name], dialect), edition), Automaton)
 
 
-@pytest.mark.parametrize("source", [*REAL.values(), *CONSTRUCTS, r"\xc3\xa9", r"\141", r"a**b"])
+@pytest.mark.parametrize("source", [*REAL.values(), *CONSTRUCTS, *ONLY_ONIGURUMA])
 def test_oniguruma_dialect_matches_as_tokenizers_does(source, pieces, oniguruma_pieces):
     matcher = compile_pattern(Pattern(source))
     for text in TEXTS:

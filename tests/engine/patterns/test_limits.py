@@ -34,6 +34,7 @@ SYNTAX = [*"()[]{}|?*+^$.\\-&:,<>=!#'019apxukiPb \0é\ud800", "(?", "[[:", r"\p{
         pytest.param("(" * 5000, "nested", id="deep groups"),
         pytest.param("[" * 5000, "nested", id="deep classes"),
         pytest.param("a" + "*" * 5000, "too many quantifiers", id="stacked"),
+        pytest.param(r"[\p{L}]" * 2000, "more than 500,000 ranges", id="classes"),
         pytest.param("a" * 20_001, "longer than 20,000", id="long"),
         pytest.param("a{" + "9" * 5000 + "}", "above 100,000", id="count"),
         ("((a{1000}){1000}){1000}", "more than 200,000 parts"),

@@ -20,7 +20,7 @@ from tokenry.errors import EncodeError, FormatError
 MAX_SIZE = 200_000  # ranges of characters, with counted repeats unrolled
 # The processor time allowed for one text: far more than a pattern of linear cost takes.
 BASE_SECONDS = 2.0
-SECONDS_PER_CHARACTER = 1e-4
+SECONDS_PER_CHARACTER = 5e-5
 
 
 class Backtracker:

@@ -24,9 +24,11 @@ _HEX = "[0-9A-Fa-f]"
 
 def word_characters(cursor: Cursor, in_brackets: bool = False) -> Ranges:
     """`\\w`. Oniguruma leaves out the joiners, and outside brackets adds six Latin-1 numbers."""
+    word = ranges("word")
+    cursor.spend(len(word))
     if not cursor.oniguruma_dialect:
-        return ranges("word")
-    word = difference(ranges("word"), ranges_of("\u200c\u200d"))
+        return word
+    word = difference(word, ranges_of("\u200c\u200d"))
     return word if in_brackets else union(word, ranges_of("²³¹¼½¾"))
 
 
@@ -40,7 +42,9 @@ def fold(cursor: Cursor, members: Ranges) -> Ranges:
     if "i" not in cursor.options:
         return members
     partners = _case_partners()
-    if sum(high - low + 1 for low, high in members) < len(partners):
+    size = sum(high - low + 1 for low, high in members)
+    cursor.spend(min(size, len(partners)))
+    if size < len(partners):
         points = [point for low, high in members for point in range(low, high + 1)]
     else:
         points = [point for point in partners if contains(members, point)]
@@ -49,6 +53,7 @@ def fold(cursor: Cursor, members: Ranges) -> Ranges:
 
 def _finish(cursor: Cursor, members: Ranges, negated: bool) -> Ranges:
     """The regex crate folds each part of a class; Oniguruma folds only the outermost brackets."""
+    cursor.spend(len(members))
     members = members if cursor.oniguruma else fold(cursor, members)
     return complement(members) if negated else members
 
@@ -60,12 +65,15 @@ def escaped_set(cursor: Cursor, in_brackets: bool = False) -> Ranges | None:
             members = word_characters(cursor, in_brackets)
         else:
             members = property_ranges({"d": "nd", "h": "ahex", "s": "space"}[found[1].lower()])
+        cursor.spend(len(members))
         return complement(members) if found[1].isupper() else members
     found = cursor.take_match(r"\\([pP])\{(\^?)([^}]*)\}")
     if not found and not cursor.oniguruma:
         found = cursor.take_match(r"\\([pP])()([A-Za-z])")
     if not found:
         return None
+    if found[3].lower() in ("graph", "print") and not cursor.oniguruma:
+        cursor.fail(f"the property {found[3]!r} is supported only for Oniguruma")
     members = _property(cursor, found[3], in_brackets)
     return _finish(cursor, members, negated=(found[1] == "P") != bool(found[2]))
 
@@ -123,6 +131,7 @@ def brackets(cursor: Cursor) -> tuple[Ranges, bool]:
         members = _operand(cursor, operators, first=True)
         while operator := next(filter(cursor.take, operators), None):
             other = _operand(cursor, operators, first=False)
+            cursor.spend(len(members))
             if operator == "&&":
                 members = intersection(members, other)
             elif operator == "--":

@@ -9,6 +9,7 @@ from tokenry.errors import FormatError
 from tokenry.spec.patterns import Pattern
 
 MAX_NESTING = 40
+MAX_RANGES = 500_000  # handled while reading classes; `\w` has about 800
 
 
 def describe(source: str) -> str:
@@ -20,6 +21,7 @@ class Cursor:
         self.source = pattern.source
         self.position = 0
         self.depth = 0
+        self.ranges_handled = 0
         # tokenizers 1.x reads the Oniguruma dialect with fancy-regex, which imitates only a part.
         self.oniguruma_dialect = pattern.dialect == "oniguruma"
         self.oniguruma = self.oniguruma_dialect and edition == "1.0"
@@ -57,6 +59,11 @@ class Cursor:
             self.fail(f"it is nested more than {MAX_NESTING} deep")
         yield
         self.depth -= 1
+
+    def spend(self, ranges: int) -> None:
+        self.ranges_handled += ranges
+        if self.ranges_handled > MAX_RANGES:
+            self.fail(f"its classes come to more than {MAX_RANGES:,} ranges of characters")
 
     def fail(self, problem: str) -> NoReturn:
         raise FormatError(

@@ -204,7 +204,8 @@ class _Parser(Cursor):
     def special(self, spelling: str) -> Node:
         """An anchor, or an escape that has no meaning in brackets."""
         match spelling:
-            case "^" if self.oniguruma:  # No line starts after a final line feed.
+            case "^" if "m" in self.options and self.oniguruma_dialect:
+                # No line starts after a final line feed.
                 return choice(_TEXT_START, sequence(_LINE_START, Look(_ANY)))
             case "^" if "m" in self.options:
                 return _LINE_START
