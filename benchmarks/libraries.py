@@ -79,7 +79,10 @@ class Gigatoken(Library):
     def __init__(self, files):
         from gigatoken import Tokenizer
 
-        self.tokenizer = Tokenizer(files.json)
+        if files.original == files.model:
+            self.tokenizer = Tokenizer.from_sentencepiece(files.model)
+        else:
+            self.tokenizer = Tokenizer(files.json)
 
     def encode(self, text):
         return self.tokenizer.encode(text).tolist()
@@ -101,7 +104,7 @@ class Fastokens(Library):
         self.tokenizer = Tokenizer.from_file(files.json)
 
     def encode(self, text):
-        return self.tokenizer.encode(text).ids
+        return self.tokenizer.encode_ordinary(text).ids
 
     def encode_batch(self, texts):
         return self.tokenizer.encode_batch_flat(texts)
@@ -176,12 +179,21 @@ class SentencePiece(Library):
         from sentencepiece import SentencePieceProcessor
 
         self.tokenizer = SentencePieceProcessor(model_file=files.model)
+        self.renumbered = files.model.endswith("xlmr.model")
+
+    def renumber(self, ids):
+        """XLM-R's ids are one above those of its .model file, and its unknown id is 3."""
+        return [n + 1 if n else 3 for n in ids]
 
     def encode(self, text):
-        return self.tokenizer.encode(text)
+        ids = self.tokenizer.encode(text)
+        return self.renumber(ids) if self.renumbered else ids
 
     def encode_batch(self, texts):
         return self.tokenizer.encode(texts, return_type="numpy")
+
+    def rows(self, batch):
+        return [self.renumber(row.tolist()) for row in batch] if self.renumbered else batch
 
     def decode_batch(self, rows):
         return self.tokenizer.decode(rows)

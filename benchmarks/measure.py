@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, field, replace
@@ -73,6 +74,8 @@ def in_fresh_process(job, library, files, cores, inputs):
         )
         if worker.returncode:
             lines = worker.stderr.decode(errors="replace").strip().splitlines()
+            # A Rust backtrace may follow the exception.
+            lines = [line for line in lines if re.match(r"[\w.]+: \S", line)]
             raise RunError(lines[-1] if lines else f"exit status {worker.returncode}")
         return pickle.load(output)
 
