@@ -1,4 +1,4 @@
-"""Ids back to text: `steps` and `chain` define it, and `table` is the shortcut for real chains."""
+"""Ids back to text: a `run` of a `chain` of `steps` defines it, and `table` is the shortcut."""
 
 from tokenry.engine.decoding.decoder import Decoder
 from tokenry.engine.decoding.stream import Stream

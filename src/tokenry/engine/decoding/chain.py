@@ -1,11 +1,9 @@
 """The definition of decoding: steps on the tokens, a join into bytes, then steps on the text."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from tokenry.engine.decoding import steps
-from tokenry.engine.decoding.joined import joined
 from tokenry.engine.decoding.table import spell
 from tokenry.spec import Spec, decoders
 
@@ -54,38 +52,6 @@ class Chain:
             if isinstance(step := make(), steps.Replace):
                 data = spell(step.middle([data.decode(errors="surrogateescape")])[0], False)
         return data
-
-
-class Run:
-    """A chain at work on one text. How its tokens are divided among calls makes no difference."""
-
-    def __init__(self, chain: Chain) -> None:
-        self.byte_level = chain.byte_level
-        self.token_steps = [make() for make in chain.token_steps]
-        self.text_steps = [joined(make()) for make in chain.text_steps]
-        self.partial = b""  # the start of a character
-
-    def feed(self, tokens: list[str], final: bool) -> bytes:
-        """The bytes that are settled now; `final` ends the text and releases the rest."""
-        for step in self.token_steps:
-            tokens = step.feed(tokens, final)
-        if self.byte_level:
-            data = b"".join([spell(token, True) for token in tokens])
-        else:
-            data = spell("".join(tokens), False)
-        if not self.text_steps:
-            return data
-        data = self.partial + data
-        text, used = codecs.utf_8_decode(data, "surrogateescape", final)
-        self.partial = data[used:]
-        for text_step in self.text_steps:
-            text = text_step.feed(text, final)
-        return spell(text, False)
-
-    def open(self, token: str) -> bytes:
-        """For a tabular chain: nothing until the text begins, and then all of it so far."""
-        data = self.feed([token], False)
-        return data and data + self.feed([], True)
 
 
 def _expand(parts: tuple[decoders.Decoder, ...]) -> Iterator[decoders.Decoder]:

@@ -5,8 +5,9 @@ from typing import Any
 
 import cython
 
-from tokenry.engine.decoding.chain import Chain, Run
+from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.decoding.ids import pack_ids
+from tokenry.engine.decoding.run import Run
 from tokenry.engine.decoding.stream import Stream
 from tokenry.engine.decoding.table import Table, spell
 from tokenry.errors import ArgumentTypeError, DecodeError

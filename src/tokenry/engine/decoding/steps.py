@@ -9,6 +9,8 @@ import re
 from itertools import groupby
 from string import hexdigits
 
+import cython
+
 from tokenry.engine.decoding.table import spell
 from tokenry.engine.patterns import replace
 from tokenry.spec import Edition, decoders
@@ -43,7 +45,7 @@ _CLEANUP = {
     " 've": "'ve",
     " 're": "'re",
 }
-_SEPARATOR = "\ud800"  # in no token, being neither a character nor an escaped byte
+_AFTER_SPACE = cython.declare(str, "".join({spaced[1] for spaced in _CLEANUP}))
 
 
 class Step:
@@ -62,8 +64,9 @@ class Step:
         """The tokens that are settled now; `final` ends the text and releases the rest."""
         if self.opening and tokens:
             self.opening = False
-            return [self.first(tokens[0]), *self.middle(tokens[1:])]
-        return self.middle(tokens)
+            rest = self.middle(tokens[1:]) if len(tokens) > 1 else []
+            return [self.first(tokens[0]), *rest]
+        return tokens and self.middle(tokens)
 
 
 class Spaces(Step):
@@ -85,7 +88,7 @@ class Bytes(Step):
     """ByteFallback just before the tokens are joined, where a run of bytes needs no gathering."""
 
     def middle(self, tokens: list[str]) -> list[str]:
-        return list(map(_BYTES.get, tokens, tokens))
+        return [_BYTES.get(token, token) for token in tokens]
 
 
 class ByteRuns(Bytes):
@@ -118,8 +121,10 @@ class WordPiece(Step):
         self.spec = spec
 
     def middle(self, tokens: list[str]) -> list[str]:
-        prefix, size = self.spec.prefix, len(self.spec.prefix)
-        words = [token[size:] if token.startswith(prefix) else " " + token for token in tokens]
+        prefix: str = self.spec.prefix
+        words = [
+            token[len(prefix) :] if token.startswith(prefix) else " " + token for token in tokens
+        ]
         return _clean_up(words) if self.spec.cleanup else words
 
     def first(self, token: str) -> str:
@@ -146,6 +151,7 @@ class BPE(Step):
     def middle(self, tokens: list[str]) -> list[str]:
         return [token.replace(self.suffix, " ") for token in tokens]
 
+    @cython.wraparound(True)
     def feed(self, tokens: list[str], final: bool) -> list[str]:
         tokens = self.held + tokens
         self.held = [] if final else tokens[-1:]
@@ -164,6 +170,7 @@ class CTC(Step):
             return tokens
         return [token.replace(self.spec.word_delimiter_token, " ") for token in _clean_up(tokens)]
 
+    @cython.wraparound(True)
     def feed(self, tokens: list[str], final: bool) -> list[str]:
         distinct = [token for token, _ in groupby(self.previous + tokens)]
         new, self.previous = distinct[len(self.previous) :], distinct[-1:]
@@ -219,9 +226,25 @@ class SentencePiece(Step):
         return texts
 
 
+@cython.cfunc
 def _clean_up(tokens: list[str]) -> list[str]:
-    """Close up English punctuation within each token, in one pass over them all for each rule."""
-    text = _SEPARATOR.join(tokens)
+    """Close up English punctuation within each token."""
+    return [_close_up(token) if _is_spaced(token) else token for token in tokens]
+
+
+@cython.cfunc
+def _is_spaced(token: str) -> cython.bint:
+    """Whether a rule could apply, which spares most of a vocabulary from trying each."""
+    after_space = False
+    for character in token:
+        if after_space and character in _AFTER_SPACE:
+            return True
+        after_space = character == " "
+    return False
+
+
+@cython.cfunc
+def _close_up(token: str) -> str:
     for spaced, closed in _CLEANUP.items():
-        text = text.replace(spaced, closed)
-    return text.split(_SEPARATOR) if tokens else []
+        token = token.replace(spaced, closed)
+    return token

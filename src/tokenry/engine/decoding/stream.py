@@ -6,8 +6,10 @@ from os.path import commonprefix
 from typing import Any
 
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8Stateful
 
-from tokenry.engine.decoding.chain import Chain, Run
+from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.decoding.run import Run
 from tokenry.engine.decoding.table import Table
 
 
@@ -21,7 +23,7 @@ class Stream:
     _tokens: list[str]
     _skip_special: bool
     _skipped: set[int]
-    _errors: str
+    _errors: bytes
     _run: Any  # a Run, until the table can take over
     _partial: bytes  # the start of a character
     _shown: str  # the end of the prompt's text, which the run has yet to release
@@ -31,14 +33,14 @@ class Stream:
     ) -> None:
         self._chain, self._table, self._tokens = chain, table, tokens
         self._skipped, self._skip_special = skipped, bool(skipped)
-        self._errors = chain.errors
+        self._errors = chain.errors.encode()
         self._run = None if chain.uniform else Run(chain)
         self._partial, self._shown = b"", ""
         ids = table.kept(prompt, self._skip_special)
         released = "".join([self.step(id) for id in ids])
         if not chain.tabular:
             whole = Run(chain).feed([tokens[id] for id in ids], True)
-            self._shown = utf_8_decode(whole, self._errors, False)[0][len(released) :]
+            self._shown = utf_8_decode(whole, chain.errors, False)[0][len(released) :]
 
     def step(self, id: Any) -> str:
         """The text that this id completes, which may be none, and is never half a character."""
@@ -55,10 +57,13 @@ class Stream:
         return self._text(b"" if self._run is None else self._run.feed([], True), True)
 
     @cython.cfunc
-    def _text(self, data: bytes, final: bool) -> str:
+    def _text(self, data: bytes, final: cython.bint) -> str:
         if self._partial:
             data = self._partial + data
-        text, used = utf_8_decode(data, self._errors, final)
+        used: cython.Py_ssize_t = len(data)
+        text: str = PyUnicode_DecodeUTF8Stateful(
+            data, used, self._errors, cython.NULL if final else cython.address(used)
+        )
         self._partial = data[used:]
         if self._shown and text:
             same = len(commonprefix([self._shown, text]))  # noqa: RUF071 (text, not paths)
