@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import cython
+from cython.cimports.tokenry.spec.index import TokenIndex
 
 from tokenry.errors import FormatError
 
@@ -37,24 +38,29 @@ def pack_pairs(
 
 def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
     """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
-    lengths = {len(token) for token in ids} - {0}
-    ascending = sorted(lengths)
-    numbers: list[int] = []
+    index: TokenIndex = TokenIndex(ids)
+    packed = bytearray()
+    merge = cython.declare(cython.int[4])  # type: ignore[misc, valid-type]
     token: str
     for token, rank in ranks.items():
-        if token not in ids:
+        spelling: bytes = token.encode(errors="surrogatepass")
+        text: cython.p_uchar = spelling
+        size: cython.Py_ssize_t = len(spelling)
+        merge[2] = index.find(text, size)
+        if merge[2] < 0:
             raise FormatError(f"the token {token!r:.200} has a rank but no id")
-        size: cython.Py_ssize_t = len(token)
+        if not 0 <= rank <= MAX_RANK:
+            raise FormatError(f"the token {token!r:.200} has the rank {rank}, past {MAX_RANK}")
+        merge[3] = rank
         cut: cython.Py_ssize_t
-        # Trying only the lengths that tokens have keeps a huge token from costing its square.
-        for cut in ascending:
-            if cut >= size:
-                break
-            if size - cut in lengths:
-                left = ids.get(token[:cut])
-                if left is not None and (right := ids.get(token[cut:])) is not None:
-                    numbers += (left, right, ids[token], rank)
-    return _packed(numbers)
+        for cut in range(1, size):
+            # Trying only the sizes that tokens have keeps a huge token from costing its square.
+            if text[cut] & 0xC0 != 0x80 and index.has_size(cut) and index.has_size(size - cut):
+                merge[0] = index.find(text, cut)
+                merge[1] = index.find(text + cut, size - cut) if merge[0] >= 0 else -1
+                if merge[1] >= 0:
+                    packed += cython.cast(cython.p_char, merge)[: cython.sizeof(merge)]
+    return bytes(packed)
 
 
 def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
@@ -75,6 +81,8 @@ def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
 
 def _without(prefix: str, token: str) -> str:
     """Drop as many bytes as the prefix has, whatever they are, as `tokenizers` does."""
+    if len(token.encode()) < len(prefix.encode()):
+        raise FormatError(f"a merge ends in {token!r:.80}, which lacks the prefix {prefix!r:.80}")
     return token.encode()[len(prefix.encode()) :].decode(errors="surrogateescape")
 
 

@@ -97,10 +97,10 @@ class Unigram(Vocabulary, frozen=True):
             len(self.scores) == len(self.tokens),
             f"Unigram has {len(self.tokens)} tokens but {len(self.scores)} scores",
         )
-        require(math.isfinite(self.unk_score), f"the unknown score is {self.unk_score}")
         if not all(map(math.isfinite, self.scores)):
             id = [*map(math.isfinite, self.scores)].index(False)
             raise FormatError(f"the token {self.tokens[id]!r:.200} has the score {self.scores[id]}")
+        require(math.isfinite(self.unk_score), f"the unknown score is {self.unk_score}")
         self._require_known(self.reserved, "the reserved id")
 
 

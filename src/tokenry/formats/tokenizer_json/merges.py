@@ -6,7 +6,7 @@ text is scanned in place, and only an entry that is unusual or wrong goes to the
 
 import cython
 import msgspec
-from cython.cimports.libc.string import memcmp
+from cython.cimports.tokenry.spec.index import TokenIndex
 
 from tokenry.errors import FormatError
 from tokenry.spec.merges import pack_pairs
@@ -16,11 +16,11 @@ _ENTRY = msgspec.json.Decoder(str | tuple[str, str])
 
 
 def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
-    """`raw` is well-formed JSON, and `ids` are distinct and in range."""
+    """`raw` is well-formed JSON."""
     text = bytes(raw)
     if text[0] != ord("["):
         raise FormatError("`merges` must be a list")
-    index: _Index = _Index(ids)
+    index: TokenIndex = TokenIndex(ids)
     entry: _Entry = _Entry(text)
     packed = bytearray()
     merge = cython.declare(cython.int[4])  # type: ignore[misc, valid-type]
@@ -34,7 +34,7 @@ def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
             merge[1] = index.find(entry.joined + entry.cut, entry.size - entry.cut)
             merge[3] = rank
         if merge[2] >= 0 and merge[0] >= 0 and merge[1] >= 0:
-            packed += cython.cast(cython.p_char, merge)[:16]
+            packed += cython.cast(cython.p_char, merge)[: cython.sizeof(merge)]
         else:
             packed += _decoded(text[start:end].strip(), ids, rank, prefix)
         rank += 1
@@ -122,55 +122,3 @@ class _Entry:
         self._halves += 1
         if self._halves == 1:
             self.cut = self.size
-
-
-@cython.final
-@cython.cclass
-class _Index:
-    """The ids of tokens by their UTF-8, in an open-addressed table."""
-
-    _text: bytes
-    _table: bytearray
-    _slots: cython.p_uint  # three numbers each: one more than the id, the start and the size
-    _mask: cython.size_t
-    _seed: cython.ulonglong
-
-    def __init__(self, ids: dict[str, int]) -> None:
-        self._mask = (1 << (len(ids) * 3 // 2).bit_length()) - 1
-        self._table = bytearray(12 * (self._mask + 1))
-        self._slots = cython.cast(cython.p_uint, cython.cast(cython.p_char, self._table))
-        self._seed = hash(__name__) & 0xFFFFFFFF  # so that no file can be made to collide
-        self._text = "".join(ids).encode()
-        text: cython.p_uchar = self._text
-        start: cython.Py_ssize_t = 0
-        token: str
-        for token, id in ids.items():
-            size: cython.Py_ssize_t = 0
-            for _ in range(len(token)):
-                lead: cython.uchar = text[start + size]
-                size += 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0)
-            slot: cython.p_uint = self._slot(text + start, size)
-            slot[0], slot[1], slot[2] = cython.cast(cython.uint, id) + 1, start, size
-            start += size
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def find(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.int:
-        """The id of a token, or -1."""
-        held: cython.int = self._slot(key, size)[0]
-        return held - 1
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def _slot(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.p_uint:
-        """The slot that holds a key, or the empty one where it belongs."""
-        mixed: cython.ulonglong = self._seed
-        for i in range(size):
-            mixed = (mixed ^ key[i]) * cython.cast(cython.ulonglong, 0x9E3779B97F4A7C15)
-        place: cython.size_t = mixed >> 40
-        text: cython.p_uchar = self._text
-        while True:
-            slot: cython.p_uint = self._slots + 3 * (place & self._mask)
-            if not slot[0] or (slot[2] == size and memcmp(text + slot[1], key, size) == 0):
-                return slot
-            place += 1

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tokenry.errors import ConversionError
 from tokenry.spec import AddedToken, Pattern, Spec, decoders, normalizers
+from tokenry.spec.base import MAX_COUNT
 from tokenry.spec.models import BPE, Model, Unigram
 
 _SPACE = "▁"
@@ -55,8 +56,8 @@ def _decoders(step: decoders.Decoder, model: Model) -> list[decoders.Decoder]:
         return [step]
     unescape = decoders.Replace(Pattern(_SPACE, "literal"), " ")
     space = " " if step.byte_fallback else _SPACE
-    strips = step.add_dummy_prefix or step.remove_extra_whitespaces
-    strip = [decoders.Strip(space, start=1)] if strips else []
+    leading = MAX_COUNT if step.remove_extra_whitespaces else int(step.add_dummy_prefix)
+    strip = [decoders.Strip(space, start=leading)] if leading else []
     if step.byte_fallback:  # so no text is unknown
         return [unescape, decoders.ByteFallback(), decoders.Fuse(), *strip]
     unknown = None if model.unk_id is None else model.tokens[model.unk_id]
