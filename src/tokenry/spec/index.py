@@ -14,7 +14,8 @@ _NUMBER = cython.declare(cython.uint, (1 << 23) - 1)  # room to count MAX_VOCAB_
 class TokenIndex:
     """An open-addressed table, kept small because its cost is the wait for memory.
 
-    The low bits of a slot number an entry, from 1. The rest are those of the token's hash.
+    The low bits of a slot number an entry, and the rest are those of the token's hash. Entry 0
+    stands for a token that is not there.
     """
 
     def __init__(self, ids: dict[str, int]) -> None:
@@ -32,16 +33,16 @@ class TokenIndex:
         self._sizes = bytearray(len(self._text) + 1)
         text: cython.p_uchar = self._text
         end: cython.Py_ssize_t = 0
-        number: cython.uint = 0
+        self._entries[0].id, self._count, self._last = -1, 0, 0
         token: str
         for token, id in ids.items():
             if not 0 <= id < MAX_VOCAB_SIZE:
                 require_id(id, f"the token {token!r:.200}")
             for _ in range(len(token)):
                 end += 1 + (text[end] >= 0xC0) + (text[end] >= 0xE0) + (text[end] >= 0xF0)
-            number += 1  # noqa: SIM113 - this keeps it a C number
-            self._entries[number].id, self._entries[number + 1].start = id, end
-            self._insert(number)
+            self._count += 1
+            self._entries[self._count].id, self._entries[self._count + 1].start = id, end
+            self._insert(self._count)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -53,17 +54,39 @@ class TokenIndex:
     @cython.exceptval(check=False)
     def find(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.int:
         """The id of a token, or -1."""
-        text: cython.p_uchar = self._text
+        return self._entries[self._number(key, size)].id  # type: ignore[no-any-return]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def find_next(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.int:
+        """`find`, for tokens that mostly come in the vocabulary's order, as those of merges do."""
+        if self._last < self._count and self._holds(self._last + 1, key, size):
+            self._last += 1
+        elif not (self._last and self._holds(self._last, key, size)):
+            self._last = self._number(key, size)
+        return self._entries[self._last].id  # type: ignore[no-any-return]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _number(self, key: cython.p_uchar, size: cython.Py_ssize_t) -> cython.uint:
         mixed: cython.uint = self._hash(key, size)
         place: cython.size_t = mixed & self._mask
         while self._slots[place]:
-            if self._slots[place] ^ mixed <= _NUMBER:
-                entry: cython.pointer[Entry] = self._entries + (self._slots[place] & _NUMBER)
-                start: cython.uint = entry.start
-                if entry[1].start - start == size and memcmp(text + start, key, size) == 0:
-                    return entry.id  # type: ignore[no-any-return]
+            number: cython.uint = self._slots[place] & _NUMBER
+            if self._slots[place] ^ mixed <= _NUMBER and self._holds(number, key, size):
+                return number
             place = (place + 1) & self._mask
-        return -1
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _holds(
+        self, number: cython.uint, key: cython.p_uchar, size: cython.Py_ssize_t
+    ) -> cython.bint:
+        text: cython.p_uchar = self._text
+        start: cython.uint = self._entries[number].start
+        end: cython.uint = self._entries[number + 1].start
+        return end - start == size and not memcmp(text + start, key, size)
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -46,7 +46,7 @@ def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
         spelling: bytes = token.encode(errors="surrogatepass")
         text: cython.p_uchar = spelling
         size: cython.Py_ssize_t = len(spelling)
-        merge[2] = index.find(text, size)
+        merge[2] = index.find_next(text, size)
         if merge[2] < 0:
             raise FormatError(f"the token {token!r:.200} has a rank but no id")
         if not 0 <= rank <= MAX_RANK:

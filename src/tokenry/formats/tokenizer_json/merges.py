@@ -28,7 +28,7 @@ def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
     start: cython.Py_ssize_t = 1
     while start < len(text):
         end: cython.Py_ssize_t = entry.scan(start)
-        merge[2] = -1 if prefix or entry.cut < 0 else index.find(entry.joined, entry.size)
+        merge[2] = -1 if prefix or entry.cut < 0 else index.find_next(entry.joined, entry.size)
         if merge[2] >= 0:
             merge[0] = index.find(entry.joined, entry.cut)
             merge[1] = index.find(entry.joined + entry.cut, entry.size - entry.cut)
