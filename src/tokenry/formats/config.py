@@ -68,6 +68,8 @@ def _usual_roles(spec: Spec, family: str) -> dict[str, str]:
 def _input_names(spec: Spec, settings: Settings) -> tuple[str, ...]:
     if settings.tokenizer_class:
         typed = settings.family in families.WITH_TYPE_IDS
+        # DistilBERT's own class has none, though its model type alone gets BERT's class.
+        typed &= not settings.tokenizer_class.startswith("DistilBert")
     else:  # BERT's template, which gives the second text's separator a type of its own
         typed = any(isinstance(slot, Fixed) and slot.type_id for slot in spec.template.pair)
         typed &= any(token.content == "[SEP]" for token in spec.added)

@@ -44,7 +44,8 @@ def _detect_json(data: bytes) -> Format:
         return Format.TOKENIZER_JSON
     if is_object("config") and "vocab" in fields:
         return Format.TEKKEN
-    if fields and all(bytes(value).lstrip(b"-").isdigit() for value in fields.values()):
+    # A few values that are no ids make a damaged vocabulary, whose reader says what is wrong.
+    if sum(bytes(value)[:1].isdigit() for value in fields.values()) > 0.9 * len(fields):
         return Format.VOCAB_JSON
     raise FormatError(
         "not a tokenizer: it is JSON, but not a tokenizer.json, a tekken file or a vocab.json; "

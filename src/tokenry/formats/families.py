@@ -27,7 +27,5 @@ CLIP = _families("clip clipseg groupvit oneformer owlv2 owlvit xclip")
 T5 = _families("t5 mt5")
 LLAMA = _families("llama mistral mixtral gemma gemma2")
 
-WITH_TYPE_IDS = (BERT - {"distilbert"}) | _families(
-    "canine deberta debertav2 fnet layoutlmv2 markuplm tapas"
-)
+WITH_TYPE_IDS = BERT | _families("canine deberta debertav2 fnet layoutlmv2 markuplm tapas")
 PADDED_LEFT = _families("llama codellama cohere cohere2 gemma gemma2 gemma3 gemma3text xlnet")

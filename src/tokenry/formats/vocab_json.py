@@ -55,8 +55,8 @@ def read(data: bytes, merges_path: Path, settings: Settings) -> Spec:
 
 def _read_pairs(path: Path) -> list[tuple[str, str]]:
     pairs = []
-    for number, line in enumerate(read_content(path).decode().split("\n"), start=1):
-        line = line.strip(" \t\r")
+    for number, raw in enumerate(read_content(path).splitlines(), start=1):
+        line = raw.strip().decode()
         if line and not line.startswith("#version"):
             left, _, right = line.partition(" ")
             if not right or " " in right:

@@ -25,7 +25,8 @@ _ROLES = {
 
 
 def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
-    lines = [line.rstrip(_SPACES) for line in data.rstrip().decode().split("\n")]
+    line_end = "\n" if b"\n" in data else "\r"  # among line feeds, a lone CR holds no id
+    lines = [line.rstrip(_SPACES) for line in data.rstrip().decode().split(line_end)]
     ids = {token: id for id, token in enumerate(lines)}  # a repeated token takes its last line
     names = {r: as_token(settings.roles.get(r) or usual).content for r, usual in _ROLES.items()}
     special = {role: ids[name] for role, name in names.items() if name in ids}
