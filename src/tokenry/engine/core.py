@@ -1,0 +1,61 @@
+"""One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+
+from tokenry.engine import unicode
+from tokenry.engine.decoding import Decoder
+from tokenry.engine.encoder import Encoder
+from tokenry.engine.lowering import lower
+from tokenry.engine.options import Options
+from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.results import AlignedResult, Result, Trimmer
+from tokenry.errors import ArgumentTypeError
+from tokenry.spec import Spec
+
+
+class Engine:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.stages = lower(spec)
+        self.encoder = Encoder(spec, self.stages, self.stages.cuts())
+        self.decoder = Decoder(spec, self.stages.normalized)
+
+    @cached_property
+    def _aligner(self) -> tuple[Encoder, Trimmer]:
+        ranges = unicode.ranges("whitespace", self.spec.edition)
+        spaces = "".join(chr(c) for first, last in ranges for c in range(first, last + 1))
+        cuts = self.stages.cuts(inside_pieces=False)
+        return Encoder(self.spec, self.stages, cuts, aligned=True), Trimmer(self.spec, spaces)
+
+    def encode_batch(
+        self, texts: object, options: Options, threads: int, aligned: bool = False
+    ) -> Result:
+        if not aligned:
+            return self.encoder.encode_batch(texts, options, threads, Result)
+        encoder, trimmer = self._aligner
+        return encoder.encode_batch(
+            texts, options, threads, partial(AlignedResult, trimmer=trimmer)
+        )
+
+    def recut(self, parts: Iterable[str]) -> Iterator[tuple[str, bool, bool]]:
+        """A document's text in parts that meet at safe cuts, and whether each opens and closes it."""
+        held: list[str] = []
+        opens = True
+        for part in parts:
+            if not isinstance(part, str):
+                raise ArgumentTypeError(f"a part must be a str, not {type(part).__name__}")
+            cut = self.encoder.scanner.last_cut(part)
+            if cut:
+                yield "".join([*held, part[:cut]]), opens, False
+                held, opens = [], False
+            held.append(part[cut:])
+        yield "".join(held), opens, True
+
+    def normalize_and_split(self, text: str, options: Options) -> tuple[str, list[str]]:
+        """A text after the normalizers, and after the splitters."""
+        steps = self.stages.added + self.stages.normalize
+        texts = [text] if text else []
+        normalized = "".join(Pipeline(steps).pieces(texts, options.gate))
+        pieces = Pipeline(steps + self.stages.split).pieces(texts, options.gate)
+        return normalized, [piece for piece in pieces if piece]

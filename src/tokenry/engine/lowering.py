@@ -1,0 +1,199 @@
+"""Lowers each normalizer, splitter and model of a spec to the engine's steps."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from tokenry.engine import patterns, unicode
+from tokenry.engine.charsmap import read_rules
+from tokenry.engine.cuts import Cuts
+from tokenry.engine.models.byte_bpe import ByteBPE
+from tokenry.engine.models.char_bpe import CharBPE
+from tokenry.engine.models.unigram import Unigram
+from tokenry.engine.models.words import Words
+from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.steps.added import Added
+from tokenry.engine.steps.base import Step
+from tokenry.engine.steps.canonical import Compose, Reorder
+from tokenry.engine.steps.edits import Mark, Prepend, Replace, Strip
+from tokenry.engine.steps.maps import Map, Pad, Remove, Spell
+from tokenry.engine.steps.rules import GRAPHEME_BYTES, GraphemeRules, LongestRules
+from tokenry.engine.steps.split import FixedLength, Split
+from tokenry.spec import AddedToken, Edition, Pattern, Spec, models, normalizers, splitters
+
+GPT2_PATTERN = Pattern(
+    r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+)
+# BERT's "Chinese characters", and the characters that the Nmt normalizer removes or makes spaces.
+IDEOGRAPHS = (
+    (0x3400, 0x4DBF),
+    (0x4E00, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0x20000, 0x2A6DF),
+    (0x2A700, 0x2B81F),
+    (0x2B920, 0x2CEAF),
+    (0x2F800, 0x2FA1F),
+)
+NMT_REMOVED = ((0x01, 0x08), (0x0B, 0x0B), (0x0E, 0x1F), (0x7F, 0x7F), (0x8F, 0x8F), (0x9F, 0x9F))
+NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
+
+
+class Stages(msgspec.Struct, frozen=True):
+    """The steps of a spec, in the order in which they run."""
+
+    added: list[Step]
+    normalize: list[Step]
+    split: list[Step]  # starts with the added tokens that are matched in normalized text
+    model: Step
+    normalized: dict[int, str]  # the text of each added token that the normalizer changes
+    byte_level: bool
+
+    def steps(self) -> list[Step]:
+        split = self.split[:-1] if isinstance(self.model, ByteBPE) else self.split
+        return [*self.added, *self.normalize, *split, self.model]
+
+    def cuts(self, inside_pieces: bool = True) -> Cuts:
+        """The safe cuts of raw text. Word ids need cuts that all lie between pieces."""
+        *steps, model = self.steps()
+        cuts = Cuts.between_pieces()
+        if inside_pieces:
+            cuts = model.cuts(cuts)
+        for step in reversed(steps):
+            cuts = step.cuts(cuts)
+        return cuts
+
+
+def lower(spec: Spec) -> Stages:
+    edition = spec.edition
+    normalize = [step for part in spec.normalizers for step in _normalizer(part, edition)]
+    late = [token for token in spec.added if token.normalized]
+    texts = Pipeline(normalize).pieces([token.content for token in late])
+    normalized = {t.id: text for t, text in zip(late, texts, strict=True) if text != t.content}
+    late = [msgspec.structs.replace(t, content=x) for t, x in zip(late, texts, strict=True) if x]
+
+    split = _added(late, edition)
+    split += [step for part in spec.splitters for step in _splitter(part, edition)]
+    special = {token.id for token in spec.added if token.special}
+    model: Step
+    match spec.model:
+        case models.BPE(prefix="", suffix="", atoms=(), byte_fallback=False) as bpe if (
+            split and isinstance(split[-1], Spell)
+        ):
+            model = ByteBPE(bpe, special)  # it reads the bytes themselves, so Spell need not run
+        case models.BPE() as bpe:
+            split += _added([AddedToken(id, str(bpe.tokens[id])) for id in bpe.atoms], edition)
+            model = CharBPE(bpe, special)
+        case models.Unigram() as unigram:
+            model = Unigram(unigram)
+        case words:
+            model = Words(words)
+    added = _added([token for token in spec.added if not token.normalized], edition)
+    byte_level = any(isinstance(step, Spell) for step in normalize + split)
+    return Stages(added, normalize, split, model, normalized, byte_level)
+
+
+def _added(tokens: Sequence[AddedToken], edition: Edition) -> list[Step]:
+    return [Added(tokens, edition)] if tokens else []
+
+
+def _normalizer(part: normalizers.Normalizer, edition: Edition) -> Iterator[Step]:
+    match part:
+        case normalizers.Unicode(form):
+            classes = unicode.combining_classes(edition)
+            yield Map(unicode.mapping("nfkd" if "K" in form else "nfd", edition))
+            yield Reorder(classes)
+            if form.endswith("C"):
+                yield Compose(classes, unicode.compositions(edition))
+        case normalizers.Lowercase():
+            yield Map(unicode.mapping("lowercase", edition))
+        case normalizers.Strip(left, right) if left or right:
+            yield Strip(unicode.ranges("whitespace", edition), left=left, right=right)
+        case normalizers.StripAccents():
+            yield Remove(unicode.ranges("combining_mark", edition))
+        case normalizers.Nmt():
+            yield Remove(NMT_REMOVED)
+            yield Map(dict.fromkeys(map(ord, NMT_SPACES), " "))
+        case normalizers.ByteLevel():
+            yield Spell()
+        case normalizers.Prepend(prefix):
+            yield Prepend(prefix)
+        case normalizers.Replace(Pattern(source, "literal"), content) if len(source) == 1:
+            yield Map({ord(source): content})
+        case normalizers.Replace(pattern, content):
+            yield Replace(patterns.compile_pattern(pattern, edition), content)
+        case normalizers.Precompiled(charsmap):
+            yield GraphemeRules(read_rules(charsmap, GRAPHEME_BYTES), patterns.graphemes(edition))
+        case normalizers.Bert():
+            yield from _bert(part, edition)
+        case normalizers.SentencePiece():
+            yield from _sentencepiece(part)
+
+
+def _bert(part: normalizers.Bert, edition: Edition) -> Iterator[Step]:
+    if part.clean_text:
+        yield Remove(unicode.ranges("bert_control", edition))
+        spaces = unicode.ranges("whitespace", edition)
+        yield Map({c: " " for first, last in spaces for c in range(first, last + 1) if c != 0x20})
+    if part.handle_chinese_chars:
+        yield Pad(IDEOGRAPHS)
+    if part.lowercase if part.strip_accents is None else part.strip_accents:
+        yield from _normalizer(normalizers.Unicode("NFD"), edition)
+        yield Remove(unicode.ranges("nonspacing_mark", edition))
+    if part.lowercase:
+        yield from _normalizer(normalizers.Lowercase(), edition)
+
+
+def _sentencepiece(part: normalizers.SentencePiece) -> Iterator[Step]:
+    space = "▁" if part.escape_whitespaces else " "
+    if part.charsmap:
+        yield LongestRules(read_rules(part.charsmap), part.verbatim)
+    if part.remove_extra_whitespaces:
+        yield Strip(_only(" "), left=True)
+        yield Replace(patterns.compile_pattern(Pattern("  +")), " ")
+    if part.add_dummy_prefix:
+        yield Prepend(space, always=True)
+    yield Map({ord(" "): space})
+    if part.remove_extra_whitespaces:
+        yield Strip(_only(space), right=True)
+
+
+def _splitter(part: splitters.Splitter, edition: Edition) -> Iterator[Step]:
+    def one_of(name: str) -> patterns.Automaton:
+        return patterns.one_of(unicode.ranges(name, edition))
+
+    match part:
+        case splitters.Split(pattern, behavior, invert):
+            yield Split(patterns.compile_pattern(pattern, edition), behavior, invert)
+        case splitters.ByteLevel(add_prefix_space, use_regex):
+            if add_prefix_space:
+                yield Mark(" ")
+            if use_regex:
+                yield Split(patterns.compile_pattern(GPT2_PATTERN, edition), "Isolated")
+            yield Spell()
+        case splitters.Metaspace(replacement, scheme, splits):
+            yield Map({ord(" "): replacement})
+            if scheme != "never":
+                yield Mark(replacement, scheme)
+            if splits:
+                yield Split(patterns.one_of(_only(replacement)), "MergedWithNext")
+        case splitters.Bert():
+            yield Split(one_of("whitespace"), "Removed")
+            yield Split(one_of("punctuation"), "Isolated")
+        case splitters.Whitespace():
+            yield Split(patterns.words(edition), "Removed", invert=True)
+        case splitters.WhitespaceSplit():
+            yield Split(one_of("whitespace"), "Removed")
+        case splitters.UnicodeScripts():
+            yield Split(patterns.script_runs(edition), "Removed", invert=True)
+        case splitters.Punctuation(behavior):
+            yield Split(one_of("punctuation"), behavior)
+        case splitters.Digits(individual):
+            yield Split(one_of("numeric"), "Isolated" if individual else "Contiguous")
+        case splitters.CharDelimiterSplit(delimiter):
+            yield Split(patterns.one_of(_only(delimiter)), "Removed")
+        case splitters.FixedLength(length):
+            yield FixedLength(length)
+
+
+def _only(character: str) -> unicode.Ranges:
+    return ((ord(character), ord(character)),)

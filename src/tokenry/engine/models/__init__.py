@@ -1,0 +1,1 @@
+"""The last step of the pipeline, which turns each piece into ids."""

@@ -1,0 +1,166 @@
+"""BPE: a piece is one token, or else a row of symbols that `merging` joins."""
+
+from collections.abc import Set
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer, push, room
+from cython.cimports.tokenry.engine.models.base import Model, may_give
+from cython.cimports.tokenry.engine.models.bpe import Unknown
+from cython.cimports.tokenry.engine.models.lexicon import Lexicon, Word, find_word, home
+from cython.cimports.tokenry.engine.models.merging import EDGE, Jobs, Symbols, add_symbol, merge_all
+from cython.cimports.tokenry.engine.models.pairs import Merge, Merges, Pairs
+from cython.cimports.tokenry.engine.native import hash_bytes, isize, prefetch, u8p, u32, u32p, u64
+from cython.cimports.tokenry.engine.utf8 import write_utf8
+from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, emit
+
+from tokenry.spec import models
+
+Spelling = cython.struct(hash=u64, size=isize)
+
+# Tokens are tried at load in batches of this many, which stay in the processor's cache.
+SURVEY_BATCH = 256
+
+
+@cython.cclass
+class BPE(Model):
+    """Subclasses say what the first symbols of a piece are."""
+
+    def __init__(self, spec: models.BPE, special: Set[int]) -> None:
+        super().__init__(spec, spec.byte_fallback)
+        self.pairs = Pairs(spec.merges)
+        self.lexicon = Lexicon(0)
+        self.fuse_unk = spec.fuse_unk
+        self.guarded = self.merges_any(spec, special)
+
+    def merges_any(self, spec: models.BPE, ids: Set[int]) -> bool:
+        """Whether one of these ids is a part or the result of a merge."""
+        memory: Buffer = Buffer(1)
+        chosen: u8p = cython.cast(u8p, memory.fill(len(spec.tokens), 0))
+        for id in ids:
+            if 0 <= id < len(spec.tokens):
+                chosen[id] = True
+        merges: Merges = cython.cast(Merges, cython.cast(cython.p_char, spec.merges))
+        index: isize
+        for index in range(len(spec.merges) // cython.sizeof(Merge)):
+            merge: Merge = merges[index]
+            if chosen[merge.left] | chosen[merge.right] | chosen[merge.joined]:
+                return True
+        return False
+
+    def learn_words(self, texts: list[bytes | None], ignore_merges: bool) -> None:
+        """Note the pieces that are one token, by the spec's rule or because the merges say so."""
+        ids: list[int] = [id for id, text in enumerate(texts) if text]
+        if not ignore_merges:
+            ids = [] if self.guarded else self.survey(texts, ids)
+        self.lexicon = Lexicon(len(ids))
+        padded: Buffer = Buffer(1)
+        for id in ids:
+            padded.length = 0
+            padded.append(cython.cast(cython.p_char, texts[id]), len(texts[id]))
+            self.lexicon.add(cython.cast(u8p, padded.data), padded.length, id)
+
+    def survey(self, texts: list[bytes | None], ids: list[int]) -> list[int]:
+        """Those of `ids` whose own text merges into that one token."""
+        work: Work = Work()
+        gate = bytes(len(texts))
+        work.gate, work.skip_unknown = gate, True
+        whole = []
+        first: isize
+        for first in range(0, len(ids), SURVEY_BATCH):
+            work.clear()
+            batch = ids[first : first + SURVEY_BATCH]
+            for id in batch:
+                work.add(cython.cast(cython.p_uchar, texts[id]), len(texts[id]), False)
+            self.run(work)
+            output: u32p = cython.cast(u32p, work.output.data)
+            snippet: Snippets = cython.cast(Snippets, work.snippets.data)
+            for id in batch:
+                if snippet.words == 1 and output[0] == id and not snippet.tainted:
+                    whole.append(id)
+                output += snippet.words
+                snippet += 1
+        return whole
+
+    def spell(
+        self, work: Work, piece: Pieces, text: cython.p_const_uchar, size: isize
+    ) -> cython.int:
+        """Add the first symbols of a piece, whose UTF-8 is `text`."""
+        raise NotImplementedError
+
+    def add_unknown(
+        self, work: Work, piece: Pieces, run: cython.pointer[Unknown], at: isize
+    ) -> cython.int:
+        if self.unk < 0:
+            return self.unknown(work, piece, at, at + 1)
+        if not self.fuse_unk:
+            self.end_unknown(work, run)
+        if not run.end:
+            run.start = at
+        run.end = at + 1
+        return 0
+
+    def end_unknown(self, work: Work, run: cython.pointer[Unknown]) -> cython.int:
+        if run.end:
+            add_symbol(work, self.unk, run.start, run.end)
+            run.end = 0
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def prepare(self, work: Work) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        pieces: Pieces = cython.cast(Pieces, work.pieces.data)
+        work.spelled.length = work.lattice.length = work.jobs.length = work.symbols.length = 0
+        text: u8p = cython.cast(u8p, room(work.spelled, 0))
+        spellings: cython.pointer[Spelling] = cython.cast(
+            cython.pointer[Spelling], room(work.lattice, work.pieces.length)
+        )
+        at: isize
+        index: isize
+        for index in range(work.pieces.length):
+            piece: Pieces = pieces + index
+            text = cython.cast(
+                u8p, room(work.spelled, 4 * cython.cast(isize, piece.end - piece.start))
+            )
+            size: isize = 0
+            for at in range(piece.start, piece.end):
+                size += write_utf8(text + size, chars[at])
+            work.spelled.length += size
+            spellings[index] = Spelling(hash=hash_bytes(text, size), size=size)
+            prefetch(home(self.lexicon, spellings[index].hash))
+
+        text = cython.cast(u8p, work.spelled.data)
+        for index in range(work.pieces.length):
+            piece, size = pieces + index, spellings[index].size
+            if piece.token == TEXT and size:
+                word: cython.pointer[Word] = find_word(
+                    self.lexicon, text, size, spellings[index].hash
+                )
+                if word and may_give(self, work, piece, word.id):
+                    piece.token = word.id
+                else:
+                    job: Jobs = cython.cast(Jobs, push(work.jobs))
+                    job.piece, job.first = piece, work.symbols.length
+                    add_symbol(work, EDGE, 0, 0)
+                    self.spell(work, piece, text, size)
+                    add_symbol(work, EDGE, 0, 0)
+                    job.count = work.symbols.length - job.first
+            text += size
+        merge_all(self.pairs, work, self.guarded)
+        work.jobs.length = 0  # from here on it counts the jobs that `encode` has output
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def encode(self, work: Work, piece: Pieces) -> cython.int:
+        job: Jobs = cython.cast(Jobs, work.jobs.data) + work.jobs.length
+        work.jobs.length += 1
+        symbols: Symbols = cython.cast(Symbols, work.symbols.data) + job.first
+        place: u32 = 1
+        while place < job.count - 1:
+            following: u32 = symbols[place].next
+            emit(work, symbols[place].id, symbols[place].start, symbols[following - 1].end)
+            place = following
+        return 0

@@ -1,0 +1,39 @@
+from tokenry.engine.buffer cimport push
+from tokenry.engine.models.pairs cimport Merge, Pairs
+from tokenry.engine.native cimport isize, u32, u64
+from tokenry.engine.work cimport Piece, Work
+
+cdef enum:
+    EDGE = 0xFFFFFF  # the id of the symbols at both ends of a piece, which no merge has
+
+cdef struct Symbol:
+    u32 id
+    u32 joined  # what it and the next symbol would merge into
+    u32 previous
+    u32 next
+    u32 start  # the characters that it covered before any merge
+    u32 end
+
+ctypedef Symbol* Symbols
+
+cdef struct Job:  # the merging of one piece
+    Piece* piece
+    u32 first  # its opening edge in `work.symbols`
+    u32 count  # of symbols, with both edges
+    u64* keys
+    u32 place  # of the best pair
+    u32 before  # the symbol before the last merge
+    u32 gone  # the symbol that it absorbed
+    Merge* left_slot
+    Merge* right_slot
+
+ctypedef Job* Jobs
+
+
+cdef int merge_all(Pairs pairs, Work work, bint guarded) except -1 nogil
+
+
+cdef inline int add_symbol(Work work, u32 id, isize start, isize end) except -1 nogil:
+    cdef Symbol* symbol = <Symbol*>push(work.symbols)
+    symbol.id, symbol.start, symbol.end = id, start, end
+    return 0

@@ -1,0 +1,135 @@
+"""Unigram: the Viterbi path through every way of spelling a piece."""
+
+import cython
+from cython.cimports.libc.math import fabs
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.models.base import Model, may_give
+from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.engine.utf8 import write_utf8
+from cython.cimports.tokenry.engine.work import Pieces, Work, emit
+
+from tokenry.spec import models
+
+# The best path to a place: its score, and its last token with that token's start.
+Path = cython.struct(score=cython.double, start=u32, id=i32)
+Paths = cython.typedef(cython.pointer[Path])
+
+NO_PATH = cython.declare(cython.const[u32], 0xFFFFFFFF)
+# SentencePiece takes its running score back to zero past this, to keep precision.
+RESET_AT = cython.declare(cython.const[cython.double], 100_000)
+
+
+@cython.final
+@cython.cclass
+class Unigram(Model):
+    trie: Trie
+    memory: Buffer
+    scores: cython.p_double
+    unk_score: cython.double
+    single_precision: cython.bint
+    longest: isize
+
+    def __init__(self, spec: models.Unigram) -> None:
+        super().__init__(spec, spec.byte_fallback)
+        tokens = list(spec.tokens)
+        for id in spec.reserved:
+            tokens[id] = None
+        self.trie = Trie(tokens)
+        self.longest = max(map(len, filter(None, tokens)), default=1)
+        self.memory = Buffer(8)
+        self.scores = cython.cast(cython.p_double, self.memory.fill(len(tokens), 0))
+        for index, score in enumerate(spec.scores):
+            self.scores[index] = score
+        self.unk_score = spec.unk_score
+        self.single_precision = spec.single_precision
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def encode(self, work: Work, piece: Pieces) -> cython.int:
+        length: isize = piece.end - piece.start
+        paths: Paths = cython.cast(Paths, work.lattice.fill(length + 1, 0xFF))
+        self.search(work, piece, paths)
+
+        # Turn the links of the best path around: `start` now holds where the next token ends.
+        end: u32 = length
+        following: u32 = NO_PATH
+        while end != NO_PATH:
+            paths[end].start, following, end = following, end, paths[end].start
+
+        start: isize = 0
+        while start < length:
+            end = paths[start].start
+            id: i32 = paths[end].id
+            if id != self.unk:
+                emit(work, id, piece.start + start, piece.start + end)
+            else:
+                while end < length and paths[paths[end].start].id == self.unk:
+                    end = paths[end].start
+                self.unspelled(work, piece, piece.start + start, piece.start + end)
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def search(self, work: Work, piece: Pieces, paths: Paths) -> cython.void:
+        chars: u32p = cython.cast(u32p, work.chars.data) + piece.start
+        length: isize = piece.end - piece.start
+        paths[0].score = 0
+        at: isize
+        start: isize
+        for start in range(length):
+            if self.single_precision and fabs(paths[start].score) > RESET_AT:
+                offset: cython.double = paths[start].score
+                for at in range(start, min(start + self.longest, length) + 1):
+                    paths[at].score = cython.cast(cython.float, paths[at].score - offset)
+            score: cython.double = paths[start].score
+            cursor: Cursor = self.trie.root
+            has_single: cython.bint = False
+            end: isize = start
+            while end < length and descend(self.trie, cython.address(cursor), chars[end]):
+                end += 1
+                if may_give(self, work, piece, cursor.value):
+                    self.offer(paths + end, score + self.scores[cursor.value], start, cursor.value)
+                    has_single |= end == start + 1
+            if not has_single:
+                self.offer(paths + start + 1, score + self.unk_score, start, self.unk)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def offer(self, path: Paths, score: cython.double, start: u32, id: i32) -> cython.void:
+        """Of equal paths the first stays. An unreached place scores NaN, so any path beats it."""
+        if self.single_precision:
+            score = cython.cast(cython.float, score)
+        if not score <= path.score:
+            path[0] = Path(score=score, start=start, id=id)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def unspelled(self, work: Work, piece: Pieces, start: isize, end: isize) -> cython.int:
+        """Output a run of unknown characters. As in the reference, it may be a token after all."""
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        cursor: Cursor = self.trie.root
+        is_key: cython.bint = True
+        falls_back: cython.bint = True
+        at: isize
+        for at in range(start, end):
+            is_key = is_key and descend(self.trie, cython.address(cursor), chars[at])
+            falls_back = falls_back and self.can_fall_back(chars[at])
+        if is_key and not self.single_precision and may_give(self, work, piece, cursor.value):
+            return emit(work, cursor.value, start, end)
+        if not falls_back:
+            if self.unk >= 0:
+                return emit(work, self.unk, start, end)
+            return self.unknown(work, piece, start, start + 1)
+        encoded = cython.declare(u8[4])
+        index: isize
+        for at in range(start, end):
+            for index in range(write_utf8(encoded, chars[at])):
+                emit(work, self.byte_ids[encoded[index]], at, at + 1)
+        return 0

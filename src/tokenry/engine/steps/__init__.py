@@ -1,0 +1,1 @@
+"""The few steps to which every normalizer and splitter is lowered."""

@@ -1,0 +1,133 @@
+"""Finding added tokens: the leftmost, and of those the longest, that the call allows."""
+
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import i32, isize, u8p, u32, u32p
+from cython.cimports.tokenry.engine.steps.base import Splitter
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece, admits
+
+from tokenry.engine import unicode
+from tokenry.engine.cuts import ANY, Cuts, members, singles
+from tokenry.spec import AddedToken, Edition
+
+Entry = cython.struct(
+    id=u32, special=cython.bint, single_word=cython.bint, lstrip=cython.bint, rstrip=cython.bint
+)
+
+
+@cython.final
+@cython.cclass
+class Added(Splitter):
+    tokens: Sequence[AddedToken]
+    trie: Trie
+    entries: Buffer
+    openers: Buffer  # by the low 16 bits of a character: whether a token may start with it
+    spaces: bytes
+    letters: bytes
+    is_space: u8p
+    is_letter: u8p
+
+    def __init__(self, tokens: Sequence[AddedToken], edition: Edition) -> None:
+        self.tokens = tokens
+        self.trie = Trie([token.content for token in tokens])
+        self.entries = Buffer(cython.sizeof(Entry))
+        self.openers = Buffer(1)
+        openers: u8p = cython.cast(u8p, self.openers.fill(0x10000, 0))
+        for token in tokens:
+            cython.cast(cython.pointer[Entry], push(self.entries))[0] = Entry(
+                token.id, token.special, token.single_word, token.lstrip, token.rstrip
+            )
+            openers[ord(token.content[0]) & 0xFFFF] = True
+        if any([token.lstrip or token.rstrip for token in tokens]):
+            self.spaces = members(unicode.ranges("whitespace", edition))
+            self.is_space = self.spaces
+        if any([token.single_word for token in tokens]):
+            self.letters = members(unicode.ranges("word", edition))
+            self.is_letter = self.letters
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def run(self, work: Work) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        openers: u8p = cython.cast(u8p, self.openers.data)
+        at: isize
+        for at in range(work.chars.length):
+            if openers[chars[at] & 0xFFFF]:
+                return Splitter.run(self, work)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(self, work: Work, piece: Pieces) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        openers: u8p = cython.cast(u8p, self.openers.data)
+        done: isize = piece.start
+        end: isize = piece.start
+        while end < piece.end:
+            start: isize = end
+            end += 1
+            if not openers[chars[start] & 0xFFFF]:
+                continue
+            index: i32 = self.longest(work, piece, start, cython.address(end))
+            if index < 0:
+                continue
+            entry: Entry = cython.cast(cython.pointer[Entry], self.entries.data)[index]
+            if entry.single_word and (
+                (start > piece.start and self.is_letter[chars[start - 1]])
+                or (end < piece.end and self.is_letter[chars[end]])
+            ):
+                continue
+            while entry.lstrip and start > done and self.is_space[chars[start - 1]]:
+                start -= 1
+            # As in the reference, the search goes on from `end`, inside the stripped spaces.
+            stop: isize = max(end, done) if entry.rstrip else end
+            while entry.rstrip and stop < piece.end and self.is_space[chars[stop]]:
+                stop += 1
+            if entry.lstrip:
+                start = max(start, done)
+            add_piece(work, piece, done, start)
+            if start < stop:
+                add_piece(work, piece, start, stop)
+                last: isize = work.next_pieces.length - 1
+                cython.cast(Pieces, work.next_pieces.data)[last].token = entry.id
+            done = stop
+        return add_piece(work, piece, done, piece.end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def longest(self, work: Work, piece: Pieces, at: isize, end: cython.pointer[isize]) -> i32:
+        """The index of the token that starts here, or -1. Sets `end` if there is one."""
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        entries: cython.pointer[Entry] = cython.cast(cython.pointer[Entry], self.entries.data)
+        cursor: Cursor = self.trie.root
+        index: i32 = -1
+        while at < piece.end and descend(self.trie, cython.address(cursor), chars[at]):
+            at += 1
+            if cursor.value < 0:
+                continue
+            if not entries[cursor.value].special or admits(work, piece, entries[cursor.value].id):
+                index, end[0] = cursor.value, at
+        return index
+
+    def cuts(self, later: Cuts) -> Cuts:
+        """Never inside a token, or between a token and what it looks at or strips."""
+        cuts = later.forbid_inside([token.content for token in self.tokens])
+        for flag, context in ("single_word", self.letters), ("lstrip", self.spaces):
+            if firsts := [token.content[0] for token in self.tokens if getattr(token, flag)]:
+                cuts = cuts.forbid(context, singles(firsts))
+        for flag, context in ("single_word", self.letters), ("rstrip", self.spaces):
+            if lasts := [token.content[-1] for token in self.tokens if getattr(token, flag)]:
+                cuts = cuts.forbid(singles(lasts), context)
+        if self.spaces is not None:
+            cuts = cuts.forbid(self.spaces, self.spaces)
+        if later.starts_matter:  # a segment starts after a token, and a snippet cannot know
+            cuts = cuts.forbid(singles([token.content[-1] for token in self.tokens]), ANY)
+            if any([token.rstrip for token in self.tokens]):
+                cuts = cuts.forbid(self.spaces, ANY)
+        return cuts

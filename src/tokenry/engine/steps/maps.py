@@ -1,0 +1,168 @@
+"""Rewriting each character by itself."""
+
+from collections.abc import Mapping
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.steps.base import Rewriter, code_points
+from cython.cimports.tokenry.engine.utf8 import write_utf8
+from cython.cimports.tokenry.engine.work import Pieces, Work, put
+
+from tokenry.engine.cuts import Cuts, members
+from tokenry.engine.unicode import Ranges
+from tokenry.spec.alphabet import BYTE_ALPHABET
+
+
+@cython.final
+@cython.cclass
+class Map(Rewriter):
+    """Replaces each character that has an entry in `images`."""
+
+    images: Mapping[int, str]
+    places: Buffer  # by character, up to the last with an image: its place in `pool`, or 0
+    pool: Buffer  # each image's length, then its characters
+
+    def __init__(self, images: Mapping[int, str]) -> None:
+        self.images = images
+        self.places, self.pool = Buffer(4), Buffer(4)
+        places: u32p = cython.cast(u32p, self.places.fill(max(images, default=0) + 2, 0))
+        self.pool.fill(1, 0)
+        image: str
+        for c, image in images.items():
+            places[c] = self.pool.length
+            cython.cast(u32p, push(self.pool))[0] = len(image)
+            for character in image:
+                cython.cast(u32p, push(self.pool))[0] = ord(character)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def place(self, c: u32) -> u32:
+        return cython.cast(u32p, self.places.data)[min(c, self.places.length - 1)]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def touches(self, work: Work) -> cython.bint:
+        at: isize
+        for at in range(work.chars.length):
+            if self.place(cython.cast(u32p, work.chars.data)[at]):
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def rewrite(self, work: Work, piece: Pieces) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        pool: u32p = cython.cast(u32p, self.pool.data)
+        at: isize
+        index: isize
+        for at in range(piece.start, piece.end):
+            place: u32 = self.place(chars[at])
+            if not place:
+                put(work, chars[at], at)
+            for index in range(pool[place]):
+                put(work, pool[place + 1 + index], at)
+        return 0
+
+    def cuts(self, later: Cuts) -> Cuts:
+        return later.before_mapping({chr(c): image for c, image in self.images.items()})
+
+
+@cython.cclass
+class Selective(Rewriter):
+    """Rewrites the characters of one set."""
+
+    table: bytes
+    chosen: cython.p_const_uchar
+
+    def __init__(self, characters: Ranges) -> None:
+        self.table = members(characters)
+        self.chosen = self.table
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def touches(self, work: Work) -> cython.bint:
+        at: isize
+        for at in range(work.chars.length):
+            if self.chosen[cython.cast(u32p, work.chars.data)[at]]:
+                return True
+        return False
+
+
+@cython.final
+@cython.cclass
+class Remove(Selective):
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def rewrite(self, work: Work, piece: Pieces) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        at: isize
+        for at in range(piece.start, piece.end):
+            if not self.chosen[chars[at]]:
+                put(work, chars[at], at)
+        return 0
+
+    def cuts(self, later: Cuts) -> Cuts:
+        return later.relate(self.table, lambda a, b, left, right: not (a or b or left & right))
+
+
+@cython.final
+@cython.cclass
+class Pad(Selective):
+    """Puts a space on each side."""
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def rewrite(self, work: Work, piece: Pieces) -> cython.int:
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        at: isize
+        for at in range(piece.start, piece.end):
+            if self.chosen[chars[at]]:
+                put(work, ord(" "), at)
+                put(work, chars[at], at)
+                put(work, ord(" "), at)
+            else:
+                put(work, chars[at], at)
+        return 0
+
+    def cuts(self, later: Cuts) -> Cuts:
+        last, first = later.left.of(" "), later.right.of(" ")
+        return later.relate(
+            self.table,
+            lambda a, b, left, right: not (last if a else left) & (first if b else right),
+        )
+
+
+@cython.final
+@cython.cclass
+class Spell(Rewriter):
+    """Writes each byte of UTF-8 as its character in the byte-level alphabet."""
+
+    alphabet: Buffer
+
+    def __init__(self) -> None:
+        self.alphabet = code_points(BYTE_ALPHABET)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def rewrite(self, work: Work, piece: Pieces) -> cython.int:
+        encoded = cython.declare(u8[4])
+        at: isize
+        index: isize
+        for at in range(piece.start, piece.end):
+            size: isize = write_utf8(encoded, cython.cast(u32p, work.chars.data)[at])
+            for index in range(size):
+                put(work, cython.cast(u32p, self.alphabet.data)[encoded[index]], at)
+        return 0
+
+    def cuts(self, later: Cuts) -> Cuts:
+        ascii_images = {chr(b): BYTE_ALPHABET[b] for b in range(0x80)}
+        return later.before_mapping(ascii_images, others=BYTE_ALPHABET[0x80:])

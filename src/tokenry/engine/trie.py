@@ -1,0 +1,47 @@
+"""A trie over code points, with its edges in one hash table."""
+
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.native import i32, u32
+from cython.cimports.tokenry.engine.trie import Cursor, Node, probe
+
+
+@cython.final
+@cython.cclass
+class Trie:
+    """Maps each of `keys` to its index. None and "" are left out; the last copy of a key wins."""
+
+    def __init__(self, keys: Sequence[str | None]) -> None:
+        self.memory = Buffer(cython.sizeof(Node), 1 << 31)
+        self.root = Cursor(hash=0, number=0xFFFFFFFF, children=0xFFFFFFFF, value=-1)
+        bits = max(8, (4 * len(keys)).bit_length())
+        while not self._build(keys, bits):
+            bits += 1
+
+    def _build(self, keys: Sequence[str | None], bits: int) -> bool:
+        self.nodes = cython.cast(cython.pointer[Node], self.memory.fill(1 << bits, 0))
+        self.shift = 64 - bits
+        self.mask = (1 << bits) - 1
+        self.count = 0
+        return all(self.add(key, index) for index, key in enumerate(keys) if key)
+
+    def add(self, key: str, value: i32) -> cython.bint:
+        """False if the table is too full."""
+        cursor: Cursor = self.root
+        node: cython.pointer[Node] = cython.NULL
+        for character in key:
+            letter: u32 = ord(character)
+            if node:
+                node.children |= cython.cast(u32, 1) << (letter & 31)
+            slot: u32 = probe(self, cython.address(cursor), letter)
+            node = self.nodes + slot
+            if not node.parent:
+                node[0] = Node(parent=cursor.number, letter=letter, value=-1, children=0)
+                self.count += 1
+                if self.count > self.mask // 3 * 2:
+                    return False
+            cursor.number = slot + 1
+        node.value = value
+        return True

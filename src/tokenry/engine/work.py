@@ -1,0 +1,88 @@
+"""The state that the plain pipeline works on: a batch of snippets, as pieces of one text.
+
+A step reads `chars`, `spans` and `pieces`, and writes their `next_` twins. The model writes
+`output`: a word for each id or, if `aligned`, a Record. Everything else is scratch space.
+"""
+
+import cython
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from cython.cimports.tokenry.engine.buffer import Buffer, push, room
+from cython.cimports.tokenry.engine.models.merging import Job, Symbol
+from cython.cimports.tokenry.engine.native import isize, u32p
+from cython.cimports.tokenry.engine.utf8 import read_utf8
+from cython.cimports.tokenry.engine.work import TEXT, Piece, Pieces, Snippet, Snippets, Span, Spans
+
+# Positions in a batch are 32-bit numbers.
+LIMIT = (1 << 31) - 1
+
+
+@cython.final
+@cython.cclass
+class Work:
+    def __init__(self) -> None:
+        self.snippets = Buffer(cython.sizeof(Snippet), LIMIT)
+        self.chars, self.next_chars = Buffer(4, LIMIT), Buffer(4, LIMIT)
+        self.spans, self.next_spans = Buffer(cython.sizeof(Span)), Buffer(cython.sizeof(Span))
+        self.pieces, self.next_pieces = Buffer(cython.sizeof(Piece)), Buffer(cython.sizeof(Piece))
+        self.output = Buffer(4, LIMIT)
+        # The steps that use these say what their items are; they count in bytes or words.
+        self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1, LIMIT)
+        self.jobs, self.active, self.lattice = Buffer(cython.sizeof(Job)), Buffer(8), Buffer(16)
+        self.symbols, self.keys = Buffer(cython.sizeof(Symbol), LIMIT), Buffer(8)
+
+    def clear(self) -> cython.void:
+        self.snippets.length = self.output.length = 0
+        self.chars.length = self.spans.length = self.pieces.length = 0
+        self.next_chars.length = self.next_spans.length = self.next_pieces.length = 0
+        self.tracks = self.has_first = False
+
+    def add(self, text: cython.p_const_uchar, size: isize, first: cython.bint) -> cython.int:
+        """Add a snippet, given as UTF-8. The `first` one starts its document."""
+        chars: u32p = cython.cast(u32p, room(self.chars, size))
+        count: isize = 0
+        done: isize = 0
+        while done < size:
+            done += read_utf8(text + done, size - done, chars + count)
+            count += 1
+        start: isize = self.chars.length
+        self.chars.length += count
+        cython.cast(Pieces, push(self.pieces))[0] = Piece(
+            start=start, end=start + count, token=TEXT, snippet=self.snippets.length, at_start=first
+        )
+        cython.cast(Snippets, push(self.snippets))[0] = Snippet(
+            length=count, words=0, tainted=False
+        )
+        self.has_first |= first
+        return 0
+
+    def track(self) -> cython.int:
+        """From here on, keep the span of every character."""
+        self.tracks = True
+        spans: Spans = cython.cast(Spans, self.spans.fill(self.chars.length, 0))
+        at: isize
+        index: isize
+        for index in range(self.pieces.length):
+            piece: Pieces = cython.cast(Pieces, self.pieces.data) + index
+            for at in range(piece.end - piece.start):
+                spans[piece.start + at] = Span(start=at, end=at + 1, origin=False)
+            spans[piece.start].origin = piece.at_start
+        return 0
+
+    def keep(self, start: isize, end: isize) -> cython.int:
+        """Write these characters as they are."""
+        self.next_chars.append(cython.cast(u32p, self.chars.data) + start, end - start)
+        if self.tracks:
+            self.next_spans.append(cython.cast(Spans, self.spans.data) + start, end - start)
+        return 0
+
+    def put_all(self, chars: cython.p_const_uint, count: isize, source: isize) -> cython.int:
+        """Write characters that all come from the one at `source`."""
+        self.next_chars.append(chars, count)
+        _: isize
+        for _ in range(count if self.tracks else 0):
+            self.next_spans.append(cython.cast(Spans, self.spans.data) + source, 1)
+        return 0
+
+    def text(self, start: isize, end: isize) -> str:
+        chars: u32p = cython.cast(u32p, self.chars.data)
+        return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, chars + start, end - start)

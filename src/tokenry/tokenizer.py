@@ -1,0 +1,294 @@
+"""Tokenizer, the one object that users hold."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from tokenry import formats
+from tokenry.batch import Batch
+from tokenry.engine.core import Engine
+from tokenry.engine.decoding import Stream
+from tokenry.engine.results import Result
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.spec import Spec
+
+Text = str | bytes
+AllowSpecial = bool | Iterable[str]
+OnUnknown = Literal["error", "skip"]
+
+PICKLE_VERSION = 1
+
+
+class Token(NamedTuple):
+    """`text` is the vocabulary's spelling, and `start:end` its span in code points.
+
+    `word` counts the splitter's pieces. A token of the template has None, and an empty span at 0.
+    """
+
+    id: int
+    text: str
+    start: int
+    end: int
+    word: int | None
+
+
+class Explanation(NamedTuple):
+    """A text after each stage."""
+
+    normalized: str
+    pieces: list[str]
+    tokens: list[Token]
+    templated: list[Token]
+
+
+def load(
+    source: str | os.PathLike[str],
+    *,
+    revision: str | None = None,
+    pattern: str | None = None,
+    special_tokens: Mapping[str, int] | None = None,
+    lowercase: bool | None = None,
+) -> Tokenizer:
+    """Load a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
+
+    `revision` is for a hub id, `pattern` and `special_tokens` are for a rank file, and `lowercase`
+    is for a vocab.txt.
+
+    >>> load("openai-community/gpt2").encode("Hello world")
+    [15496, 995]
+    """
+    spec = formats.load_spec(
+        source,
+        revision=revision,
+        pattern=pattern,
+        special_tokens=special_tokens,
+        lowercase=lowercase,
+    )
+    try:
+        return Tokenizer(spec)
+    except FormatError as error:  # a pattern or character map, which only the engine reads
+        raise FormatError(f"{os.fspath(source)!r}: {error}") from None
+
+
+class Tokenizer:
+    """Turns text into ids and back. It is immutable, and safe across threads and `fork`.
+
+    The calls that encode share three options. `add_special_tokens` applies the model's template.
+    `allow_special` is True, or the special tokens that the text may hold; all others are ordinary
+    text. `on_unknown="skip"` leaves out what the vocabulary cannot spell, which is else an error.
+    """
+
+    def __init__(self, spec: Spec) -> None:
+        if not isinstance(spec, Spec):
+            raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
+        self._engine = Engine(spec)
+        self._encoder, self._decoder = self._engine.encoder, self._engine.decoder
+
+    @property
+    def spec(self) -> Spec:
+        return self._engine.spec
+
+    def encode(
+        self,
+        text: Text,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> list[int]:
+        return self._encoder.encode(text, add_special_tokens, allow_special, on_unknown)
+
+    def count(
+        self,
+        text: Text,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> int:
+        """How many ids `encode` gives."""
+        return self._encoder.count(text, add_special_tokens, allow_special, on_unknown)
+
+    def encode_batch(
+        self,
+        texts: Iterable[Text],
+        offsets: bool = False,
+        threads: int | None = None,
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> Batch:
+        """Encode on all cores, or on `threads` of them. They share a long document too."""
+        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
+        texts = _many(texts, "texts")
+        return Batch.of(self._engine.encode_batch(texts, options, _threads(threads), offsets))
+
+    def encode_parts(
+        self,
+        parts: Iterable[str],
+        threads: int | None = None,
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> Iterator[memoryview]:
+        """Encode one document that arrives in parts, and yield its ids as they become certain.
+
+        The parts may end anywhere. The ids come as memory views of 32-bit integers.
+        """
+        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
+        threads = _threads(threads)
+        for text, opens, closes in self._engine.recut(_many(parts, "parts")):
+            result = self._encoder.encode_batch([text], options, threads, Result, opens, closes)
+            yield memoryview(result.ids).cast("i")
+
+    def tokenize(
+        self,
+        text: Text,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> list[Token]:
+        """The tokens that `encode` gives, with their spellings, spans and words."""
+        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
+        result = self._engine.encode_batch([text], options, 1, aligned=True)
+        ids = memoryview(result.ids).cast("i").tolist()
+        spans = memoryview(result.offsets).cast("q").tolist()
+        words = [None if word < 0 else word for word in memoryview(result.words).cast("i")]
+        fields = zip(
+            ids, map(self._tokens.__getitem__, ids), spans[::2], spans[1::2], words, strict=True
+        )
+        return list(map(tuple.__new__, repeat(Token), fields))
+
+    def explain(
+        self, text: str, allow_special: AllowSpecial = False, on_unknown: OnUnknown = "error"
+    ) -> Explanation:
+        """What each stage makes of a text."""
+        tokens = self.tokenize(text, False, allow_special, on_unknown)
+        options = self._encoder.gates.options(True, allow_special, on_unknown)
+        normalized, pieces = self._engine.normalize_and_split(text, options)
+        return Explanation(
+            normalized, pieces, tokens, self.tokenize(text, True, allow_special, on_unknown)
+        )
+
+    def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
+        """Bytes that are not UTF-8 become U+FFFD."""
+        return self._decoder.decode(ids, skip_special_tokens)
+
+    def decode_bytes(self, ids: Iterable[int], skip_special_tokens: bool = True) -> bytes:
+        return self._decoder.decode_bytes(ids, skip_special_tokens)
+
+    def decode_batch(
+        self, rows: Iterable[Iterable[int]], skip_special_tokens: bool = True
+    ) -> list[str]:
+        return self._decoder.decode_batch(rows, skip_special_tokens)
+
+    def stream(self, prompt_ids: Iterable[int] = (), skip_special_tokens: bool = True) -> Stream:
+        """Decode the ids that follow a prompt, one `step` at a time and in whole characters."""
+        return self._decoder.stream(prompt_ids, skip_special_tokens)
+
+    @cached_property
+    def _tokens(self) -> list[str | None]:
+        return self.spec.tokens()
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        ids = {token: id for id, token in enumerate(self.spec.model.tokens) if token is not None}
+        return ids | {token.content: token.id for token in self.spec.added}
+
+    @property
+    def vocab_size(self) -> int:
+        """One more than the highest id, added tokens included."""
+        return len(self._tokens)
+
+    @property
+    def vocab(self) -> Mapping[str, int]:
+        """The id of each token."""
+        return MappingProxyType(self._ids)
+
+    @property
+    def special_tokens(self) -> dict[str, int]:
+        """The id of each control token."""
+        return {token.content: token.id for token in self.spec.added if token.special}
+
+    def token_to_id(self, token: str) -> int | None:
+        """The id of a token in the vocabulary's spelling, or None."""
+        if not isinstance(token, str):
+            raise ArgumentTypeError(f"a token must be a str, not {type(token).__name__}")
+        return self._ids.get(token)
+
+    def id_to_token(self, id: int) -> str:
+        """The vocabulary's spelling of an id."""
+        self._decoder.token_bytes(id)  # refuses an id that has no token
+        return str(self._tokens[id])
+
+    def id_to_bytes(self, id: int) -> bytes:
+        """What an id adds in the middle of a decoded text."""
+        return self._decoder.token_bytes(id)
+
+    @property
+    def bos_id(self) -> int | None:
+        return self._role("bos_token")
+
+    @property
+    def eos_id(self) -> int | None:
+        return self._role("eos_token")
+
+    @property
+    def pad_id(self) -> int | None:
+        return self._role("pad_token")
+
+    @property
+    def unk_id(self) -> int | None:
+        return self.spec.model.unk_id
+
+    def _role(self, name: str) -> int | None:
+        token = self.spec.config.roles.get(name)
+        return None if token is None else self._ids.get(token)
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
+        """Write a tokenizer.json, or a folder that holds one and the model's configuration."""
+        return formats.save_spec(self.spec, path, force=force)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (PICKLE_VERSION, msgspec.msgpack.encode(self.spec))
+
+    def __copy__(self) -> Tokenizer:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Tokenizer:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer: {type(self.spec.model).__name__}, {self.vocab_size} ids>"
+
+
+def _unpickle(version: int, packed: bytes) -> Tokenizer:
+    """Stored pickles name this function, so it keeps its name and place."""
+    if version > PICKLE_VERSION:
+        raise FormatError(f"this tokenizer was pickled in format {version}; upgrade Tokenry")
+    return Tokenizer(msgspec.msgpack.decode(packed, type=Spec))
+
+
+def _many(texts: Any, name: str) -> Iterable[Any]:
+    if isinstance(texts, (str, bytes, bytearray, Mapping)) or not isinstance(texts, Iterable):
+        raise ArgumentTypeError(
+            f"{name} must be a list of texts, not {type(texts).__name__}; for one text use encode"
+        )
+    return texts
+
+
+def _threads(threads: int | None) -> int:
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
+    return threads
