@@ -11,7 +11,6 @@ SOURCE = Path("src")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
-    "wraparound": False,
     "cdivision": True,
     "initializedcheck": False,
     "auto_pickle": False,
