@@ -35,7 +35,7 @@ class Library:
         return batch
 
     def decode_batch(self, rows):
-        return self.tokenizer.decode_batch(rows, skip_special_tokens=True)
+        return self.tokenizer.decode_batch(rows, skip_special_tokens=False)
 
 
 class Tokenry(Library):
@@ -72,7 +72,7 @@ class Tokenizers1(Tokenizers):
     encode_batch = Library.encode_batch
 
     def decode_batch(self, rows):
-        return list(map(self.tokenizer.decode, rows))
+        return [self.tokenizer.decode(row, skip_special_tokens=False) for row in rows]
 
 
 class Gigatoken(Library):
@@ -212,7 +212,7 @@ class Kitoken(Library):
         return self.tokenizer.encode_all(texts, True)
 
     def decode_batch(self, rows):
-        return [text.decode(errors="replace") for text in self.tokenizer.decode_all(rows)]
+        return [text.decode(errors="replace") for text in self.tokenizer.decode_all(rows, True)]
 
 
 LIBRARIES = {

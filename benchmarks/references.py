@@ -12,7 +12,7 @@ from benchmarks.fetch import fetch
 
 @dataclass(frozen=True)
 class Reference:
-    """One text to ids and back, with no template, truncation or padding."""
+    """One text to ids and back, with no template, truncation or padding, and no id skipped."""
 
     encode: Callable[[str], list[int]]
     decode: Callable[[list[int]], str]
@@ -27,7 +27,7 @@ def from_json(path: Path) -> Reference:
     tokenizer.no_padding()
     return Reference(
         lambda text: tokenizer.encode_batch_fast([text], add_special_tokens=False)[0].ids,
-        tokenizer.decode,
+        lambda ids: tokenizer.decode(ids, skip_special_tokens=False),
         [token.content for token in tokenizer.get_added_tokens_decoder().values() if token.special],
     )
 

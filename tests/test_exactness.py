@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+import tokenizers
 
 import tokenry
 from benchmarks import corpora, ranks, references
@@ -97,9 +98,19 @@ def test_ids_match_around_special_tokens(pair):
     pair.check_ids([f"{t}One {t} two{t}{t}three  {t}\n{t[:-1]} {t}" for t in sorted(tokens)])
 
 
+@pytest.mark.parametrize(
+    "name", ["gpt2", "roberta", "modernbert", "whisper", "clip", "bert", "mpnet", "t5", "xlmr"]
+)
+def test_the_template_adds_the_same_ids(real, name):
+    ours, reference = tokenry.load(real(name)), tokenizers.Tokenizer.from_file(str(real(name)))
+    reference.no_padding()
+    for text in ["", "A short text."]:
+        assert ours.encode(text) == reference.encode(text).ids
+
+
 def test_decoded_text_matches(pair, corpus, udhr):
     texts = [*udhr, *(text for name in corpora.NAMES for text in corpus(name)[:10])]
     rows = [pair.reference.encode(text[:1000]) for text in texts]
     expected = [pair.reference.decode(row) for row in rows]
-    assert [pair.ours.decode(row) for row in rows] == expected
-    assert pair.ours.decode_batch(rows) == expected
+    assert [pair.ours.decode(row, skip_special_tokens=False) for row in rows] == expected
+    assert pair.ours.decode_batch(rows, skip_special_tokens=False) == expected
