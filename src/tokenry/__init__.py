@@ -1,30 +1,40 @@
 """Turn text into tokens and back, with the ids of the reference libraries."""
 
-from tokenry.batch import Batch
-from tokenry.errors import (
-    ArgumentError,
-    ArgumentTypeError,
-    ConversionError,
-    DecodeError,
-    EncodeError,
-    FileError,
-    FormatError,
-    TokenryError,
-)
-from tokenry.tokenizer import Explanation, Token, Tokenizer, load
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "ArgumentError",
-    "ArgumentTypeError",
-    "Batch",
-    "ConversionError",
-    "DecodeError",
-    "EncodeError",
-    "Explanation",
-    "FileError",
-    "FormatError",
-    "Token",
-    "Tokenizer",
-    "TokenryError",
-    "load",
-]
+from tokenry.errors import ArgumentError as ArgumentError
+from tokenry.errors import ArgumentTypeError as ArgumentTypeError
+from tokenry.errors import ConversionError as ConversionError
+from tokenry.errors import DecodeError as DecodeError
+from tokenry.errors import EncodeError as EncodeError
+from tokenry.errors import FileError as FileError
+from tokenry.errors import FormatError as FormatError
+from tokenry.errors import TokenryError as TokenryError
+
+# Each name's module is imported on first use, so a program pays only for what it calls.
+_MODULES = {
+    "Batch": "batch",
+    "Explanation": "tokenizer",
+    "Token": "tokenizer",
+    "Tokenizer": "tokenizer",
+    "load": "tokenizer",
+}
+
+if TYPE_CHECKING:
+    from tokenry.batch import Batch as Batch
+    from tokenry.tokenizer import Explanation as Explanation
+    from tokenry.tokenizer import Token as Token
+    from tokenry.tokenizer import Tokenizer as Tokenizer
+    from tokenry.tokenizer import load as load
+else:
+    __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'tokenry' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"tokenry.{_MODULES[name]}"), name)
+        return value
+
+    def __dir__():
+        return __all__
