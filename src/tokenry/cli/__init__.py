@@ -1,0 +1,50 @@
+"""The `tokenry` command: a table of commands, each imported only when it runs."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from tokenry.cli.failures import reporting
+
+# name: (module in this package, summary). The module has a Click command of that name.
+COMMANDS = {
+    "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with reporting():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with reporting():
+            return super().invoke(ctx)
+
+
+@click.group(
+    "tokenry",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="tokenry", message="tokenry %(version)s")
+def main() -> None:
+    """Turn text into tokens and back.
+
+    Arguments are files, and none means standard input. `tokenry COMMAND --help` tells more.
+    """

@@ -1,0 +1,123 @@
+"""The options that commands share. Each decorator hands the command one argument of its name.
+
+@click.command()
+@options.inputs
+@options.tokenizer
+@options.output
+@options.as_json
+def example(inputs: Inputs, tokenizer: Tokenizer, output: Output, as_json: bool) -> None: ...
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import tokenry
+from tokenry.cli.inputs import Inputs
+from tokenry.cli.output import Output
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
+    """Add Click's `parameters` to a command, which gets what `build` makes of them as `name`."""
+    keys = list(inspect.signature(build).parameters)
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def call(**values: Any) -> Any:
+            built = build(**{key: values.pop(key) for key in keys})
+            return command(**values, **{name: built})
+
+        decorated: Callable[..., Any] = call
+        for parameter in reversed(parameters):
+            decorated = parameter(decorated)
+        return decorated
+
+    return decorate
+
+
+def _token_and_id(value: str) -> tuple[str, int]:
+    token, _, id = value.rpartition("=")
+    if not (token and id.isdecimal()):
+        raise ValueError(f"{value!r} is not a token and its id, such as '<|end|>=50000'")
+    return token, int(id)
+
+
+def _load(
+    source: str | tuple[str, ...] | None,
+    revision: str | None,
+    pattern: str | None,
+    special_token: tuple[tuple[str, int], ...],
+    lowercase: bool | None,
+) -> object:
+    load = functools.partial(
+        tokenry.load,
+        revision=revision,
+        pattern=pattern,
+        special_tokens=dict(special_token) or None,
+        lowercase=lowercase,
+    )
+    if isinstance(source, tuple):
+        return {name: load(name) for name in source}
+    return None if source is None else load(source)
+
+
+def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Decorator:
+    return bundle(
+        name,
+        _load,
+        click.option(
+            "-t",
+            "--tokenizer",
+            "source",
+            metavar="NAME",
+            required=required,
+            multiple=multiple,
+            envvar=None if multiple else "TOKENRY_TOKENIZER",
+            show_envvar=True,
+            help="A file, a folder, a hub id or a tiktoken name." + multiple * " Repeat for each.",
+        ),
+        click.option("--revision", help="The branch, tag or commit of a hub id."),
+        click.option("--pattern", metavar="REGEX", help="The split pattern of a rank file."),
+        click.option(
+            "--special-token",
+            type=_token_and_id,
+            multiple=True,
+            metavar="TOKEN=ID",
+            help="A special token of a rank file. Repeat for each.",
+        ),
+        click.option(
+            "--lowercase/--no-lowercase", default=None, help="Whether a vocab.txt is uncased."
+        ),
+    )
+
+
+tokenizer = _loading("tokenizer")
+optional_tokenizer = _loading("tokenizer", required=False)  # None without -t
+tokenizers = _loading("tokenizers", multiple=True)  # a dict, by the names that the user gave
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
+threads = click.option(
+    "--threads", type=click.IntRange(1), metavar="N", help="How many cores to use.  [default: all]"
+)
+
+output = bundle(
+    "output",
+    lambda output, force: Output(None if output == "-" else output, force),
+    click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
+    force,
+)
+
+inputs = bundle(
+    "inputs",
+    Inputs,
+    click.argument("files", nargs=-1),
+    click.option("--text", multiple=True, help="Use this text, and no file. Repeat for more."),
+)
