@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import cython
-from cython.cimports.tokenry.spec.index import TokenIndex
+from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
 
@@ -38,29 +38,22 @@ def pack_pairs(
 
 def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
     """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
-    index: TokenIndex = TokenIndex(ids)
-    packed = bytearray()
-    merge = cython.declare(cython.int[4])  # type: ignore[misc, valid-type]
+    packer: Packer = Packer(ids)
     token: str
     for token, rank in ranks.items():
         spelling: bytes = token.encode(errors="surrogatepass")
         text: cython.p_uchar = spelling
         size: cython.Py_ssize_t = len(spelling)
-        merge[2] = index.find_next(text, size)
-        if merge[2] < 0:
+        if not packer.select(text, size):
             raise FormatError(f"the token {token!r:.200} has a rank but no id")
         if not 0 <= rank <= MAX_RANK:
             raise FormatError(f"the token {token!r:.200} has the rank {rank}, past {MAX_RANK}")
-        merge[3] = rank
         cut: cython.Py_ssize_t
         for cut in range(1, size):
             # Trying only the sizes that tokens have keeps a huge token from costing its square.
-            if text[cut] & 0xC0 != 0x80 and index.has_size(cut) and index.has_size(size - cut):
-                merge[0] = index.find(text, cut)
-                merge[1] = index.find(text + cut, size - cut) if merge[0] >= 0 else -1
-                if merge[1] >= 0:
-                    packed += cython.cast(cython.p_char, merge)[: cython.sizeof(merge)]
-    return bytes(packed)
+            if text[cut] & 0xC0 != 0x80 and packer.has_size(cut) and packer.has_size(size - cut):
+                packer.propose(cut, rank)
+    return bytes(packer.flush())
 
 
 def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:

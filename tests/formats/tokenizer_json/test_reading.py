@@ -159,6 +159,7 @@ def nested(depth):
 DAMAGED = {
     "'a' and 'z' both have the id 0": file(model=BPE | {"vocab": VOCAB | {"z": 0}}),
     "merge 2, 'a x'": file(model=BPE | {"merges": ["a b", "a x"]}),
+    "merge 2, .* the token '<'": file(model=BPE | {"merges": ["a b", "< s>"]}),
     "merge 1, .* is not a pair": file(model=BPE | {"merges": [["a", "b", "a"]]}),
     "`merges` must be a list": file(model=BPE | {"merges": None}),
     "damaged or incomplete": file()[:50],

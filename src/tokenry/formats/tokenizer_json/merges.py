@@ -6,7 +6,7 @@ text is scanned in place, and only an entry that is unusual or wrong goes to the
 
 import cython
 import msgspec
-from cython.cimports.tokenry.spec.index import TokenIndex
+from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
 from tokenry.spec.merges import pack_pairs
@@ -20,26 +20,25 @@ def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
     text = bytes(raw)
     if text[0] != ord("["):
         raise FormatError("`merges` must be a list")
-    index: TokenIndex = TokenIndex(ids)
+    return _pack(text, ids, prefix, in_place=not prefix)
+
+
+def _pack(text: bytes, ids: dict[str, int], prefix: str, in_place: cython.bint) -> bytes:
+    packer: Packer = Packer(ids)
     entry: _Entry = _Entry(text)
-    packed = bytearray()
-    merge = cython.declare(cython.int[4])  # type: ignore[misc, valid-type]
     rank: cython.int = 0
     start: cython.Py_ssize_t = 1
     while start < len(text):
         end: cython.Py_ssize_t = entry.scan(start)
-        merge[2] = -1 if prefix or entry.cut < 0 else index.find_next(entry.joined, entry.size)
-        if merge[2] >= 0:
-            merge[0] = index.find(entry.joined, entry.cut)
-            merge[1] = index.find(entry.joined + entry.cut, entry.size - entry.cut)
-            merge[3] = rank
-        if merge[2] >= 0 and merge[0] >= 0 and merge[1] >= 0:
-            packed += cython.cast(cython.p_char, merge)[: cython.sizeof(merge)]
+        if in_place and entry.cut >= 0 and packer.select(entry.joined, entry.size):
+            packer.propose(entry.cut, rank)
         else:
-            packed += _decoded(text[start:end].strip(), ids, rank, prefix)
+            packer.flush().extend(_decoded(text[start:end].strip(), ids, rank, prefix))
         rank += 1
         start = end + 1
-    return bytes(packed)
+    packed = bytes(packer.flush())
+    # Only the slow way can name the merge that is at fault.
+    return _pack(text, ids, prefix, in_place=False) if packer.dropped else packed
 
 
 def _decoded(entry: bytes, ids: dict[str, int], rank: int, prefix: str) -> bytes:
