@@ -34,7 +34,6 @@ cdef class Packer:
     cdef bint has_size(self, Py_ssize_t size) noexcept
     cdef int propose(self, Py_ssize_t cut, int rank) except -1
     cdef bytearray flush(self)
-    cdef char* _zeros(self, Py_ssize_t size) except? NULL
     cdef void _index(self) noexcept
     cdef Key _key(self, unsigned char* text, Py_ssize_t size) noexcept
     cdef unsigned int _find(self, Key key) noexcept

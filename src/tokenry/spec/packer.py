@@ -23,12 +23,19 @@ class Packer:
         require(len(ids) <= MAX_VOCAB_SIZE, f"there are more than {MAX_VOCAB_SIZE} tokens")
         self._mask = (1 << (len(ids) * 3 // 2).bit_length()) - 1
         self._packed = bytearray()
-        self._memory = [self._packed]
-        entries = self._zeros(cython.sizeof(Entry) * (len(ids) + 2))
-        self._entries = cython.cast(cython.pointer[Entry], entries)
-        self._slots = cython.cast(cython.p_uint, self._zeros(4 * (self._mask + 1)))
-        self._halves = cython.cast(cython.pointer[Key], self._zeros(2 * BATCH * cython.sizeof(Key)))
-        self._merges = cython.cast(cython.p_int, self._zeros(16 * BATCH))
+        sizes = [
+            cython.sizeof(Key) * 2 * BATCH,
+            cython.sizeof(Entry) * (len(ids) + 2),
+            4 * (self._mask + 1),
+            16 * BATCH,
+        ]
+        self._memory = [bytearray(size) for size in sizes]
+        self._halves = cython.cast(cython.pointer[Key], cython.cast(cython.p_char, self._memory[0]))
+        self._entries = cython.cast(
+            cython.pointer[Entry], cython.cast(cython.p_char, self._memory[1])
+        )
+        self._slots = cython.cast(cython.p_uint, cython.cast(cython.p_char, self._memory[2]))
+        self._merges = cython.cast(cython.p_int, cython.cast(cython.p_char, self._memory[3]))
         self._seed = hash(__name__) & 0xFFFFFFFF  # differs by process: no file can aim to collide
         self._multiplier = 0x9E3779B97F4A7C15
         self._text = "".join(ids).encode(errors="surrogatepass")
@@ -101,12 +108,6 @@ class Packer:
         self._pending = 0
         self._packed += cython.cast(cython.p_char, self._merges)[: 16 * kept]
         return self._packed
-
-    @cython.cfunc
-    def _zeros(self, size: cython.Py_ssize_t) -> cython.p_char:
-        block = bytearray(size)
-        self._memory.append(block)
-        return block
 
     @cython.cfunc
     @cython.exceptval(check=False)
