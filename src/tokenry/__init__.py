@@ -15,7 +15,9 @@ from tokenry.errors import TokenryError as TokenryError
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _MODULES = {
     "Batch": "batch",
+    "Chunk": "inputs.chunks",
     "Explanation": "tokenizer",
+    "ModelInputs": "inputs.mapping",
     "Token": "tokenizer",
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
@@ -23,6 +25,8 @@ _MODULES = {
 
 if TYPE_CHECKING:
     from tokenry.batch import Batch as Batch
+    from tokenry.inputs.chunks import Chunk as Chunk
+    from tokenry.inputs.mapping import ModelInputs as ModelInputs
     from tokenry.tokenizer import Explanation as Explanation
     from tokenry.tokenizer import Token as Token
     from tokenry.tokenizer import Tokenizer as Tokenizer

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import msgspec
 
 from tokenry import formats
 from tokenry.batch import Batch
-from tokenry.engine.core import Engine
+from tokenry.engine.core import Engine, thread_count
 from tokenry.engine.decoding import Stream
 from tokenry.engine.results import Result
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.spec import Spec
+
+if TYPE_CHECKING:
+    from tokenry.inputs.chunks import Chunk
+    from tokenry.inputs.mapping import ModelInputs
 
 Text = str | bytes
 AllowSpecial = bool | Iterable[str]
@@ -129,7 +131,7 @@ class Tokenizer:
         """Encode on all cores, or on `threads` of them. They share a long document too."""
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
         texts = _many(texts, "texts")
-        return Batch.of(self._engine.encode_batch(texts, options, _threads(threads), offsets))
+        return Batch.of(self._engine.encode_batch(texts, options, threads, offsets))
 
     def encode_parts(
         self,
@@ -145,7 +147,7 @@ class Tokenizer:
         The parts may end anywhere. The ids come as memory views of 32-bit integers.
         """
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
-        threads = _threads(threads)
+        threads = thread_count(threads)
         for text, opens, closes in self._engine.recut(_many(parts, "parts")):
             result = self._encoder.encode_batch([text], options, threads, Result, opens, closes)
             yield memoryview(result.ids).cast("i")
@@ -164,7 +166,12 @@ class Tokenizer:
         spans = memoryview(result.offsets).cast("q").tolist()
         words = [None if word < 0 else word for word in memoryview(result.words).cast("i")]
         fields = zip(
-            ids, map(self._tokens.__getitem__, ids), spans[::2], spans[1::2], words, strict=True
+            ids,
+            map(self._engine.tokens.__getitem__, ids),
+            spans[::2],
+            spans[1::2],
+            words,
+            strict=True,
         )
         return list(map(tuple.__new__, repeat(Token), fields))
 
@@ -178,6 +185,39 @@ class Tokenizer:
         return Explanation(
             normalized, pieces, tokens, self.tokenize(text, True, allow_special, on_unknown)
         )
+
+    def __call__(self, texts: Any = None, pairs: Any = None, **keywords: Any) -> ModelInputs:
+        """A model's inputs for a text, a pair or a list of either, by transformers' keywords.
+
+        Truncation: `truncation`, `max_length`, `stride`, `truncation_side`.
+        Padding: `padding`, `pad_to_multiple_of`, `padding_side`, `pad_id`.
+        Keys: `return_token_type_ids`, `return_attention_mask`, `return_special_tokens_mask`,
+        `return_offsets_mapping`, `return_overflowing_tokens`, `return_length`.
+        Also `return_tensors` ("np" or "pt"), `is_split_into_words`, and those of `encode_batch`.
+        """
+        from tokenry.inputs.call import model_inputs
+
+        return model_inputs(self._engine, texts, pairs, keywords)
+
+    def chunks(
+        self,
+        text: str,
+        max_tokens: int = 512,
+        overlap: int = 0,
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> list[Chunk]:
+        """Parts of a text that each encode to at most `max_tokens` ids, the template's included.
+
+        A chunk ends with a paragraph if it can, or else a sentence, a line, a word or a grapheme.
+        The next one repeats at most `overlap` of its tokens.
+        """
+        from tokenry.inputs.chunks import Chunker
+
+        options = add_special_tokens, allow_special, on_unknown
+        return list(Chunker(self._engine, max_tokens, overlap, *options).chunks(text))
 
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
         """Bytes that are not UTF-8 become U+FFFD."""
@@ -195,24 +235,15 @@ class Tokenizer:
         """Decode the ids that follow a prompt, one `step` at a time and in whole characters."""
         return self._decoder.stream(prompt_ids, skip_special_tokens)
 
-    @cached_property
-    def _tokens(self) -> list[str | None]:
-        return self.spec.tokens()
-
-    @cached_property
-    def _ids(self) -> dict[str, int]:
-        ids = {token: id for id, token in enumerate(self.spec.model.tokens) if token is not None}
-        return ids | {token.content: token.id for token in self.spec.added}
-
     @property
     def vocab_size(self) -> int:
         """One more than the highest id, added tokens included."""
-        return len(self._tokens)
+        return len(self._engine.tokens)
 
     @property
     def vocab(self) -> Mapping[str, int]:
         """The id of each token."""
-        return MappingProxyType(self._ids)
+        return MappingProxyType(self._engine.ids)
 
     @property
     def special_tokens(self) -> dict[str, int]:
@@ -223,12 +254,12 @@ class Tokenizer:
         """The id of a token in the vocabulary's spelling, or None."""
         if not isinstance(token, str):
             raise ArgumentTypeError(f"a token must be a str, not {type(token).__name__}")
-        return self._ids.get(token)
+        return self._engine.ids.get(token)
 
     def id_to_token(self, id: int) -> str:
         """The vocabulary's spelling of an id."""
         self._decoder.token_bytes(id)  # refuses an id that has no token
-        return str(self._tokens[id])
+        return str(self._engine.tokens[id])
 
     def id_to_bytes(self, id: int) -> bytes:
         """What an id adds in the middle of a decoded text."""
@@ -236,23 +267,19 @@ class Tokenizer:
 
     @property
     def bos_id(self) -> int | None:
-        return self._role("bos_token")
+        return self._engine.roles.get("bos_token")
 
     @property
     def eos_id(self) -> int | None:
-        return self._role("eos_token")
+        return self._engine.roles.get("eos_token")
 
     @property
     def pad_id(self) -> int | None:
-        return self._role("pad_token")
+        return self._engine.roles.get("pad_token")
 
     @property
     def unk_id(self) -> int | None:
         return self.spec.model.unk_id
-
-    def _role(self, name: str) -> int | None:
-        token = self.spec.config.roles.get(name)
-        return None if token is None else self._ids.get(token)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Write a tokenizer.json, or a folder that holds one and the model's configuration."""
@@ -284,11 +311,3 @@ def _many(texts: Any, name: str) -> Iterable[Any]:
             f"{name} must be a list of texts, not {type(texts).__name__}; for one text use encode"
         )
     return texts
-
-
-def _threads(threads: int | None) -> int:
-    if threads is None:
-        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
-        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
-    return threads

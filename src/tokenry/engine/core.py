@@ -1,5 +1,7 @@
 """One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
 
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
@@ -10,7 +12,7 @@ from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.results import AlignedResult, Result, Trimmer
-from tokenry.errors import ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.spec import Spec
 
 
@@ -22,6 +24,25 @@ class Engine:
         self.decoder = Decoder(spec, self.stages.normalized)
 
     @cached_property
+    def tokens(self) -> list[str | None]:
+        return self.spec.tokens()
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        ids = {token: id for id, token in enumerate(self.spec.model.tokens) if token is not None}
+        return ids | {token.content: token.id for token in self.spec.added}
+
+    @cached_property
+    def roles(self) -> dict[str, int]:
+        """The id of "bos_token" and its like. Most are added tokens, which spares making `ids`."""
+        added = {token.content: token.id for token in self.spec.added}
+        return {
+            role: added[token] if token in added else self.ids[token]
+            for role, token in self.spec.config.roles.items()
+            if token in added or token in self.ids
+        }
+
+    @cached_property
     def _aligner(self) -> tuple[Encoder, Trimmer]:
         ranges = unicode.ranges("whitespace", self.spec.edition)
         spaces = "".join(chr(c) for first, last in ranges for c in range(first, last + 1))
@@ -29,8 +50,9 @@ class Engine:
         return Encoder(self.spec, self.stages, cuts, aligned=True), Trimmer(self.spec, spaces)
 
     def encode_batch(
-        self, texts: object, options: Options, threads: int, aligned: bool = False
+        self, texts: object, options: Options, threads: int | None, aligned: bool = False
     ) -> Result:
+        threads = thread_count(threads)
         if not aligned:
             return self.encoder.encode_batch(texts, options, threads, Result)
         encoder, trimmer = self._aligner
@@ -59,3 +81,12 @@ class Engine:
         normalized = "".join(Pipeline(steps).pieces(texts, options.gate))
         pieces = Pipeline(steps + self.stages.split).pieces(texts, options.gate)
         return normalized, [piece for piece in pieces if piece]
+
+
+def thread_count(threads: int | None) -> int:
+    """None stands for every core that the process may use."""
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
+    return threads

@@ -1,0 +1,65 @@
+"""Where a chunk may end: after a paragraph, a sentence, a line, a word or a grapheme."""
+
+from collections.abc import Iterator
+
+import regex
+
+# All are searched backwards, because the last break that fits is wanted.
+_NEWLINE = r"(?>\r\n|[\n\r\x85\u2028])"
+_BLANK = r"[^\S\n\r\x85\u2028]"
+_PARAGRAPH = regex.compile(rf"(?r)\S(?={_BLANK}*(?:{_NEWLINE}{_BLANK}*{_NEWLINE}|\u2029))")
+_LINE = regex.compile(rf"(?r)\S(?={_BLANK}*{_NEWLINE})")
+_WORD = regex.compile(r"(?r)\S(?=[^\S\xa0\u2007\u202f])")
+_GRAPHEME = regex.compile(r"(?r)\X")
+_SENTENCE = regex.compile(
+    r"""(?r)[.!?…]["'\p{Pe}\p{Pf}]{0,4}(?=\s+[^\s\p{Ll}])"""
+    r"""|[^\P{STerm}.!?]["'\p{Pe}\p{Pf}]{0,4}(?!["'\p{Pe}\p{Pf}\p{STerm}])"""
+)
+# The spaces that stay with the text before them. A line's indentation goes with that line.
+_GAP = regex.compile(rf"(?:{_BLANK}*{_NEWLINE})+|\s*")
+_WORD_START = regex.compile(r"(?<=\s)[^\s\p{M}]")
+
+
+def sentence_ends(text: str) -> Iterator[int]:
+    """Where the sentences of a text end, before the spaces that follow; the last comes first."""
+    return _ends(_SENTENCE, text)
+
+
+def last_break(text: str, floor: int, limit: int) -> int:
+    """The best break after `floor` and at most at `limit`; `floor` or less if there is none.
+
+    The text goes on past `limit`, since what follows a break decides its kind.
+    """
+    limit = grapheme_start(text, limit)
+    for ends in (
+        _ends(_PARAGRAPH, text),
+        sentence_ends(text),
+        _ends(_LINE, text),
+        _ends(_WORD, text),
+    ):
+        end = next((end for end in ends if end <= limit), floor)
+        if end > floor and (gap := _GAP.match(text, end, limit)):
+            return grapheme_start(text, gap.end())
+    return limit
+
+
+def first_start(text: str, place: int) -> int:
+    """The start of the first word at or after `place`, or else of the first grapheme."""
+    if word := _WORD_START.search(text, place):
+        return int(word.start())
+    return grapheme_end(text, grapheme_start(text, place - 1))
+
+
+def grapheme_start(text: str, place: int) -> int:
+    """The start of the grapheme that holds the character at `place`."""
+    grapheme = _GRAPHEME.match(text, 0, place + 1) if place < len(text) else None
+    return int(grapheme.start()) if grapheme else place
+
+
+def grapheme_end(text: str, start: int) -> int:
+    grapheme = regex.match(r"\X", text, pos=start)
+    return int(grapheme.end()) if grapheme else start
+
+
+def _ends(pattern: regex.Pattern[str], text: str) -> Iterator[int]:
+    return (match.end() for match in pattern.finditer(text))

@@ -1,0 +1,94 @@
+"""Samples after truncation, template and padding: the columns that a model takes."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from tokenry.inputs.grid import Grid
+from tokenry.inputs.keywords import Padding, Truncation
+from tokenry.inputs.samples import Samples
+from tokenry.inputs.windows import Windows
+from tokenry.spec.template import Fixed, Text
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+NONE = -1  # the word and the sequence of padding and of the template's tokens
+
+
+class Rows:
+    """A column is flat: row `i` is `column[bounds[i]:bounds[i + 1]]`. Each call makes a new one."""
+
+    def __init__(
+        self,
+        samples: Samples,
+        add_special_tokens: bool = True,
+        truncation: Truncation | None = None,
+        padding: Padding | None = None,
+    ) -> None:
+        template = samples.engine.spec.template
+        layout = template.pair if samples.paired else template.single
+        if not add_special_tokens:
+            layout = tuple(slot for slot in layout if isinstance(slot, Text))
+        self.samples, self._layout, self._padding = samples, layout, padding or Padding(0)
+        self._windows = Windows(samples.bounds, samples.paired, layout, truncation).numbers
+        self._grid = Grid(self._windows, layout, padding)
+        self.bounds: list[int] = self._grid.bounds
+        self.width: int | None = self._grid.width  # None if the rows' lengths differ
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def ids(self) -> memoryview:
+        fixed = [slot.id if isinstance(slot, Fixed) else 0 for slot in self._layout]
+        return self._grid.fill([*fixed, self._padding.id], self.samples.ids)
+
+    def type_ids(self) -> memoryview:
+        return self._grid.fill([*(slot.type_id for slot in self._layout), self._padding.type_id])
+
+    def attention_mask(self) -> memoryview:
+        return self._grid.fill([1] * len(self._layout) + [0])
+
+    def special_tokens_mask(self) -> memoryview:
+        return self._grid.fill([*(isinstance(slot, Fixed) for slot in self._layout), 1])
+
+    def sequence_ids(self) -> memoryview:
+        texts = [slot.sequence if isinstance(slot, Text) else NONE for slot in self._layout]
+        return self._grid.fill([*texts, NONE])
+
+    def word_ids(self) -> memoryview:
+        return self._grid.fill([NONE] * (len(self._layout) + 1), self.samples.words())
+
+    def offsets(self) -> NDArray[np.int64]:
+        """A start and an end for each place; (0, 0) for padding and the template's tokens."""
+        import numpy as np
+
+        spans = np.concatenate([self.samples.offsets(), np.zeros((1, 2), np.int64)])
+        places = np.arange(len(spans), dtype=np.int32).data
+        return spans.take(self._grid.fill([-1] * (len(self._layout) + 1), places), axis=0)
+
+    def sample_of_each(self) -> list[int]:
+        return memoryview(self._windows).cast("q")[::5].tolist()
+
+    def lengths(self) -> list[int]:
+        return [end - start for start, end in pairwise(self.bounds)]
+
+    def lists(self, column: Any) -> list[list[Any]]:
+        """A column as a list for each row."""
+        if column.ndim == 2:
+            spans = list(zip(*column.T.tolist(), strict=True))
+            return [spans[start:end] for start, end in pairwise(self.bounds)]
+        return [column[start:end].tolist() for start, end in pairwise(self.bounds)]
+
+    @cached_property
+    def _kept(self) -> dict[str, Any]:
+        return {}
+
+    def part(self, name: str, row: int) -> Any:
+        """One row of the named column, which is made once."""
+        if name not in self._kept:
+            self._kept[name] = getattr(self, name)()
+        return self._kept[name][self.bounds[row] : self.bounds[row + 1]]
