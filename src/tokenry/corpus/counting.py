@@ -1,0 +1,25 @@
+"""Counting a corpus's tokens."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from tokenry.corpus.encoding import Encoder, encoded
+from tokenry.corpus.items import Item
+from tokenry.corpus.reader import Corpus
+from tokenry.corpus.tally import Tally, by_file
+from tokenry.corpus.workers import Job, Workers
+
+
+def count(tokenizer: Encoder, corpus: Corpus, workers: Workers, **options: Any) -> Iterator[Tally]:
+    """A tally of each file, in order. The options are those of `encode`."""
+    return by_file(chain.from_iterable(workers.map(_count, corpus.portions(), tokenizer, options)))
+
+
+def _count(job: Job, tokenizer: Encoder, options: dict[str, Any]) -> list[Tally]:
+    def tagged() -> Iterator[tuple[Tally, Item]]:
+        return ((job.tallies[-1], item) for item in job.read())
+
+    for tally, ids in encoded(job, tagged(), tokenizer, options):
+        tally.tokens += sum(map(len, ids)) if isinstance(ids, Iterator) else len(ids.ids)
+    return job.tallies

@@ -1,0 +1,97 @@
+"""The reader's options, and the items that it gives."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import msgspec
+
+from tokenry.errors import ArgumentError
+
+FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet")
+BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
+MAX_RECORD = 1 << 28  # only plain text can be read in parts
+
+
+class Reading(msgspec.Struct, frozen=True, kw_only=True):
+    """How to find the documents in a file. With no `format`, its extension decides.
+
+    A plain-text document is the file, or with `lines` a line, or what lies between lines that
+    hold only `separator`. In the other formats it is each record's `field`.
+    """
+
+    format: str | None = None
+    field: str = "text"
+    separator: str | None = None
+    lines: bool = False
+    encoding: str = "utf-8-sig"
+    skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise ArgumentError(f"unknown format {self.format!r}; use one of {', '.join(FORMATS)}")
+        if self.lines and self.separator is not None:
+            raise ArgumentError("--lines and --separator both say where documents end; give one")
+        if "\n" in (self.separator or ""):
+            raise ArgumentError("a separator is one line, with no line end; '' is a blank line")
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise ArgumentError(
+                f"unknown encoding {self.encoding!r}; use a name such as utf-16 or cp1252"
+            ) from None
+
+
+class Skipped(msgspec.Struct, frozen=True):
+    """A record that holds no document."""
+
+    file: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file!r}, line {self.line}: {self.reason}"
+
+
+@dataclass
+class Block:
+    """Whole documents of one file, the line on which each starts, and the line ends passed."""
+
+    file: str
+    texts: list[str]
+    lines: Sequence[int]
+    skipped: list[Skipped] = field(default_factory=list)
+    newlines: int = 0
+
+    @staticmethod
+    def of(file: str, records: Iterable[tuple[int, str | ValueError]]) -> "Block":
+        """From each record's line, with its text or what is wrong with it."""
+        lines: list[int] = []
+        block = Block(file, [], lines)
+        for line, text in records:
+            if isinstance(text, str):
+                block.texts.append(text)
+                lines.append(line)
+            else:
+                block.skipped.append(Skipped(file, line, str(text)))
+        return block
+
+
+@dataclass
+class LongDocument:
+    """One document of more than a block, which can be read once, in `parts` of about a block."""
+
+    file: str
+    line: int
+    parts: Iterator[str]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return ["".join(self.parts)]
+
+    @property
+    def lines(self) -> Sequence[int]:
+        return [self.line]
+
+
+Item = Block | LongDocument

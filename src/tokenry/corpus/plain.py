@@ -1,0 +1,118 @@
+"""Documents in plain text: the whole file, its lines, or what lies between separator lines."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, repeat
+
+from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading, Skipped
+from tokenry.corpus.records import BadRecord, decoded
+from tokenry.corpus.slices import boundary
+
+_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)*+")
+
+
+def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Item]:
+    text = _Text(name, blocks, reading)
+    while not text.ended:
+        text.fill()
+        yield text.whole_documents()
+        if len(text.held) > BLOCK and text.certain():
+            text.trim_start()
+            parts = text.parts()
+            yield LongDocument(name, text.line, parts)
+            for _ in parts:  # whatever the caller left
+                pass
+    if text.held:
+        yield text.whole_documents()
+
+
+class _Text:
+    """`held` is read but not yet given out, and starts on line `line`."""
+
+    def __init__(self, name: str, blocks: Iterator[bytes], reading: Reading) -> None:
+        self.name, self.blocks, self.by_line = name, blocks, reading.lines
+        self.boundary = boundary("text", reading)
+        self.ended = False
+        # With a line end before the first line and after the last, either can be a separator.
+        self.held, self.line = (b"\n", 0) if self.boundary else (b"", 1)
+        self.counted = 1
+
+    def fill(self) -> None:
+        block = next(self.blocks, None)
+        self.ended = block is None
+        self.held += block if block is not None else b"\n" if self.boundary else b""
+
+    def whole_documents(self) -> Block:
+        if self.boundary is None:
+            if not self.ended:
+                return Block(self.name, [], [])
+            data, self.held = self.held, b""
+            return Block.of(self.name, [decoded(data, 1)])
+        raw = self.held.split(b"\n") if self.by_line else self.boundary.split(self.held)
+        self.held = b"" if self.ended else raw.pop()
+        if self.by_line:
+            starts = list(range(self.line, self.line + len(raw) + 1))
+        else:
+            heights = (count + 1 for count in map(bytes.count, raw, repeat(b"\n")))
+            starts = list(accumulate(heights, initial=self.line))
+        self.line = starts[-1]
+        block = Block.of(self.name, self.trimmed(raw, starts))
+        reached = self.line - 2 if self.ended else self.line
+        block.newlines, self.counted = reached - self.counted, reached
+        return block
+
+    def trimmed(
+        self, raw: list[bytes], starts: list[int]
+    ) -> Iterator[tuple[int, str | ValueError]]:
+        for data, line in zip(raw, starts, strict=False):
+            if data and not data.isspace():
+                if not self.by_line:
+                    start = _blank_lines(data)
+                    data, line = data[start:], line + data.count(b"\n", 0, start)
+                yield decoded(_trim_end(data), line)
+
+    def trim_start(self) -> None:
+        """Drop the blank lines before a long document."""
+        start = _blank_lines(self.held) if self.boundary else 0
+        self.line += self.held.count(b"\n", 0, start)
+        self.held = self.held[start:]
+
+    def certain(self) -> int:
+        """How many of the held bytes lie inside the document, whatever follows."""
+        end = len(self.held) - 1
+        if self.boundary:
+            inside = self.held.rstrip()[: -len(self.boundary.pattern)]
+            end = len(inside.rstrip()) - 1
+        floor = max(end - 3, 0)
+        while end > floor and self.held[end] & 0xC0 == 0x80:  # the middle of a character
+            end -= 1
+        return max(end, 0)
+
+    def parts(self) -> Iterator[str]:
+        while True:
+            found = self.boundary and self.boundary.search(self.held)
+            if found or self.ended:
+                data = self.take(found.start() if found else len(self.held))
+                yield _trim_end(data.encode()).decode() if self.boundary else data
+                return
+            yield self.take(self.certain())
+            self.fill()
+
+    def take(self, size: int) -> str:
+        data, self.held = self.held[:size], self.held[size:]
+        line, text = decoded(data, self.line)
+        if not isinstance(text, str):
+            raise BadRecord(Skipped(self.name, line, str(text)))
+        self.line += data.count(b"\n")
+        return text
+
+
+def _blank_lines(data: bytes) -> int:
+    found = _BLANK_LINES.match(data)
+    return found.end() if found else 0
+
+
+def _trim_end(data: bytes) -> bytes:
+    """Without the last line's end, and the blank lines after it."""
+    end = data.find(b"\n", len(data.rstrip()))
+    return (data if end < 0 else data[:end]).removesuffix(b"\r")

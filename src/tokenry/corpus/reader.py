@@ -1,0 +1,177 @@
+"""A corpus, divided into portions that a worker can read by itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading
+from tokenry.corpus.json_records import is_array, read_json, read_json_lines
+from tokenry.corpus.plain import read_text
+from tokenry.corpus.records import BadRecord, runs
+from tokenry.corpus.slices import Progress, Slice, boundary, is_utf8, lines_before, read_bytes
+from tokenry.corpus.sources import File, Source, resolve
+from tokenry.corpus.tables import read_csv, read_parquet, read_tsv
+from tokenry.errors import FormatError
+
+PORTION = 16 * BLOCK
+STRINGS = File("<strings>", "")
+_READERS = {
+    "text": read_text,
+    "jsonl": read_json_lines,
+    "json": read_json,
+    "csv": read_csv,
+    "tsv": read_tsv,
+}
+
+
+def no_progress(size: int) -> None:
+    """The `Progress` that shows nothing."""
+
+
+class Strings(msgspec.Struct, frozen=True):
+    """A slice of documents that came as strings, after `start` others. Each counts as a line."""
+
+    texts: list[str]
+    start: int
+    file: File = STRINGS
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.texts))
+
+
+class Portion(msgspec.Struct, frozen=True):
+    """A unit of work: a slice of a large file, or several small files."""
+
+    index: int
+    slices: list[Slice | Strings]
+    reading: Reading
+
+    @property
+    def size(self) -> int:
+        return sum(slice.size for slice in self.slices)
+
+
+class Corpus:
+    """A source, found and ready to read. Strings and pipes can be read only once.
+
+    `files` is empty for strings, and `size` is in stored bytes, or None if it is not known.
+    """
+
+    def __init__(self, source: Source, reading: Reading | None = None) -> None:
+        self.reading = reading or Reading()
+        found = resolve(source)
+        self.files, self._strings = (found, None) if isinstance(found, list) else ([], found)
+
+    @property
+    def size(self) -> int | None:
+        sizes = [file.size for file in self.files if file.size is not None]
+        return sum(sizes) if sizes and len(sizes) == len(self.files) else None
+
+    def portions(self, size: int = PORTION) -> list[Portion] | Iterator[Portion]:
+        """Of about `size` bytes each, or of one file that cannot be divided. Strings come lazily."""
+        if self._strings is not None:
+            slices = _string_slices(self._strings, size)
+            return (Portion(index, [slice], self.reading) for index, slice in enumerate(slices))
+        groups: list[list[Slice | Strings]] = []
+        room = 0
+        for file in self.files:
+            for slice in _divided(Slice.whole(file, self.reading), self.reading, size):
+                weight = size if file.size is None else slice.size
+                if weight > room or not groups:
+                    groups.append([])
+                    room = size
+                groups[-1].append(slice)
+                room -= weight
+        return [Portion(index, group, self.reading) for index, group in enumerate(groups)]
+
+    def read(self, progress: Progress = no_progress) -> Iterator[Item]:
+        """Everything, in order, with lines counted from the start of each file."""
+        if self._strings is not None:
+            for strings in _string_slices(self._strings, BLOCK):
+                yield from read_slice(strings, self.reading, progress)
+        for file in self.files:
+            yield from read_slice(Slice.whole(file, self.reading), self.reading, progress)
+
+
+class Document(NamedTuple):
+    text: str
+    file: str
+    line: int
+
+
+def documents(source: Source, reading: Reading | None = None) -> Iterator[Document]:
+    """Each document of a source, whole."""
+    return (
+        Document(text, item.file, line)
+        for item in Corpus(source, reading).read()
+        for text, line in zip(item.texts, item.lines, strict=True)
+    )
+
+
+def _string_runs(texts: Iterator[str] | list[str], size: int) -> Iterator[list[str]]:
+    return runs(((text, len(text) + 1) for text in texts), size)
+
+
+def _string_slices(texts: Iterator[str], size: int) -> Iterator[Strings]:
+    start = 0
+    for run in _string_runs(texts, size):
+        yield Strings(run, start)
+        start += len(run)
+
+
+def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
+    total = whole.size
+    if total <= size or whole.compression or whole.file.path.startswith(("http:", "https:")):
+        return [whole]
+    if whole.format == "json" and not is_array(next(read_bytes(whole, reading, no_progress))):
+        whole = replace(whole, format="jsonl")
+    if whole.format == "parquet" or (boundary(whole.format, reading) and is_utf8(reading.encoding)):
+        starts = range(0, total, size)
+        return [replace(whole, start=start, end=min(start + size, total)) for start in starts]
+    return [whole]
+
+
+def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> Iterator[Item]:
+    if isinstance(slice, Strings):
+        line = slice.start + 1
+        for texts in _string_runs(slice.texts, BLOCK):
+            progress(sum(map(len, texts)))
+            yield Block(slice.file.name, texts, range(line, line + len(texts)))
+            line += len(texts)
+        return
+    with _located(slice, reading):
+        for item in _items(slice, reading, progress):
+            if isinstance(item, LongDocument):
+                item.parts = _located_parts(item.parts, slice, reading)
+            elif item.skipped and not reading.skip_bad:
+                fault = item.skipped[0]
+                raise BadRecord(replace(fault, reason=f"{fault.reason}; --skip-bad leaves it out"))
+            elif not (item.texts or item.skipped or item.newlines):
+                continue
+            yield item
+
+
+def _items(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Item]:
+    if slice.format == "parquet":
+        return read_parquet(slice, reading, progress)
+    return _READERS[slice.format](slice.file.name, read_bytes(slice, reading, progress), reading)
+
+
+def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iterator[str]:
+    with _located(slice, reading):
+        for part in parts:  # noqa: UP028 (`yield from` would close `parts`, which must be drained)
+            yield part
+
+
+@contextmanager
+def _located(slice: Slice, reading: Reading) -> Iterator[None]:
+    """Report a bad record by its line in the whole file."""
+    try:
+        yield
+    except BadRecord as error:
+        line = error.fault.line + lines_before(slice, reading)
+        raise FormatError(str(replace(error.fault, line=line))) from None

@@ -1,0 +1,58 @@
+"""What was read from each file, added up over its slices."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from tokenry.corpus.items import Block, Item, Skipped
+
+
+class Tally(msgspec.Struct):
+    """Of a file, or of a slice that `continues` one."""
+
+    file: str
+    continues: bool = False
+    documents: int = 0
+    characters: int = 0
+    tokens: int = 0
+    newlines: int = 0
+    skipped: list[Skipped] = []
+
+    def watch(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Pass on the items that hold documents, and count everything but their tokens."""
+        for item in items:
+            if isinstance(item, Block):
+                self.documents += len(item.texts)
+                self.characters += sum(map(len, item.texts))
+                self.newlines += item.newlines
+                self.skipped += item.skipped
+                if item.texts:
+                    yield item
+            else:
+                self.documents += 1
+                item.parts = parts = map(self._measured, item.parts)
+                yield item
+                for _ in parts:
+                    pass
+
+    def _measured(self, part: str) -> str:
+        self.characters += len(part)
+        return part
+
+
+def by_file(tallies: Iterable[Tally]) -> Iterator[Tally]:
+    """Merge the tallies of consecutive slices, and count lines from the start of the file."""
+    total = None
+    for tally in tallies:
+        if total is None or not tally.continues:
+            if total is not None:
+                yield total
+            total = Tally(tally.file)
+        total.skipped += [replace(bad, line=bad.line + total.newlines) for bad in tally.skipped]
+        total.documents += tally.documents
+        total.characters += tally.characters
+        total.tokens += tally.tokens
+        total.newlines += tally.newlines
+    if total is not None:
+        yield total

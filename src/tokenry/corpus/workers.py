@@ -1,0 +1,167 @@
+"""Running a function over a corpus's portions, on threads or on a Dask cluster."""
+
+import math
+import os
+import pickle
+import sys
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+from tokenry.corpus.items import Item
+from tokenry.corpus.reader import Portion, no_progress, read_slice
+from tokenry.corpus.slices import Progress, Slice
+from tokenry.corpus.sources import is_url
+from tokenry.corpus.tally import Tally
+from tokenry.errors import ArgumentError, FileError
+
+T = TypeVar("T")
+
+
+@dataclass
+class Job:
+    """A portion in the hands of a worker, which may use `threads` threads for it."""
+
+    portion: Portion
+    threads: int = 1
+    progress: Progress = no_progress
+    tallies: list[Tally] = field(default_factory=list)  # one for each slice begun
+
+    def read(self) -> Iterator[Item]:
+        for slice in self.portion.slices:
+            self.tallies.append(tally := Tally(slice.file.name, continues=slice.start > 0))
+            yield from tally.watch(read_slice(slice, self.portion.reading, self.progress))
+
+
+class Workers:
+    """`count` threads (by default one a core), or the cluster whose scheduler has that address.
+
+    Leaving the `with` block stops the jobs that are running, at their next block of input.
+    """
+
+    executor: Executor
+
+    def __init__(
+        self,
+        count: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        if count is not None and (not isinstance(count, int) or count < 1):
+            raise ArgumentError(f"workers must be a positive whole number, not {count!r}")
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self.count, self._scheduler = count or cores, scheduler
+        self._progress = progress or no_progress
+        self._client: Any = None
+        self._stopped = False
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self._scheduler is None:
+            self.executor = ThreadPoolExecutor(self.count)
+            self._exits.callback(self.executor.shutdown, cancel_futures=True)
+        else:
+            self._client = self._exits.enter_context(_connect(self._scheduler))
+            self.executor = self._client.get_executor(pure=False)
+            self._exits.callback(self.executor.shutdown, wait=False)
+            self.count = max(1, sum(self._client.nthreads().values()))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stopped = True
+        self._exits.close()
+
+    def map(
+        self, function: Callable[..., T], portions: Iterable[Portion], *shared: object
+    ) -> Iterator[T]:
+        """`function(job, *shared)` for each portion, in order. A worker gets `shared` once."""
+        if self._client is not None:
+            return self._on_cluster(function, portions, shared)
+        if not isinstance(portions, list):  # they hold their documents, so few may wait
+            calls = ((function, Job(portion), shared) for portion in portions)
+            return ordered(self.executor, self._run, calls, self.count + 1)
+        total = sum(portion.size for portion in portions)
+        calls = ((function, Job(each, self._share(each, total)), shared) for each in portions)
+        if len(portions) == 1:  # in this thread, Ctrl-C interrupts even a wait for a pipe
+            return (self._run(*call) for call in calls)
+        return ordered(self.executor, self._run, calls, 4 * self.count)
+
+    def _share(self, portion: Portion, total: int) -> int:
+        """A file that is too large for its turn, and cannot be divided, gets more threads."""
+        return math.ceil(self.count * portion.size / total) if portion.size else self.count
+
+    def _run(self, function: Callable[..., T], job: Job, shared: tuple[object, ...]) -> T:
+        reported = 0
+
+        def progress(size: int) -> None:
+            nonlocal reported
+            if self._stopped:
+                raise CancelledError
+            reported += size
+            self._progress(size)
+
+        job.progress = progress
+        result = function(job, *shared)
+        if job.portion.size:  # a slice's last document ends near, not at, its last byte
+            progress(job.portion.size - reported)
+        return result
+
+    def _on_cluster(
+        self, function: Callable[..., T], portions: Iterable[Portion], shared: tuple[object, ...]
+    ) -> Iterator[T]:
+        from distributed import KilledWorker
+
+        # Unlike scattered data, a task's result is made again if the workers that hold it die.
+        with warnings.catch_warnings(action="ignore"):  # about the size of a large tokenizer
+            held = self._client.submit(pickle.loads, pickle.dumps(shared), pure=False)
+        calls = ((function, _portable(portion), held) for portion in portions)
+        window = max(256, 4 * self.count) if isinstance(portions, list) else self.count + 1
+        try:
+            for size, result in ordered(self.executor, _run_remotely, calls, window):
+                self._progress(size)
+                yield result
+        except (KilledWorker, CancelledError) as error:
+            raise FileError(
+                f"the cluster at {self._scheduler!r} could not finish ({error!r}); check its logs"
+            ) from None
+
+
+def ordered(
+    executor: Executor, function: Callable[..., T], calls: Iterable[tuple[Any, ...]], window: int
+) -> Iterator[T]:
+    """Like `executor.map`, but never more than `window` calls ahead of the results taken."""
+    waiting: deque[Future[T]] = deque()
+    for arguments in calls:
+        waiting.append(executor.submit(function, *arguments))
+        if len(waiting) >= window:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ArgumentError("to use a scheduler, run: pip install 'tokenry[cluster]'") from None
+    try:
+        return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise FileError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
+
+
+def _portable(portion: Portion) -> Portion:
+    for slice in portion.slices:
+        if isinstance(slice, Slice) and slice.file.size is None and not is_url(slice.file.path):
+            raise ArgumentError(f"a cluster cannot read the pipe {slice.file.name!r}; name a file")
+    return portion
+
+
+def _run_remotely(
+    function: Callable[..., T], portion: Portion, shared: tuple[object, ...]
+) -> tuple[int, T]:
+    return portion.size, function(Job(portion), *shared)
