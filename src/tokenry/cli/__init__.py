@@ -9,6 +9,11 @@ from tokenry.cli.failures import reporting
 
 # name: (module in this package, summary). The module has a Click command of that name.
 COMMANDS = {
+    "encode": ("encode", "Turn text into ids."),
+    "decode": ("decode", "Turn ids into text."),
+    "count": ("count", "Count the tokens of each file."),
+    "show": ("show", "Show a text's tokens, or each stage of making them."),
+    "chunk": ("chunk", "Divide documents into chunks that fit a budget of tokens."),
     "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
 }
 

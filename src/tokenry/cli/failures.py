@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from tokenry.cli.terminal import note
+from tokenry.cli.terminal import end_progress, note
 from tokenry.errors import TokenryError
 
 FAILED = 1
@@ -26,6 +26,8 @@ _OPTIONS = {
     "revision=": "--revision",
     "special_tokens=": "--special-token",
     'on_unknown="skip"': "--on-unknown skip",
+    "max_tokens": "--max-tokens",
+    "overlap=": "--overlap=",
     "in allow_special": "in --allow-token",
 }
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""  # the user's own words
@@ -36,7 +38,10 @@ def reporting() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
-            yield
+            try:
+                yield
+            finally:
+                end_progress()
         if sys.stdout:
             sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError:

@@ -13,15 +13,27 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import click
 
 import tokenry
 from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import Output
+from tokenry.corpus import FORMATS, Reading
+
+if TYPE_CHECKING:
+    from tokenry.tokenizer import AllowSpecial, OnUnknown
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Keywords(TypedDict):
+    """For any call that encodes: `tokenizer.encode(text, **keywords)`."""
+
+    add_special_tokens: bool
+    allow_special: AllowSpecial
+    on_unknown: OnUnknown
 
 
 def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
@@ -107,6 +119,7 @@ force = click.option("--force", is_flag=True, help="Replace the output if it exi
 threads = click.option(
     "--threads", type=click.IntRange(1), metavar="N", help="How many cores to use.  [default: all]"
 )
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 
 output = bundle(
     "output",
@@ -115,9 +128,85 @@ output = bundle(
     force,
 )
 
+
+def _keywords(
+    no_template: bool, allow_special: bool, allow_token: tuple[str, ...], on_unknown: OnUnknown
+) -> Keywords:
+    allowed = allow_special or frozenset(allow_token) or False
+    return Keywords(
+        add_special_tokens=not no_template, allow_special=allowed, on_unknown=on_unknown
+    )
+
+
+keywords = bundle(
+    "keywords",
+    _keywords,
+    click.option("--no-template", is_flag=True, help="Add no tokens such as [CLS] or <s>."),
+    click.option("--allow-special", is_flag=True, help="Let the text hold any special token."),
+    click.option(
+        "--allow-token",
+        metavar="TOKEN",
+        multiple=True,
+        help="Let the text hold this special token. Repeat for each.",
+    ),
+    click.option(
+        "--on-unknown",
+        type=click.Choice(["error", "skip"]),
+        default="error",
+        show_default=True,
+        help="What to do with text that the vocabulary cannot spell.",
+    ),
+)
+
+
+def _inputs(
+    files: tuple[str, ...],
+    text: tuple[str, ...],
+    input_format: str | None,
+    field: str,
+    lines: bool,
+    separator: str | None,
+    encoding: str,
+    skip_bad: bool,
+) -> Inputs:
+    reading = Reading(
+        format=input_format,
+        field=field,
+        lines=lines,
+        separator=separator,
+        encoding=encoding,
+        skip_bad=skip_bad,
+    )
+    return Inputs(files, text, reading)
+
+
+encoding = click.option(
+    "--encoding", metavar="NAME", default="utf-8-sig", help="Of the files.  [default: UTF-8]"
+)
+
 inputs = bundle(
     "inputs",
-    Inputs,
+    _inputs,
     click.argument("files", nargs=-1),
     click.option("--text", multiple=True, help="Use this text, and no file. Repeat for more."),
+    click.option(
+        "--input-format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="Of the files.  [default: by their extensions, or else text]",
+    ),
+    click.option(
+        "--field",
+        metavar="NAME",
+        default="text",
+        show_default=True,
+        help="The field or column that holds a record's text.",
+    ),
+    click.option("--lines", is_flag=True, help="Each line of plain text is a document."),
+    click.option(
+        "--separator",
+        metavar="LINE",
+        help="The line between documents in plain text; '' is a blank line.",
+    ),
+    encoding,
+    click.option("--skip-bad", is_flag=True, help="Report a broken record, and go on."),
 )

@@ -1,6 +1,7 @@
 """Where a command's results go: standard output, or a file that appears whole."""
 
 import codecs
+import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import msgspec
 
-from tokenry.cli.terminal import visible
+from tokenry.cli.terminal import end_progress, visible
 from tokenry.errors import FileError
 from tokenry.files import atomic_write
 
@@ -29,8 +30,12 @@ class Output(NamedTuple):
         return self.path is None and sys.stdout is not None and sys.stdout.isatty()
 
     @contextmanager
-    def open(self) -> Iterator[Write]:
-        """Yields a function that writes bytes. A terminal gets control characters spelled out."""
+    def open(self, *, styled: bool = False) -> Iterator[Write]:
+        """Yields a function that writes bytes.
+
+        A terminal gets control characters spelled out, unless the caller has `styled` the text
+        and passed users' part of it through `visible`.
+        """
         with self._file() as file:
             if not file.isatty():
                 yield file.write
@@ -38,7 +43,9 @@ class Output(NamedTuple):
             decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
 
             def show(data: bytes, final: bool = False) -> None:
-                file.write(visible(decoder.decode(data, final), layout=True).encode())
+                end_progress()
+                text = decoder.decode(data, final)
+                file.write((text if styled else visible(text, layout=True)).encode())
                 file.flush()
 
             yield show
@@ -53,7 +60,7 @@ class Output(NamedTuple):
         """One line of JSON for each value."""
         with self.open() as write:
             for value in values:
-                write(msgspec.json.encode(value) + b"\n")
+                write(_json(value) + b"\n")
 
     @contextmanager
     def console(self) -> Iterator["Console"]:
@@ -66,6 +73,7 @@ class Output(NamedTuple):
             )
             with console.capture() as captured:
                 yield console
+            end_progress()
             file.write(captured.get().encode(errors="backslashreplace"))
 
     def _file(self) -> AbstractContextManager[BinaryIO]:
@@ -74,3 +82,10 @@ class Output(NamedTuple):
         if sys.stdout is None:
             raise FileError("standard output is closed; name a file with -o")
         return nullcontext(sys.stdout.buffer)
+
+
+def _json(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a file name that is not UTF-8
+        return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()

@@ -3,12 +3,15 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import click
 
 # Controls, line separators, overrides of direction, and a file name's undecodable bytes.
 _STEERING = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+
+Advance = Callable[[int], None]
+_bars = ExitStack()
 
 
 def visible(text: str, *, layout: bool = False) -> str:
@@ -24,13 +27,13 @@ def _spelled(character: str) -> str:
 
 def note(line: str) -> None:
     """Tell the user one line, on standard error."""
-    click.echo(visible(line), err=True)
+    click.echo(visible(line), sys.stderr)  # which a bar replaces, to print above itself
 
 
 @contextmanager
 def progress(
     description: str, total: int | None = None, *, unit: str = "bytes", shown: bool = True
-) -> Iterator[Callable[[int], None]]:
+) -> Iterator[Advance]:
     """A bar on standard error, if that is a terminal. Yields a function that advances it."""
     if not (shown and sys.stderr and sys.stderr.isatty()):
         yield lambda amount: None
@@ -43,7 +46,7 @@ def progress(
         if unit == "bytes"
         else [bars.MofNCompleteColumn(), bars.TextColumn(unit)]
     )
-    with bars.Progress(
+    bar = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         *amounts,
@@ -51,6 +54,13 @@ def progress(
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(visible(description), total=total)
+    )
+    task = bar.add_task(visible(description), total=total)
+    with _bars.enter_context(ExitStack()) as drawn:
+        drawn.enter_context(bar)
         yield lambda amount: bar.advance(task, amount)
+
+
+def end_progress() -> None:
+    """Take away any bar, which would draw over what the terminal gets next."""
+    _bars.close()

@@ -1,0 +1,103 @@
+"""`tokenry chunk`: documents in parts that fit a budget of tokens."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import click
+
+from tokenry import Chunk, Tokenizer
+from tokenry.cli import options
+from tokenry.cli.inputs import Inputs, file_name, naming
+from tokenry.cli.options import Keywords
+from tokenry.cli.output import Output
+from tokenry.cli.terminal import visible
+
+MARGIN = 4096  # characters before a text's last chunk in which more text could move a break
+
+
+class Found(NamedTuple):
+    file: str | None
+    line: int
+    chunk: Chunk
+
+
+@click.command()
+@options.tokenizer
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(1),
+    default=512,
+    show_default=True,
+    metavar="N",
+    help="The most tokens in a chunk, the template's included.",
+)
+@click.option(
+    "--overlap",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="The most tokens that a chunk repeats of the one before.",
+)
+@options.keywords
+@options.inputs
+@options.as_json
+@options.output
+def chunk(
+    tokenizer: Tokenizer,
+    max_tokens: int,
+    overlap: int,
+    keywords: Keywords,
+    inputs: Inputs,
+    as_json: bool,
+    output: Output,
+) -> None:
+    """Divide documents into chunks that fit a budget, at paragraphs, sentences or words.
+
+    JSON gives a line for each chunk: its document's file and line, and its text, span and count.
+
+    \b
+    tokenry chunk -t o200k_base --max-tokens 256 --overlap 32 --json book.txt
+    """
+    divide = partial(tokenizer.chunks, max_tokens=max_tokens, overlap=overlap, **keywords)
+    found = _found(inputs, divide)
+    if as_json:
+        output.json({"file": file, "line": line} | chunk._asdict() for file, line, chunk in found)
+    else:
+        output.lines(map(_with_heading, found))
+
+
+def _found(inputs: Inputs, divide: Callable[[str], list[Chunk]]) -> Iterator[Found]:
+    for file, line, parts in inputs.streams():
+        with naming(file, line):
+            for chunk in _chunks(parts, divide):
+                yield Found(file_name(file), line, chunk)
+
+
+def _chunks(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
+    """Divide a document as it arrives. The last chunks wait, to be made again with what follows."""
+    held = ""
+    offset = done = waiting = 0
+
+    def placed(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+        nonlocal done
+        for text, start, end, count in chunks:
+            if offset + end > done:  # an overlap alone is no chunk
+                done = offset + end
+                yield Chunk(text, offset + start, done, count)
+
+    for part in parts:
+        if len(held) > 2 * waiting:  # so that chunks larger than a part are not made many times
+            chunks = divide(held)
+            last = next(chunk for chunk in chunks if chunk.end > chunks[-1].start - MARGIN)
+            yield from placed(chunks[: chunks.index(last)])
+            held, offset = held[last.start :], offset + last.start
+            waiting = len(held)
+        held += part
+    yield from placed(divide(held))
+
+
+def _with_heading(found: Found) -> str:
+    text, start, end, count = found.chunk
+    place = f"{visible(found.file)}:{found.line}, " if found.file else ""
+    return f"--- {place}characters {start} to {end}, tokens: {count}\n" + text.removesuffix("\n")

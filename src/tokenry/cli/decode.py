@@ -1,0 +1,129 @@
+"""`tokenry decode`: rows of ids to documents."""
+
+import codecs
+from array import array
+from collections.abc import Iterator
+from itertools import pairwise
+
+import click
+import msgspec
+
+from tokenry import DecodeError, FormatError, Tokenizer
+from tokenry.cli import options
+from tokenry.cli.inputs import Inputs, file_name
+from tokenry.cli.numerals import RowReader
+from tokenry.cli.output import Output
+from tokenry.corpus import Reading
+from tokenry.engine.decoding.chain import Chain
+
+# Texts that each end a row, of which the first may have begun earlier; then the start of the next.
+Decoded = tuple[list[bytes], bytes]
+
+
+@click.command()
+@options.tokenizer
+@click.option("--keep-special", is_flag=True, help="Write special tokens too.")
+@click.option("--join", is_flag=True, help="Take all the ids of a file as one document.")
+@click.argument("files", nargs=-1)
+@click.option("--text", metavar="IDS", multiple=True, help="Use these ids, and no file.")
+@options.encoding
+@click.option("--json", "as_json", is_flag=True, help="Write each document as a JSON string.")
+@options.output
+def decode(
+    tokenizer: Tokenizer,
+    keep_special: bool,
+    join: bool,
+    files: tuple[str, ...],
+    text: tuple[str, ...],
+    encoding: str,
+    as_json: bool,
+    output: Output,
+) -> None:
+    """Turn ids into text. Each line of ids, or each JSON array, is a document.
+
+    One document is written exactly as it is. Several each get a line end.
+
+    \b
+    tokenry decode -t o200k_base --text "13225 11 2375 0"
+    """
+    inputs = Inputs(files, text, Reading(format=None if text else "text", encoding=encoding))
+    decoded = _decoded(inputs, tokenizer, not keep_special, join)
+    with output.open() as write:
+        for piece in _as_json(decoded) if as_json else _as_text(decoded, output.is_terminal):
+            write(piece)
+
+
+def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> Iterator[Decoded]:
+    row = LongRow(tokenizer, skip)
+    for file, _, parts in inputs.streams():
+        try:
+            for ids, ends in RowReader(tokenizer.vocab_size).read(parts):
+                if join or not ends:
+                    yield [], row.feed(ids)
+                    continue
+                whole = [row.finish(ids[: ends[0]])]
+                whole += [tokenizer.decode_bytes(ids[a:b], skip) for a, b in pairwise(ends)]
+                yield whole, row.feed(ids[ends[-1] :])
+        except (FormatError, DecodeError) as error:
+            is_named = not file_name(file) or str(error).startswith(repr(file))
+            raise error if is_named else type(error)(f"{file!r}, {error}") from None
+        if join:
+            yield [row.finish(memoryview(array("I")))], b""
+
+
+class LongRow:
+    """Decodes a row that arrives in parts, and then the next."""
+
+    def __init__(self, tokenizer: Tokenizer, skip: bool) -> None:
+        self.tokenizer, self.skip = tokenizer, skip
+        self.tabular = Chain(tokenizer.spec).tabular
+        self.stream = tokenizer.stream((), skip)
+        self.before = array("I")
+
+    def feed(self, ids: memoryview) -> bytes:
+        if not self.tabular:
+            return "".join(map(self.stream.step, ids)).encode()
+        # Once a text has begun, an id gives the same after any others, so its start stands for all.
+        start = self.tokenizer.decode_bytes(self.before, self.skip)
+        known = self.before + array("I", ids.tobytes())
+        data = self.tokenizer.decode_bytes(known, self.skip)
+        if not data:
+            skipped = set(self.tokenizer.special_tokens.values()) if self.skip else set()
+            self.before = array("I", [id for id in known if id not in skipped])
+        elif not start:
+            size = 1
+            while not self.tokenizer.decode_bytes(known[:size], self.skip):
+                size *= 2
+            self.before = known[:size]
+        return data[len(start) :]
+
+    def finish(self, ids: memoryview) -> bytes:
+        data = self.feed(ids) + self.stream.flush().encode()
+        self.stream, self.before = self.tokenizer.stream((), self.skip), array("I")
+        return data
+
+
+def _as_text(decoded: Iterator[Decoded], is_terminal: bool) -> Iterator[bytes]:
+    rows = 0
+    owed = last = b""  # a line end is written once another row follows
+    for whole, rest in decoded:
+        if whole or rest:
+            last = owed + b"\n".join([*whole, rest] if rest else whole)
+            owed = b"" if rest else b"\n"
+            rows += len(whole)
+            yield last
+    if rows > 1 or (is_terminal and not last.endswith(b"\n")):
+        yield b"\n"
+
+
+def _as_json(decoded: Iterator[Decoded]) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    written = 0  # of the current row's quotes
+    for whole, rest in decoded:
+        if whole:
+            texts = [decoder.decode(data, True) for data in whole]
+            yield msgspec.json.Encoder().encode_lines(texts)[written:]
+            written = 0
+        if rest:
+            yield msgspec.json.encode(decoder.decode(rest))[written:-1]
+            written = 1
