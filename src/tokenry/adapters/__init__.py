@@ -1,0 +1,1 @@
+"""The interfaces of tiktoken, sentencepiece and transformers over a Tokenizer."""

@@ -1,0 +1,23 @@
+"""The built-in errors that programs catch from other libraries, as errors of Tokenry."""
+
+from tokenry.errors import TokenryError
+
+
+class MissingKeyError(TokenryError, KeyError):
+    """A token, id or model name is not known."""
+
+
+class IdOverflowError(TokenryError, OverflowError):
+    """An id is negative or does not fit in 32 bits."""
+
+
+class IdRangeError(TokenryError, IndexError):
+    """An id is not in the vocabulary."""
+
+
+class ModelError(TokenryError, RuntimeError):
+    """A model could not be loaded, or has not been."""
+
+
+class UnsupportedError(TokenryError, NotImplementedError):
+    """The other library can do this, and its adapter cannot."""

@@ -1,0 +1,238 @@
+"""tiktoken's `Encoding` over a Tokenizer, and the encodings that have names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from tokenry.adapters.errors import IdOverflowError, MissingKeyError
+from tokenry.adapters.tiktoken.load import by_bytes
+from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, SpecialTokens, mended
+from tokenry.adapters.tiktoken.unstable import Completer
+from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
+from tokenry.formats import download, ranks
+from tokenry.formats.encodings import ENCODINGS
+from tokenry.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+
+
+class Encoding:
+    """`tokenizer` is the Tokenizer that does the work. A batch runs on the calling thread."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        pat_str: str,
+        mergeable_ranks: dict[bytes, int],
+        special_tokens: dict[str, int],
+        explicit_n_vocab: int | None = None,
+    ) -> None:
+        if set(map(type, mergeable_ranks)) - {bytes}:
+            raise ArgumentTypeError("the keys of mergeable_ranks must be bytes")
+        ids = ranks.number_tokens(list(mergeable_ranks), mergeable_ranks.values())
+        self._build(name, pat_str, ids, special_tokens)
+        size = len(ids) + len(special_tokens)
+        if explicit_n_vocab and not explicit_n_vocab == size == self.n_vocab:
+            raise AssertionError(
+                f"explicit_n_vocab is {explicit_n_vocab}, but there are {size} tokens and the "
+                f"highest id is {self.max_token_value}"
+            )
+
+    def _build(self, name: str, pattern: str, ids: dict[str, int], special: dict[str, int]) -> None:
+        if not ids:
+            raise ArgumentError("mergeable_ranks is empty; it needs a token for each byte")
+        self.name, self._pat_str, self._special_tokens = name, pattern, special
+        # An id decodes to its ordinary token, or else to the first of its special ones.
+        names = {id: token for token, id in reversed(special.items())}
+        for id in names.keys() & ids.values():
+            del names[id]
+        self.tokenizer = Tokenizer(ranks.build(ids, pattern, {t: id for id, t in names.items()}))
+        self.max_token_value = self.tokenizer.vocab_size - 1
+        self._split = SpecialTokens(special).split
+
+    def encode_ordinary(self, text: str) -> list[int]:
+        return self.tokenizer.encode(mended(text))
+
+    def encode(
+        self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
+    ) -> list[int]:
+        parts = self._split(text, allowed_special, disallowed_special)
+        return self.tokenizer.encode(parts[0]) if len(parts) == 1 else self._encode_parts(parts)
+
+    def _encode_parts(self, parts: list[str]) -> list[int]:
+        ids = self.tokenizer.encode(parts[0])
+        for token, segment in zip(parts[1::2], parts[2::2], strict=True):
+            ids.append(self._special_tokens[token])
+            ids += self.tokenizer.encode(segment)
+        return ids
+
+    def encode_to_numpy(
+        self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
+    ) -> NDArray[np.uint32]:
+        import numpy as np
+
+        parts = self._split(text, allowed_special, disallowed_special)
+        if len(text) < 1000:  # a batch takes longer to set up than these ids take to copy
+            return np.array(self._encode_parts(parts), np.uint32)
+        batch = self.tokenizer.encode_batch(parts[::2], threads=1)
+        special = [self._special_tokens[token] for token in parts[1::2]]
+        ids = np.insert(batch.ids, batch.bounds[1:-1], special) if special else batch.ids
+        return ids.view(np.uint32)
+
+    def encode_ordinary_batch(self, text: list[str], *, num_threads: int = 8) -> list[list[int]]:
+        return list(map(self.encode_ordinary, text))
+
+    def encode_batch(
+        self,
+        text: list[str],
+        *,
+        num_threads: int = 8,
+        allowed_special: Allowed = NONE,
+        disallowed_special: Disallowed = "all",
+    ) -> list[list[int]]:
+        return [
+            self.encode(one, allowed_special=allowed_special, disallowed_special=disallowed_special)
+            for one in text
+        ]
+
+    def encode_with_unstable(
+        self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
+    ) -> tuple[list[int], list[list[int]]]:
+        """The ids that more text cannot change, and the sequences that could follow them."""
+        parts = self._split(text, allowed_special, disallowed_special)
+        ids, unstable = self._encode_parts(parts), self._completer.unstable(parts[-1])
+        return ids[: len(ids) - len(unstable)], self._completer.completions(unstable)
+
+    def encode_single_token(self, text_or_bytes: str | bytes) -> int:
+        token = text_or_bytes.encode() if isinstance(text_or_bytes, str) else text_or_bytes
+        if not isinstance(token, bytes):
+            raise ArgumentTypeError(f"a token must be str or bytes, not {type(token).__name__}")
+        id = self._mergeable_ranks.get(token)
+        if id is None:
+            id = self._special_tokens.get(token.decode(errors="surrogateescape"))
+        if id is None:
+            raise MissingKeyError(token)
+        return id
+
+    def decode_bytes(self, tokens: Sequence[int]) -> bytes:
+        try:
+            return self.tokenizer.decode_bytes(tokens, False)
+        except DecodeError as error:
+            fits = all(0 <= id < 1 << 32 for id in map(int, tokens))
+            raise (MissingKeyError if fits else IdOverflowError)(str(error)) from None
+
+    def decode(self, tokens: Sequence[int], errors: str = "replace") -> str:
+        return self.decode_bytes(tokens).decode("utf-8", errors)
+
+    def decode_single_token_bytes(self, token: int) -> bytes:
+        return self.decode_bytes([token])
+
+    def decode_tokens_bytes(self, tokens: Sequence[int]) -> list[bytes]:
+        return list(map(self.decode_single_token_bytes, tokens))
+
+    def decode_with_offsets(self, tokens: Sequence[int]) -> tuple[str, list[int]]:
+        """The text, and for each token the first character that holds a byte of it."""
+        text = self.decode(tokens, "strict")
+        offsets, begun = [], 0
+        for token in self.decode_tokens_bytes(tokens):
+            offsets.append(begun - (token[0] in _CONTINUATIONS))
+            begun += len(token.translate(None, _CONTINUATIONS))
+        return text, offsets
+
+    def decode_batch(
+        self, batch: Iterable[Sequence[int]], *, errors: str = "replace", num_threads: int = 8
+    ) -> list[str]:
+        return [self.decode(tokens, errors) for tokens in batch]
+
+    def decode_bytes_batch(
+        self, batch: Iterable[Sequence[int]], *, num_threads: int = 8
+    ) -> list[bytes]:
+        return list(map(self.decode_bytes, batch))
+
+    def token_byte_values(self) -> list[bytes]:
+        return sorted(self._mergeable_ranks)
+
+    def is_special_token(self, token: int) -> bool:
+        return token in self._special_ids
+
+    @property
+    def eot_token(self) -> int:
+        if "<|endoftext|>" not in self._special_tokens:
+            raise MissingKeyError("<|endoftext|>")
+        return self._special_tokens["<|endoftext|>"]
+
+    @property
+    def n_vocab(self) -> int:
+        return self.max_token_value + 1
+
+    @cached_property
+    def special_tokens_set(self) -> set[str]:
+        return set(self._special_tokens)
+
+    @cached_property
+    def _special_ids(self) -> set[int]:
+        return set(self._special_tokens.values())
+
+    @cached_property
+    def _mergeable_ranks(self) -> dict[bytes, int]:
+        """Programs extend an encoding from this, `_pat_str` and `_special_tokens`."""
+        return by_bytes(zip(self.tokenizer.spec.model.tokens, count()))
+
+    @cached_property
+    def _completer(self) -> Completer:
+        return Completer(self.tokenizer, self._mergeable_ranks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if _loaded.get(self.name) is self:
+            return get_encoding, (self.name,)
+        parts: dict[str, Any] = {
+            "pat_str": self._pat_str,
+            "mergeable_ranks": self._mergeable_ranks,
+            "special_tokens": self._special_tokens,
+        }
+        return partial(type(self), **parts), (self.name,)
+
+    def __repr__(self) -> str:
+        return f"<Encoding {self.name!r}>"
+
+
+# Each name's rank file, and the special tokens that it has beyond those of that file.
+_NAMED: dict[str, tuple[str, dict[str, int]]] = {
+    "gpt2": ("r50k_base", {}),
+    "r50k_base": ("r50k_base", {}),
+    "p50k_base": ("p50k_base", {}),
+    "p50k_edit": (
+        "p50k_base",
+        {"<|fim_prefix|>": 50281, "<|fim_middle|>": 50282, "<|fim_suffix|>": 50283},
+    ),
+    "cl100k_base": ("cl100k_base", {}),
+    "o200k_base": ("o200k_base", {}),
+    "o200k_harmony": ("o200k_harmony", {"<|reserved_200018|>": 200018}),
+}
+_loaded: dict[str, Encoding] = {}
+
+
+def list_encoding_names() -> list[str]:
+    return list(_NAMED)
+
+
+def get_encoding(encoding_name: str) -> Encoding:
+    """A named encoding, loaded once."""
+    if not isinstance(encoding_name, str) or encoding_name not in _NAMED:
+        raise ArgumentError(f"Unknown encoding {encoding_name!r:.200}; use one of {list(_NAMED)}")
+    if encoding_name not in _loaded:
+        base, more = _NAMED[encoding_name]
+        source = ENCODINGS[base]
+        ids = ranks.parse(download.fetch(source))
+        encoding = Encoding.__new__(Encoding)
+        encoding._build(encoding_name, source.pattern, ids, source.special_tokens | more)
+        _loaded.setdefault(encoding_name, encoding)  # of threads that race, the first wins
+    return _loaded[encoding_name]

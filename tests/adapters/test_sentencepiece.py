@@ -1,0 +1,135 @@
+"""The sentencepiece adapter gives sentencepiece's results and errors."""
+
+import copy
+import pickle
+from random import Random
+
+import numpy as np
+import pytest
+import sentencepiece
+
+from tokenry import TokenryError
+from tokenry.adapters import sentencepiece as adapter
+
+LIBRARIES = adapter, sentencepiece
+FLAGS = "add_bos", "add_eos", "reverse", "emit_unk_piece"
+
+
+@pytest.fixture(scope="module", params=["t5-model", "mistral"])
+def pair(request, real):
+    return [library.SentencePieceProcessor(str(real(request.param))) for library in LIBRARIES]
+
+
+@pytest.fixture
+def agree(pair, outcome):
+    def agree(method, *arguments, **options):
+        ours, theirs = (outcome(getattr(one, method), *arguments, **options) for one in pair)
+        assert repr(ours) == repr(theirs), (method, arguments, options)
+
+    return agree
+
+
+def test_encoding_matches_over_random_arguments(agree, random_text):
+    random = Random(0)
+    for _ in range(1500):
+        texts = [random_text(random, ["\x01", "e\u0301", "㍿"]) for _ in range(3)]
+        input = random.choice([texts[0], texts[0].encode(), texts, []])
+        options = {flag: random.choice([True, False, None]) for flag in random.sample(FLAGS, 2)}
+        options[random.choice(["out_type", "return_type"])] = random.choice(
+            [None, int, str, str, bytes, "numpy"]
+        )
+        agree(random.choice(["encode", "Encode", "tokenize"]), input, **options)
+
+
+def test_offsets_and_normalized_text_match(agree, random_text):
+    random = Random(1)
+    for _ in range(500):
+        text = random_text(random, ["e\u0301", "㍿"])
+        agree("encode_as_offset_mapping", text)
+        agree("normalize", random.choice([text, text.encode(), [text, ""]]))
+
+
+def test_decoding_matches_over_random_arguments(pair, agree, random_text):
+    random, theirs = Random(2), pair[1]
+    for _ in range(1500):
+        text = random_text(random)
+        ids = [*random.choices(range(4), k=2), *theirs.encode(text), random.randrange(-9, 33_000)]
+        pieces = theirs.encode(text, out_type=str)
+        pieces.insert(random.randint(0, len(pieces)), random.choice(["▁no▁such", "<unk>", "▁"]))
+        pieces.insert(0, random.choice(["</s>", "", "▁"]))
+        as_bytes = [piece.encode() for piece in pieces]
+        inputs = [ids, ids[2:], tuple(ids), np.array(ids), np.array([ids, ids]), [[], ids], ids[-1]]
+        input = random.choice([*inputs, pieces, pieces, [[], pieces], as_bytes, pieces[-1]])
+        agree("decode", input, out_type=random.choice([None, None, str, bytes]))
+
+
+def test_the_vocabulary_matches(pair, agree):
+    size = len(pair[1])
+    for method in ["id_to_piece", "get_score", "is_unknown", "is_control", "is_unused", "IsByte"]:
+        for id in list(range(size)), 2, np.int64(5), np.arange(3), (1, 2), -1, size, "a":
+            agree(method, id)
+    for piece in "▁the", b"a", "no such piece", "", ["</s>", "<unk>"], 1:
+        agree("piece_to_id", piece)
+        agree("__getitem__", piece)
+    for method in ["unk_id", "bos_id", "eos_id", "pad_id", "vocab_size", "GetPieceSize", "__len__"]:
+        agree(method)
+    agree("serialized_model_proto")
+
+
+@pytest.mark.parametrize("input", [None, "", [], [[]], [1.5], [5, "a"], ["a", 5], ("a", "b"), 7])
+def test_odd_input_gets_the_same_result_or_error(agree, input):
+    agree("encode", input)
+    agree("decode", input)
+
+
+def test_shorthands_and_bad_options_match(agree):
+    for method in "EncodeAsPieces", "encode_as_ids", "EncodeAsNumpy":
+        agree(method, "Hello ☃", add_eos=True)
+    agree("parallel_encode_as_ids", "Hello world", chunk_len=1000)
+    agree("encode", "Hello", False, True)
+    for options in {"out_type": float}, {"out_type": str, "return_type": int}, {"add_eso": True}:
+        agree("encode", "Hello", **options)
+        agree("decode", [5], **options)
+
+
+def test_stored_options_survive_each_way_of_loading_and_copying(real):
+    path, options = real("mistral"), {"out_type": str, "add_bos": True, "reverse": True}
+    expected = sentencepiece.SentencePieceProcessor(str(path), **options).encode("Hello world")
+    later = adapter.SentencePieceProcessor(**options)
+    assert later.Load(path)
+    from_proto = adapter.SentencePieceProcessor.from_proto(path.read_bytes(), **options)
+    for processor in later, from_proto, pickle.loads(pickle.dumps(later)), copy.deepcopy(later):
+        assert processor.encode("Hello world") == expected
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_missing_or_damaged_model_is_a_runtime_error(library, tmp_path):
+    with pytest.raises(RuntimeError, match=r"absent\.model"):
+        library.SentencePieceProcessor(str(tmp_path / "absent.model"))
+    with pytest.raises(RuntimeError):
+        library.SentencePieceProcessor(model_proto=b"abc")
+    with pytest.raises(RuntimeError):
+        library.SentencePieceProcessor().encode("a")
+
+
+def test_every_public_name_of_a_processor_is_there():
+    names = {name for name in dir(sentencepiece.SentencePieceProcessor) if name[0] != "_"}
+    assert names <= {*dir(adapter.SentencePieceProcessor)}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda processor: processor.encode("a", enable_sampling=True),
+        lambda processor: processor.SampleEncodeAsPieces("a", -1, 0.1),
+        lambda processor: processor.nbest_encode_as_ids("a", 3),
+        lambda processor: processor.encode_as_proto("a"),
+        lambda processor: processor.decode_ids_as_proto([5]),
+        lambda processor: processor.normalize("a", with_offsets=True),
+        lambda processor: adapter.SentencePieceTrainer.train(input="corpus.txt"),
+    ],
+)
+def test_what_is_not_supported_says_so(pair, call):
+    with pytest.raises(NotImplementedError, match=r"not supported|cannot") as caught:
+        call(pair[0])
+    assert isinstance(caught.value, TokenryError)
