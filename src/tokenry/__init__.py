@@ -21,10 +21,16 @@ _MODULES = {
     "Token": "tokenizer",
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
+    "open_shards": "corpus.shards.dataset",
+    "shard": "corpus.shards.run",
+    "verify_shards": "corpus.shards.verifying",
 }
 
 if TYPE_CHECKING:
     from tokenry.batch import Batch as Batch
+    from tokenry.corpus.shards.dataset import open_shards as open_shards
+    from tokenry.corpus.shards.run import shard as shard
+    from tokenry.corpus.shards.verifying import verify_shards as verify_shards
     from tokenry.inputs.chunks import Chunk as Chunk
     from tokenry.inputs.mapping import ModelInputs as ModelInputs
     from tokenry.tokenizer import Explanation as Explanation

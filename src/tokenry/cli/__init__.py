@@ -14,6 +14,7 @@ COMMANDS = {
     "count": ("count", "Count the tokens of each file."),
     "show": ("show", "Show a text's tokens, or each stage of making them."),
     "chunk": ("chunk", "Divide documents into chunks that fit a budget of tokens."),
+    "shard": ("shard", "Tokenize a corpus into files for a training loop."),
     "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
 }
 

@@ -3,10 +3,12 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 from tokenry.batch import Batch
 from tokenry.corpus.items import Block, Item, LongDocument
+from tokenry.corpus.slices import Slice, lines_before
 from tokenry.corpus.workers import Job
 from tokenry.errors import EncodeError
 
@@ -16,6 +18,8 @@ T = TypeVar("T")
 class Encoder(Protocol):
     """What is needed of a Tokenizer."""
 
+    @property
+    def count(self) -> Any: ...
     @property
     def encode_batch(self) -> Any: ...
     @property
@@ -33,32 +37,44 @@ def encoded(
             label, future = waiting.popleft()
             yield label, future.result()
 
-    with ThreadPoolExecutor(job.threads) as pool:
+    with ThreadPoolExecutor(job.pool.count if job.pool else 1) as pool:
         for label, item in items:
             if isinstance(item, LongDocument):
                 yield from finished(0)
-                yield label, _encode_parts(item, tokenizer, job.threads, options)
+                yield label, _encode_parts(job, item, tokenizer, options)
             elif job.threads == 1 or sum(map(len, item.texts)) < 1 << 16:
                 yield from finished(0)
-                yield label, _encode_block(item, tokenizer, options)
+                yield label, _encode_block(job, item, tokenizer, options)
             else:
-                waiting.append((label, pool.submit(_encode_block, item, tokenizer, options)))
+                waiting.append((label, pool.submit(_encode_block, job, item, tokenizer, options)))
                 yield from finished(2 * job.threads)
         yield from finished(0)
 
 
-def _encode_block(block: Block, tokenizer: Encoder, options: dict[str, Any]) -> Batch:
+def _encode_block(job: Job, block: Block, tokenizer: Encoder, options: dict[str, Any]) -> Batch:
     try:
         batch: Batch = tokenizer.encode_batch(block.texts, threads=1, **options)
-    except EncodeError as error:
-        raise EncodeError(f"{block.file!r}: {error}") from None
+    except EncodeError:
+        for text, line in zip(block.texts, block.lines, strict=True):
+            with _naming(block.file, line, job):
+                tokenizer.count(text, **options)
+        raise
     return batch
 
 
 def _encode_parts(
-    document: LongDocument, tokenizer: Encoder, threads: int, options: dict[str, Any]
+    job: Job, document: LongDocument, tokenizer: Encoder, options: dict[str, Any]
 ) -> Iterator[memoryview]:
+    with _naming(document.file, document.line, job):
+        yield from tokenizer.encode_parts(document.parts, job.threads, **options)
+
+
+@contextmanager
+def _naming(file: str, line: int, job: Job) -> Iterator[None]:
+    """Say which document the tokenizer cannot spell."""
     try:
-        yield from tokenizer.encode_parts(document.parts, threads, **options)
+        yield
     except EncodeError as error:
-        raise EncodeError(f"{document.file!r}: {error}") from None
+        slice = next(slice for slice in job.portion.slices if slice.file.name == file)
+        line += lines_before(slice, job.portion.reading) if isinstance(slice, Slice) else 0
+        raise EncodeError(f"{file!r}, the document at line {line}: {error}") from None

@@ -64,7 +64,8 @@ class Corpus:
     def __init__(self, source: Source, reading: Reading | None = None) -> None:
         self.reading = reading or Reading()
         found = resolve(source)
-        self.files, self._strings = (found, None) if isinstance(found, list) else ([], found)
+        self.files = found if isinstance(found, list) else []
+        self._strings = None if isinstance(found, list) else found
 
     @property
     def size(self) -> int | None:
@@ -72,9 +73,9 @@ class Corpus:
         return sum(sizes) if sizes and len(sizes) == len(self.files) else None
 
     def portions(self, size: int = PORTION) -> list[Portion] | Iterator[Portion]:
-        """Of about `size` bytes each, or of one file that cannot be divided. Strings come lazily."""
+        """Each has about `size` bytes, or one file that cannot be divided. Strings are lazy."""
         if self._strings is not None:
-            slices = _string_slices(self._strings, size)
+            slices = _string_slices(self._strings, min(size, PORTION))  # these are held in memory
             return (Portion(index, [slice], self.reading) for index, slice in enumerate(slices))
         groups: list[list[Slice | Strings]] = []
         room = 0

@@ -24,12 +24,17 @@ T = TypeVar("T")
 
 @dataclass
 class Job:
-    """A portion in the hands of a worker, which may use `threads` threads for it."""
+    """A portion in the hands of a worker."""
 
     portion: Portion
-    threads: int = 1
+    pool: "Workers | None" = None  # if it runs on threads
     progress: Progress = no_progress
     tallies: list[Tally] = field(default_factory=list)  # one for each slice begun
+
+    @property
+    def threads(self) -> int:
+        """How many it may use just now: more as other jobs end and leave their cores idle."""
+        return math.ceil(self.pool.count / max(1, len(self.pool.busy))) if self.pool else 1
 
     def read(self) -> Iterator[Item]:
         for slice in self.portion.slices:
@@ -58,6 +63,7 @@ class Workers:
         self._progress = progress or no_progress
         self._client: Any = None
         self._stopped = False
+        self.busy: set[int] = set()  # the portions that threads have been given and not finished
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
@@ -81,18 +87,16 @@ class Workers:
         """`function(job, *shared)` for each portion, in order. A worker gets `shared` once."""
         if self._client is not None:
             return self._on_cluster(function, portions, shared)
+        calls = ((function, self._job(portion), shared) for portion in portions)
         if not isinstance(portions, list):  # they hold their documents, so few may wait
-            calls = ((function, Job(portion), shared) for portion in portions)
             return ordered(self.executor, self._run, calls, self.count + 1)
-        total = sum(portion.size for portion in portions)
-        calls = ((function, Job(each, self._share(each, total)), shared) for each in portions)
         if len(portions) == 1:  # in this thread, Ctrl-C interrupts even a wait for a pipe
             return (self._run(*call) for call in calls)
         return ordered(self.executor, self._run, calls, 4 * self.count)
 
-    def _share(self, portion: Portion, total: int) -> int:
-        """A file that is too large for its turn, and cannot be divided, gets more threads."""
-        return math.ceil(self.count * portion.size / total) if portion.size else self.count
+    def _job(self, portion: Portion) -> Job:
+        self.busy.add(portion.index)
+        return Job(portion, self)
 
     def _run(self, function: Callable[..., T], job: Job, shared: tuple[object, ...]) -> T:
         reported = 0
@@ -106,6 +110,7 @@ class Workers:
 
         job.progress = progress
         result = function(job, *shared)
+        self.busy.discard(job.portion.index)
         if job.portion.size:  # a slice's last document ends near, not at, its last byte
             progress(job.portion.size - reported)
         return result
@@ -149,7 +154,7 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise ArgumentError("to use a scheduler, run: pip install 'tokenry[cluster]'") from None
     try:
-        return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+        return Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise FileError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
 

@@ -1,0 +1,121 @@
+"""`tokenry shard`: a corpus as files of ids to train on."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+import tokenry
+from tokenry import Tokenizer
+from tokenry.cli import options
+from tokenry.cli.inputs import Inputs, note_skipped
+from tokenry.cli.output import Output
+from tokenry.cli.terminal import progress, visible
+from tokenry.corpus.shards.folder import Folder
+from tokenry.corpus.shards.manifest import Manifest
+
+SHOWN_SKIPS = 5
+
+
+def _marks(eos: str | None, no_eos: bool, bos: bool, bos_token: str | None) -> dict[str, Any]:
+    if no_eos and eos is not None:
+        raise click.UsageError("--eos and --no-eos contradict each other; give one")
+    return {
+        "eos": not no_eos if eos is None else eos,
+        "bos": bos if bos_token is None else bos_token,
+    }
+
+
+marks = options.bundle(
+    "marks",
+    _marks,
+    click.option("--eos", metavar="TOKEN", help="End each document with this token."),
+    click.option("--no-eos", is_flag=True, help="Add no end token."),
+    click.option("--bos", is_flag=True, help="Start each document with the start token."),
+    click.option("--bos-token", metavar="TOKEN", help="Start each document with this token."),
+)
+
+
+@click.command()
+@options.optional_tokenizer
+@click.option("-o", "--output", metavar="DIR", help="The folder or URL for the shards.")
+@click.option(
+    "--format", type=click.Choice(["npy", "megatron"]), default="npy", help="[default: npy]"
+)
+@click.option("--shard-mb", default=256.0, metavar="N", help="Input for a shard.  [default: 256]")
+@click.option("--validation", default=0.0, metavar="FRACTION", help="Set these documents aside.")
+@marks
+@click.option("--allow-special", is_flag=True, help="Let the text hold any special token.")
+@click.option(
+    "--on-unknown",
+    type=click.Choice(["error", "skip"]),
+    default="error",
+    help="For text that the vocabulary cannot spell.  [default: error]",
+)
+@options.inputs
+@options.threads
+@options.scheduler
+@click.option("--verify", is_flag=True, help="Only check the checksums of a finished folder.")
+@options.as_json
+@options.force
+def shard(
+    tokenizer: Tokenizer | None,
+    output: str | None,
+    marks: dict[str, Any],
+    inputs: Inputs,
+    threads: int | None,
+    scheduler: str | None,
+    verify: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Tokenize a corpus into shards that a training loop can memory-map.
+
+    Each document ends with the tokenizer's end token. If a run stops, the same command resumes it.
+
+    \b
+    tokenry shard -t o200k_base 'data/*.jsonl.zst' -o shards
+    tokenry shard --verify shards
+    """
+    fail, start = click.get_current_context().fail, time.monotonic()
+    pool: dict[str, Any] = {"workers": threads, "scheduler": scheduler}
+    if verify:
+        names = [str(name) for name in inputs.source if str(name) != "-"]
+        if output is None and len(names) != 1:
+            fail("--verify needs one folder of shards")
+        output = names[0] if output is None else output
+        size = sum(each.ids.size + each.index.size for each in Folder(output).manifest().shards)
+        with progress("verify", size) as advance:
+            manifest = tokenry.verify_shards(output, progress=advance, **pool)
+    elif tokenizer is None or output is None:
+        fail(f"Missing option {'-t / --tokenizer' if tokenizer is None else '-o / --output'}")
+    else:
+        with inputs.progress() as advance:
+            manifest = tokenry.shard(
+                tokenizer, inputs.corpus, output, progress=advance, **marks, **pool, **settings
+            )
+        note_skipped(manifest.skipped[:SHOWN_SKIPS])
+    if as_json:
+        counts = {"train": manifest.train, "validation": manifest.validation}
+        Output(None, False).json([counts | {"skipped": len(manifest.skipped)}])
+    else:
+        ending = f"{'Verified' if verify else 'Finished'} {visible(output)}"
+        Output(None, False).lines(
+            [*_summary(manifest), f"{ending} in {time.monotonic() - start:.1f} s"]
+        )
+
+
+def _summary(manifest: Manifest) -> Iterator[str]:
+    for split, counts in ("train", manifest.train), ("validation", manifest.validation):
+        if split == "train" or manifest.options.validation:
+            yield (
+                f"{split}: {_counted(counts.documents, 'document')}, "
+                f"{_counted(counts.tokens, 'token')}, {_counted(counts.shards, 'shard')}"
+            )
+    if manifest.skipped:
+        yield f"skipped: {_counted(len(manifest.skipped), 'record')}, listed in manifest.json"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,138 @@
+"""A folder of shards as sequences: of documents, and of fixed-length windows."""
+
+import operator
+import os
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, overload
+
+import numpy as np
+
+from tokenry.corpus.shards import layouts
+from tokenry.corpus.shards.folder import Folder
+from tokenry.corpus.shards.layouts import Array
+from tokenry.corpus.shards.manifest import Manifest, Split
+from tokenry.corpus.shards.shuffling import shuffled
+from tokenry.corpus.sources import file_errors
+from tokenry.errors import ArgumentError, FormatError
+
+MAPPED = 64  # shards at a time: each takes two of the process's file descriptors
+
+
+def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
+    """The documents of a folder that `shard` wrote, or those of its `"validation"` split."""
+    folder = Folder(path)
+    if not folder.is_local:
+        raise ArgumentError(f"{folder.name!r} cannot be memory-mapped; copy or mount it first")
+    if split not in ("train", "validation"):
+        raise ArgumentError(f"a split is 'train' or 'validation', not {split!r}")
+    return Shards(folder, folder.manifest(), split)
+
+
+class _Arrays(Sequence[Array]):
+    def _at(self, index: int) -> Array:
+        raise NotImplementedError
+
+    @overload
+    def __getitem__(self, index: int) -> Array: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Array]: ...
+    def __getitem__(self, index: int | slice) -> Array | list[Array]:
+        rows = range(len(self))[index]
+        return list(map(self._at, rows)) if isinstance(rows, range) else self._at(rows)
+
+
+class Shards(_Arrays):
+    """Each document's ids, in input order, as a read-only view of a mapped file. It pickles."""
+
+    def __init__(self, folder: Folder, manifest: Manifest, split: Split) -> None:
+        self.manifest, self._folder, self._split = manifest, folder, split
+        self._shards = [shard for shard in manifest.shards if shard.split == split]
+        self._documents = list(accumulate((s.documents for s in self._shards), initial=0))
+        self._tokens = list(accumulate((s.tokens for s in self._shards), initial=0))
+        self._mapped = lru_cache(MAPPED)(self._map)
+
+    @property
+    def tokens(self) -> int:
+        return self._tokens[-1]
+
+    def windows(
+        self,
+        length: int,
+        *,
+        stride: int | None = None,
+        seed: int | None = None,
+        rank: int = 0,
+        world_size: int = 1,
+    ) -> "Windows":
+        """Runs of `length` ids from the joined documents, which start `stride` or `length` apart.
+
+        A `seed` shuffles them. Each of `world_size` ranks gets as many, and none gets another's.
+        """
+        stride = length if stride is None else stride
+        if min(map(operator.index, (length, stride, world_size))) < 1:
+            raise ArgumentError("length, stride and world_size must be 1 or more")
+        if rank not in range(world_size):
+            raise ArgumentError(f"rank must be from 0 to {world_size - 1}, not {rank!r}")
+        count = max(0, (self.tokens - length) // stride + 1)
+        places = range(rank, count - count % world_size, world_size)
+        return Windows(self, length, stride, count, places, seed)
+
+    def __len__(self) -> int:
+        return self._documents[-1]
+
+    def _at(self, index: int) -> Array:
+        shard = bisect_right(self._documents, index) - 1
+        ids, starts, unit = self._mapped(shard)
+        row = index - self._documents[shard]
+        end = starts.item(row + 1) // unit if row + 1 < len(starts) else len(ids)
+        return ids[starts.item(row) // unit : end]
+
+    def _run(self, start: int, length: int) -> Array:
+        run, filled = np.empty(length, np.int64), 0
+        while filled < length:
+            shard = bisect_right(self._tokens, start + filled) - 1
+            part = self._mapped(shard)[0][start + filled - self._tokens[shard] :][: length - filled]
+            run[filled : filled + len(part)] = part
+            filled += len(part)
+        return run
+
+    def _map(self, number: int) -> tuple[Array, Array, int]:
+        shard, options, path = self._shards[number], self.manifest.options, self._folder.path
+        with file_errors("read", path(shard.ids.name)):
+            for file in shard.ids, shard.index:
+                if not self._folder.holds(file):
+                    raise FormatError(f"{path(file.name)!r} is missing or cut short; copy it again")
+            ids = layouts.map_ids(path(shard.ids.name), options, shard.tokens)
+            return ids, *layouts.map_starts(path(shard.index.name), options, shard.documents)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shards, (self._folder, self.manifest, self._split)
+
+    def __repr__(self) -> str:
+        return f"<Shards of {len(self)} documents, {self.tokens} ids>"
+
+
+class Windows(_Arrays):
+    """One rank's windows, each a new array of int64, which is what an embedding layer takes."""
+
+    def __init__(
+        self, shards: Shards, length: int, stride: int, total: int, places: range, seed: int | None
+    ) -> None:
+        self._shards, self._length, self._stride = shards, length, stride
+        self._total, self._places = total, places
+        self._seed = None if seed is None else operator.index(seed)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def _at(self, index: int) -> Array:
+        place = self._places[index]
+        if self._seed is not None:
+            place = shuffled(place, self._total, self._seed)
+        return self._shards._run(place * self._stride, self._length)
+
+    def __repr__(self) -> str:
+        return f"<Windows: {len(self)} of {self._length} ids>"

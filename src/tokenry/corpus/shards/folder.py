@@ -1,0 +1,115 @@
+"""The output folder, on a disk or in an object store. Each file appears whole or not at all."""
+
+import os
+import re
+import tempfile
+from contextlib import suppress
+from typing import Any, BinaryIO, TypeVar
+
+import fsspec
+import msgspec
+from xxhash import xxh3_128
+
+from tokenry.corpus.items import BLOCK
+from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored
+from tokenry.corpus.sources import file_errors, is_url, location
+from tokenry.errors import ArgumentTypeError, FileError, FormatError
+
+T = TypeVar("T")
+
+MANIFEST = "manifest.json"
+UNFINISHED = ".unfinished"  # holds the plan, the receipts and the drafts until the run ends
+SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx)")
+
+
+class Folder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, (str, os.PathLike)):
+            raise ArgumentTypeError(f"a folder is a path or a URL, not {type(path).__name__}")
+        self.name = location(path)
+        if not self.name:
+            raise FileError("the folder's name is empty; use '.' for the current one")
+        self.is_local = not is_url(self.name)
+        self.root = os.path.abspath(self.name) if self.is_local else self.name.rstrip("/")
+
+    @property
+    def store(self) -> Any:
+        """It is asked afresh each time, since other processes write here."""
+        store = fsspec.filesystem("file") if self.is_local else fsspec.url_to_fs(self.root)[0]
+        store.invalidate_cache()
+        return store
+
+    def path(self, name: str) -> str:
+        return f"{self.root}/{name}"
+
+    def sizes(self, inside: str = "") -> dict[str, int]:
+        with file_errors("read", self.name), suppress(FileNotFoundError):
+            entries = self.store.ls(self.path(inside), detail=True)
+            return {entry["name"].rpartition("/")[2]: entry["size"] for entry in entries}
+        return {}
+
+    def holds(self, file: Stored) -> bool:
+        with file_errors("read", self.path(file.name)), suppress(FileNotFoundError):
+            return bool(self.store.size(self.path(file.name)) == file.size)
+        return False
+
+    def remove(self, names: list[str]) -> None:
+        with file_errors("clear", self.name):
+            store = self.store
+            for name in names:
+                with suppress(FileNotFoundError):
+                    store.rm_file(self.path(name))
+
+    def load(self, name: str, kind: type[T]) -> T | None:
+        with file_errors("read", self.path(name)):
+            try:
+                data = self.store.cat_file(self.path(name))
+            except FileNotFoundError:
+                return None
+        try:
+            fields = msgspec.json.decode(data)
+            if isinstance(fields, dict) and fields.get("version") in range(VERSION + 1, 1000):
+                raise FormatError(f"{self.path(name)!r} is of a later version; upgrade Tokenry")
+            return msgspec.convert(fields, kind)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise FormatError(
+                f"{self.path(name)!r} is damaged, or not Tokenry's ({error}); "
+                "choose another folder, or shard again with force=True (--force)"
+            ) from None
+
+    def manifest(self) -> Manifest:
+        if manifest := self.load(MANIFEST, Manifest):
+            return manifest
+        advice = "finish the run with the same command" if self.sizes(UNFINISHED) else "check it"
+        raise FileError(f"the folder {self.name!r} has no {MANIFEST}; {advice}")
+
+    def save(self, name: str, value: object) -> None:
+        with file_errors("write", self.path(name)), self.draft() as draft:
+            draft.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+            self.publish(draft, name)
+
+    def draft(self) -> BinaryIO:
+        """A file to fill and publish. For a store it is on the local disk, and vanishes."""
+        if self.is_local:
+            return open(self.path(f"{UNFINISHED}/{os.urandom(8).hex()}.tmp"), "x+b")
+        return tempfile.TemporaryFile()
+
+    def publish(self, draft: BinaryIO, name: str) -> Stored:
+        size = draft.seek(0, os.SEEK_END)
+        draft.seek(0)
+        if self.is_local:
+            stored = Stored(name, size, checksum(draft))
+            draft.close()
+            os.replace(draft.name, self.path(name))
+            return stored
+        with self.store.open(self.path(name), "wb", block_size=16 * BLOCK) as upload:
+            return Stored(name, size, checksum(draft, copy=upload))
+
+
+def checksum(file: BinaryIO, copy: BinaryIO | None = None) -> str:
+    digest = xxh3_128()
+    while block := file.read(BLOCK):
+        digest.update(block)
+        if copy:
+            copy.write(block)
+    return digest.hexdigest()

@@ -1,0 +1,72 @@
+"""One run at a time in a folder, with a lock that a killed run does not keep."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+import filelock
+
+from tokenry.corpus.shards.folder import Folder
+from tokenry.corpus.sources import file_errors
+from tokenry.errors import FileError
+
+LOCK = ".lock"
+BEAT = 2.0  # seconds between the signs of life of a run that writes to a store
+MISSED_BEATS = 5
+
+
+def locked(folder: Folder) -> AbstractContextManager[None]:
+    return _file_lock(folder) if folder.is_local else _lease(folder)
+
+
+def _in_use(folder: Folder) -> FileError:
+    return FileError(f"another run is writing to {folder.name!r}; wait for it, or stop it")
+
+
+@contextmanager
+def _file_lock(folder: Folder) -> Iterator[None]:
+    with file_errors("write to", folder.name):
+        os.makedirs(folder.root, exist_ok=True)
+        lock = filelock.FileLock(folder.path(LOCK))
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise _in_use(folder) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _lease(folder: Folder) -> Iterator[None]:
+    """The holder keeps changing an object. Watching it for a change needs no shared clock."""
+    store, path, released = folder.store, folder.path(LOCK), threading.Event()
+
+    def beat() -> None:
+        while not released.wait(BEAT):
+            with suppress(OSError):  # the next beat makes up for it
+                store.pipe_file(path, os.urandom(16))
+
+    with file_errors("write to", folder.name):
+        with suppress(FileNotFoundError):
+            seen = store.cat_file(path)
+            for _ in range(MISSED_BEATS):
+                time.sleep(BEAT)
+                if store.cat_file(path) != seen:
+                    raise _in_use(folder)
+            store.rm_file(path)
+        try:
+            store.pipe_file(path, os.urandom(16), mode="create")
+        except FileExistsError:
+            raise _in_use(folder) from None
+    heart = threading.Thread(target=beat, daemon=True)
+    heart.start()
+    try:
+        yield
+    finally:
+        released.set()
+        heart.join()
+        folder.remove([LOCK])
