@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from types import MappingProxyType
@@ -20,8 +21,10 @@ from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.spec import Spec
 
 if TYPE_CHECKING:
+    from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.mapping import ModelInputs
+    from tokenry.inputs.vocabulary import Vocabulary
 
 Text = str | bytes
 AllowSpecial = bool | Iterable[str]
@@ -199,6 +202,31 @@ class Tokenizer:
 
         return model_inputs(self._engine, texts, pairs, keywords)
 
+    def encode_chat(
+        self,
+        messages: Iterable[Any],
+        add_generation_prompt: bool = False,
+        tools: Iterable[Any] | None = None,
+        *,
+        chat_template: str | None = None,
+        continue_final_message: bool = False,
+        on_unknown: OnUnknown = "error",
+        **variables: Any,
+    ) -> list[int]:
+        """The ids of a chat under the model's template, whose own text alone gives control tokens.
+
+        `chat_template` is Jinja source, or the name of one of the model's templates. Other
+        keywords, such as `documents`, are the template's variables.
+        """
+        options = chat_template, continue_final_message, on_unknown, variables
+        return self._chats.encode(messages, add_generation_prompt, tools, *options)
+
+    @cached_property
+    def _chats(self) -> Chats:
+        from tokenry.inputs.chat.encoding import Chats
+
+        return Chats(self._engine)
+
     def chunks(
         self,
         text: str,
@@ -264,6 +292,34 @@ class Tokenizer:
     def id_to_bytes(self, id: int) -> bytes:
         """What an id adds in the middle of a decoded text."""
         return self._decoder.token_bytes(id)
+
+    def spellings(self, word: str) -> dict[str, list[int]]:
+        """The ids that write a word in the middle of a text, by case and with or without a space.
+
+        >>> load("openai-community/gpt2").spellings("no")
+        {'no': [3919], ' no': [645], 'No': [2949], ' No': [1400], 'NO': [15285], ' NO': [8005]}
+        """
+        return self._vocabulary.spellings(word)
+
+    def ids_starting_with(self, prefix: Text) -> list[int]:
+        """The ids whose `id_to_bytes` starts with a prefix, in order. None is special."""
+        return self._vocabulary.starting_with(prefix)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        from tokenry.inputs.vocabulary import Vocabulary
+
+        return Vocabulary(self._engine)
+
+    def with_tokens(self, tokens: Iterable[Any], special: bool = False) -> Tokenizer:
+        """A new tokenizer with more added tokens. Every existing id stays.
+
+        A token is a str, or a dict or object with `content` and any of the flags `special`,
+        `normalized`, `single_word`, `lstrip` and `rstrip`.
+        """
+        from tokenry.inputs.extension import with_tokens
+
+        return Tokenizer(with_tokens(self._engine, tokens, special))
 
     @property
     def bos_id(self) -> int | None:

@@ -2,8 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
+from typing import Any, Literal, overload
+
+from msgspec.structs import replace
 
 from tokenry.engine import unicode
 from tokenry.engine.decoding import Decoder
@@ -12,6 +15,7 @@ from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.results import AlignedResult, Result, Trimmer
+from tokenry.engine.steps.added import Added
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.spec import Spec
 
@@ -49,9 +53,17 @@ class Engine:
         cuts = self.stages.cuts(inside_pieces=False)
         return Encoder(self.spec, self.stages, cuts, aligned=True), Trimmer(self.spec, spaces)
 
+    @overload
     def encode_batch(
-        self, texts: object, options: Options, threads: int | None, aligned: bool = False
-    ) -> Result:
+        self, texts: Iterable[object], options: Options, threads: int | None, aligned: Literal[True]
+    ) -> AlignedResult: ...
+    @overload
+    def encode_batch(
+        self, texts: Iterable[object], options: Options, threads: int | None, aligned: bool = False
+    ) -> Result: ...
+    def encode_batch(
+        self, texts: Iterable[object], options: Options, threads: int | None, aligned: bool = False
+    ) -> Any:
         threads = thread_count(threads)
         if not aligned:
             return self.encoder.encode_batch(texts, options, threads, Result)
@@ -60,8 +72,36 @@ class Engine:
             texts, options, threads, partial(AlignedResult, trimmer=trimmer)
         )
 
+    def aliased(self, aliases: Mapping[int, str]) -> Encoder:
+        """An encoder in which the added tokens with these ids are matched by their aliases alone.
+
+        It shares every step but those that find added tokens.
+        """
+        spec, stages = self.spec, self.stages
+        renamed = [
+            replace(token, content=aliases[token.id], special=False, single_word=False)
+            for token in spec.added
+            if token.id in aliases
+        ]
+        tokens = [token for token in spec.added if token.id not in aliases] + renamed
+        late = [token for token in tokens if token.normalized]
+        texts = Pipeline(stages.normalize).pieces([token.content for token in late])
+        # A normalizer that prepends a space must not leave an alias unmatched, to be read as text.
+        by_text = {token.content: token for token in renamed if token.normalized}
+        by_text |= {x: replace(t, content=x) for t, x in zip(late, texts, strict=True) if x}
+        early = [token for token in tokens if not token.normalized]
+        had_late = any(t.normalized and stages.normalized.get(t.id, True) for t in spec.added)
+        stages = replace(
+            stages,
+            added=[Added(early, spec.edition)] if early else [],
+            split=([Added(list(by_text.values()), spec.edition)] if by_text else [])
+            + stages.split[had_late:],
+        )
+        barred = tuple(replace(token, special=token.id in aliases) for token in spec.added)
+        return Encoder(replace(spec, added=barred), stages, stages.cuts())
+
     def recut(self, parts: Iterable[str]) -> Iterator[tuple[str, bool, bool]]:
-        """A document's text in parts that meet at safe cuts, and whether each opens and closes it."""
+        """A document in parts that meet at safe cuts, and whether each opens and closes it."""
         held: list[str] = []
         opens = True
         for part in parts:

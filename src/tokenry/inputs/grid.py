@@ -74,7 +74,7 @@ class Grid:
         With 32-bit `values`, one for each id, the texts' places take theirs from there.
         """
         copies: cython.bint = values is not None
-        source: cython.const[cython.int][::1] = values
+        source = cython.declare(cython.const[cython.int][::1], values)
         table: Buffer = Buffer(8)
         for constant in constants:
             cython.cast(cython.p_longlong, push(table))[0] = constant
@@ -85,7 +85,7 @@ class Grid:
         index: isize
         at: isize
         for index in range(self.runs.length):
-            run: Run = cython.cast(cython.pointer[Run], self.runs.data)[index]
+            run = cython.cast(cython.pointer[Run], self.runs.data)[index]
             if copies and run.source >= 0:
                 first: cython.p_const_int = cython.address(source[run.source])
                 for at in range(run.length):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +37,7 @@ class Rows:
         self._grid = Grid(self._windows, layout, padding)
         self.bounds: list[int] = self._grid.bounds
         self.width: int | None = self._grid.width  # None if the rows' lengths differ
+        self._kept: dict[str, Any] = {}
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -68,7 +68,8 @@ class Rows:
 
         spans = np.concatenate([self.samples.offsets(), np.zeros((1, 2), np.int64)])
         places = np.arange(len(spans), dtype=np.int32).data
-        return spans.take(self._grid.fill([-1] * (len(self._layout) + 1), places), axis=0)
+        sources = np.asarray(self._grid.fill([-1] * (len(self._layout) + 1), places))
+        return spans.take(sources, axis=0)
 
     def sample_of_each(self) -> list[int]:
         return memoryview(self._windows).cast("q")[::5].tolist()
@@ -82,10 +83,6 @@ class Rows:
             spans = list(zip(*column.T.tolist(), strict=True))
             return [spans[start:end] for start, end in pairwise(self.bounds)]
         return [column[start:end].tolist() for start, end in pairwise(self.bounds)]
-
-    @cached_property
-    def _kept(self) -> dict[str, Any]:
-        return {}
 
     def part(self, name: str, row: int) -> Any:
         """One row of the named column, which is made once."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.engine.core import Engine
 from tokenry.engine.options import Options
-from tokenry.engine.results import Result
+from tokenry.engine.results import AlignedResult
 from tokenry.errors import ArgumentError, ArgumentTypeError
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ class Samples:
             self._word_bounds = [0, *accumulate(map(len, lists))]
             self._documents = [word for words in lists for word in words]
         try:
-            result = self._aligned if aligned else self._encode(aligned=False)
+            result = (
+                self._aligned if aligned else engine.encode_batch(self._documents, options, threads)
+            )
         except ArgumentTypeError:
             raise self._misfit(len(texts)) from None
         self.ids, self.bounds = memoryview(result.ids).cast("i"), memoryview(result.ends).cast("q")
@@ -56,12 +58,9 @@ class Samples:
 
             self.bounds = np.asarray(self.bounds)[self._word_bounds].data
 
-    def _encode(self, aligned: bool) -> Result:
-        return self.engine.encode_batch(self._documents, self._options, self._threads, aligned)
-
     @cached_property
-    def _aligned(self) -> Result:
-        return self._encode(aligned=True)
+    def _aligned(self) -> AlignedResult:
+        return self.engine.encode_batch(self._documents, self._options, self._threads, aligned=True)
 
     def offsets(self) -> NDArray[np.int64]:
         """The span of each id in its text or, if the texts are split, in its word."""
@@ -75,7 +74,7 @@ class Samples:
         import numpy as np
 
         firsts = np.repeat(self._word_bounds[:-1], np.diff(self._word_bounds))
-        sizes = np.diff(np.frombuffer(self._aligned.ends, np.int64))
+        sizes = np.diff(np.frombuffer(self._aligned.ends, np.int64)).astype(np.intp)
         return np.repeat(np.arange(len(firsts)) - firsts, sizes).astype(np.int32).data
 
     def _misfit(self, count: int) -> ArgumentTypeError:

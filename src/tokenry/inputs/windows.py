@@ -38,7 +38,7 @@ class Windows:
             self.overflows = truncation.overflow
         order = [slot.sequence for slot in layout if isinstance(slot, Text)]
         outer: cython.int = order[0] if order else 0
-        ends: cython.const[cython.longlong][::1] = bounds
+        ends = cython.declare(cython.const[cython.longlong][::1], bounds)
         samples: isize = (len(bounds) - 1) // (1 + paired)
         spans = cython.declare(Span[2])
         sample: isize
@@ -79,7 +79,7 @@ class Windows:
     def count(self, sample: isize, spans: cython.pointer[Span]) -> cython.int:
         text: cython.int
         for text in range(2):
-            span: Span = spans[text]
+            span = spans[text]
             step: isize = span.size - self.stride
             if span.size < span.length:
                 if step <= 0:
@@ -115,7 +115,7 @@ class Windows:
         row[0] = sample
         text: cython.int
         for text in range(2):
-            span: Span = spans[text]
+            span = spans[text]
             skipped: isize = window[text] * (span.size - self.stride)
             length: isize = min(span.size, span.length - skipped)
             before: isize = span.length - skipped - length if self.from_end else skipped

@@ -1,0 +1,143 @@
+"""Renders a chat and encodes it, with placeholders for the control tokens that are the template's.
+
+The text is encoded whole, since a token's neighbours matter: it may strip spaces, and only the
+first segment may get a prefix space.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from jinja2 import TemplateSyntaxError
+
+from tokenry.engine.core import Engine
+from tokenry.engine.encoder import Encoder
+from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError
+from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
+from tokenry.inputs.chat.own import Own, Tracer, own
+from tokenry.inputs.chat.sandbox import Sandbox
+
+KEPT = 16  # compiled templates
+
+_END = "END_OF_THE_FINAL_MESSAGE "  # its space shows whether the template trims a message
+# Whatever added tokens a template writes for these chats are the marks of its turns.
+_PROBES = (
+    ("user", "assistant", "user"),
+    ("system", "user"),
+    ("user", "assistant", "tool", "user"),
+)
+# Of those, a word is ordinary text, and so are the tags that an assistant puts around its thoughts.
+_MARK = re.compile(r"(?!.*think)[^\w\s]", re.ASCII)
+
+
+class Template(NamedTuple):
+    render: Callable[[dict[str, Any]], Own]
+    controls: frozenset[str]
+
+
+class Chats:
+    """One tokenizer's chat templates, each compiled when it is first used."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, spec = engine, engine.spec
+        self._ids = {token.content: token.id for token in spec.added}
+        self._tracer = Tracer(self._ids)
+        self._sandbox = Sandbox(self._tracer)
+        self._defaults = {role: own(token) for role, token in spec.config.roles.items()}
+        self._defaults |= dict.fromkeys(("tools", "documents"))  # type: ignore[arg-type]
+        self._template = lru_cache(KEPT)(self._compile)
+        self._encoder = lru_cache(KEPT)(self._build_encoder)
+
+    def encode(
+        self,
+        messages: Iterable[object],
+        add_generation_prompt: bool,
+        tools: Iterable[object] | None,
+        chat_template: str | None,
+        continue_final_message: bool,
+        on_unknown: str,
+        variables: dict[str, Any],
+    ) -> list[int]:
+        template = self._template(self._source(chat_template, tools is not None))
+        variables = self._defaults | plain(variables)
+        variables["messages"] = prepared_messages(messages)
+        variables["tools"] = prepared_tools(tools)
+        variables["add_generation_prompt"] = add_generation_prompt
+        if continue_final_message:
+            if add_generation_prompt:
+                raise ArgumentError(
+                    "pass add_generation_prompt or continue_final_message, not both"
+                )
+            append_to_last(variables["messages"], _END)
+        try:
+            text: str = template.render(variables)
+        except Exception as error:  # a template can raise whatever Python's operators do
+            raise ArgumentError(f"the chat template failed: {str(error)!r:.400}") from None
+        if continue_final_message:
+            text = _before_end(text)
+        return self._encode(text, template.controls, on_unknown)
+
+    def _encode(self, text: str, controls: frozenset[str], on_unknown: str) -> list[int]:
+        encoder, watched = self._encoder(controls)
+        ids = encoder.encode(self._tracer.hide(text, controls), False, False, on_unknown)
+        written = [
+            id for token in self._tracer.tokens_in(text) if (id := self._ids[token]) in watched
+        ]
+        if list(filter(watched.__contains__, ids)) != written:
+            raise EncodeError(
+                "this tokenizer cannot keep the template's control tokens apart from this chat's "
+                "text; remove the text that spells one"
+            )
+        return ids
+
+    def _source(self, asked: object, has_tools: bool) -> str:
+        templates = self._engine.spec.config.chat_templates
+        if asked is None:
+            asked = "tool_use" if has_tools and "tool_use" in templates else "default"
+            if not templates:
+                raise ArgumentError(
+                    "this tokenizer has no chat template; load the model's folder or hub id, "
+                    "whose settings hold it, or pass Jinja source as chat_template"
+                )
+        if not isinstance(asked, str):
+            raise ArgumentTypeError(f"chat_template must be a str, not {type(asked).__name__}")
+        if asked not in templates and "{" not in asked:
+            raise ArgumentError(
+                f"there is no chat template {asked!r:.60}; as chat_template, pass Jinja source "
+                f"or one of the names {sorted(templates)}"
+            )
+        return templates.get(asked, asked)
+
+    def _compile(self, source: str) -> Template:
+        try:
+            render = self._sandbox.renderer(source)
+        except TemplateSyntaxError as error:
+            raise FormatError(f"the chat template, line {error.lineno}: {error.message}") from None
+        except (RecursionError, SyntaxError, MemoryError):
+            raise FormatError("the chat template nests too deeply, or misplaces a break") from None
+        special = {token.content for token in self._engine.spec.added if token.special}
+        markers = {token for token in self._markers(render, source) if _MARK.match(token)}
+        return Template(render, frozenset(special | markers))
+
+    def _markers(self, render: Callable[[dict[str, Any]], Own], source: str) -> list[str]:
+        """Some models, such as DeepSeek's, do not list the marks of their turns as special."""
+        texts = []
+        for roles in _PROBES:
+            messages = prepared_messages([{"role": role, "content": "?"} for role in roles])
+            with suppress(Exception):  # not every template takes every role
+                texts.append(render(self._defaults | {"messages": messages}))
+        return [token for text in texts or [own(source)] for token in self._tracer.tokens_in(text)]
+
+    def _build_encoder(self, controls: frozenset[str]) -> tuple[Encoder, frozenset[int]]:
+        """Also the ids that only a placeholder may give. Any text may give the unknown id."""
+        aliases = {self._ids[token]: self._tracer.placeholders[token] for token in controls}
+        return self._engine.aliased(aliases), frozenset(aliases) - {self._engine.spec.model.unk_id}
+
+
+def _before_end(text: str) -> str:
+    end = text.rfind(_END.strip())
+    if end < 0:
+        raise ArgumentError("the chat template leaves out the last message, so it cannot go on")
+    return text[: end if text.startswith(_END, end) else len(text[:end].rstrip())]

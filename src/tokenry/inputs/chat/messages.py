@@ -1,0 +1,81 @@
+"""A call's messages, tools and variables, as the plain data that a template may see."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.inputs.chat.own import own
+from tokenry.inputs.samples import listed
+
+# Templates build tokens from a role, as in '<|' + role + '|>', so these count as their own text.
+ROLES = {
+    role: own(role)
+    for role in (
+        *("system", "developer", "user", "assistant", "model"),
+        *("tool", "function", "ipython", "observation"),
+    )
+}
+_REASONING = ("reasoning_content", "thinking", "reasoning")
+
+
+def plain(value: object) -> Any:
+    """A copy in JSON's types. An image, say, has methods that a template must not call."""
+    try:
+        return msgspec.to_builtins(value, enc_hook=_simpler)
+    except (TypeError, RecursionError, UnicodeError) as error:
+        raise ArgumentTypeError(f"a chat must be data that JSON could hold: {error}") from None
+
+
+def _simpler(value: Any) -> object:
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "model_dump"):  # pydantic's, such as the replies of API clients
+        return value.model_dump()
+    return value.item() if getattr(value, "shape", None) == () else f"<{type(value).__name__}>"
+
+
+def prepared_messages(messages: object) -> list[dict[str, Any]]:
+    """As in transformers, fields that are None go, and reasoning gets each of its usual names."""
+    prepared = []
+    for index, given in enumerate(plain(listed(messages, "messages"))):
+        if not isinstance(given, dict):
+            raise ArgumentTypeError(
+                f"messages[{index}] must be like {{'role': 'user', 'content': 'Hi'}}, "
+                f"not {given!r:.60}"
+            )
+        message = {key: value for key, value in given.items() if value is not None}
+        if reasoning := [message[key] for key in _REASONING if key in message]:
+            message = {"thinking": reasoning[0], **message, "reasoning_content": reasoning[0]}
+        if str(message.get("role")) in ROLES:
+            message["role"] = ROLES[message["role"]]
+        prepared.append(message)
+    if not prepared:
+        raise ArgumentError("a chat needs at least one message")
+    return prepared
+
+
+def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
+    if tools is None:
+        return None
+    schemas: list[Any] = plain(listed(tools, "tools"))
+    for index, schema in enumerate(schemas):
+        if not isinstance(schema, dict):
+            raise ArgumentTypeError(
+                f"tools[{index}] must be a dict with the tool's JSON schema, not {schema!r:.60}"
+            )
+    return schemas
+
+
+def append_to_last(messages: list[dict[str, Any]], tag: str) -> None:
+    """Put a tag after the text of the last message, whether that is a string or in parts."""
+    holder, key = messages[-1], "content"
+    if isinstance(parts := holder.get(key), list):
+        texts = [part for part in parts if isinstance(part, dict) and "text" in part]
+        holder, key = texts[-1] if texts else {}, "text"
+    if not isinstance(holder.get(key), str):
+        raise ArgumentError("continue_final_message needs text in the last message's content")
+    holder[key] += tag
