@@ -75,6 +75,23 @@ class Tokenizers1(Tokenizers):
         return [self.tokenizer.decode(row, skip_special_tokens=False) for row in rows]
 
 
+class Transformers(Library):
+    @staticmethod
+    def reads(files):
+        return False  # it only adds to the time of tokenizers, so it runs where a job names it
+
+    def __init__(self, files):
+        from transformers import PreTrainedTokenizerFast
+
+        self.tokenizer = PreTrainedTokenizerFast(tokenizer_file=files.json)
+
+    def encode(self, text):
+        return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def encode_batch(self, texts):
+        return self.tokenizer(texts, add_special_tokens=False)["input_ids"]
+
+
 class Gigatoken(Library):
     def __init__(self, files):
         from gigatoken import Tokenizer
@@ -228,5 +245,6 @@ LIBRARIES = {
         Tiktoken,
         SentencePiece,
         Kitoken,
+        Transformers,
     ]
 }

@@ -137,7 +137,9 @@ def measure(cell, libraries, runs, megabytes, data):
     """Return a `Result` for each library that is made for the cell's tokenizer."""
     contest = Contest(cell, megabytes, data)
     ours = [OURS] if OURS in libraries else []
-    peers = [name for name in libraries if name != OURS and LIBRARIES[name].reads(contest.files)]
+    readers = [name for name, library in LIBRARIES.items() if library.reads(contest.files)]
+    able = getattr(contest.job, "PEERS", readers)
+    peers = [name for name in libraries if name != OURS and name in able]
     if len(peers) > 2:
         for peer in peers:
             contest.run(peer, trial=True)

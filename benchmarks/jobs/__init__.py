@@ -3,7 +3,8 @@
 - `CELLS`, a list of `Cell`, and `MEGABYTES`, the most text that one of them reads;
 - `inputs(documents, reference)`: pairs of an input and the text that it counts as;
 - `expected(reference, input)`: the right output;
-- `run(load, inputs)`: the seconds that one pass took, and some outputs by their input's index.
+- `run(load, inputs)`: the seconds that one pass took, and some outputs by their input's index;
+- `PEERS`, the names of the libraries to run beside Tokenry, if only some can do the job.
 
 `run` has a fresh process to itself, whose environment may hold only NumPy and one peer.
 """
