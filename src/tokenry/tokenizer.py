@@ -274,6 +274,13 @@ class Tokenizer:
         return MappingProxyType(self._engine.ids)
 
     @property
+    def merges(self) -> list[tuple[str, str]]:
+        """The pairs that BPE merges, in order of rank. Other models have none."""
+        numbers = memoryview(getattr(self.spec.model, "merges", b"")).cast("I")
+        merges = zip(numbers[3::4], numbers[::4], numbers[1::4], strict=True)
+        return [(str(self._tokens[a]), str(self._tokens[b])) for _, a, b in sorted(merges)]
+
+    @property
     def special_tokens(self) -> dict[str, int]:
         """The id of each control token."""
         return {token.content: token.id for token in self.spec.added if token.special}
