@@ -70,11 +70,11 @@ def chunk(
 def _found(inputs: Inputs, divide: Callable[[str], list[Chunk]]) -> Iterator[Found]:
     for file, line, parts in inputs.streams():
         with naming(file, line):
-            for chunk in _chunks(parts, divide):
+            for chunk in in_parts(parts, divide):
                 yield Found(file_name(file), line, chunk)
 
 
-def _chunks(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
+def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
     """Divide a document as it arrives. The last chunks wait, to be made again with what follows."""
     held = ""
     offset = done = waiting = 0

@@ -10,13 +10,16 @@ import cython
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p, u64
+from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p, u64, u64p
 
 from tokenry.errors import FormatError
 
 QUADS = cython.declare(bytes, b"".join([b"%04d" % number for number in range(10_000)]))
 MAX_DIGITS = cython.declare(cython.const[isize], 10)
 MAX_DEPTH = cython.declare(cython.const[isize], 2)
+EACH_BYTE = cython.declare(cython.const[u64], 0x0101010101010101)
+EVEN_BYTES = cython.declare(cython.const[u64], 0x00FF00FF00FF00FF)
+EVEN_PAIRS = cython.declare(cython.const[u64], 0x0000FFFF0000FFFF)
 
 
 def write_rows(ids: bytes, bounds: bytes, comma: u8, between: bytes) -> bytes:
@@ -60,6 +63,34 @@ def _write_id(end: cython.p_char, id: u32, quads: cython.p_char) -> cython.p_cha
     return end - length
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _read_id(text: cython.p_uchar, size: isize, id: u64p) -> isize:
+    """Read the digits that start `text` into `id`, which is 0, and return how many they are."""
+    length: isize = 0
+    if size >= 8:  # eight at once, since a branch on each digit is mispredicted once an id
+        word: u64 = 0
+        index: isize
+        for index in range(8):
+            word |= cython.cast(u64, text[index]) << 8 * index
+        word ^= 0x30 * EACH_BYTE
+        stops: u64 = (word | word + (128 - 10) * EACH_BYTE) >> 7 & EACH_BYTE
+        if stops & 1:
+            return 0
+        if stops:
+            length = ((stops - 1) & ~stops & EACH_BYTE) * EACH_BYTE >> 56
+            word <<= 64 - 8 * length
+            word = (10 * word + (word >> 8)) & EVEN_BYTES
+            word = (100 * word + (word >> 16)) & EVEN_PAIRS
+            id[0] = cython.cast(u32, 10_000 * word + (word >> 32))
+            return length
+    while length < size and ord("0") <= text[length] <= ord("9"):
+        id[0] = 10 * id[0] + text[length] - ord("0")
+        length += 1
+    return length
+
+
 @cython.final
 @cython.cclass
 class RowReader:
@@ -99,22 +130,21 @@ class RowReader:
     @cython.cfunc
     def scan(self, data: bytes, size: isize, ids: Buffer, ends: Buffer) -> isize:
         """Read `size` bytes, or as many as make sense, and return that number."""
-        text: cython.p_uchar = data  # no run of digits crosses `size`
+        text: cython.p_uchar = data
         out: u32p = cython.cast(u32p, room(ids, size // 2 + 1))
         at: isize = 0
+        count: isize = 0
         while at < size:
-            start: isize = at
             id: u64 = 0
-            while cython.cast(u8, text[at] - ord("0")) < 10:
-                id = 10 * id + text[at] - ord("0")
-                at += 1
-            if at > start:
-                if id >= self.limit or at - start > MAX_DIGITS or (self.depth and not self.in_row):
-                    return start
-                out[ids.length] = cython.cast(u32, id)
-                ids.length += 1
-                self.in_row = self.has_ids = True
-            if at < size and text[at] not in b" ,\t" and not self.mark(text[at], ids.length, ends):
+            length: isize = _read_id(text + at, size - at, cython.address(id))
+            if length:
+                if id >= self.limit or length > MAX_DIGITS or (self.depth and not self.in_row):
+                    return at
+                out[count] = cython.cast(u32, id)
+                count += 1
+                ids.length, self.in_row, self.has_ids = count, True, True
+                at += length
+            if at < size and text[at] not in b" ,\t" and not self.mark(text[at], count, ends):
                 return at
             at += 1
         return size

@@ -1,0 +1,128 @@
+"""What every command shares: help, errors, outputs and terminals."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tokenry
+from tokenry.cli import COMMANDS
+
+HOSTILE = "a\x1b]0;title\x07b\x9b2Jc\u202ed\re"
+
+
+def test_help_lists_every_command_and_imports_none():
+    script = (
+        "import sys; from tokenry.cli import main; main(['--help'], standalone_mode=False);"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
+    assert not {"rich", "numpy", "msgspec", "tokenry.engine"} & set(done.stderr.split())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_help(run, name):
+    assert run(name, "-h").stdout.startswith(f"Usage: tokenry {name} ")
+
+
+def test_every_public_name_loads():
+    assert all(getattr(tokenry, name).__name__ == name for name in tokenry.__all__)
+    assert not hasattr(tokenry, "no_such_name")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["encod"], "No such command 'encod'"),
+        (["--bogus"], "--bogus"),
+        (["encode"], "TOKENRY_TOKENIZER"),
+        (["encode", "--special-token", "<s>"], "is not a token and its id"),
+        (["count", "--threads", "0"], "--threads"),
+    ],
+)
+def test_a_wrong_command_line_gets_one_line(refusal, arguments, words):
+    assert words in refusal(*arguments, status=2)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--text", "a", "file"], ["--text", "a", "--lines"], [""], ["--text", "\udcff"]]
+)
+def test_inputs_that_would_be_misread_are_refused(refusal, real, arguments):
+    assert "tokenry count --help" in refusal("count", "-t", real("bert"), *arguments, status=2)
+
+
+def test_messages_name_options_and_leave_the_users_words_alone(refusal, real):
+    assert "pass --pattern with" in refusal("encode", "-t", real("qwen"), "--text", "a")
+    assert "'pattern=1'" in refusal("encode", "-t", "pattern=1")
+    assert "--on-unknown skip" in refusal("encode", "-t", real("smollm"), "--text", "a\x04b")
+
+
+def test_the_environment_names_the_tokenizer(run, real, monkeypatch):
+    monkeypatch.setenv("TOKENRY_TOKENIZER", str(real("gpt2")))
+    assert run("encode", input="Hello world").stdout == "15496 995\n"
+
+
+def test_an_output_is_replaced_only_with_force_and_only_on_success(run, refusal, real):
+    Path("out").write_text("old")
+    encode = "encode", "-t", real("gpt2"), "-o", "out"
+    assert refusal(*encode, "--text", "Hello").endswith("replace it with --force")
+    assert "--encoding" in refusal(*encode, "--force", input=b"\xff")
+    assert (os.listdir(), Path("out").read_text()) == (["out"], "old")
+    assert run(*encode, "--force", "--text", "Hello").stdout == ""
+    assert Path("out").read_text() == "15496\n"
+
+
+def test_a_closed_pipe_ends_quietly(start, real):
+    Path("long.txt").write_text("word " * 500_000)
+    with start("encode", "-t", real("gpt2"), "long.txt") as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_ends_quietly_and_leaves_no_output(start, real):
+    with start("encode", "-t", real("gpt2"), "-o", "out") as process:
+        process.stdin.write(b"word " * 100_000)  # more than a pipe holds, so it has begun to read
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.wait(), os.listdir()) == (b"", 130, [])
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_gets_one_line(start, real):
+    with (
+        open("/dev/full", "wb") as full,
+        start("encode", "-t", real("gpt2"), "--text", "a", stdout=full) as process,
+    ):
+        assert process.communicate()[1] == b"tokenry: No space left on device\n"
+    assert process.returncode == 1
+
+
+@pytest.mark.parametrize("command", ["chunk", "count", "show", "decode"])
+def test_text_and_file_names_cannot_steer_a_terminal(run, screen, real, monkeypatch, command):
+    monkeypatch.setenv("TOKENRY_TOKENIZER", str(real("gpt2")))
+    monkeypatch.setenv("NO_COLOR", "1")
+    ids = run("encode", "--text", HOSTILE).stdout
+    Path(HOSTILE).write_bytes((ids if command == "decode" else HOSTILE).encode())
+    shown = screen(command, HOSTILE)
+    assert r"\x1b" in shown
+    assert not set(shown) & set("\x1b\x07\x9b\u202e\r")
+
+
+def test_json_on_a_terminal_is_safe_and_still_json(screen, real):
+    shown = screen("chunk", "-t", real("gpt2"), "--json", "--text", HOSTILE)
+    assert shown.isascii()
+    assert json.loads(shown)["text"] == HOSTILE
+
+
+def test_a_terminal_gets_a_bar_and_then_its_cursor_back(run, screen, real):
+    Path("long.txt").write_text(" word" * 500_000)
+    shown = screen("count", "-t", real("gpt2"), "long.txt")
+    assert "2.5/2.5 MB" in shown
+    assert shown.rpartition("\x1b[?25h")[2].endswith("500000 long.txt\n")
+    assert run("count", "-t", real("gpt2"), "long.txt").stderr == ""
