@@ -278,7 +278,8 @@ class Tokenizer:
         """The pairs that BPE merges, in order of rank. Other models have none."""
         numbers = memoryview(getattr(self.spec.model, "merges", b"")).cast("I")
         merges = zip(numbers[3::4], numbers[::4], numbers[1::4], strict=True)
-        return [(str(self._tokens[a]), str(self._tokens[b])) for _, a, b in sorted(merges)]
+        tokens = self.spec.model.tokens
+        return [(str(tokens[left]), str(tokens[right])) for _, left, right in sorted(merges)]
 
     @property
     def special_tokens(self) -> dict[str, int]:
