@@ -21,6 +21,7 @@ _MODULES = {
     "Token": "tokenizer",
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
+    "train": "training",
     "open_shards": "corpus.shards.dataset",
     "shard": "corpus.shards.run",
     "verify_shards": "corpus.shards.verifying",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from tokenry.tokenizer import Token as Token
     from tokenry.tokenizer import Tokenizer as Tokenizer
     from tokenry.tokenizer import load as load
+    from tokenry.training import train as train
 else:
     __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])
 

@@ -1,0 +1,32 @@
+"""The table of algorithms. Each is a module in this package that defines `ALGORITHM`."""
+
+from importlib import import_module
+
+from tokenry.errors import ArgumentError
+from tokenry.training.job import Algorithm
+from tokenry.training.settings import COMMON_OPTIONS
+
+ALGORITHMS = (
+    "bpe",
+    "wordpiece",
+    "word",
+    "char",
+    "superbpe",
+    "parity",
+)
+
+
+def find_algorithm(name: str, options: set[str]) -> Algorithm:
+    """The algorithm of that name, which must take all the options that were given."""
+    if str(name).lower() not in ALGORITHMS:
+        raise ArgumentError(f"algorithm takes {', '.join(ALGORITHMS)}, not {name!r:.60}")
+    algorithm = _load(name.lower())
+    for option in sorted(options - COMMON_OPTIONS - {*algorithm.options}):
+        takers = [other for other in ALGORITHMS if option in _load(other).options]
+        raise ArgumentError(f"{option} is an option of {', '.join(takers)}, and not of {name}")
+    return algorithm
+
+
+def _load(name: str) -> Algorithm:
+    algorithm: Algorithm = import_module(f"{__package__}.{name}").ALGORITHM
+    return algorithm

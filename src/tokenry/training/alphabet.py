@@ -1,0 +1,40 @@
+"""The symbols that a model starts from: all the bytes, or the characters that were seen."""
+
+import codecs
+
+from tokenry.engine.counting import count_characters
+from tokenry.engine.tally import Tally
+from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.training.job import Job
+
+_BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_ALPHABET)}
+
+
+def alphabet(job: Job, prefix: str = "", suffix: str = "") -> list[str]:
+    """The symbols in the order of their code points, and then their forms with an affix."""
+    if job.settings.byte_level:
+        letters = sorted(BYTE_ALPHABET)
+        return letters + [letter + suffix for letter in letters if suffix]
+    counts, ways = count_characters(job.pieces)
+    kept = set(sorted(counts, key=counts.__getitem__, reverse=True)[: job.settings.max_alphabet])
+    if seeds := job.seeds():
+        kept.update(*seeds)
+        ways += count_characters(Tally((seed, 1) for seed in seeds))[1]
+    forms = (prefix * (not first) + c + suffix * last for c, first, last in ways if c in kept)
+    return list(dict.fromkeys([*sorted(kept), *forms]))
+
+
+def spell(data: bytes) -> str:
+    """
+    >>> spell(b" is")
+    'Ġis'
+    """
+    return codecs.charmap_decode(data, "strict", BYTE_ALPHABET)[0]  # type: ignore[arg-type]
+
+
+def unspell(token: str) -> bytes | None:
+    """The bytes that a byte-level token stands for, if it is one."""
+    try:
+        return codecs.charmap_encode(token, "strict", _BYTES)[0]
+    except UnicodeEncodeError:
+        return None

@@ -1,0 +1,78 @@
+"""The tokenizer before training: all its stages, and a model of only the tokens that are given."""
+
+from msgspec.structs import replace
+
+from tokenry.errors import ArgumentError
+from tokenry.formats.config import configure
+from tokenry.formats.settings import Settings as ModelSettings
+from tokenry.spec import AddedToken, Spec, decoders, models
+from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.training import stages
+from tokenry.training.job import Algorithm
+from tokenry.training.settings import Settings
+
+BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
+
+
+def decide(settings: Settings, algorithm: Algorithm) -> Settings:
+    """The settings, with the choices made that they left open."""
+    split = settings.split or ("whitespace" if settings.end_of_word else algorithm.split)
+    byte_level = settings.byte_level
+    if byte_level is None:
+        needs_characters = settings.byte_fallback or settings.max_alphabet or settings.end_of_word
+        byte_level = "byte_level" in algorithm.options
+        byte_level &= not needs_characters and split != "sentencepiece"
+    if byte_level and (settings.byte_fallback or settings.max_alphabet):
+        raise ArgumentError("byte_fallback and max_alphabet are for a model over characters")
+    byte_fallback = settings.byte_fallback
+    if byte_fallback is None:
+        byte_fallback = algorithm.byte_fallback and not byte_level
+    unk_token = settings.unk_token
+    if unk_token is None and not byte_level:
+        usual = (t for t in settings.special_tokens if t.lower().strip("<|[]>") == "unk")
+        unk_token = next(usual, algorithm.unk_token)
+    return replace(
+        settings,
+        split=split,
+        byte_level=byte_level,
+        byte_fallback=byte_fallback,
+        unk_token=unk_token,
+    )
+
+
+def new_blank(settings: Settings, algorithm: Algorithm) -> Spec:
+    unk = [settings.unk_token] if settings.unk_token else []
+    special = [*settings.special_tokens, *unk, *stages.template_tokens(settings)]
+    added = [AddedToken(id, text, special=True) for id, text in enumerate(dict.fromkeys(special))]
+    split = algorithm.final_split or settings.split or algorithm.split
+    spec = Spec(
+        given_tokens(added, settings),
+        tuple(added),
+        tuple(stages.make_normalizers(settings.normalize)),
+        stages.make_splitters(split, bool(settings.byte_level)),
+        stages.make_template(settings, {token.content: token.id for token in added}),
+        (decoders.WordPiece(settings.prefix),)
+        if "prefix" in algorithm.options
+        else stages.make_decoders(settings),
+    )
+    return with_roles(spec, settings)
+
+
+def given_tokens(added: list[AddedToken], settings: Settings) -> models.WordLevel:
+    tokens = [token.content for token in added]
+    for token in added:
+        if token.special and settings.byte_level and token.content in set(BYTE_ALPHABET):
+            raise ArgumentError(
+                f"the special token {token.content!r} is how the vocabulary spells a byte;"
+                " choose a longer one"
+            )
+    tokens = list(dict.fromkeys([*tokens, *BYTE_TOKENS * bool(settings.byte_fallback)]))
+    unk_id = tokens.index(settings.unk_token) if settings.unk_token else None
+    return models.WordLevel(tuple(tokens), unk_id)
+
+
+def with_roles(spec: Spec, settings: Settings) -> Spec:
+    """Give the special tokens their customary roles, as loading the saved file would."""
+    config = configure(spec, ModelSettings()).config
+    unk = {"unk_token": settings.unk_token} if settings.unk_token else {}
+    return replace(spec, config=replace(config, roles=config.roles | unk))

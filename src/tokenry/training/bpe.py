@@ -1,0 +1,77 @@
+"""Byte-pair encoding (Sennrich et al. 2016), after the merges that must rank first."""
+
+from tokenry.engine.counting import count_graphemes
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError
+from tokenry.spec.models import BPE
+from tokenry.training.alphabet import alphabet
+from tokenry.training.job import Algorithm, Job
+from tokenry.training.merger import Merger
+
+MERGE_OPTIONS = ("max_alphabet", "max_token_length", "merges", "ties")
+BPE_OPTIONS = (
+    *MERGE_OPTIONS,
+    "byte_level",
+    "byte_fallback",
+    "respect_characters",
+    "keep_graphemes",
+)
+
+
+def learn(job: Job) -> BPE:
+    merger = begin(job)
+    merger.learn(job.pieces)
+    return merger.model()
+
+
+def begin(job: Job) -> Merger:
+    """The alphabet, with the merges that build graphemes and seed tokens."""
+    given, suffix = job.blank.model, job.settings.end_of_word or ""
+    if isinstance(given, BPE):
+        start = given
+    else:
+        tokens = tuple(dict.fromkeys([*given.tokens, *alphabet(job, suffix=suffix)]))
+        start = BPE(
+            tokens, given.unk_id, suffix=suffix, byte_fallback=bool(job.settings.byte_fallback)
+        )
+    merger = Merger(start, job)
+    if job.settings.keep_graphemes:
+        _build_graphemes(merger, job)
+    if job.settings.seed_tokens:
+        _build_seeds(merger, job)
+    return merger
+
+
+def _build_graphemes(merger: Merger, job: Job) -> None:
+    """They get at most half of the merges. One that is made later could be cut, so none is."""
+    if job.settings.end_of_word or isinstance(job.blank.model, BPE):
+        raise ArgumentError("keep_graphemes cannot be combined with end_of_word or extend")
+    if len(job.counter.split(Tally([("மி", 1)]))) > 1:
+        raise ArgumentError(
+            "keep_graphemes needs a split that keeps marks with their letters, such as the"
+            " default or o200k"
+        )
+    graphemes = count_graphemes(job.pieces)
+    merger.learn(graphemes, size=(len(merger.tokens) + merger.size + 1) // 2)
+    merger.rules.append({text.encode() for text, _ in graphemes.items()}.__contains__)
+
+
+def _build_seeds(merger: Merger, job: Job) -> None:
+    """A seed that the split marks as a word's start is also a token without the mark."""
+    seeds = job.seeds()
+    bare = [seed[1:] for seed in seeds if seed[1:] in job.settings.seed_tokens]
+    rules, merger.rules = merger.rules, []
+    for texts in bare, seeds:
+        table = Tally((text, 1) for text in texts)
+        merger.learn(table, least=1)
+    merger.rules = rules
+    if missing := merger.rank_pairs(table).counts.length - len(seeds):
+        room = len(merger.tokens) + missing
+        raise ArgumentError(
+            f"the seed tokens may need a vocab_size of {room}"
+            if len(merger.tokens) == merger.size
+            else "a seed token is longer than max_token_length, or no merge can make it"
+        )
+
+
+ALGORITHM = Algorithm(learn, (*BPE_OPTIONS, "end_of_word", "extend"))

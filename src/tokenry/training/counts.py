@@ -1,0 +1,150 @@
+"""From a source to the counts of its pieces, in parallel and under a cap on memory.
+
+The source alone decides how it is divided and in which order the parts are added up. So the
+counts, and what is dropped, are the same for any number of workers.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
+from typing import Any
+
+import msgspec
+
+from tokenry import corpus
+from tokenry.corpus.workers import ordered
+from tokenry.engine.counting import Counter
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError
+
+BATCH = 1 << 22  # characters whose snippets are counted together
+# What a distinct piece costs, and each of its bytes, up to the end of merging.
+PIECE_COST, BYTE_COST = 64, 40
+DEFAULT_MAX_MEMORY = "4GB"
+
+
+class Summary(msgspec.Struct):
+    """What was counted. `size` and `dropped` are bytes of pieces, repeats included."""
+
+    documents: int = 0
+    size: int = 0
+    dropped: int = 0
+    distinct: int = 0
+    skipped: list[corpus.Skipped] = []
+
+
+class Counts:
+    """Pieces that fit in `max_memory` bytes, and how much text was dropped to keep it so."""
+
+    def __init__(self, max_memory: int) -> None:
+        self.max_memory, self.pieces, self.dropped = max_memory, Tally(), 0
+
+    def add(self, pieces: Tally, dropped: int = 0) -> None:
+        """The tally that is added must not be used again."""
+        self.dropped += dropped
+        if self.pieces:
+            self.pieces.update(pieces)
+        else:
+            self.pieces = pieces
+        if PIECE_COST * len(self.pieces) + BYTE_COST * self.pieces.size > self.max_memory:
+            self._drop_rarest()
+
+    def _drop_rarest(self) -> None:
+        """Free a quarter of the room. Hashes settle ties, to favour no part of the source."""
+        import numpy
+
+        counts, sizes, hashes = numpy.frombuffer(self.pieces.rows(), numpy.uint64).reshape(-1, 3).T
+        order = numpy.lexsort((hashes, ~counts))
+        kept = numpy.empty(len(order), bool)
+        kept[order] = (PIECE_COST + BYTE_COST * sizes[order]).cumsum() <= self.max_memory * 3 // 4
+        self.dropped += int((counts * sizes)[~kept].sum())
+        self.pieces = self.pieces.select(kept.tobytes())
+
+
+def count(
+    source: Any,
+    reading: corpus.Reading,
+    counter: Counter,
+    workers: corpus.Workers,
+    max_memory: int,
+    summary: Summary,
+) -> Tally:
+    """The pieces of a source or of a table of word counts. Adds to the summary."""
+    counts = Counts(max_memory)
+    if isinstance(source, Mapping):
+        counts.add(counter.split(_table(source)))
+    else:
+        files = []
+        portions = corpus.Corpus(source, reading).portions(BATCH)
+        for pieces, dropped, tallies in workers.map(_count_portion, portions, counter, max_memory):
+            counts.add(pieces, dropped)
+            files += tallies
+        for file in corpus.by_file(files):
+            summary.documents += file.documents
+            summary.skipped += file.skipped
+    summary.size += counts.pieces.total() + counts.dropped
+    summary.dropped += counts.dropped
+    return counts.pieces
+
+
+def _count_portion(
+    job: corpus.Job, counter: Counter, max_memory: int
+) -> tuple[Tally, int, list[corpus.Tally]]:
+    counts = Counts(max_memory)
+    batches = _batches(job.read(), counter)
+    with ThreadPoolExecutor(job.threads) as pool:
+        results: Iterable[Tally] = (counter.count(*batch) for batch in batches)
+        if job.threads > 1:
+            results = ordered(pool, counter.count, batches, job.threads + 1)
+        for pieces in results:
+            counts.add(pieces)
+    return counts.pieces, counts.dropped, job.tallies
+
+
+def _batches(items: Iterable[corpus.Item], counter: Counter) -> Iterator[tuple[list[str], bool]]:
+    """Texts, and whether the first opens its document. A long one is divided at safe cuts."""
+    texts: list[str] = []
+    size, opens = 0, True
+    for item in items:
+        if isinstance(item, corpus.Block):
+            texts += item.texts
+            size += sum(map(len, item.texts)) + len(item.texts)
+        else:
+            held: list[str] = []
+            for part in item.parts:
+                size += len(part)
+                if size >= BATCH and (cut := counter.scanner.last_cut(part)):
+                    yield [*texts, "".join([*held, part[:cut]])], opens
+                    texts, held, size, opens, part = [], [], 0, False, part[cut:]
+                held.append(part)
+            texts.append("".join(held))
+        if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
+            yield texts, opens
+            texts, size, opens = [], 0, True
+    yield texts, opens
+
+
+def _table(words: Mapping[Any, Any]) -> Tally:
+    for word, number in words.items():
+        if not (isinstance(word, str) and isinstance(number, Integral) and number >= 0):
+            raise ArgumentError(
+                "a table of word counts maps each string to a whole number that is not negative,"
+                f" not {word!r:.60} to {number!r:.60}"
+            )
+    if sum(len(word) * int(number) for word, number in words.items()) >> 60:
+        raise ArgumentError("the table stands for more than 2**60 characters; scale it down")
+    return Tally((re.sub("[\ud800-\udfff]", "\ufffd", word), n) for word, n in words.items())
+
+
+def parse_memory(amount: int | str) -> int:
+    """
+    >>> parse_memory("1.5GB"), parse_memory("2 MiB")
+    (1500000000, 2097152)
+    """
+    found = re.fullmatch(r"(?i)\s*([0-9]{1,18}(?:\.[0-9]+)?)\s*(?:([kmgt])(i?))?b?\s*", str(amount))
+    if found:
+        power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0
+        if size := int(float(found[1]) * (1024 if found[3] else 1000) ** power):
+            return min(size, 1 << 60)
+    raise ArgumentError(f"max_memory must be a size such as 500MB or 8GB, not {amount!r:.60}")

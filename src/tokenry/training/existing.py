@@ -1,0 +1,102 @@
+"""Starting from an existing tokenizer: with its vocabulary, or with its pipeline alone."""
+
+from msgspec.structs import replace
+
+from tokenry.errors import ArgumentError
+from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
+from tokenry.spec.template import Fixed, Layout
+from tokenry.training.blank import given_tokens
+from tokenry.training.settings import PIPELINE_OPTIONS, Settings
+
+_ALGORITHMS = {
+    models.BPE: "bpe",
+    models.WordPiece: "wordpiece",
+    models.Unigram: "unigram",
+    models.WordLevel: "word",
+}
+_INHERITED = PIPELINE_OPTIONS | {
+    "unk_token",
+    "byte_level",
+    "byte_fallback",
+    "end_of_word",
+    "prefix",
+}
+_WORDS = splitters.Split(Pattern("▁+"), "MergedWithNext")
+
+
+def algorithm_of(spec: Spec) -> str:
+    return _ALGORITHMS[type(spec.model)]
+
+
+def inherit(spec: Spec, settings: Settings, algorithm: str) -> Settings:
+    """The settings, with what the tokenizer has decided already."""
+    for option in sorted(settings.changed() & _INHERITED):
+        raise ArgumentError(f"{option} comes from the existing tokenizer; leave it out")
+    model = spec.model
+    if algorithm != algorithm_of(spec) and (
+        _affix(model) or algorithm in ("wordpiece", "superbpe")
+    ):
+        raise ArgumentError(
+            f"the pipeline of a {algorithm_of(spec)} tokenizer does not suit {algorithm};"
+            " give the split and other options yourself"
+        )
+    spelling = (splitters.ByteLevel, normalizers.ByteLevel)
+    return replace(
+        settings,
+        byte_level=any(isinstance(step, spelling) for step in spec.normalizers + spec.splitters),
+        byte_fallback=getattr(model, "byte_fallback", False),
+        unk_token=None if model.unk_id is None else model.tokens[model.unk_id],
+        end_of_word=getattr(model, "suffix", "") or None,
+        prefix=getattr(model, "prefix", "") or settings.prefix,
+    )
+
+
+def _affix(model: models.Model) -> str:
+    return getattr(model, "prefix", "") or getattr(model, "suffix", "")
+
+
+def extensible(spec: Spec, settings: Settings) -> Spec:
+    """The tokenizer with its added tokens in the model too, so that new ids follow them all."""
+    if not isinstance(spec.model, models.BPE):
+        raise ArgumentError(
+            f"extend needs a BPE tokenizer, not {type(spec.model).__name__}; train a new one with"
+            " like, or add tokens with with_tokens"
+        )
+    if settings.special_tokens:
+        raise ArgumentError("extend adds no special tokens; add them afterwards with with_tokens")
+    return replace(spec, model=replace(spec.model, tokens=tuple(spec.tokens())))
+
+
+def emptied(spec: Spec, settings: Settings) -> Spec:
+    """The pipeline, with the added tokens and those of the template numbered from 0."""
+    tokens = spec.tokens()
+    fixed = [s.id for s in spec.template.single + spec.template.pair if isinstance(s, Fixed)]
+    added = {token.content: token for token in sorted(spec.added, key=lambda token: token.id)}
+    for text in (*(tokens[id] for id in fixed), settings.unk_token, *settings.special_tokens):
+        if text and text not in added:
+            added[text] = AddedToken(0, text, special=True)
+    ids = {text: id for id, text in enumerate(added)}
+
+    def renumbered(layout: Layout) -> Layout:
+        return tuple(
+            replace(slot, id=ids[str(tokens[slot.id])]) if isinstance(slot, Fixed) else slot
+            for slot in layout
+        )
+
+    kept = [replace(token, id=ids[text]) for text, token in added.items()]
+    template = spec.template
+    return replace(
+        spec,
+        model=given_tokens(kept, settings),
+        added=tuple(kept),
+        template=replace(
+            template, single=renumbered(template.single), pair=renumbered(template.pair)
+        ),
+    )
+
+
+def for_counting(spec: Spec) -> Spec:
+    """SentencePiece encodes a text as one piece, but learns its tokens within words."""
+    if all(isinstance(step, splitters.Metaspace) for step in spec.splitters):
+        return replace(spec, splitters=(*spec.splitters, _WORDS))
+    return spec

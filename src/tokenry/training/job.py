@@ -1,0 +1,81 @@
+"""What an algorithm is given, and what it must say of itself."""
+
+from collections.abc import Callable, Collection
+
+import msgspec
+
+from tokenry.engine.counting import Counter
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError
+from tokenry.spec import Spec
+from tokenry.spec.models import Model
+from tokenry.training.counts import Summary
+from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings
+
+
+class Progress:
+    """Hears of training as it goes. Override what you want to show."""
+
+    def read(self, size: int) -> None:
+        """This many more bytes of the source have been read. Any thread may call it."""
+
+    def counted(self, summary: Summary) -> None:
+        """Counting has ended, and learning starts."""
+
+    def learned(self, done: int, total: int) -> None:
+        """The algorithm has done this many of its steps."""
+
+    def merged(self, left: str, right: str, count: int) -> None:
+        """A merge was learned, of a pair that occurred `count` times."""
+
+
+class Job(msgspec.Struct, frozen=True):
+    """Counted pieces, and the tokenizer that lacks only a model.
+
+    The learned model starts with the tokens of `blank.model`, at their ids, and takes its
+    `unk_id`. They are the special tokens and then those of byte fallback.
+    """
+
+    settings: Settings  # with `byte_level` and `byte_fallback` decided
+    blank: Spec
+    counter: Counter
+    pieces: Tally  # as text, also where the model spells them as bytes
+    languages: dict[str, Tally]  # the same by language, if the source names languages
+    parallel: dict[str, Tally]
+    progress: Progress
+
+    def size(self, least: int) -> int:
+        """How many tokens to end with, given the `least` that the model cannot do without."""
+        wanted, merges = self.settings.vocab_size, self.settings.merges
+        if wanted is None and merges is not None:
+            return least + merges
+        wanted = wanted or DEFAULT_VOCAB_SIZE
+        if wanted < least:
+            raise ArgumentError(
+                f"vocab_size={wanted} is too small: the alphabet and the tokens that must be kept"
+                f" need at least {least}"
+            )
+        return wanted if merges is None else min(wanted, least + merges)
+
+    def seeds(self) -> list[str]:
+        """Each seed token as the piece that the model will get."""
+        seeds = []
+        for seed in self.settings.seed_tokens:
+            pieces = dict(self.counter.split(Tally([(seed, 1)])).items())
+            if [*pieces.values()] != [1]:
+                raise ArgumentError(
+                    f"the seed token {seed!r:.80} cannot be one token, since it is split into"
+                    f" {[*pieces]!r:.200}; choose another split, or add it as a special token"
+                )
+            seeds += pieces
+        return list(dict.fromkeys(seeds))
+
+
+class Algorithm(msgspec.Struct, frozen=True):
+    learn: Callable[[Job], Model]
+    options: Collection[str] = ()  # beyond the common ones; with "byte_level" it defaults to bytes
+    split: str = "default"
+    unk_token: str | None = None  # which it needs over characters
+    byte_fallback: bool = False  # its default over characters
+    final_split: str | None = None  # counts and encodes with this, whatever `split` is
+    fills: bool = True  # whether falling short of the default size deserves a warning

@@ -1,0 +1,36 @@
+from tokenry.engine.buffer cimport Buffer
+from tokenry.engine.native cimport isize, u32, u64
+from tokenry.engine.tally cimport Tally
+
+cdef enum:
+    NO_PAIR = 0  # pair 0 is a dummy
+
+cdef struct Cell:
+    u64 weight  # the count of the piece
+    u32 pair  # that starts here
+    u32 span  # of the token that starts or ends here, in cells
+
+cdef struct Pair:
+    u64 count
+    u32 left
+    u32 right
+    u32 start  # its cells are `places[start:end]`, in order, among some that it has lost
+    u32 end
+
+cdef struct Sighting:
+    u32 pair
+    u32 place
+
+ctypedef Cell* Cells
+ctypedef Pair* Pairs
+
+
+cdef class PairCounts:
+    cdef Buffer cells, pairs, places, sightings, neighbours, uses
+    cdef Tally numbers
+    cdef readonly u64 length
+    cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1 nogil
+    cdef int join(self, u32 number, u32 joined) except -1 nogil
+    cdef int file(self, isize first) except -1 nogil
+    cdef u32 first_place(self, u32 number) noexcept nogil
+    cdef isize number_of(self, u32 left, u32 right) except -1 nogil

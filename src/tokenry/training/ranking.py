@@ -1,0 +1,171 @@
+"""Which pair to merge next: a heap whose entries are corrected only when they reach its top."""
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
+from cython.cimports.tokenry.training.pairs import PairCounts, Pairs
+
+Candidate = cython.struct(score=u64, tie=u64, pair=u32)  # the lower `tie` wins
+Candidates = cython.typedef(cython.pointer[Candidate])
+
+
+@cython.cclass
+class ByFrequency:
+    """Ranks the pairs that occur `least` times or more.
+
+    Ties go to the lowest ids or, if `first_seen`, to the earliest place. Most pairs are rare and
+    never merged, so the heap holds only those that occur `floor` times.
+    """
+
+    counts = cython.declare(PairCounts, visibility="readonly")
+    heap: Buffer
+    least: u64
+    floor: u64
+    first_seen: cython.bint
+    known: isize  # the pairs below this number have been offered to the heap
+    best: u32
+
+    def __init__(self, counts: PairCounts, least: int = 1, first_seen: bool = False) -> None:
+        self.counts, self.least, self.first_seen = counts, max(least, 1), first_seen
+        self.heap = Buffer(cython.sizeof(Candidate))
+        self.floor, self.known = counts.length + 1, counts.pairs.length
+
+    def pop(self) -> tuple[int, int, int] | None:
+        """Take the best pair, as its left id, right id and count. The caller need not merge it."""
+        self.offer_from(self.known)
+        while self.heap.length or self.floor > self.least:
+            if not self.heap.length:
+                self.floor = max(self.floor // 4, self.least)
+                self.offer_from(0)
+                continue
+            top: Candidate = _take(self.heap)
+            pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + top.pair
+            if pair.count >= self.floor:
+                now: Candidate = self.candidate(top.pair)
+                if now.score == top.score and now.tie == top.tie:
+                    self.best = top.pair
+                    return pair.left, pair.right, pair.count
+                _put(self.heap, now)
+        return None
+
+    def merge(self, joined: u32) -> None:
+        """Merge the pair that `pop` has just given."""
+        self.counts.join(self.best, joined)
+
+    @cython.cfunc
+    def offer_from(self, first: isize) -> cython.int:
+        self.known = self.counts.pairs.length
+        number: isize
+        for number in range(first, self.known):
+            if cython.cast(Pairs, self.counts.pairs.data)[number].count >= self.floor:
+                _put(self.heap, self.candidate(number))
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def candidate(self, number: u32) -> Candidate:
+        pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
+        tie: u64 = cython.cast(u64, pair.left) << 32 | pair.right
+        if self.first_seen:
+            tie = self.counts.first_place(number)
+        return Candidate(pair.count, tie, number)
+
+
+@cython.final
+@cython.cclass
+class ByLikelihood(ByFrequency):
+    """Ranks by `count(ab) / (count(a) * count(b))`.
+
+    A merge makes its two tokens rarer, which raises the score of all their other pairs. So each
+    token has a list of its pairs: `2 * number + side`, linked from `heads` through `links`.
+    """
+
+    heads: Buffer
+    links: Buffer
+
+    def __init__(self, counts: PairCounts, least: int = 1, first_seen: bool = False) -> None:
+        super().__init__(counts, least, first_seen)
+        self.floor, self.known = self.least, 0
+        self.heads, self.links = Buffer(4), Buffer(4)
+        self.heads.fill(counts.uses.length, 0)
+        self.links.fill(2, 0)
+
+    def merge(self, joined: u32) -> None:
+        self.counts.join(self.best, joined)
+        pairs: Pairs = cython.cast(Pairs, self.counts.pairs.data)
+        side: isize
+        for side in range(self.links.length, 2 * self.counts.pairs.length):
+            head: u32p = cython.cast(u32p, self.heads.data)
+            head += pairs[side // 2].right if side % 2 else pairs[side // 2].left
+            cython.cast(u32p, push(self.links))[0] = head[0]
+            head[0] = side
+        if self.heap.length > 2 * self.counts.pairs.length:  # mostly stale copies
+            self.heap.length = self.known = 0
+        else:
+            self.promote(pairs[self.best].left)
+            self.promote(pairs[self.best].right)
+
+    @cython.cfunc
+    def promote(self, token: u32) -> cython.int:
+        """Offer a token's pairs again, and unlink those that have become too rare."""
+        link: u32p = cython.cast(u32p, self.heads.data) + token
+        while link[0]:
+            next: u32p = cython.cast(u32p, self.links.data) + link[0]
+            if cython.cast(Pairs, self.counts.pairs.data)[link[0] // 2].count < self.floor:
+                link[0] = next[0]
+            else:
+                _put(self.heap, self.candidate(link[0] // 2))
+                link = next
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def candidate(self, number: u32) -> Candidate:
+        pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
+        uses: u64p = cython.cast(u64p, self.counts.uses.data)
+        score: cython.double = cython.cast(cython.double, pair.count) / (
+            cython.cast(cython.double, uses[pair.left]) * uses[pair.right]
+        )
+        result: Candidate = ByFrequency.candidate(self, number)
+        memcpy(cython.address(result.score), cython.address(score), 8)  # the bits sort alike
+        return result
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _beats(a: Candidate, b: Candidate) -> cython.bint:
+    return (a.score > b.score) | ((a.score == b.score) & (a.tie < b.tie))
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _put(heap: Buffer, item: Candidate) -> cython.int:
+    push(heap)
+    items: Candidates = cython.cast(Candidates, heap.data)
+    at: isize = heap.length - 1
+    while at and _beats(item, items[(at - 1) // 2]):
+        items[at] = items[(at - 1) // 2]
+        at = (at - 1) // 2
+    items[at] = item
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _take(heap: Buffer) -> Candidate:
+    items: Candidates = cython.cast(Candidates, heap.data)
+    top: Candidate = items[0]
+    heap.length -= 1
+    last: Candidate = items[heap.length]
+    at: isize = 0
+    while 2 * at + 1 < heap.length:
+        child: isize = 2 * at + 1
+        child += _beats(items[child + 1], items[child])  # at worst `last`, which ends the loop
+        if not _beats(items[child], last):
+            break
+        items[at] = items[child]
+        at = child
+    items[at] = last
+    return top

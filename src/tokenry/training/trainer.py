@@ -1,0 +1,159 @@
+"""`train`: make the pipeline, count its pieces, and learn a model from the counts."""
+
+import warnings
+from collections.abc import Mapping
+from numbers import Number
+from typing import Any
+
+from msgspec.structs import replace
+
+from tokenry.corpus import Reading, Source, Workers
+from tokenry.engine.counting import Counter, reads_bytes
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.spec import Spec
+from tokenry.tokenizer import Tokenizer
+from tokenry.training import existing
+from tokenry.training.algorithms import find_algorithm
+from tokenry.training.alphabet import unspell
+from tokenry.training.blank import decide, new_blank
+from tokenry.training.counts import DEFAULT_MAX_MEMORY, Summary, count, parse_memory
+from tokenry.training.job import Algorithm, Job, Progress
+from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings, read_settings
+
+
+def train(
+    source: Source | Mapping[str, int] | Mapping[str, Source],
+    algorithm: str | None = None,
+    vocab_size: int | None = None,
+    split: str | None = None,
+    *,
+    extend: Tokenizer | None = None,
+    like: Tokenizer | None = None,
+    parallel: Mapping[str, Source] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    max_memory: int | str = DEFAULT_MAX_MEMORY,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Tokenizer:
+    """Learn a tokenizer: by default, byte-level BPE of 32,000 tokens.
+
+    `source` is a Path, a list of Paths, an iterable of documents, a table of word counts, or a
+    source for each language. `extend` adds to a tokenizer's vocabulary, and `like` takes only its
+    pipeline. `options` are the fields of `tokenry.training.Settings`, which decide what is
+    learned, and of `tokenry.corpus.Reading`, which say how to find documents in files.
+
+    >>> train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, merges=3).merges
+    [('u', 'g'), ('u', 'n'), ('h', 'ug')]
+    """
+    reading = Reading(
+        **{key: options.pop(key) for key in {*options} & {*Reading.__struct_fields__}}
+    )
+    settings = read_settings(options | {"vocab_size": vocab_size, "split": split})
+    method, settings, blank = _prepare(algorithm, settings, extend, like, parallel)
+    counter = Counter(existing.for_counting(blank) if extend or like else blank)
+    sources = _by_language(source, parallel, method)
+    share = parse_memory(max_memory) // len(sources)
+    progress, summary = progress or Progress(), Summary()
+    with Workers(workers, scheduler, progress.read) as pool:
+        aligned = {
+            name: count(text, Reading(lines=True), counter, pool, 1 << 60, Summary())
+            for name, text in (parallel or {}).items()
+        }
+        languages = {
+            name: count(text, reading, counter, pool, share, summary)
+            for name, text in sources.items()
+        }
+    pieces = _total(list(languages.values()))
+    if settings.byte_level and not reads_bytes(blank):  # an existing pipeline that spells early
+        pieces = Tally((_unspelled(text), number) for text, number in pieces.items())
+    summary.distinct = len(pieces)
+    _report(summary, progress)
+    model = method.learn(Job(settings, blank, counter, pieces, languages, aligned, progress))
+    _warn_if_short(len(model.tokens), settings, method)
+    return Tokenizer(replace(blank, model=model))
+
+
+def _prepare(
+    name: str | None,
+    settings: Settings,
+    extend: Tokenizer | None,
+    like: Tokenizer | None,
+    parallel: object,
+) -> tuple[Algorithm, Settings, Spec]:
+    given = settings.changed()
+    given |= {key for key, value in {"extend": extend, "parallel": parallel}.items() if value}
+    old = like if extend is None else extend
+    if old is None:
+        algorithm = find_algorithm(name or "bpe", given)
+        settings = decide(settings, algorithm)
+        return algorithm, settings, new_blank(settings, algorithm)
+    if not isinstance(old, Tokenizer):
+        raise ArgumentTypeError("extend and like take a Tokenizer; get one from tokenry.load")
+    if extend and like:
+        raise ArgumentError("extend keeps a vocabulary and like replaces it; give one of them")
+    blank = existing.extensible(old.spec, settings) if extend else None
+    name = name or existing.algorithm_of(old.spec)
+    algorithm = find_algorithm(name, given)
+    settings = existing.inherit(old.spec, settings, name)
+    if not (blank or settings.byte_level or settings.unk_token):
+        settings = replace(settings, unk_token=algorithm.unk_token)
+    return algorithm, settings, blank or existing.emptied(old.spec, settings)
+
+
+def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[str, Any]:
+    """A mapping names languages, unless it holds numbers and so is a table of word counts."""
+    named = isinstance(source, Mapping) and source
+    named = named and not any(isinstance(value, Number | str) for value in source.values())
+    if "parallel" in algorithm.options:
+        if not (named and isinstance(parallel, Mapping)):
+            raise ArgumentError(
+                "this algorithm needs a source for each language, and parallel: the same text in"
+                " each of them"
+            )
+        for name in sorted(source.keys() ^ parallel.keys()):
+            lack = "parallel text" if name in source else "source"
+            raise ArgumentError(f"the language {name!r:.60} has no {lack}; each needs both")
+    return source if named else {"": source}
+
+
+def _total(tallies: list[Tally]) -> Tally:
+    if len(tallies) == 1:
+        return tallies[0]
+    total = Tally()
+    for tally in tallies:
+        total.update(tally)
+    return total
+
+
+def _unspelled(piece: str) -> str:
+    return (unspell(piece) or b"").decode(errors="surrogateescape")
+
+
+def _report(summary: Summary, progress: Progress) -> None:
+    if not summary.distinct:
+        raise ArgumentError(
+            "no piece of the source fits in max_memory; raise it, or choose a finer split"
+            if summary.dropped
+            else "the source holds no text to learn from"
+        )
+    progress.counted(summary)
+    for record in summary.skipped:
+        warnings.warn(f"skipped {record}", stacklevel=3)
+    if summary.dropped:
+        warnings.warn(
+            f"to stay within max_memory, the rarest pieces were dropped: {summary.dropped:,} of"
+            f" {summary.size:,} bytes of text ({summary.dropped / summary.size:.2%})",
+            stacklevel=3,
+        )
+
+
+def _warn_if_short(size: int, settings: Settings, algorithm: Algorithm) -> None:
+    wanted = settings.vocab_size or DEFAULT_VOCAB_SIZE
+    if (algorithm.fills or settings.vocab_size) and settings.merges is None and size < wanted:
+        warnings.warn(
+            f"the vocabulary has {size:,} tokens, not {wanted:,}: the source holds no more to"
+            " learn under these options",
+            stacklevel=3,
+        )
