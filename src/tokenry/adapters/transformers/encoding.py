@@ -1,0 +1,97 @@
+"""Rows of model inputs in the place of `tokenizers.Encoding`."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from tokenry.inputs.keywords import Padding, Truncation
+from tokenry.inputs.row import Row
+from tokenry.inputs.rows import Rows
+from tokenry.inputs.samples import Samples
+from tokenry.spec.models import Unigram
+
+_NUMBERS = "ids", "type_ids", "attention_mask", "special_tokens_mask"
+_OTHERS = "tokens", "offsets", "word_ids", "sequence_ids", "n_sequences", "overflowing"
+
+
+@dataclass(frozen=True)
+class Call:
+    """One row for each sample. The backend is not told if more windows are wanted: they wait."""
+
+    texts: tuple[Any, Any]  # each sample's first text, and each one's second
+    samples: Samples
+    add_special_tokens: bool
+    truncation: Truncation | None
+    padding: Padding | None
+
+    def encodings(self) -> list[Encoding]:
+        rows = Rows(self.samples, self.add_special_tokens, self.truncation, self.padding)
+        return [Encoding(rows, index, self, index) for index in range(len(rows))]
+
+    def windows(self, sample: int) -> list[Encoding]:
+        rows, samples = self._all_windows
+        places = range(bisect_left(samples, sample), bisect_right(samples, sample))
+        return [Window(rows, index, self, sample) for index in places]
+
+    @cached_property
+    def _all_windows(self) -> tuple[Rows, list[int]]:
+        truncation = self.truncation and replace(self.truncation, overflow=True)
+        rows = Rows(self.samples, self.add_special_tokens, truncation, self.padding)
+        return rows, rows.sample_of_each()
+
+
+class Encoding(Row):
+    def __init__(self, rows: Rows, index: int, call: Call, sample: int) -> None:
+        self._rows, self._index, self._call, self._sample = rows, index, call, sample
+
+    @property
+    def n_sequences(self) -> int:
+        return 1 + self._call.samples.paired
+
+    @property
+    def overflowing(self) -> list[Encoding]:
+        return self._call.windows(self._sample)[1:]
+
+    @property
+    def tokens(self) -> list[str | None]:
+        """Unigram's unknown token is shown as the text that it stands for."""
+        tokens, model = super().tokens, self._call.samples.engine.spec.model
+        for place, id in enumerate(self.ids if isinstance(model, Unigram) else ()):
+            if id == model.unk_id and (sequence := self.sequence_ids[place]) is not None:
+                text = self._call.texts[sequence][self._sample]
+                text = text if isinstance(text, (str, bytes)) else text[self.word_ids[place]]
+                tokens[place] = text[slice(*self.offsets[place])]
+        return tokens
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the values: a batch that goes to another process must not take its tokenizer."""
+        return StoredEncoding, ({name: getattr(self, name) for name in _NUMBERS + _OTHERS},)
+
+    def __repr__(self) -> str:
+        return f"Encoding(num_tokens={len(self)}, attributes=[{', '.join(_NUMBERS + _OTHERS)}])"
+
+
+class Window(Encoding):
+    """What overflows from a sample's first row."""
+
+    @property
+    def overflowing(self) -> list[Encoding]:
+        return []
+
+
+class StoredEncoding(Encoding):
+    """An encoding that was pickled or copied."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._values = values
+
+    def __getattribute__(self, name: str) -> Any:
+        return self._values[name] if name in _NUMBERS + _OTHERS else super().__getattribute__(name)
+
+    def __len__(self) -> int:
+        return len(self.ids)
