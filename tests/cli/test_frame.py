@@ -56,6 +56,10 @@ def test_inputs_that_would_be_misread_are_refused(refusal, real, arguments):
     assert "tokenry count --help" in refusal("count", "-t", real("bert"), *arguments, status=2)
 
 
+def test_text_given_as_an_argument_is_pointed_to_its_option(refusal, real):
+    assert "--text" in refusal("encode", "-t", real("bert"), "Hello world")
+
+
 def test_messages_name_options_and_leave_the_users_words_alone(refusal, real):
     assert "pass --pattern with" in refusal("encode", "-t", real("qwen"), "--text", "a")
     assert "'pattern=1'" in refusal("encode", "-t", "pattern=1")

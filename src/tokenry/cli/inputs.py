@@ -11,7 +11,7 @@ from tokenry.corpus import Block, Corpus, Document, Item, Reading, Skipped, Work
 from tokenry.corpus.items import BLOCK
 from tokenry.corpus.reader import STRINGS
 from tokenry.corpus.sources import STANDARD_INPUT
-from tokenry.errors import EncodeError
+from tokenry.errors import EncodeError, FileError
 
 
 class Inputs:
@@ -25,9 +25,15 @@ class Inputs:
             context.fail("a file name is empty")
         if any("\udc80" <= character <= "\udcff" for text in texts for character in text):
             context.fail("--text holds bytes that are not UTF-8; put it in a file, with --encoding")
-        self.source = list(texts) or [Path(name) for name in files or [STANDARD_INPUT]]
+        paths = [Path(name) for name in files or [STANDARD_INPUT]]
+        self.source: list[str] | list[Path] = list(texts) if texts else paths
         self.reading = reading
-        self.corpus = Corpus(self.source, reading)
+        try:
+            self.corpus = Corpus(self.source, reading)
+        except FileError as error:
+            if not isinstance(error.__cause__, FileNotFoundError):
+                raise
+            raise FileError(f"{error}; arguments are files, and --text gives a literal") from None
 
     def items(self) -> Iterator[Item]:
         """Blocks of short documents, and long documents in parts."""

@@ -44,7 +44,8 @@ def write_rows(ids: bytes, bounds: bytes, comma: u8, between: bytes) -> bytes:
         if row:
             out -= len(between)
             memcpy(out, cython.cast(cython.p_char, between), len(between))
-    return out[: end - out]
+    written: bytes = out[: end - out]
+    return written
 
 
 @cython.cfunc
