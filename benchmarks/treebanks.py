@@ -1,0 +1,59 @@
+"""Span F1 against treebanks, from raw text, as in the CoNLL 2018 shared task.
+
+English is scored by its own paragraphs, on syntactic words. The others are scored on surface
+tokens, with 50 sentences joined as a paragraph: by a space, or by nothing in Chinese and Japanese.
+"""
+
+from benchmarks.corpora import DATA, files
+from tokenry.text import conllu
+
+# Under gold/ in the data folder, for each language.
+TREEBANKS = {
+    "en": "en_ewt-ud-dev",
+    "de": "de_gsd-ud-dev",
+    "es": "es_gsd-ud-dev",
+    "fr": "fr_gsd-ud-dev",
+    "hi": "hi_pud-half-dev",
+    "ta": "ta_mwtt-half-dev",
+    "zh": "zh_gsdsimp-ud-dev",
+    "ja": "ja_gsd-ud-dev",
+    "th": "th_tud-ud-dev",
+}
+
+
+def read(name, data=DATA):
+    return list(conllu.read(files(f"gold/{name}.conllu*", data)[0]))
+
+
+def as_paragraphs(sentences, language):
+    """Paragraphs, whose `text` is the input and whose `words` and `sentences` are the answers."""
+    if language == "en":
+        return [conllu.join(group) for group in conllu.paragraphs(sentences)]
+    separator = "" if language in ("zh", "ja") else " "
+    joined = [conllu.join(group, separator) for group in conllu.paragraphs(sentences, 50)]
+    return [paragraph._replace(words=paragraph.tokens) for paragraph in joined]
+
+
+def paragraphs(language, data=DATA):
+    return as_paragraphs(read(TREEBANKS[language], data), language)
+
+
+def spans_of(text, pieces):
+    """Find a peer's words or sentences in the text. One that it rewrote is left out."""
+    spans, end = [], 0
+    for piece in filter(None, map(str.strip, pieces)):
+        start = text.find(piece, end)
+        if start >= 0:
+            end = start + len(piece)
+            spans.append((start, end))
+    return spans
+
+
+def f1(paragraphs, unit, split):
+    """The percentage for `split`, from a text to spans, on the unit "words" or "sentences"."""
+    right = total = 0
+    for paragraph in paragraphs:
+        gold, found = getattr(paragraph, unit), list(map(tuple, split(paragraph.text)))
+        right += len(set(gold) & set(found))
+        total += len(gold) + len(found)
+    return 200 * right / total

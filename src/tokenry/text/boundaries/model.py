@@ -1,0 +1,79 @@
+"""A trained boundary model as plain data, and its file."""
+
+import os
+import zlib
+from functools import cache
+from typing import Literal
+
+import msgspec
+
+from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError
+from tokenry.files import atomic_write
+
+Unit = Literal["words", "sentences"]
+
+# Weights mean nothing without the features that index them: a change to those is a new version.
+_MAGIC, _VERSION = b"tokenry boundaries ", b"1\n"
+_MOST_BYTES = 1 << 27
+SHIPPED = os.path.join(os.path.dirname(__file__), "data")
+
+
+class BoundaryModel(msgspec.Struct, frozen=True, eq=False, weakref=True):
+    """Where words or sentences end. `train_boundaries` makes one; `load_boundaries` reads one."""
+
+    unit: Unit
+    weights: bytes  # signed bytes, indexed by a feature's hash
+    lexicon: str = ""  # known words, one a line
+    notes: bytes = b""  # a byte for each of them, which the unit's features interpret
+    variants: str = ""  # pairs of a character and the one that it is read as
+
+    def __post_init__(self) -> None:
+        size, words = len(self.weights), self.lexicon.count("\n") + bool(self.lexicon)
+        if size < 2 or size & (size - 1) or words != len(self.notes) or len(self.variants) % 2:
+            raise FormatError("the sizes of the model's parts do not agree")
+
+    def __repr__(self) -> str:
+        return f"<BoundaryModel of {self.unit}>"
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the model to a file. An existing one is replaced only with `force`."""
+        with atomic_write(path, force=force) as file:
+            file.write(_MAGIC + _VERSION + zlib.compress(msgspec.msgpack.encode(self)))
+
+
+def load_boundaries(path: str | os.PathLike[str]) -> BoundaryModel:
+    """Read a file that `BoundaryModel.save` wrote."""
+    name = os.fspath(path)
+    try:
+        with open(name, "rb") as file:
+            header, packed = file.readline(64), file.read(_MOST_BYTES)
+    except OSError as error:
+        raise FileError(f"cannot read {name!r}: {error.strerror}") from error
+    if not header.startswith(_MAGIC):
+        raise FormatError(f"{name!r} is not a boundary model; make one with train_boundaries")
+    if header != _MAGIC + _VERSION:
+        raise FormatError(f"{name!r} is from another version of Tokenry; train the model again")
+    try:
+        unpacker = zlib.decompressobj()
+        content = unpacker.decompress(packed, _MOST_BYTES)
+        if not unpacker.eof:
+            raise FormatError(f"it is cut short, or holds over {_MOST_BYTES >> 20} MB")
+        return msgspec.msgpack.decode(content, type=BoundaryModel)
+    except (zlib.error, msgspec.DecodeError, ValueError) as error:
+        raise FormatError(f"{name!r} is damaged ({error}); copy or train it again") from None
+
+
+@cache
+def shipped(name: str) -> BoundaryModel:
+    return load_boundaries(os.path.join(SHIPPED, f"{name}.boundaries"))
+
+
+def checked(model: object, unit: Unit) -> BoundaryModel:
+    """A caller's `model=`, if it is one for this unit."""
+    if not isinstance(model, BoundaryModel):
+        raise ArgumentTypeError(
+            f"model must come from train_boundaries or load_boundaries, not {type(model).__name__}"
+        )
+    if model.unit != unit:
+        raise ArgumentError(f"this model finds {model.unit}; train one with unit={unit!r}")
+    return model

@@ -1,0 +1,154 @@
+"""CoNLL-U, the format of Universal Dependencies: only its text and boundaries, not its trees."""
+
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from tokenry.errors import FileError, FormatError
+
+Span = tuple[int, int]
+
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_PARAGRAPH = re.compile(r"#\s*new(?:par|doc)\b")
+_SPACES = re.compile(r"\s+")
+
+
+class Sentence(NamedTuple):
+    """Spans index `text`. `words` are the `tokens`, with `don't` divided into `do` and `n't`.
+
+    A token whose words do not spell it, as French `du` for `de le`, stays one word.
+    """
+
+    text: str
+    tokens: list[Span]
+    words: list[Span]
+    opens_paragraph: bool = False
+
+
+class Paragraph(NamedTuple):
+    """Sentences as running text, with spans that index it."""
+
+    text: str
+    sentences: list[Span]
+    tokens: list[Span]
+    words: list[Span]
+
+
+class _Token(NamedTuple):
+    line: int
+    form: str
+    spaced: bool
+    parts: list[str]
+
+
+def read(path: str | os.PathLike[str]) -> Iterator[Sentence]:
+    """The sentences of a UTF-8 file, which may be compressed."""
+    import fsspec
+
+    name = os.fspath(path)
+    codec = fsspec.utils.infer_compression(name.lower())
+    try:
+        file = fsspec.open(name, "rt", compression=codec, encoding="utf-8-sig", expand=False)
+        with file as lines:
+            yield from parse(lines, repr(name))
+    except UnicodeDecodeError:
+        raise FormatError(f"{name!r} is not UTF-8, as CoNLL-U must be; save it so") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FileError(f"cannot read {name!r}: {cause}") from error
+
+
+def parse(lines: Iterable[str], name: str = "the text") -> Iterator[Sentence]:
+    """The sentences in lines of CoNLL-U. Messages call them `name`."""
+    numbered = enumerate((line.rstrip("\r\n") for line in lines), 1)
+    for _, group in groupby(numbered, lambda item: not item[1].strip()):
+        block = [(number, line) for number, line in group if line.strip()]
+        if tokens := _tokens(block, name):
+            yield _sentence([line for _, line in block if line[0] == "#"], tokens, name)
+
+
+def join(sentences: Iterable[Sentence], separator: str = " ") -> Paragraph:
+    sentences = list(sentences)
+    paragraph = Paragraph(separator.join(sentence.text for sentence in sentences), [], [], [])
+    at = 0
+    for sentence in sentences:
+        paragraph.sentences.append((at, at + len(sentence.text)))
+        paragraph.tokens.extend((at + start, at + end) for start, end in sentence.tokens)
+        paragraph.words.extend((at + start, at + end) for start, end in sentence.words)
+        at += len(sentence.text) + len(separator)
+    return paragraph
+
+
+def paragraphs(sentences: Iterable[Sentence], size: int | None = None) -> Iterator[list[Sentence]]:
+    """Group sentences as their file does, or else `size` at a time."""
+    group: list[Sentence] = []
+    for sentence in sentences:
+        if group and (len(group) == size if size else sentence.opens_paragraph):
+            yield group
+            group = []
+        group.append(sentence)
+    if group:
+        yield group
+
+
+def write(text: str, spans: Sequence[Span], sentence_id: int | str) -> str:
+    """One sentence and the blank line after it, from the spans of its words in `text`.
+
+    The sentence may be a part of `text`. With no words there is nothing to write.
+    """
+    if not spans:
+        return ""
+    whole = _SPACES.sub(" ", text[spans[0][0] : spans[-1][1]])
+    lines = [f"# sent_id = {sentence_id}", f"# text = {whole}"]
+    for number, (start, end) in enumerate(spans, 1):
+        form = _SPACES.sub(" ", text[start:end])
+        note = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
+        lines.append(f"{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{note}")
+    return "\n".join(lines) + "\n\n"
+
+
+def _tokens(block: list[tuple[int, str]], name: str) -> list[_Token]:
+    tokens: list[_Token] = []
+    covered = 0  # the last word of the latest multiword token
+    for number, line in block:
+        if line[0] == "#":
+            continue
+        columns = line.split("\t")
+        found = _ID.fullmatch(columns[0])
+        if len(columns) != 10 or not found or not columns[1].strip():
+            raise FormatError(
+                f"{name}, line {number}: not CoNLL-U, which has ten columns separated by tabs, "
+                f"starting with a number and a word; found {line[:40]!r}"
+            )
+        if found[2] == ".":  # an empty node has no text
+            continue
+        if tokens and int(found[1]) <= covered:
+            tokens[-1].parts.append(columns[1])
+        else:
+            tokens.append(_Token(number, columns[1], "SpaceAfter=No" not in columns[9], []))
+            covered = int(found[3] or 0)
+    return tokens
+
+
+def _sentence(comments: list[str], tokens: list[_Token], name: str) -> Sentence:
+    stated = next((found[1] for line in comments if (found := _TEXT.match(line))), None)
+    text = (stated or "".join(token.form + " " * token.spaced for token in tokens)).strip()
+    sentence = Sentence(text, [], [], any(map(_PARAGRAPH.match, comments)))
+    end = 0
+    for token in tokens:
+        start = text.find(token.form, end)
+        if start < 0 or text[end:start].strip():
+            raise FormatError(
+                f"{name}, line {token.line}: {token.form!r} is not next in the sentence's "
+                "'# text' line; correct that line, or remove it"
+            )
+        end = start + len(token.form)
+        sentence.tokens.append((start, end))
+        parts = token.parts if "".join(token.parts) == token.form else [token.form]
+        sentence.words.extend(pairwise(accumulate(map(len, parts), initial=start)))
+    return sentence
