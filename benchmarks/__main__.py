@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import corpora, jobs
+from benchmarks import corpora, jobs, training
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
@@ -101,16 +101,33 @@ def print_start_up(tokenizers, options):
             print_row(f"load {tokenizer} {name}", columns, widths)
 
 
+def print_training(rows, options):
+    """Return whether Tokenry ran everywhere."""
+    print()
+    widths = print_heading("Training 32,000 tokens", training.COLUMNS)
+    failures = []
+    for row in rows:
+        results = training.measure(*row, options)
+        for name in results:
+            print_row(f"{' '.join(row)} {name}", training.describe(name, results), widths)
+        failures += [(name, r) for name, r in results.items() if isinstance(r, str)]
+    for name, error in failures:
+        print(f"- {name} fails: {error[:120]}")
+    return OURS not in dict(failures)
+
+
 def main():
     options = parse()
     words = set(options.only)
     cells = [cell for cell in all_cells() if words <= set(str(cell).split())]
     tokenizers = [name for name in START_UP if words <= {"load", name}]
-    if not cells and not tokenizers:
+    if not cells and not tokenizers and not training.rows(words):
         sys.exit(f"No row has all of these words: {' '.join(options.only)}")
     right = print_speed(cells, options) if cells else True
     if tokenizers:
         print_start_up(tokenizers, options)
+    if rows := training.rows(words):
+        right &= print_training(rows, options)
     if not right:
         sys.exit("Tokenry failed or gave a wrong result.")
 

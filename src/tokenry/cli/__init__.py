@@ -15,6 +15,7 @@ COMMANDS = {
     "show": ("show", "Show a text's tokens, or each stage of making them."),
     "chunk": ("chunk", "Divide documents into chunks that fit a budget of tokens."),
     "shard": ("shard", "Tokenize a corpus into files for a training loop."),
+    "train": ("train", "Learn a tokenizer from files."),
     "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
 }
 

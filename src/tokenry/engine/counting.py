@@ -88,7 +88,8 @@ class Counter:
         self.scanner.scan(cython.address(scan), source, 0, source.length)
         scan.cuts[scan.count] = scan.size
         snippets.insert(scan.text, scan.cuts[1], 1, source.opens and self.scanner.starts_matter)
-        return snippets.insert_all(scan.text, scan.cuts + 1, scan.count - 1)
+        snippets.insert_all(scan.text, scan.cuts + 1, scan.count - 1)
+        return 0
 
 
 def reads_bytes(spec: Spec) -> bool:

@@ -34,6 +34,7 @@ class Tally:
 
     def __init__(self, counts: Iterable[tuple[str, int]] = ()) -> None:
         self.entries, self.text, self.slots = Buffer(cython.sizeof(Entry)), Buffer(1), Buffer(8)
+        self.bits = 0
         self.index(64)
         for text, count in counts:
             encoded: bytes = text.encode(errors="surrogateescape")

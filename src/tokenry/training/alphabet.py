@@ -29,7 +29,7 @@ def spell(data: bytes) -> str:
     >>> spell(b" is")
     'Ġis'
     """
-    return codecs.charmap_decode(data, "strict", BYTE_ALPHABET)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", BYTE_ALPHABET)[0]
 
 
 def unspell(token: str) -> bytes | None:

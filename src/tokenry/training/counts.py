@@ -127,7 +127,7 @@ def _batches(items: Iterable[corpus.Item], counter: Counter) -> Iterator[tuple[l
 
 def _table(words: Mapping[Any, Any]) -> Tally:
     for word, number in words.items():
-        if not (isinstance(word, str) and isinstance(number, Integral) and number >= 0):
+        if not (isinstance(word, str) and isinstance(number, Integral) and int(number) >= 0):
             raise ArgumentError(
                 "a table of word counts maps each string to a whole number that is not negative,"
                 f" not {word!r:.60} to {number!r:.60}"

@@ -59,7 +59,7 @@ class Job(msgspec.Struct, frozen=True):
 
     def seeds(self) -> list[str]:
         """Each seed token as the piece that the model will get."""
-        seeds = []
+        seeds: list[str] = []
         for seed in self.settings.seed_tokens:
             pieces = dict(self.counter.split(Tally([(seed, 1)])).items())
             if [*pieces.values()] != [1]:

@@ -28,7 +28,7 @@ class Merger:
 
     def __init__(self, start: BPE, job: Job, owed: Iterable[str] = ()) -> None:
         self.start, self.settings, self.progress = start, job.settings, job.progress
-        self.tokens = list(start.tokens)
+        self.tokens: list[Any] = list(start.tokens)
         self.taken = set(self.tokens)
         self.owed = dict.fromkeys(owed)
         self.size = job.size(len(self.tokens) + len(self.owed))

@@ -38,6 +38,7 @@ class PairCounts:
         self.cells, self.pairs = Buffer(cython.sizeof(Cell)), Buffer(cython.sizeof(Pair))
         self.places, self.sightings = Buffer(4), Buffer(cython.sizeof(Sighting))
         self.neighbours, self.uses, self.numbers = Buffer(8), Buffer(8), Tally()
+        self.length = 0
         self.neighbours.fill(size, 0)
         self.uses.fill(size, 0)
         self.cells.resize(ids.length + 2)

@@ -5,9 +5,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.pairs import PairCounts, Pairs
-
-Candidate = cython.struct(score=u64, tie=u64, pair=u32)  # the lower `tie` wins
-Candidates = cython.typedef(cython.pointer[Candidate])
+from cython.cimports.tokenry.training.ranking import Candidate, Candidates
 
 
 @cython.cclass
@@ -136,7 +134,7 @@ class ByLikelihood(ByFrequency):
 @cython.inline
 @cython.exceptval(check=False)
 def _beats(a: Candidate, b: Candidate) -> cython.bint:
-    return (a.score > b.score) | ((a.score == b.score) & (a.tie < b.tie))
+    return (a.score > b.score) | ((a.score == b.score) & (a.tie < b.tie))  # type: ignore[no-any-return]
 
 
 @cython.cfunc

@@ -104,8 +104,8 @@ def _prepare(
 
 def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[str, Any]:
     """A mapping names languages, unless it holds numbers and so is a table of word counts."""
-    named = isinstance(source, Mapping) and source
-    named = named and not any(isinstance(value, Number | str) for value in source.values())
+    values = source.values() if isinstance(source, Mapping) else ()
+    named = bool(values) and not any(isinstance(value, Number | str) for value in values)
     if "parallel" in algorithm.options:
         if not (named and isinstance(parallel, Mapping)):
             raise ArgumentError(
@@ -143,7 +143,7 @@ def _report(summary: Summary, progress: Progress) -> None:
         warnings.warn(f"skipped {record}", stacklevel=3)
     if summary.dropped:
         warnings.warn(
-            f"to stay within max_memory, the rarest pieces were dropped: {summary.dropped:,} of"
+            f"to stay under the memory cap, the rarest pieces were dropped: {summary.dropped:,} of"
             f" {summary.size:,} bytes of text ({summary.dropped / summary.size:.2%})",
             stacklevel=3,
         )
