@@ -1,11 +1,12 @@
 """Documents in plain text: the whole file, its lines, or what lies between separator lines."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
 
 from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading, Skipped
-from tokenry.corpus.records import BadRecord, decoded
+from tokenry.corpus.records import BadRecord, Record, decoded
 from tokenry.corpus.slices import boundary
 
 _BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)*+")
@@ -17,13 +18,9 @@ def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[
         text.fill()
         yield text.whole_documents()
         if len(text.held) > BLOCK and text.certain():
-            text.trim_start()
-            parts = text.parts()
-            yield LongDocument(name, text.line, parts)
-            for _ in parts:  # whatever the caller left
-                pass
-    if text.held:
-        yield text.whole_documents()
+            yield from text.long_document()
+            if text.ended and text.boundary:
+                yield text.whole_documents()
 
 
 class _Text:
@@ -61,21 +58,13 @@ class _Text:
         block.newlines, self.counted = reached - self.counted, reached
         return block
 
-    def trimmed(
-        self, raw: list[bytes], starts: list[int]
-    ) -> Iterator[tuple[int, str | ValueError]]:
+    def trimmed(self, raw: list[bytes], starts: list[int]) -> Iterator[Record]:
         for data, line in zip(raw, starts, strict=False):
             if data and not data.isspace():
                 if not self.by_line:
                     start = _blank_lines(data)
                     data, line = data[start:], line + data.count(b"\n", 0, start)
                 yield decoded(_trim_end(data), line)
-
-    def trim_start(self) -> None:
-        """Drop the blank lines before a long document."""
-        start = _blank_lines(self.held) if self.boundary else 0
-        self.line += self.held.count(b"\n", 0, start)
-        self.held = self.held[start:]
 
     def certain(self) -> int:
         """How many of the held bytes lie inside the document, whatever follows."""
@@ -88,22 +77,36 @@ class _Text:
             end -= 1
         return max(end, 0)
 
-    def parts(self) -> Iterator[str]:
-        while True:
-            found = self.boundary and self.boundary.search(self.held)
-            if found or self.ended:
-                data = self.take(found.start() if found else len(self.held))
-                yield _trim_end(data.encode()).decode() if self.boundary else data
-                return
-            yield self.take(self.certain())
-            self.fill()
+    def long_document(self) -> Iterator[Item]:
+        """It can be skipped if its first part is bad, as in a file that is not text at all."""
+        start = _blank_lines(self.held) if self.boundary else 0
+        self.take(start)
+        records = self.parts()
+        line, head = first = next(records)
+        if isinstance(head, str):
+            parts = map(self.required, chain([first], records))
+            yield LongDocument(self.name, line, parts)
+            deque(parts, maxlen=0)  # whatever the caller left
+        else:
+            yield Block.of(self.name, [first])
+            deque(records, maxlen=0)
 
-    def take(self, size: int) -> str:
-        data, self.held = self.held[:size], self.held[size:]
-        line, text = decoded(data, self.line)
+    def parts(self) -> Iterator[Record]:
+        while not (found := self.boundary and self.boundary.search(self.held)) and not self.ended:
+            yield decoded(*self.take(self.certain()))
+            self.fill()
+        data, line = self.take(found.start() if found else len(self.held))
+        yield decoded(_trim_end(data) if self.boundary else data, line)
+
+    def take(self, size: int) -> tuple[bytes, int]:
+        data, self.held, line = self.held[:size], self.held[size:], self.line
+        self.line += data.count(b"\n")
+        return data, line
+
+    def required(self, record: Record) -> str:
+        line, text = record
         if not isinstance(text, str):
             raise BadRecord(Skipped(self.name, line, str(text)))
-        self.line += data.count(b"\n")
         return text
 
 

@@ -1,7 +1,8 @@
 """A corpus, divided into portions that a worker can read by itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -12,18 +13,17 @@ from tokenry.corpus.json_records import is_array, read_json, read_json_lines
 from tokenry.corpus.plain import read_text
 from tokenry.corpus.records import BadRecord, runs
 from tokenry.corpus.slices import Progress, Slice, boundary, is_utf8, lines_before, read_bytes
-from tokenry.corpus.sources import File, Source, resolve
-from tokenry.corpus.tables import read_csv, read_parquet, read_tsv
+from tokenry.corpus.sources import File, Source, is_web, resolve
+from tokenry.corpus.tables import DIALECTS, read_csv, read_parquet
 from tokenry.errors import FormatError
 
 PORTION = 16 * BLOCK
 STRINGS = File("<strings>", "")
-_READERS = {
+_READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
     "text": read_text,
     "jsonl": read_json_lines,
     "json": read_json,
-    "csv": read_csv,
-    "tsv": read_tsv,
+    **{format: partial(read_csv, format=format) for format in DIALECTS},
 }
 
 
@@ -126,7 +126,7 @@ def _string_slices(texts: Iterator[str], size: int) -> Iterator[Strings]:
 
 def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
     total = whole.size
-    if total <= size or whole.compression or whole.file.path.startswith(("http:", "https:")):
+    if total <= size or whole.compression or is_web(whole.file.path):
         return [whole]
     if whole.format == "json" and not is_array(next(read_bytes(whole, reading, no_progress))):
         whole = replace(whole, format="jsonl")

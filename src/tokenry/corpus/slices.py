@@ -11,13 +11,14 @@ from typing import BinaryIO, cast
 import msgspec
 
 from tokenry.corpus.items import BLOCK, FORMATS, Reading
-from tokenry.corpus.sources import STANDARD_INPUT, File, file_errors, is_url
+from tokenry.corpus.sources import STANDARD_INPUT, File, file_errors, is_url, is_web
 from tokenry.errors import FormatError
 
 Progress = Callable[[int], None]
 
 _COMPRESSIONS = {"gz": "gzip", "zst": "zstd", "zstd": "zstd", "xz": "xz", "bz2": "bz2"}
 _EXTENSIONS = {name: name for name in FORMATS} | {"ndjson": "jsonl", "pq": "parquet"}
+_PROBE = 1 << 16  # bytes searched at a time for a boundary
 _ARCHIVES = ("zip", "tar", "tgz", "7z")
 
 
@@ -45,7 +46,8 @@ class Slice(msgspec.Struct, frozen=True):
         return (self.end or self.file.size or 0) - self.start
 
 
-def open_file(file: File) -> AbstractContextManager[BinaryIO]:
+def open_file(file: File, ahead: int = 8 * BLOCK) -> AbstractContextManager[BinaryIO]:
+    """A store is asked for `ahead` bytes at a time, and a web server for the whole file."""
     if file.path == STANDARD_INPUT:
         return nullcontext(sys.stdin.buffer)
     if not is_url(file.path):
@@ -53,8 +55,7 @@ def open_file(file: File) -> AbstractContextManager[BinaryIO]:
     import fsspec
 
     store, path = fsspec.url_to_fs(file.path)
-    options = {"block_size": 0} if file.path.startswith("http") else {}  # one request, no ranges
-    return cast(BinaryIO, store.open(path, "rb", **options))
+    return cast(BinaryIO, store.open(path, "rb", block_size=0 if is_web(file.path) else ahead))
 
 
 def is_utf8(encoding: str) -> bool:
@@ -127,11 +128,12 @@ def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
     pattern, size = boundary(slice.format, reading), slice.file.size
     assert pattern and size
     end = slice.end or size
-    with open_file(slice.file) as file:
+    with open_file(slice.file, _PROBE) as file:
         start = _next_boundary(file, pattern, slice.start, end) if slice.start else 0
         if start is None:
             return
         stop = _next_boundary(file, pattern, end, size) or size
+    with open_file(slice.file) as file:
         file.seek(start)
         for position in range(start, stop, BLOCK):
             block = file.read(wanted := min(BLOCK, stop - position))
@@ -142,11 +144,10 @@ def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
 
 def _next_boundary(file: BinaryIO, pattern: re.Pattern[bytes], start: int, end: int) -> int | None:
     """The position after the first line end from `start` up to `end` that closes a document."""
-    step = 1 << 16
-    for position in range(start, end, step):
+    for position in range(start, end, _PROBE):
         file.seek(position)
-        found = pattern.search(file.read(2 * step))  # the second half completes a separator
-        if found and found.start() < min(step, end - position):
+        found = pattern.search(file.read(2 * _PROBE))  # the second half completes a separator
+        if found and found.start() < min(_PROBE, end - position):
             return position + found.start() + 1
     return None
 

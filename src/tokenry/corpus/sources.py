@@ -71,6 +71,10 @@ def is_url(name: str) -> bool:
     return "://" in name
 
 
+def is_web(name: str) -> bool:
+    return name.startswith(("http://", "https://"))
+
+
 @contextmanager
 def file_errors(action: str, name: str) -> Iterator[None]:
     """Name the file in whatever goes wrong: each store and codec has error types of its own."""
@@ -119,7 +123,7 @@ def _remote(url: str) -> Iterator[File]:
 
     store, path = fsspec.url_to_fs(url)
     store.invalidate_cache()
-    if url.startswith(("http://", "https://")):  # no listings, and a ? starts the query
+    if is_web(url):  # no listings, and a ? starts the query
         found = {path: store.info(path)}
     else:
         found = {}

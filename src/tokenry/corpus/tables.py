@@ -19,16 +19,19 @@ from tokenry.corpus.sources import file_errors
 from tokenry.errors import FormatError
 
 
-def read_csv(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    return in_blocks(name, _cells(name, _rows(name, blocks, ","), reading.field))
+DIALECTS: dict[str, dict[str, Any]] = {
+    "csv": {"delimiter": ","},
+    "tsv": {"delimiter": "\t"},
+    "raw-tsv": {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
+}
 
 
-def read_tsv(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    return in_blocks(name, _cells(name, _rows(name, blocks, "\t"), reading.field))
+def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
+    return in_blocks(name, _cells(name, _rows(name, blocks, format), reading.field))
 
 
 def _rows(
-    name: str, blocks: Iterator[bytes], delimiter: str
+    name: str, blocks: Iterator[bytes], format: str
 ) -> Iterator[tuple[int, list[str] | ValueError]]:
     faults: list[ValueError] = []
 
@@ -41,7 +44,7 @@ def _rows(
                 yield text if isinstance(text, str) else data.decode(errors="replace")
 
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
-    reader = csv.reader(lines(), delimiter=delimiter, strict=True)
+    reader = csv.reader(lines(), strict=True, **DIALECTS[format])
     while True:
         line = reader.line_num + 1
         try:
@@ -49,7 +52,8 @@ def _rows(
         except StopIteration:
             return
         except csv.Error as error:
-            fault = ValueError(f"the row's quotes or line ends are broken ({error})")
+            advice = "; if quotes are plain text, use --input-format raw-tsv" * (format == "tsv")
+            fault = ValueError(f"the row's quotes or line ends are broken ({str(error)!r}){advice}")
             if reader.line_num > line:  # an open quote may have swallowed good rows
                 raise BadRecord(Skipped(name, line, str(fault))) from None
             yield line, fault
@@ -73,7 +77,7 @@ def _cells(
     for line, row in rows:
         if isinstance(row, ValueError):
             yield line, row
-        elif len(row) <= column or any(row[width:]):
+        elif len(row) < width or any(row[width:]):
             yield line, ValueError(f"the row has {len(row)} cells, not {width}; {found(header)}")
         else:
             yield line, row[column]

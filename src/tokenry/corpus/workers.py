@@ -1,9 +1,7 @@
 """Running a function over a corpus's portions, on threads or on a Dask cluster."""
 
 import math
-import os
 import pickle
-import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +15,7 @@ from tokenry.corpus.reader import Portion, no_progress, read_slice
 from tokenry.corpus.slices import Progress, Slice
 from tokenry.corpus.sources import is_url
 from tokenry.corpus.tally import Tally
+from tokenry.engine.core import thread_count
 from tokenry.errors import ArgumentError, FileError
 
 T = TypeVar("T")
@@ -56,10 +55,7 @@ class Workers:
         scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> None:
-        if count is not None and (not isinstance(count, int) or count < 1):
-            raise ArgumentError(f"workers must be a positive whole number, not {count!r}")
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self.count, self._scheduler = count or cores, scheduler
+        self.count, self._scheduler = thread_count(count), scheduler
         self._progress = progress or no_progress
         self._client: Any = None
         self._stopped = False

@@ -1,5 +1,6 @@
 """The output folder, on a disk or in an object store. Each file appears whole or not at all."""
 
+import glob
 import os
 import re
 import tempfile
@@ -55,10 +56,13 @@ class Folder:
 
     def remove(self, names: list[str]) -> None:
         with file_errors("clear", self.name):
-            store = self.store
-            for name in names:
-                with suppress(FileNotFoundError):
-                    store.rm_file(self.path(name))
+            store, paths = self.store, list(map(self.path, names))
+            if self.is_local or len(paths) < 2 or glob.has_magic(self.root):
+                for path in paths:
+                    with suppress(FileNotFoundError):
+                        store.rm_file(path)
+            else:  # one request removes a thousand, but this call takes each path for a glob
+                store.rm(paths)
 
     def load(self, name: str, kind: type[T]) -> T | None:
         with file_errors("read", self.path(name)):

@@ -78,10 +78,11 @@ def shard(
     source.files = [file for file in source.files if not _is_output(file.path, folder)]
     plan = _plan(tokenizer, options, source)
     portions = source.portions(options.shard_bytes)
+    pool = Workers(workers, scheduler, progress)
     with locked(folder):
         if finished := _prepare(folder, plan, force):
             return finished
-        with Workers(workers, scheduler, progress) as pool:
+        with pool:
             receipts = pool.map(write_portion, portions, tokenizer, options, folder)
             return _finish(folder, plan, list(receipts))
 

@@ -1,0 +1,165 @@
+"""A run that stops is resumed by the same call, and by no other."""
+
+import errno
+import gzip
+import json
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+import tokenry
+from tokenry import ArgumentError, FileError, FormatError, open_shards
+from tokenry.corpus.shards.folder import Folder
+
+OPTIONS = {"eos": "<|endoftext|>", "shard_mb": 0.02}
+SIGNALLING = """
+import os, pathlib, signal, sys, tokenry
+tokenizer, source, out, number = sys.argv[1:]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sent = []
+def progress(size):
+    if not sent and os.path.exists(out + "/.unfinished/000002.json"):
+        sent.append(number)
+        os.kill(os.getpid(), int(number))
+tokenry.shard(tokenry.load(tokenizer), pathlib.Path(source), out, progress=progress, **%r)
+"""
+
+
+@pytest.fixture
+def shard(gpt2):
+    return partial(tokenry.shard, gpt2, **OPTIONS)
+
+
+@pytest.fixture
+def fill_disk(shard, monkeypatch):
+    """Run until the disk is full, which is after three shards."""
+    publish = Folder.publish
+
+    def failing(folder, draft, name):
+        if sum(name.endswith("bounds.npy") for name in folder.sizes()) >= 3 and "npy" in name:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return publish(folder, draft, name)
+
+    def run(source, out):
+        with monkeypatch.context() as patch, pytest.raises(FileError, match="No space left"):
+            patch.setattr(Folder, "publish", failing)
+            shard(source, out, workers=1)
+
+    return run
+
+
+def identities(folder, pattern="*.npy"):
+    return {path.name: path.stat().st_mtime_ns for path in folder.glob(pattern)}
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_run_resumes(real, shard, jsonl, tmp_path, contents, number):
+    out = tmp_path / "out"
+    arguments = [real("gpt2"), jsonl, out, str(int(number))]
+    done = subprocess.run(
+        [sys.executable, "-c", SIGNALLING % OPTIONS, *arguments], stderr=subprocess.DEVNULL
+    )
+    assert done.returncode == -number
+    with pytest.raises(FileError, match="finish the run"):
+        open_shards(out)
+    kept = identities(out, "train-000002-*")
+    shard(jsonl, out)
+    shard(jsonl, tmp_path / "clean")
+    assert contents(out) == contents(tmp_path / "clean")
+    assert kept and kept.items() < identities(out).items()
+    assert not (out / ".unfinished").exists()
+
+
+@pytest.mark.parametrize("kind", ["plain", "compressed", "strings"])
+def test_a_full_disk_loses_only_unfinished_shards(
+    shard, fill_disk, jsonl, texts, tmp_path, contents, block_size, kind
+):
+    block_size(5000)
+    (packed := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(jsonl.read_bytes()))
+    source = {"plain": jsonl, "compressed": packed, "strings": texts}[kind]
+    fill_disk(source, out := tmp_path / "out")
+    kept = identities(out)
+    shard(source, out)
+    shard(source, tmp_path / "clean")
+    assert contents(out) == contents(tmp_path / "clean")
+    assert len(kept) == 6 and kept.items() < identities(out).items()
+
+
+def test_a_shard_lost_between_runs_is_written_again(shard, fill_disk, jsonl, tmp_path):
+    fill_disk(jsonl, out := tmp_path / "out")
+    (out / "train-000001-0000.npy").write_bytes(b"")
+    assert shard(jsonl, out) == tokenry.verify_shards(out)
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_another_run_is_refused(real, shard, fill_disk, jsonl, tmp_path, contents, finished):
+    (shard if finished else fill_disk)(jsonl, out := tmp_path / "out")
+    before = contents(out)
+    with pytest.raises(ArgumentError, match="tokenizer"):
+        tokenry.shard(tokenry.load(real("smollm")), jsonl, out, **OPTIONS)
+    with pytest.raises(ArgumentError, match="eos_id was 50256"):
+        shard(jsonl, out, eos="!")
+    with pytest.raises(ArgumentError, match="1 input files"):
+        shard([jsonl, jsonl], out)
+    jsonl.write_text(jsonl.read_text().replace("the", "teh"))
+    with pytest.raises(ArgumentError, match=r"corpus\.jsonl.*modified"):
+        shard(jsonl, out)
+    assert contents(out) == before
+
+
+def test_other_strings_are_refused(shard, fill_disk, texts, tmp_path):
+    fill_disk(texts, tmp_path)
+    with pytest.raises(ArgumentError, match="documents are others"):
+        shard([texts[0].swapcase(), *texts[1:]], tmp_path)
+    shard(texts, tmp_path)
+    with pytest.raises(ArgumentError, match="finished"):
+        shard(["others"], tmp_path)
+
+
+def test_a_finished_run_is_left_alone_though_it_lies_in_its_input(shard, jsonl, tmp_path):
+    manifest = shard(tmp_path, out := tmp_path / "out")
+    before = identities(out)
+    assert shard(tmp_path, out) == manifest
+    assert identities(out) == before
+
+
+def test_force_replaces_shards_and_nothing_else(shard, jsonl, tmp_path, contents):
+    shard(jsonl, out := tmp_path / "out")
+    (out / "notes.txt").write_text("mine")
+    shard(["a"], out, force=True)
+    shard(["a"], tmp_path / "clean")
+    assert contents(out) == contents(tmp_path / "clean") | {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"), [({}, "not Tokenry's"), ({"version": 2}, "upgrade")]
+)
+def test_a_foreign_manifest_is_kept(shard, tmp_path, fields, message):
+    (tmp_path / "manifest.json").write_text(json.dumps(fields))
+    with pytest.raises(FormatError, match=message):
+        shard(["a"], tmp_path)
+    assert json.loads((tmp_path / "manifest.json").read_text()) == fields
+
+
+def test_a_run_that_met_a_bad_record_goes_on_with_skip_bad(shard, jsonl, texts, tmp_path):
+    jsonl.write_text(jsonl.read_text() + "{")
+    with pytest.raises(FormatError, match="no field"):
+        shard(jsonl, out := tmp_path / "out", field="body")
+    with pytest.raises(FormatError, match="--skip-bad"):
+        shard(jsonl, out)
+    kept = identities(out)
+    assert shard(jsonl, out, skip_bad=True).train.documents == len(texts)
+    assert kept and kept.items() <= identities(out).items()
+
+
+def test_a_folder_in_use_is_refused(shard, tmp_path):
+    def texts():
+        yield "a"
+        with pytest.raises(FileError, match="another run is writing"):
+            shard(["b"], tmp_path, force=True)
+
+    assert shard(texts(), tmp_path).train.documents == 1

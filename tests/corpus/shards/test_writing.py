@@ -1,0 +1,137 @@
+"""Shards hold the reference's ids, in the layouts that other programs read."""
+
+import gzip
+import json
+import struct
+
+import numpy as np
+import pytest
+import tokenizers
+import xxhash
+
+import tokenry
+from tokenry import ArgumentError, FormatError, open_shards, shard
+
+EOS = "<|endoftext|>"
+
+
+def rows(folder, split="train"):
+    return [row.tolist() for row in open_shards(folder, split)]
+
+
+@pytest.mark.parametrize("format", ["npy", "megatron"])
+@pytest.mark.parametrize(
+    ("marks", "before", "after"),
+    [
+        ({"eos": EOS}, [], [50256]),
+        ({"eos": False}, [], []),
+        ({"eos": False, "bos": "!"}, [0], []),
+        ({"eos": EOS, "bos": "!"}, [0], [50256]),
+    ],
+)
+def test_documents_come_back_in_order(
+    gpt2, reference, texts, jsonl, tmp_path, format, marks, before, after
+):
+    manifest = shard(gpt2, jsonl, tmp_path / "out", format=format, shard_mb=0.05, **marks)
+    expected = [before + ids + after for ids in reference(texts)]
+    assert rows(tmp_path / "out") == expected
+    assert manifest.train.tokens == sum(map(len, expected))
+    assert len(manifest.shards) == -(-jsonl.stat().st_size // 50_000)
+
+
+def test_numpy_alone_reads_a_shard(gpt2, tmp_path):
+    shard(gpt2, ["Hello world", "Hello"], tmp_path, eos=EOS)
+    ids = np.load(tmp_path / "train-000000-0000.npy", mmap_mode="r")
+    assert (ids.dtype, ids.tolist()) == (np.uint16, [15496, 995, 50256, 15496, 50256])
+    assert np.load(tmp_path / "train-000000-0000.bounds.npy").tolist() == [0, 3, 5]
+
+
+def test_megatron_files_have_the_indexed_datasets_layout(gpt2, tmp_path):
+    shard(gpt2, ["Hello world", "Hello"], tmp_path, eos=EOS, format="megatron")
+    ids = struct.pack("<5H", 15496, 995, 50256, 15496, 50256)
+    header = b"MMIDIDX\x00\x00" + struct.pack("<QBQQ", 1, 8, 2, 3)
+    lengths_pointers_documents = struct.pack("<2i2q3q", 3, 2, 0, 6, 0, 1, 2)
+    assert (tmp_path / "train-000000-0000.bin").read_bytes() == ids
+    assert (tmp_path / "train-000000-0000.idx").read_bytes() == header + lengths_pointers_documents
+
+
+@pytest.mark.parametrize("format", ["npy", "megatron"])
+def test_a_large_vocabulary_gets_wide_ids_and_no_template(real, tmp_path, format):
+    path = real("mbert")
+    ids = tokenizers.Tokenizer.from_file(str(path)).encode("Hello 꿈꾸다").ids
+    shard(tokenry.load(path), ["Hello 꿈꾸다"] * 2, tmp_path, eos="[SEP]", format=format)
+    assert max(ids) > 65535
+    assert rows(tmp_path) == [ids[1:]] * 2
+
+
+def test_the_end_token_is_the_tokenizers_own_or_is_asked_for(real, tmp_path):
+    shard(tokenry.load(real("mistral")), [""], tmp_path / "a", bos=True)
+    assert rows(tmp_path / "a") == [[1, 2]]
+    with pytest.raises(ArgumentError, match=r"--eos TOKEN.*--no-eos.*\[SEP\]"):
+        shard(tokenry.load(real("bert")), ["a"], tmp_path / "b")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"eos": "<none>"}, {"shard_mb": 0}, {"validation": 1}, {"format": "x"}, {"workers": 0}],
+)
+def test_bad_options_are_refused_before_any_writing(gpt2, tmp_path, options):
+    with pytest.raises(ArgumentError):
+        shard(gpt2, ["a"], tmp_path / "out", **{"eos": EOS} | options)
+    assert not (tmp_path / "out").exists()
+
+
+def test_output_is_the_same_for_any_number_of_workers(
+    gpt2, reference, texts, jsonl, tmp_path, contents, block_size
+):
+    block_size(70_000)
+    whole = "\n".join(texts)
+    (packed := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(jsonl.read_bytes()))
+    (long := tmp_path / "long.txt").write_bytes(whole.encode())
+    for workers in 1, 2, 5:
+        folder = tmp_path / str(workers)
+        shard(gpt2, [jsonl, long, packed], folder, eos=EOS, shard_mb=0.1, workers=workers)
+        assert contents(folder) == contents(tmp_path / "1")
+    assert rows(folder) == [[*ids, 50256] for ids in reference([*texts, whole, *texts])]
+    assert list(folder.glob("*-0001.npy")), "the compressed file should give several shards"
+
+
+def test_validation_depends_on_a_documents_text_alone(gpt2, reference, tmp_path, block_size):
+    texts = [f"Document number {n}, which is long enough to come in parts" for n in range(300)]
+    (path := tmp_path / "a.txt").write_text("\n".join(reversed(texts)))
+    shard(gpt2, texts * 2, tmp_path / "a", eos=False, validation=0.2)
+    block_size(8)
+    shard(gpt2, path, tmp_path / "b", eos=False, validation=0.2, lines=True, shard_mb=0.005)
+    held, train = rows(tmp_path / "b", "validation"), rows(tmp_path / "b")
+    assert rows(tmp_path / "a", "validation") == held[::-1] * 2
+    assert sorted(held + train) == sorted(reference(texts))
+    assert 35 < len(held) < 85
+
+
+def test_the_manifest_lists_inputs_skips_and_checksums(gpt2, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "Hello"}\n' * 200 + "{}\n")
+    shard(gpt2, path, tmp_path / "out", eos=EOS, skip_bad=True, shard_mb=0.001)
+    manifest = json.loads((tmp_path / "out/manifest.json").read_text())
+    assert manifest["version"] == 1
+    assert manifest["train"] == {"documents": 200, "tokens": 400, "shards": 4}
+    assert [(each["file"], each["size"]) for each in manifest["inputs"]] == [(str(path), 3603)]
+    assert [(each["file"], each["line"]) for each in manifest["skipped"]] == [(str(path), 201)]
+    for file in (each[kind] for each in manifest["shards"] for kind in ("ids", "index")):
+        data = (tmp_path / "out" / file["name"]).read_bytes()
+        assert file["xxh128"] == xxhash.xxh3_128_hexdigest(data)
+
+
+def test_skipping_every_record_is_an_error(gpt2, jsonl, tmp_path):
+    with pytest.raises(FormatError, match=r"no documents.*no field 'body'"):
+        shard(gpt2, jsonl, tmp_path / "out", eos=EOS, field="body", skip_bad=True)
+
+
+def test_verifying_finds_a_flipped_bit_and_a_missing_file(gpt2, jsonl, tmp_path):
+    manifest = shard(gpt2, jsonl, out := tmp_path / "out", eos=EOS, shard_mb=0.05)
+    assert tokenry.verify_shards(out) == manifest
+    data = bytearray((out / "train-000001-0000.npy").read_bytes())
+    data[500] ^= 1
+    (out / "train-000001-0000.npy").write_bytes(data)
+    (out / "train-000002-0000.bounds.npy").unlink()
+    with pytest.raises(FormatError, match=r"2 of .*000001-0000.npy.*000002-0000.bounds"):
+        tokenry.verify_shards(out)

@@ -1,0 +1,117 @@
+"""Dividing a file among workers changes neither its documents nor their line numbers."""
+
+import gzip
+import json
+import threading
+from itertools import chain, groupby
+
+import pyarrow as pa
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from pyarrow import parquet
+
+import tokenry
+from tokenry.corpus import Corpus, Reading, Workers, by_file, count
+
+FRAGMENTS = [b"\n", b"\n", b"\r\n", b"--", b"\n--\n", b" ", b"a", "中😀".encode(), b"word" * 9]
+
+
+def read_job(job):
+    return [text for item in job.read() for text in item.texts], job.tallies
+
+
+def in_portions(path, size, **options):
+    """The documents, and the lines that were skipped."""
+    with Workers(3) as workers:
+        results = list(workers.map(read_job, Corpus(path, Reading(**options)).portions(size)))
+    (tally,) = by_file(chain.from_iterable(tallies for _, tallies in results))
+    return [text for texts, _ in results for text in texts], [bad.line for bad in tally.skipped]
+
+
+def divided(text, lines=False, separator=None):
+    """The definition, a line at a time."""
+    if not lines and separator is None:
+        return [text]
+    rows = text.split("\n")
+    groups = [[row] for row in rows]
+    if not lines:
+        runs = groupby(rows, lambda row: row.rstrip() == separator)
+        groups = [list(run) for is_separator, run in runs if not is_separator]
+    filled = [(group, [n for n, row in enumerate(group) if row.strip()]) for group in groups]
+    return ["\n".join(group[at[0] : at[-1] + 1]).removesuffix("\r") for group, at in filled if at]
+
+
+@settings(max_examples=400, suppress_health_check=list(HealthCheck))
+@given(
+    data=st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(b"".join),
+    options=st.sampled_from([{}, {"lines": True}, {"separator": "--"}, {"separator": ""}]),
+    block=st.integers(3, 40),
+    size=st.integers(3, 200),
+)
+def test_plain_text_is_the_same_in_any_portions(tmp_path, block_size, data, options, block, size):
+    block_size(block)
+    (path := tmp_path / "a.txt").write_bytes(data)
+    assert in_portions(path, size, **options)[0] == divided(data.decode(), **options)
+
+
+@pytest.mark.parametrize("size", [7, 50, 333, 10_000])
+@pytest.mark.parametrize(
+    ("name", "record", "options"),
+    [
+        ("a.jsonl", b'{"text": "%s"}\r\n\n', {}),
+        ("a.json", b'{"text": "%s"}\n\n', {}),
+        ("a.txt", b"%s\n\n", {"lines": True}),
+        ("a.txt", b"%s\n--\n", {"separator": "--"}),
+    ],
+)
+def test_bad_records_keep_their_lines(tmp_path, block_size, name, record, options, size):
+    block_size(32)
+    values = [b"\xff" if n in (41, 90) else b"word " * (n % 13) + b"%d" % n for n in range(100)]
+    (path := tmp_path / name).write_bytes(b"".join(record % value for value in values))
+    good = [value.decode() for value in values if value != b"\xff"]
+    assert len(Corpus(path, Reading(**options)).portions(size)) == -(-path.stat().st_size // size)
+    assert in_portions(path, size, skip_bad=True, **options) == (good, [83, 181])
+    with pytest.raises(tokenry.FormatError, match="line 83:"):
+        in_portions(path, size, **options)
+
+
+@pytest.mark.parametrize("size", [100, 5000, 10**6])
+def test_parquet_is_divided_at_row_groups(tmp_path, texts, size):
+    path = tmp_path / "a.parquet"
+    parquet.write_table(pa.table({"text": [*texts[:20], None]}), path, row_group_size=3)
+    assert in_portions(path, size, skip_bad=True) == (texts[:20], [21])
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_counts_are_the_references(gpt2, reference, texts, jsonl, tmp_path, block_size, threads):
+    block_size(100_000)
+    whole = "\n".join(texts)
+    (tmp_path / "long.txt.gz").write_bytes(gzip.compress(whole.encode()))
+    corpus, sizes = Corpus(tmp_path), []
+    with Workers(threads, progress=sizes.append) as workers:
+        tallies = [(t.documents, t.characters, t.tokens) for t in count(gpt2, corpus, workers)]
+    assert tallies == [
+        (len(texts), sum(map(len, texts)), sum(map(len, reference(texts)))),
+        (1, len(whole), len(reference([whole])[0])),
+    ]
+    assert sum(sizes) == corpus.size
+
+
+def test_text_that_cannot_be_spelled_is_located(real, tmp_path):
+    lines = [json.dumps({"text": text}) for text in ["fine"] * 50 + ["a\x04b"]]
+    (path := tmp_path / "a.jsonl").write_text("\n".join(lines))
+    with pytest.raises(tokenry.EncodeError, match=r"a.jsonl.*line 51.*U\+0004"):
+        tokenry.shard(tokenry.load(real("smollm")), path, tmp_path / "o", eos=False, shard_mb=0.001)
+
+
+def test_one_file_keeps_every_worker_busy(jsonl):
+    barrier = threading.Barrier(3, timeout=20)
+    portions = Corpus(jsonl).portions(jsonl.stat().st_size // 3 + 1)
+    with Workers(3) as workers:
+        assert sorted(workers.map(lambda job: barrier.wait(), portions)) == [0, 1, 2]
+
+
+def test_a_job_alone_may_use_every_thread(jsonl):
+    with Workers(3) as workers:
+        assert list(workers.map(lambda job: job.threads, Corpus(jsonl).portions())) == [3]

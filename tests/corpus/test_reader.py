@@ -1,0 +1,180 @@
+"""Each format gives back the documents that were written, however the file was saved."""
+
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from tokenry import FileError, FormatError
+from tokenry.corpus import Corpus, LongDocument, Reading, documents
+
+TEXTS = ["One, two", 'He said "no"\tthen\nleft', "", " é 中 😀 \u2028 \\"]
+RECORDS = [{"id": n, "text": text} for n, text in enumerate(TEXTS)]
+
+
+def table(delimiter):
+    out = io.StringIO()
+    rows = [["id", "text"], *enumerate(TEXTS)]
+    csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+FILES = {
+    "a.jsonl": "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS),
+    "lines.json": "\n".join(map(json.dumps, RECORDS)),
+    "a.json": json.dumps(RECORDS, indent=1, ensure_ascii=False),
+    "strings.json": json.dumps(TEXTS),
+    "a.csv": table(","),
+    "a.tsv": table("\t"),
+}
+COMPRESS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zst": lambda data: pa.compress(data, "zstd", asbytes=True),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, data, column="text", **options):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return [getattr(each, column) for each in documents(tmp_path / name, Reading(**options))]
+
+    return read
+
+
+@pytest.mark.parametrize("size", [5, 16, 1 << 20])
+@pytest.mark.parametrize("name", FILES)
+def test_records_are_read_in_blocks_of_any_size(read, block_size, name, size):
+    block_size(size)
+    assert read(name, FILES[name]) == TEXTS
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_mark_blank_lines_and_capitals_make_no_difference(read, name):
+    assert read(name.upper(), f"\ufeff\r\n{FILES[name]}\r\n \r\n") == TEXTS
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_crlf_between_records_makes_no_difference(read, name):
+    assert read(name, FILES[name].replace("\n", "\r\n").replace("then\r", "then")) == TEXTS
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_another_encoding_is_read_only_when_named(read, name):
+    data = FILES[name].encode("utf-16")
+    assert read(name, data, encoding="utf-16") == TEXTS
+    with pytest.raises(FormatError, match=r"line 1: .*0xFF.*--encoding"):
+        read(name, data)
+
+
+@pytest.mark.parametrize("suffix", COMPRESS)
+def test_compressed_files_are_read_to_their_last_member(read, suffix):
+    data = COMPRESS[suffix](FILES["a.jsonl"].encode())
+    assert read(f"a.jsonl.{suffix.upper()}", data * 2) == TEXTS * 2
+    with pytest.raises(FileError, match=f"a.jsonl.{suffix}"):
+        read(f"a.jsonl.{suffix}", data[:-9], skip_bad=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "texts", "lines"),
+    [
+        ({}, ["\n a\r\nb\n--\r\n\n--x\n \nc\n--"], [1]),
+        ({"lines": True}, [" a", "b", "--", "--x", "c", "--"], [2, 3, 4, 6, 8, 9]),
+        ({"separator": "--"}, [" a\r\nb", "--x\n \nc"], [2, 6]),
+        ({"separator": ""}, [" a\r\nb\n--", "--x", "c\n--"], [2, 6, 8]),
+    ],
+)
+def test_plain_text_is_divided_as_asked(read, options, texts, lines):
+    data = "\ufeff\n a\r\nb\n--\r\n\n--x\n \nc\n--"
+    assert read("a.txt", data, **options) == texts
+    assert read("a.txt", data, "line", **options) == lines
+
+
+def test_a_long_document_comes_in_bounded_parts(tmp_path, block_size):
+    block_size(100)
+    (tmp_path / "a.txt").write_text("é中😀 " * 1000, encoding="utf-8")
+    item = next(Corpus(tmp_path).read())
+    assert isinstance(item, LongDocument)
+    parts = list(item.parts)
+    assert "".join(parts) == "é中😀 " * 1000
+    assert max(len(part.encode()) for part in parts) <= 200
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.jsonl", '"a"\n\n{"id": 1, "body": "b"}\n"z"', "line 3: .* 'text'.* 'id', 'body'"),
+        ("a.jsonl", '"a"\n{"text": null}\n"z"', "line 2: .*null"),
+        ("a.jsonl", '"a"\n{"text": 3}\n"z"', "line 2: .*a number"),
+        ("a.jsonl", '"a"\n{"text": "b\n"z"', "line 2: .*not valid JSON"),
+        ("a.jsonl", '"a"\n' + "[" * 9999 + '\n"z"', "line 2: .*not valid JSON"),
+        ("a.jsonl", b'"a"\n{"text": "\xe9"}\n"z"', "line 2: .*0xE9"),
+        ("a.json", '["a",\n\n{"text": ["b"]},\n"z"]', "line 3: .*a list"),
+        ("a.csv", "text\na\nb, c\nz", "line 3: .*2 cells"),
+        ("a.csv", b"text\na\n\xe9\nz", "line 3: .*0xE9"),
+        ("a.tsv", 'text\na\n"b" c\nz', "line 3: .*raw-tsv"),
+        ("a.txt", b"a\n\xe9\nz", "line 2: .*0xE9"),
+        ("a.txt", b"a\n" + b"\xe9" * 300 + b"\nz", "line 2: .*0xE9"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_bad_record_stops_the_run_unless_skipped(read, block_size, name, data, message):
+    block_size(100)
+    with pytest.raises(FormatError, match=f"{name}', {message}"):
+        read(name, data, lines=True)
+    assert read(name, data, lines=True, skip_bad=True) == ["a", "z"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.json", '["a",\n"b"', "line 2: .*cut short"),
+        ("a.json", '["a"]\n["b"]', "line 2: .*after the end"),
+        ("a.csv", 'text\n"a\nb\nc\n', "line 2: .*quotes"),
+        ("a.csv", "id,body\n1,a\n", "line 1: .*'id', 'body'"),
+        ("a.csv", "text,text\na,b\n", "two columns"),
+        ("a.txt", b"a\n" * 200 + b"\xe9", "line 201: .*0xE9"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_fault_that_would_lose_good_text_cannot_be_skipped(read, block_size, name, data, message):
+    block_size(100)
+    with pytest.raises(FormatError, match=message):
+        read(name, data, skip_bad=True)
+
+
+def test_a_record_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("tokenry.corpus.records.MAX_RECORD", 100)
+    with pytest.raises(FormatError, match="longer than the limit"):
+        read("a.jsonl", " " * 101)
+
+
+def test_json_that_python_writes_is_read(read):
+    data = json.dumps({"score": float("nan"), 'a"b': "x\ud83d"})
+    assert read("a.jsonl", data, field='a"b') == ["x\ud83d"]
+
+
+def test_raw_tsv_keeps_quotes(read):
+    assert read("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', format="raw-tsv") == ['"a', 'b"']
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.dictionary("i4", "string")])
+def test_parquet_is_read_by_column(read, kind):
+    out = io.BytesIO()
+    columns = {"id": range(5), "text": pa.array([*TEXTS, None], kind)}
+    parquet.write_table(pa.table(columns), out, row_group_size=2)
+    data = out.getvalue()
+    assert read("a.Parquet", data, skip_bad=True) == TEXTS
+    for field, message in ("text", "line 5: .*null"), ("id", "int64"), ("x", "'id', 'text'"):
+        with pytest.raises(FormatError, match=message):
+            read("a.parquet", data, field=field)
+    with pytest.raises(FileError, match=r"a\.parquet"):
+        read("a.parquet", data[:-9])
