@@ -1,16 +1,22 @@
 """A `.model` as sentencepiece presents it: pieces with their kinds, scores and surface text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
+from tokenry.engine.lowering import lower
+from tokenry.engine.pipeline import Pipeline
+from tokenry.errors import ArgumentTypeError
 from tokenry.formats import sentencepiece
 from tokenry.formats.sentencepiece_proto import parse
 from tokenry.formats.settings import Settings
+from tokenry.spec import Spec
+from tokenry.spec.models import WordLevel
 from tokenry.tokenizer import Tokenizer
 
 
@@ -29,8 +35,15 @@ class Model:
         """The `score` and `kind` of each id, as the file has them."""
         return parse(self.data).pieces
 
+    @cached_property
+    def _normalizer(self) -> Pipeline:
+        spec = Spec(WordLevel(()), normalizers=self.tokenizer.spec.normalizers)
+        return Pipeline(lower(spec).normalize)
+
     def normalize(self, text: str | bytes) -> str:
-        return self.tokenizer.explain(as_text(text)).normalized
+        if not isinstance(text := as_text(text), str):
+            raise ArgumentTypeError(f"a text must be str or bytes, not {type(text).__name__}")
+        return "".join(self._normalizer.pieces([text], b"")) if text else ""
 
     def pieces(self, text: str | bytes, ids: list[int], emit_unk_piece: bool) -> list[str]:
         """The pieces for a text's ids. An unknown one is the normalized text that it stands for."""
@@ -61,6 +74,8 @@ class Model:
     def decode_pieces(self, pieces: Sequence[str | bytes]) -> str:
         """A piece that is not in the vocabulary stands for itself."""
         tokenizer, vocab = self.tokenizer, self.tokenizer.vocab
+        with suppress(KeyError):
+            return tokenizer.decode([vocab[piece] for piece in cast("Sequence[str]", pieces)])
         control = tokenizer.special_tokens
         texts: list[str] = []
         for is_known, group in groupby(filter(None, map(as_text, pieces)), vocab.__contains__):

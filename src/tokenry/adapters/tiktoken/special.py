@@ -12,6 +12,7 @@ from tokenry.errors import ArgumentError, ArgumentTypeError
 
 Allowed = Literal["all"] | Set[str]
 Disallowed = Literal["all"] | Collection[str]
+Patterns = tuple[re.Pattern[str] | None, re.Pattern[str] | None]  # the allowed, and the disallowed
 
 NONE: frozenset[str] = frozenset()
 
@@ -31,20 +32,12 @@ def mended(text: str) -> str:
 class SpecialTokens:
     def __init__(self, tokens: Iterable[str]) -> None:
         self._all = frozenset(tokens)
+        self._default = self._choose(NONE, "all")
 
     def split(self, text: str, allowed: Allowed, disallowed: Disallowed) -> list[str]:
         """Segments, with an allowed token between each two. A disallowed token is an error."""
-        if allowed == "all":
-            allowed = self._all
-        elif not isinstance(allowed, (frozenset, set)):
-            raise ArgumentTypeError(
-                f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
-            )
-        wanted, refused = _patterns(
-            self._all,
-            frozenset(allowed),
-            None if disallowed == "all" else frozenset(disallowed or NONE),
-        )
+        is_default = allowed is NONE and disallowed == "all"
+        wanted, refused = self._default if is_default else self._choose(allowed, disallowed)
         text = mended(text)
         if refused and (found := refused.search(text)):
             raise ArgumentError(
@@ -54,11 +47,21 @@ class SpecialTokens:
             )
         return wanted.split(text) if wanted else [text]
 
+    def _choose(self, allowed: Allowed, disallowed: Disallowed) -> Patterns:
+        if allowed == "all":
+            allowed = self._all
+        elif not isinstance(allowed, (frozenset, set)):
+            raise ArgumentTypeError(
+                f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
+            )
+        named = None if disallowed == "all" else frozenset(disallowed or NONE)
+        return _patterns(self._all, frozenset(allowed), named)
+
 
 @lru_cache(maxsize=256)
 def _patterns(
     special: frozenset[str], allowed: frozenset[str], disallowed: frozenset[str] | None
-) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None]:
+) -> Patterns:
     refused = special - allowed if disallowed is None else disallowed
     return _any_of(special & allowed), _any_of(refused)
 

@@ -23,6 +23,8 @@ class Backend:
 
     def __init__(self, definition: Any) -> None:
         vars(self).update(definition=definition, _engines=Engines(definition))
+        # These are called for each token, and `__getattr__` costs more than they do.
+        vars(self).update(id_to_token=definition.id_to_token, token_to_id=definition.token_to_id)
 
     def compile(self) -> None:
         self._engines.get()

@@ -64,7 +64,8 @@ class Encoding(Row):
         for place, id in enumerate(self.ids if isinstance(model, Unigram) else ()):
             if id == model.unk_id and (sequence := self.sequence_ids[place]) is not None:
                 text = self._call.texts[sequence][self._sample]
-                text = text if isinstance(text, (str, bytes)) else text[self.word_ids[place]]
+                if isinstance(text, (list, tuple)):  # split into words
+                    text = text[self.word_ids[place] or 0]
                 tokens[place] = text[slice(*self.offsets[place])]
         return tokens
 

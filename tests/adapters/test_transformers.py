@@ -1,0 +1,250 @@
+"""A transformers tokenizer behaves the same with Tokenry as its backend."""
+
+import copy
+import pickle
+import runpy
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import datasets
+import pytest
+import transformers
+from tokenizers import AddedToken, normalizers
+from tokenizers.pre_tokenizers import ByteLevel
+
+from tokenry.adapters.transformers import adapt, from_pretrained
+from tokenry.adapters.transformers.backend import Backend
+
+REPOSITORIES = {
+    "bert": "google-bert/bert-base-uncased",
+    "roberta": "FacebookAI/roberta-base",
+    "t5": "google-t5/t5-small",
+    "smollm": "HuggingFaceTB/SmolLM2-135M-Instruct",
+}
+TEXT = "Hello <new> World, tokenry</s> [SEP]<|im_end|> café"
+FLAGS = (
+    *("add_special_tokens", "split_special_tokens", "return_token_type_ids", "return_length"),
+    *("return_attention_mask", "return_special_tokens_mask", "return_overflowing_tokens"),
+)
+
+
+@pytest.fixture(scope="module")
+def load(real):
+    """`load(name)` is an adapted tokenizer and a plain one, which tests share."""
+
+    @cache
+    def load(name):
+        real(name)
+        repository = REPOSITORIES[name]
+        return from_pretrained(repository), transformers.AutoTokenizer.from_pretrained(repository)
+
+    return load
+
+
+@pytest.fixture
+def small():
+    """An adapted tokenizer and a plain one, which a test may change."""
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet()), "ĠW"]
+    vocab = {token: id for id, token in enumerate(tokens)}
+    plain = transformers.RobertaTokenizer(vocab=vocab, merges=[("Ġ", "W")])
+    return adapt(copy.deepcopy(plain)), plain
+
+
+def random_call(random, random_text):
+    split, size = random.random() < 0.2, random.choice([None, 1, 4])
+
+    def sample():
+        text = random_text(random, ["[SEP]", "<|im_end|>", "\x04"]) + "."
+        return text.split() if split else text
+
+    def batch():
+        return [sample() for _ in range(size)] if size else sample()
+
+    options = {flag: random.random() < 0.5 for flag in random.sample(FLAGS, 4)}
+    options |= {"is_split_into_words": split, "padding_side": random.choice(["left", None])}
+    options["padding"] = random.choice([False, True, "max_length"])
+    options["truncation"] = random.choice([False, True, True, "only_first", "only_second"])
+    options |= {"max_length": random.choice([16, 24]), "stride": random.choice([0, 0, 2])}
+    if options["padding"]:
+        options["pad_to_multiple_of"] = random.choice([None, 8])
+        options["return_tensors"] = "np" if options["truncation"] else None
+    return [batch() for _ in range(random.randint(1, 2))], options
+
+
+def result(tokenizer, texts, options):
+    try:
+        output = tokenizer(*texts, **options, verbose=False)
+    except BaseException as error:  # `tokenizers` raises a bare Exception, or panics
+        assert any(word in str(error) for word in ("stride", "runcation")), error
+        return None
+    values = {key: getattr(value, "tolist", value.copy)() for key, value in output.items()}
+    return values, output.n_sequences, [row.word_ids for row in output.encodings]
+
+
+@pytest.mark.filterwarnings("ignore:.*max_length.*ignored")
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_calls_match_over_random_arguments(load, name, random_text, monkeypatch):
+    ours, theirs = load(name)
+    random, compared = Random(0), 0
+    for _ in range(250):
+        side = random.choice(["left", "right"])
+        for tokenizer in ours, theirs:
+            monkeypatch.setattr(tokenizer, "truncation_side", side)
+        texts, options = random_call(random, random_text)
+        if name == "t5" and options.get("return_overflowing_tokens"):
+            # In later windows the reference forgets that T5's template gives a pair one type id.
+            options["return_token_type_ids"] = False
+        if expected := result(theirs, texts, options):
+            assert result(ours, texts, options) == expected, (texts, options)
+            compared += 1
+    assert compared > 120
+
+
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_decoding_matches_over_random_arguments(load, name, random_text, outcome):
+    ours, theirs = load(name)
+    random = Random(1)
+    for _ in range(300):
+        ids = theirs.encode(random_text(random))
+        ids.insert(random.randint(0, len(ids)), random.choice([0, 1, 500, 70_000, -100]))
+        options = {"skip_special_tokens": random.random() < 0.5}
+        assert outcome(ours.decode, ids, **options) == outcome(theirs.decode, ids, **options)
+
+
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_tokens_match_also_where_they_are_unknown(load, name):
+    ours, theirs = load(name)
+    assert ours.tokenize(TEXT, "a ☃🧌 b", True) == theirs.tokenize(TEXT, "a ☃🧌 b", True)
+    words = ["a", "b☃", "<unk>"]
+    assert ours.tokenize(words, is_split_into_words=True) == theirs.tokenize(
+        words, is_split_into_words=True
+    )
+
+
+@pytest.mark.parametrize("name", REPOSITORIES)
+def test_offsets_and_look_ups_match_also_after_pickling(load, name):
+    def look_ups(output):
+        places = [(row, at) for row in range(len(output.encodings)) for at in range(12)]
+        methods = "token_to_chars", "token_to_word", "char_to_token", "char_to_word"
+        found = [[getattr(output, method)(*place) for place in places] for method in methods]
+        spans = output.word_to_tokens(0, 1, 1), output.word_to_chars(0, 1)
+        return found, spans, output.offset_mapping, output.sequence_ids(1), output.tokens(1)
+
+    options = {"max_length": 20, "stride": 3, "truncation": "only_second", "padding": True}
+    options |= {"return_overflowing_tokens": True, "return_offsets_mapping": True}
+    context = "Tokenization is the essential first step for any model. " * 3
+    ours, theirs = (one("Which step is first?", context, **options) for one in load(name))
+    assert look_ups(ours) == look_ups(pickle.loads(pickle.dumps(ours))) == look_ups(theirs)
+
+
+CHANGES = {
+    "add_tokens": lambda t: t.add_tokens(["tokenry", AddedToken("<new>", single_word=True)]),
+    "add_special_tokens": lambda t: t.add_special_tokens({"pad_token": "<new>"}),
+    "add_bos_token": lambda t: setattr(t, "add_bos_token", True),
+    "split_special_tokens": lambda t: setattr(t, "split_special_tokens", True),
+    "a new stage": lambda t: setattr(t.backend_tokenizer, "normalizer", normalizers.Lowercase()),
+    "in place": lambda t: setattr(t.backend_tokenizer.pre_tokenizer, "add_prefix_space", True),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_takes_effect_and_leaves_copies_alone(small, change):
+    def behaviour(tokenizer):
+        output = tokenizer(TEXT, "pair", return_offsets_mapping=True)
+        return dict(output), tokenizer.decode(output.input_ids, True), len(tokenizer)
+
+    ours, theirs = small
+    before, twin = behaviour(theirs), copy.deepcopy(ours)
+    assert behaviour(ours) == before
+    assert CHANGES[change](ours) == CHANGES[change](theirs)
+    assert behaviour(ours) == behaviour(theirs) != before
+    assert behaviour(twin) == before
+
+
+def test_a_template_may_change_in_every_call():
+    vocab = {"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "▁": 4, "a": 5, "b": 6, "▁a": 7}
+    options = {"src_lang": "eng_Latn", "tgt_lang": "fra_Latn"}
+    theirs = transformers.NllbTokenizer(vocab=vocab, merges=[("▁", "a")], **options)
+    ours = adapt(copy.deepcopy(theirs))
+    for language in "fra_Latn", "deu_Latn":
+        ours.tgt_lang = theirs.tgt_lang = language
+        assert ours("a b", text_target="b a") == theirs("a b", text_target="b a")
+
+
+def test_clip_keeps_its_own_decoding(real):
+    theirs, ours = (transformers.CLIPTokenizer.from_pretrained(real("clip-vocab")) for _ in "ab")
+    ids = adapt(ours).encode("A photo of a cat")
+    assert (ids, ours.decode(ids)) == (theirs.encode("A photo of a cat"), theirs.decode(ids))
+
+
+def test_a_pickle_keeps_the_backend_and_added_tokens(small):
+    ours, theirs = small
+    for tokenizer in ours, theirs:
+        tokenizer.add_tokens("tokenry")
+    restored = pickle.loads(pickle.dumps(ours))
+    assert isinstance(restored.backend_tokenizer, Backend)
+    assert restored(TEXT) == theirs(TEXT)
+
+
+def test_saved_files_are_the_same_and_load_again(small, tmp_path):
+    ours, theirs = small
+    files = []
+    for name, tokenizer in ("ours", ours), ("theirs", theirs):
+        tokenizer.add_tokens("tokenry")
+        files.append(
+            [Path(file).read_bytes() for file in tokenizer.save_pretrained(tmp_path / name)]
+        )
+    assert files[0] == files[1]
+    restored = from_pretrained(tmp_path / "ours")
+    assert type(restored) is type(theirs)
+    assert isinstance(restored.backend_tokenizer, Backend)
+    assert restored(TEXT) == theirs(TEXT)
+
+
+def test_chat_templates_match(load):
+    ours, theirs = load("smollm")
+    chat = [{"role": "user", "content": TEXT}]
+    for options in {}, {"add_generation_prompt": True, "truncation": True, "max_length": 9}:
+        assert ours.apply_chat_template(chat, **options) == theirs.apply_chat_template(
+            chat, **options
+        )
+
+
+def test_a_dataset_is_mapped_in_two_processes_and_collated(load):
+    ours, theirs = load("bert")
+    texts = [TEXT[:length] for length in range(0, 40, 5)]
+    dataset = datasets.Dataset.from_dict({"text": texts}).map(
+        ours, input_columns="text", remove_columns="text", batched=True, num_proc=2
+    )
+    batch = transformers.DataCollatorWithPadding(ours)(list(dataset))
+    assert {key: value.tolist() for key, value in batch.items()} == theirs(texts, padding=True)
+
+
+def test_use_does_not_change_the_fingerprint_by_which_datasets_are_cached(small):
+    ours, _ = small
+    before = datasets.fingerprint.Hasher.hash(ours)
+    ours(TEXT, return_offsets_mapping=True)
+    assert datasets.fingerprint.Hasher.hash(ours) == before
+
+
+def test_what_is_not_supported_says_so(small):
+    with pytest.raises(NotImplementedError, match="ByT5Tokenizer"):
+        adapt(transformers.ByT5Tokenizer())
+    ours, _ = small
+    with pytest.raises(NotImplementedError, match="training"):
+        ours.backend_tokenizer.train_from_iterator(["text"])
+    ours.backend_tokenizer.model.dropout = 0.1
+    with pytest.raises(NotImplementedError, match="dropout"):
+        ours("text")
+
+
+def test_real_models_give_the_same_output_in_a_pipeline_and_a_stream(real, capsys):
+    real("gpt2")  # skips if the hub cannot be reached
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples/transformers_models.py"))
+    outputs = []
+    for load in from_pretrained, transformers.AutoTokenizer.from_pretrained:
+        example["main"](load)
+        outputs.append(capsys.readouterr().out)
+    assert outputs[0] == outputs[1]
+    assert "POSITIVE" in outputs[0]
