@@ -196,7 +196,8 @@ class Tokenizer:
         Padding: `padding`, `pad_to_multiple_of`, `padding_side`, `pad_id`.
         Keys: `return_token_type_ids`, `return_attention_mask`, `return_special_tokens_mask`,
         `return_offsets_mapping`, `return_overflowing_tokens`, `return_length`.
-        Also `return_tensors` ("np" or "pt"), `is_split_into_words`, and those of `encode_batch`.
+        Also `return_tensors` ("np" or "pt"), `is_split_into_words`, `text_target` for labels,
+        `add_special_tokens`, `allow_special`, `on_unknown` and `threads`.
         """
         from tokenry.inputs.call import model_inputs
 

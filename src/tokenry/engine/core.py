@@ -1,6 +1,7 @@
 """One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
@@ -117,7 +118,9 @@ class Engine:
     def normalize_and_split(self, text: str, options: Options) -> tuple[str, list[str]]:
         """A text after the normalizers, and after the splitters."""
         steps = self.stages.added + self.stages.normalize
-        texts = [text] if text else []
+        if not isinstance(text, str):
+            raise ArgumentTypeError(f"a text to explain must be a str, not {type(text).__name__}")
+        texts = [re.sub("[\ud800-\udfff]", "\ufffd", text)] if text else []
         normalized = "".join(Pipeline(steps).pieces(texts, options.gate))
         pieces = Pipeline(steps + self.stages.split).pieces(texts, options.gate)
         return normalized, [piece for piece in pieces if piece]

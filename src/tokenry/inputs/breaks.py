@@ -10,7 +10,6 @@ _BLANK = r"[^\S\n\r\x85\u2028]"
 _PARAGRAPH = regex.compile(rf"(?r)\S(?={_BLANK}*(?:{_NEWLINE}{_BLANK}*{_NEWLINE}|\u2029))")
 _LINE = regex.compile(rf"(?r)\S(?={_BLANK}*{_NEWLINE})")
 _WORD = regex.compile(r"(?r)\S(?=[^\S\xa0\u2007\u202f])")
-_GRAPHEME = regex.compile(r"(?r)\X")
 _SENTENCE = regex.compile(
     r"""(?r)[.!?…]["'\p{Pe}\p{Pf}]{0,4}(?=\s+[^\s\p{Ll}])"""
     r"""|[^\P{STerm}.!?]["'\p{Pe}\p{Pf}]{0,4}(?!["'\p{Pe}\p{Pf}\p{STerm}])"""
@@ -18,6 +17,9 @@ _SENTENCE = regex.compile(
 # The spaces that stay with the text before them. A line's indentation goes with that line.
 _GAP = regex.compile(rf"(?:{_BLANK}*{_NEWLINE})+|\s*")
 _WORD_START = regex.compile(r"(?<=\s)[^\s\p{M}]")
+_GRAPHEME = regex.compile(r"\X")
+# Graphemes can only be read forwards, from a character that is sure to start one.
+_SURE_START = regex.compile(r"(?r)(?<!\p{GCB=Prepend})[ -~\u4e00-\u9fff]")
 
 
 def sentence_ends(text: str) -> Iterator[int]:
@@ -30,7 +32,7 @@ def last_break(text: str, floor: int, limit: int) -> int:
 
     The text goes on past `limit`, since what follows a break decides its kind.
     """
-    limit = grapheme_start(text, limit)
+    limit = grapheme_at(text, limit)[0]
     for ends in (
         _ends(_PARAGRAPH, text),
         sentence_ends(text),
@@ -39,7 +41,7 @@ def last_break(text: str, floor: int, limit: int) -> int:
     ):
         end = next((end for end in ends if end <= limit), floor)
         if end > floor and (gap := _GAP.match(text, end, limit)):
-            return grapheme_start(text, gap.end())
+            return grapheme_at(text, gap.end())[0]
     return limit
 
 
@@ -47,18 +49,14 @@ def first_start(text: str, place: int) -> int:
     """The start of the first word at or after `place`, or else of the first grapheme."""
     if word := _WORD_START.search(text, place):
         return int(word.start())
-    return grapheme_end(text, grapheme_start(text, place - 1))
+    return grapheme_at(text, place - 1)[1]
 
 
-def grapheme_start(text: str, place: int) -> int:
-    """The start of the grapheme that holds the character at `place`."""
-    grapheme = _GRAPHEME.match(text, 0, place + 1) if place < len(text) else None
-    return int(grapheme.start()) if grapheme else place
-
-
-def grapheme_end(text: str, start: int) -> int:
-    grapheme = regex.match(r"\X", text, pos=start)
-    return int(grapheme.end()) if grapheme else start
+def grapheme_at(text: str, place: int) -> tuple[int, int]:
+    """The span of the grapheme that holds the character at `place`."""
+    sure = _SURE_START.search(text, 0, place + 1)
+    spans = (match.span() for match in _GRAPHEME.finditer(text, sure.start() if sure else 0))
+    return next((span for span in spans if span[1] > place), (len(text), len(text)))
 
 
 def _ends(pattern: regex.Pattern[str], text: str) -> Iterator[int]:

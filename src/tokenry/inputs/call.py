@@ -16,8 +16,19 @@ from tokenry.inputs.samples import Samples, as_batch
 def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) -> ModelInputs:
     texts = given.pop("text", None) if texts is None else texts
     pairs = given.pop("text_pair", None) if pairs is None else pairs
-    keywords, config = _keywords(given), engine.spec.config
-    tensors = one_of("return_tensors", keywords.return_tensors, (None, "np", "pt"))
+    targets = given.pop("text_target", None)
+    keywords = _keywords(given)
+    if texts is None and targets is not None:
+        return _inputs(engine, targets, None, keywords)
+    inputs = _inputs(engine, texts, pairs, keywords)
+    if targets is not None:
+        inputs["labels"] = _inputs(engine, targets, None, keywords)["input_ids"]
+    return inputs
+
+
+def _inputs(engine: Engine, texts: Any, pairs: Any, keywords: Keywords) -> ModelInputs:
+    config, gates = engine.spec.config, engine.encoder.gates
+    gates.options(keywords.add_special_tokens, False, "error")  # refuses what is not a flag
     truncation = truncation_of(keywords, config)
     padding = padding_of(keywords, config, engine.roles.get("pad_token"), truncation)
     texts, pairs, batched = as_batch(texts, pairs, keywords.is_split_into_words)
@@ -25,14 +36,18 @@ def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) 
         engine,
         texts,
         pairs,
-        engine.encoder.gates.options(False, keywords.allow_special, keywords.on_unknown),
+        gates.options(False, keywords.allow_special, keywords.on_unknown),
         split=keywords.is_split_into_words,
         aligned=keywords.return_offsets_mapping,
         threads=keywords.threads,
     )
     rows = Rows(samples, keywords.add_special_tokens, truncation, padding)
+    return ModelInputs.of(_values(rows, keywords, batched), rows)
 
-    columns = _columns(rows, keywords, config.model_input_names)
+
+def _values(rows: Rows, keywords: Keywords, batched: bool) -> dict[str, Any]:
+    tensors = one_of("return_tensors", keywords.return_tensors, (None, "np", "pt"))
+    columns = _columns(rows, keywords, rows.samples.engine.spec.config.model_input_names)
     if tensors:
         values = {key: _array(rows, column) for key, column in columns.items()}
     elif batched or keywords.return_overflowing_tokens:
@@ -46,7 +61,7 @@ def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) 
     if tensors:
         convert = _numpy if tensors == "np" else _torch(rows)
         values = {key: convert(value) for key, value in values.items()}
-    return ModelInputs.of(values, rows)
+    return values
 
 
 def _keywords(given: dict[str, Any]) -> Keywords:

@@ -72,7 +72,7 @@ class Chunker:
             limit = start + min(self._starts(text[start:end])[self._budget], end - start - 1)
         # A token that did not fit can be longer than a grapheme that does.
         window = text[done : done + self._guess + CONTEXT]
-        return self._chunk(text, start, done + breaks.grapheme_end(window, 0))
+        return self._chunk(text, start, done + breaks.grapheme_at(window, 0)[1])
 
     def _fit_characters(self, text: str, start: int) -> Chunk:
         """As much of a grapheme as fits."""

@@ -12,6 +12,8 @@ from tokenry.spec.config import Config, Side
 
 Strategy = Literal["longest_first", "only_first", "only_second"]
 
+MAX_PADDED = 1 << 24  # tokens in a row; some settings state a huge length to mean none
+
 _SIDES: tuple[Side, ...] = ("right", "left")
 _STRATEGIES: dict[object, Strategy | None] = {
     True: "longest_first",
@@ -23,7 +25,7 @@ _STRATEGIES: dict[object, Strategy | None] = {
 }
 _TRUNCATIONS = tuple(_STRATEGIES)
 _PADDINGS = (True, False, "longest", "max_length", "do_not_pad")
-_CALLER = 5  # the frames between a warning and the user's call
+_CALLER = 6  # the frames between a warning and the user's call
 
 
 class Truncation(Struct, frozen=True):
@@ -103,6 +105,8 @@ def padding_of(
     if keywords.padding == "max_length" and (length := _limit(keywords, config)) is None:
         raise ArgumentError('this tokenizer states no length, so "max_length" needs max_length')
     multiple = whole_number("pad_to_multiple_of", keywords.pad_to_multiple_of or 1, least=1)
+    if max(length or 0, multiple) > MAX_PADDED:
+        raise ArgumentError(f"padding to {length or multiple} is past the limit of {MAX_PADDED}")
     if truncation and truncation.max_length % multiple:
         raise ArgumentError(
             f"pad_to_multiple_of={multiple} would pad past max_length={truncation.max_length}; "

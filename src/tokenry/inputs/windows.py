@@ -25,13 +25,14 @@ class Windows:
     truncation: Truncation
     space: isize  # in a row, beside the template's tokens
     stride: isize
+    paired: cython.bint
     from_end: cython.bint
     overflows: cython.bint
 
     def __init__(
         self, bounds: memoryview, paired: bool, layout: Layout, truncation: Truncation | None
     ) -> None:
-        self.numbers, self.space = Buffer(8), 1 << 62
+        self.numbers, self.space, self.paired = Buffer(8), 1 << 62, paired
         if truncation is not None:
             self.truncation, self.space = truncation, _space(truncation, layout)
             self.stride, self.from_end = truncation.stride, truncation.side == "left"
@@ -65,6 +66,11 @@ class Windows:
             spans[1 - cut].size = min(spans[1 - cut].length, self.space // 2)
         else:
             cut = strategy == "only_second"
+            if cut and not self.paired:
+                raise ArgumentError(
+                    f"sample {sample} is too long, and has no second text for "
+                    "truncation='only_second' to cut; pass pairs or truncation=True"
+                )
             if spans[1 - cut].length >= self.space > 0:
                 raise ArgumentError(
                     f"sample {sample}: truncation={strategy!r} keeps the other text whole, and its "

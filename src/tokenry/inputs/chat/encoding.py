@@ -18,9 +18,14 @@ from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, Format
 from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
 from tokenry.inputs.chat.own import Own, Tracer, own
 from tokenry.inputs.chat.sandbox import Sandbox
+from tokenry.inputs.keywords import Keywords
 
 KEPT = 16  # compiled templates
 
+# Keywords of transformers' call or of our others, which a template would silently ignore.
+_NOT_VARIABLES = frozenset(
+    ["tokenize", "return_dict", "return_assistant_tokens_mask", *Keywords.__struct_fields__]
+) - {"verbose"}
 _END = "END_OF_THE_FINAL_MESSAGE "  # its space shows whether the template trims a message
 # Whatever added tokens a template writes for these chats are the marks of its turns.
 _PROBES = (
@@ -60,6 +65,8 @@ class Chats:
         on_unknown: str,
         variables: dict[str, Any],
     ) -> list[int]:
+        if strays := _NOT_VARIABLES.intersection(variables):
+            raise ArgumentTypeError(f"encode_chat gives a list of ids, and takes no {min(strays)}")
         template = self._template(self._source(chat_template, tools is not None))
         variables = self._defaults | plain(variables)
         variables["messages"] = prepared_messages(messages)

@@ -14,7 +14,7 @@ from jinja2 import TemplateError
 from markupsafe import Markup, escape
 
 FOREIGN = "\0"
-MAX_CHARACTERS = 1 << 26
+MAX_CHARACTERS = 1 << 25
 
 _OWN_RUN = re.compile(f"[^{FOREIGN}]+")
 _HTML_PART = re.compile(r"""[^&<>'"]+|.""")
@@ -71,9 +71,14 @@ def _escaped(text: str) -> str:
     return join(part if escape(part) == part else escape(part) for part in parts)
 
 
+def written(value: object) -> str:
+    """A value as a template prints it. A number may be part of a token, as in <|image_1|>."""
+    return own(str(value)) if type(value) is int else str(value)
+
+
 def join(parts: Iterable[object]) -> Own:
     texts, size = [], 0
-    for text in map(str, parts):
+    for text in map(written, parts):
         texts.append(text)
         check_size(size := size + len(text))
     return own("".join(texts), "".join(map(mask_of, texts)))

@@ -14,7 +14,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from tokenry.inputs.chat.own import Own, Tracer, add, check_size, join, own, settled
+from tokenry.inputs.chat.own import Own, Tracer, add, check_size, join, own, settled, written
 
 # Turns of loops and calls of macros in one render, beside four for each pair of messages.
 MAX_STEPS = 1_000_000
@@ -33,7 +33,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, tracer: Tracer) -> None:
         super().__init__(
-            trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]
+            trim_blocks=True,
+            lstrip_blocks=True,
+            extensions=[_Generation, loopcontrols],
+            finalize=_print,
         )
         self._tracer = tracer
         self.globals |= {"raise_exception": _raise, "strftime_now": _now}
@@ -125,6 +128,11 @@ class _Generation(Extension):
 
 def _filtered(value: nodes.Expr, name: str, place: nodes.Node) -> nodes.Node:
     return nodes.Filter(value, name, [], [], None, None).set_lineno(place.lineno)
+
+
+@pass_context  # which keeps Jinja from printing a constant ahead of time, as plain text
+def _print(_: Context, value: object) -> str:
+    return written(value)
 
 
 @pass_context
