@@ -7,12 +7,13 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import corpora, jobs, training
+from benchmarks import corpora, jobs, sharding, training
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
 
 START_UP = ["o200k", "bert"]
+TABLES = {training: "Training 32,000 tokens", sharding: "JSON Lines to shards"}
 LEGEND = f"""
 Rates are MB/s; the ratio is Tokenry's over that of the fastest peer that counts.
 ~ ran only on the first part of the input, being far behind. - is not made for this tokenizer.
@@ -101,15 +102,15 @@ def print_start_up(tokenizers, options):
             print_row(f"load {tokenizer} {name}", columns, widths)
 
 
-def print_training(rows, options):
+def print_table(table, rows, options):
     """Return whether Tokenry ran everywhere."""
     print()
-    widths = print_heading("Training 32,000 tokens", training.COLUMNS)
+    widths = print_heading(TABLES[table], table.COLUMNS)
     failures = []
     for row in rows:
-        results = training.measure(*row, options)
+        results = table.measure(*row, options)
         for name in results:
-            print_row(f"{' '.join(row)} {name}", training.describe(name, results), widths)
+            print_row(" ".join(filter(None, [*row, name])), table.describe(name, results), widths)
         failures += [(name, r) for name, r in results.items() if isinstance(r, str)]
     for name, error in failures:
         print(f"- {name} fails: {error[:120]}")
@@ -121,13 +122,14 @@ def main():
     words = set(options.only)
     cells = [cell for cell in all_cells() if words <= set(str(cell).split())]
     tokenizers = [name for name in START_UP if words <= {"load", name}]
-    if not cells and not tokenizers and not training.rows(words):
+    if not cells and not tokenizers and not any(table.rows(words) for table in TABLES):
         sys.exit(f"No row has all of these words: {' '.join(options.only)}")
     right = print_speed(cells, options) if cells else True
     if tokenizers:
         print_start_up(tokenizers, options)
-    if rows := training.rows(words):
-        right &= print_training(rows, options)
+    for table in TABLES:
+        if rows := table.rows(words):
+            right &= print_table(table, rows, options)
     if not right:
         sys.exit("Tokenry failed or gave a wrong result.")
 
