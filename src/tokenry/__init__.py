@@ -22,6 +22,16 @@ _MODULES = {
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
     "train": "training",
+    "Word": "text.words",
+    "WordSplitter": "text.words",
+    "words": "text.words",
+    "word_spans": "text.words",
+    "word_tokens": "text.words",
+    "graphemes": "text.graphemes",
+    "grapheme_spans": "text.graphemes",
+    "ngrams": "text.ngrams",
+    "Collocation": "text.multiwords",
+    "collocations": "text.multiwords",
     "open_shards": "corpus.shards.dataset",
     "shard": "corpus.shards.run",
     "verify_shards": "corpus.shards.verifying",
@@ -34,6 +44,16 @@ if TYPE_CHECKING:
     from tokenry.corpus.shards.verifying import verify_shards as verify_shards
     from tokenry.inputs.chunks import Chunk as Chunk
     from tokenry.inputs.mapping import ModelInputs as ModelInputs
+    from tokenry.text.graphemes import grapheme_spans as grapheme_spans
+    from tokenry.text.graphemes import graphemes as graphemes
+    from tokenry.text.multiwords import Collocation as Collocation
+    from tokenry.text.multiwords import collocations as collocations
+    from tokenry.text.ngrams import ngrams as ngrams
+    from tokenry.text.words import Word as Word
+    from tokenry.text.words import WordSplitter as WordSplitter
+    from tokenry.text.words import word_spans as word_spans
+    from tokenry.text.words import word_tokens as word_tokens
+    from tokenry.text.words import words as words
     from tokenry.tokenizer import Explanation as Explanation
     from tokenry.tokenizer import Token as Token
     from tokenry.tokenizer import Tokenizer as Tokenizer

@@ -3,13 +3,16 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from functools import cache, reduce
+from operator import or_
 
 import msgspec
 
-from tokenry.engine.patterns.nfa import BeyondAutomaton, Nfa
-from tokenry.engine.patterns.tree import Node
+from tokenry.engine.patterns.nfa import MAX_WORK, BeyondAutomaton, Nfa
+from tokenry.engine.patterns.tree import Choice, Node
 
 MAX_STATES = 4096
+SHARED_ROOM = 10  # automata that share a table get this many times the limits of one
 
 DEAD, START = 0, 1
 
@@ -35,11 +38,22 @@ class Automaton(msgspec.Struct, frozen=True):
 def build_automaton(tree: Node) -> Automaton:
     """Raises `BeyondAutomaton` for a pattern that has none, or none within the limits."""
     nfa = Nfa(tree)
-    *columns, end = zip(*_minimize(_determinize(nfa), nfa), strict=True)
+    rows = _determinize(nfa, [nfa.start], MAX_STATES)
+    *columns, end = zip(*_minimize(rows, nfa), strict=True)
     merged = bytes(_number(columns))
     kept = [*dict.fromkeys(columns), end]
     table = array("I", [entry for row in zip(*kept, strict=True) for entry in row])
     return Automaton(nfa.classes.translate(merged.ljust(256)), len(kept), table)
+
+
+def build_automata(trees: list[Node]) -> Automaton:
+    """Several automata in one table, not minimized. That of `trees[i]` starts at `START + i`."""
+    nfa = Nfa(Choice(tuple(trees)), SHARED_ROOM * MAX_WORK)
+    *_, starts = nfa.nodes[nfa.start]
+    table = array("I")
+    for row in _determinize(nfa, starts, SHARED_ROOM * MAX_STATES):
+        table.fromlist(row)
+    return Automaton(nfa.classes, nfa.width, table)
 
 
 def _number(values: Iterable[Hashable]) -> list[int]:
@@ -48,25 +62,36 @@ def _number(values: Iterable[Hashable]) -> list[int]:
     return [numbers.setdefault(value, len(numbers)) for value in values]
 
 
-def _determinize(nfa: Nfa) -> _Rows:
+def _determinize(nfa: Nfa, starts: Iterable[int], max_states: int) -> _Rows:
     """The subset construction, where a state is a list of threads in order of priority."""
-    states: list[tuple[int, ...]] = [(), (nfa.start,)]
+    states: list[tuple[int, ...]] = [(), *((start,) for start in starts)]
     numbers = {threads: number for number, threads in enumerate(states)}
+    members = cache(lambda mask: [column for column in range(nfa.width) if mask >> column & 1])
     rows = []
     for threads in states:
         accepted, moves = nfa.step(threads)
         nfa.spend(nfa.width * (1 + len(moves) // 16))
-        row = []
-        for column in range(nfa.width):
-            following = tuple({node: None for columns, node in moves if columns >> column & 1})
+        row = [DEAD] * nfa.width
+        for group in _alike({accepted, *(columns for columns, _ in moves)}):
+            following = tuple({node: None for columns, node in moves if columns & group})
             if following not in numbers:
                 numbers[following] = len(states)
                 states.append(following)
-            row.append(numbers[following] << 1 | accepted >> column & 1)
+            entry = numbers[following] << 1 | bool(accepted & group)
+            for column in members(group):
+                row[column] = entry
         rows.append(row)
-        if len(states) > MAX_STATES:
+        if len(states) > max_states:
             raise BeyondAutomaton
     return rows
+
+
+def _alike(masks: set[int]) -> list[int]:
+    """Group the columns of these masks by which of them they are in, lowest column first."""
+    groups = [reduce(or_, masks)]
+    for mask in masks:
+        groups = [part for group in groups for part in (group & mask, group & ~mask) if part]
+    return sorted(groups, key=lambda group: group & -group)
 
 
 def _distances(rows: _Rows) -> list[int | None]:

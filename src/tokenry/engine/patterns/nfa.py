@@ -41,8 +41,9 @@ def _sets(node: Node) -> Iterator[Ranges]:
 
 
 class Nfa:
-    def __init__(self, tree: Node) -> None:
+    def __init__(self, tree: Node, budget: int = MAX_WORK) -> None:
         self.work = 0
+        self.budget = budget
         # Each node is (columns that may come next, whether it consumes one, nodes to go on to).
         self.nodes: list[tuple[int, bool, tuple[int, ...]]] = [(0, False, ())]
         self._partition(tree)
@@ -50,7 +51,7 @@ class Nfa:
 
     def spend(self, work: int) -> None:
         self.work += work
-        if self.work > MAX_WORK:
+        if self.work > self.budget:
             raise BeyondAutomaton
 
     def _partition(self, tree: Node) -> None:

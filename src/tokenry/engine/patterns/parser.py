@@ -1,6 +1,7 @@
 """Reads a pattern in any dialect into a tree."""
 
 import re
+from collections.abc import Callable
 
 from tokenry.engine.patterns import classes
 from tokenry.engine.patterns.cursor import Cursor
@@ -34,8 +35,9 @@ _LINE_END = Look(_IN_LINE, negated=True)
 _SHORT_QUANTIFIERS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
-def parse(pattern: Pattern, edition: str) -> Node:
-    parser = _Parser(pattern, edition)
+def parse(pattern: Pattern, edition: str, named: Callable[[str], Node] | None = None) -> Node:
+    """With `named`, the pattern may hold `{name}`, which stands for the tree that it gives."""
+    parser = _Parser(pattern, edition, named)
     if len(pattern.source) > MAX_LENGTH:
         parser.fail(f"it is longer than {MAX_LENGTH:,} characters")
     if pattern.dialect == "literal":
@@ -53,8 +55,9 @@ def parse(pattern: Pattern, edition: str) -> Node:
 class _Parser(Cursor):
     """Recursive descent, with a method for each construct."""
 
-    def __init__(self, pattern: Pattern, edition: str) -> None:
+    def __init__(self, pattern: Pattern, edition: str, named: Callable[[str], Node] | None) -> None:
         super().__init__(pattern, edition)
+        self.named = named
         self.captures: list[str | None] = []  # the name of each group so far
         self.last_reference = 0
 
@@ -126,6 +129,8 @@ class _Parser(Cursor):
         return int(digits)
 
     def atom(self) -> Node:
+        if self.named and (found := self.take_match(r"\{([A-Za-z_]\w*)\}")):
+            return self.named(found[1])
         if self.take("("):
             with self.nested():
                 return self.group()

@@ -1,0 +1,144 @@
+"""Multiword expressions: found in tokens from a list, or in a corpus by collocation score."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import log, log2, sqrt
+from typing import Any, Literal, NamedTuple
+
+from tokenry.engine.unicode import contains, tables
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.ngrams import ngrams
+
+Score = Literal["likelihood", "pmi", "t"]
+
+_END = None  # the key that marks the end of an expression in a trie
+
+
+class Collocation(NamedTuple):
+    words: tuple[str, ...]
+    frequency: int
+    score: float
+
+
+Expression = str | Sequence[str] | Collocation
+
+
+def folded(token: str) -> str:
+    """In lower case and decomposed, with a plain apostrophe."""
+    if token.isascii():
+        return token.lower()
+    lower = token.replace("’", "'").translate(tables.mapping("lowercase", "2.0"))
+    return lower.translate(tables.mapping("nfd", "2.0"))
+
+
+class Multiwords:
+    """Expressions of two or more tokens, which match in any letter case."""
+
+    def __init__(
+        self, expressions: Iterable[Expression], split: Callable[[str], list[str]]
+    ) -> None:
+        if isinstance(expressions, str) or not isinstance(expressions, Iterable):
+            raise ArgumentTypeError(f"multiwords must be a list, not {expressions!r:.60}")
+        self.trie: dict[str | None, Any] = {}
+        for expression in expressions:
+            tokens = _tokens(expression, split)
+            node = self.trie
+            for token in tokens:
+                node = node.setdefault(folded(token), {})
+            node[_END] = len(tokens) > 1
+
+    def find(self, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """Index ranges, from the left, each the longest that starts there."""
+        keys = list(map(folded, tokens))
+        done = 0
+        for start in [index for index, key in enumerate(keys) if key in self.trie]:
+            if start < done:
+                continue
+            node, at = self.trie, start
+            while at < len(keys) and keys[at] in node:
+                node, at = node[keys[at]], at + 1
+                done = at if node.get(_END) else done
+            if done > start:
+                yield start, done
+
+
+def _tokens(expression: Expression, split: Callable[[str], list[str]]) -> Sequence[str]:
+    if isinstance(expression, Collocation):
+        return expression.words
+    if isinstance(expression, str):
+        return split(expression)
+    if isinstance(expression, Sequence) and all(isinstance(token, str) for token in expression):
+        return expression
+    raise ArgumentTypeError(f"a multiword must be a str or a list of them, not {expression!r:.60}")
+
+
+def _likelihood(both: int, left: int, right: int, total: int) -> float:
+    """Dunning's G², negative for words that avoid each other."""
+    cells = [
+        (both, left * right),
+        (left - both, left * (total - right)),
+        (right - both, (total - left) * right),
+        (total - left - right + both, (total - left) * (total - right)),
+    ]
+    ratio = 2 * sum(seen * log(seen * total / due) for seen, due in cells if seen > 0 and due)
+    return ratio if both * total >= left * right else -ratio
+
+
+def _pmi(both: int, left: int, right: int, total: int) -> float:
+    return log2(both * total / (left * right))
+
+
+def _t(both: int, left: int, right: int, total: int) -> float:
+    return (both - left * right / total) / sqrt(both)
+
+
+SCORES: dict[Score, Callable[[int, int, int, int], float]] = {
+    "likelihood": _likelihood,
+    "pmi": _pmi,
+    "t": _t,
+}
+
+
+def collocations(
+    documents: Iterable[Iterable[str]],
+    n: int = 2,
+    *,
+    score: Score = "likelihood",
+    min_frequency: int = 3,
+) -> list[Collocation]:
+    """The n-grams of lists of tokens, best first by how much more often they occur than by chance.
+
+    An n-gram of three or more has the score of its weakest division in two. One is left out
+    if a token has no letter or digit.
+    """
+    if score not in list(SCORES):
+        raise ArgumentError(f"score must be one of {', '.join(SCORES)}; not {score!r:.60}")
+    if not (isinstance(n, int) and 2 <= n <= 10 and isinstance(min_frequency, int)):
+        raise ArgumentError("n must be a whole number from 2 to 10, and min_frequency a count")
+    counts: Counter[tuple[str, ...]] = Counter()
+    total = 0
+    for document in documents:
+        if isinstance(document, str):
+            raise ArgumentTypeError("each document must be a list of tokens: pass [words(text)]")
+        tokens = list(document)
+        total += len(tokens)
+        for size in range(1, n + 1):
+            counts.update(ngrams(tokens, size))
+    return ranked(counts, total, n, score, min_frequency)
+
+
+def _is_word(token: str) -> bool:
+    return any(contains(tables.property_ranges("alnum"), ord(one)) for one in token)
+
+
+def ranked(
+    counts: Counter[tuple[str, ...]], total: int, n: int, score: Score, min_frequency: int
+) -> list[Collocation]:
+    """Score the n-grams among the counts of all grams up to `n`, in `total` tokens."""
+    found = []
+    for gram, count in counts.items():
+        if len(gram) == n and count >= min_frequency and all(map(_is_word, gram)):
+            halves = [(counts[gram[:at]], counts[gram[at:]]) for at in range(1, n)]
+            weakest = min(SCORES[score](count, left, right, total) for left, right in halves)
+            found.append(Collocation(gram, count, weakest))
+    return sorted(found, key=lambda one: (-one.score, one.words))

@@ -1,0 +1,45 @@
+"""N-grams of tokens, and of a string's characters."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, TypeVar, overload
+
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.graphemes import graphemes
+
+T = TypeVar("T")
+
+MAX_N = 1000
+
+
+@overload
+def ngrams(  # type: ignore[overload-overlap]
+    tokens: str, n: int, *, pad: tuple[str, str] | None = None
+) -> list[str]: ...
+@overload
+def ngrams(
+    tokens: Iterable[T], n: int, *, pad: tuple[T, T] | None = None
+) -> list[tuple[T, ...]]: ...
+def ngrams(tokens: Iterable[Any], n: int, *, pad: tuple[Any, Any] | None = None) -> list[Any]:
+    """Every `n` tokens in a row, as tuples. A string gives strings of `n` graphemes.
+
+    `pad` is a start and an end symbol, of which `n - 1` go on each side.
+
+    >>> ngrams(["Data", "science", "is", "fun"], 3)
+    [('Data', 'science', 'is'), ('science', 'is', 'fun')]
+    >>> ngrams("fun", 2, pad=("<", ">"))
+    ['<f', 'fu', 'un', 'n>']
+    """
+    if isinstance(n, bool) or not hasattr(n, "__index__"):
+        raise ArgumentTypeError(f"n must be a whole number, not {n!r:.60}")
+    if not 1 <= n <= MAX_N:
+        raise ArgumentError(f"n must be from 1 to {MAX_N}, not {n}")
+    if not isinstance(tokens, Iterable):
+        raise ArgumentTypeError(f"tokens must be a list or a str, not {type(tokens).__name__}")
+    items = graphemes(tokens) if isinstance(tokens, str) else list(tokens)
+    if pad is not None:
+        if not isinstance(pad, tuple | list) or len(pad) != 2:
+            raise ArgumentTypeError(f"pad must be a pair such as ('<s>', '</s>'), not {pad!r:.60}")
+        items = [pad[0]] * (n - 1) + items + [pad[1]] * (n - 1)
+    rows = zip(*(islice(items, skipped, None) for skipped in range(n)), strict=False)
+    return list(map("".join, rows) if isinstance(tokens, str) else rows)

@@ -1,0 +1,65 @@
+"""Puts together the tables for a language and a style, and keeps their lexers for reuse."""
+
+import re
+from functools import lru_cache
+
+import msgspec
+
+from tokenry.errors import ArgumentError, FormatError
+from tokenry.text.words import table
+from tokenry.text.words.lexer import Lexer
+from tokenry.text.words.program import compile_table
+from tokenry.text.words.table import Table
+from tokenry.text.words.word import WORDS
+
+
+def language_code(language: str | None) -> str | None:
+    """The first part of a tag such as `en-GB`, in lower case."""
+    if language is None:
+        return None
+    found = isinstance(language, str) and re.fullmatch(r"([A-Za-z]{2,3})([-_][-\w]+)?", language)
+    if not found:
+        raise ArgumentError(
+            f"language must be a code such as 'en', 'de' or 'pt-BR', not {language!r:.60}"
+        )
+    return found[1].lower()
+
+
+def lexer_for(
+    language: str | None,
+    settings: frozenset[str],
+    dropped: frozenset[str] = frozenset(),
+    rules: table.Source | None = None,
+) -> Lexer:
+    """`settings` holds the style and the options that rules may depend on."""
+    language = language if language in table.LANGUAGES else None
+    if "social" in settings:
+        settings |= {"keep_clitics", "keep_hyphens"}
+    if rules is None:
+        return _lexer(language, settings, dropped, b"{}")
+    own = msgspec.json.encode(table.read(rules))
+    try:
+        return _lexer(language, settings, dropped, own)
+    except FormatError as error:
+        raise FormatError(f"cannot use {table.describe(rules)}: {error}") from None
+
+
+@lru_cache(maxsize=16)
+def _lexer(
+    language: str | None, settings: frozenset[str], dropped: frozenset[str], own: bytes
+) -> Lexer:
+    rules = table.shipped("default")
+    if language:
+        rules = rules.extend(table.shipped(language))
+    if "treebank" in settings:
+        rules = Table(rules.patterns, rules.lists).extend(table.shipped("treebank"))
+    rules = rules.extend(msgspec.json.decode(own, type=Table))
+    return Lexer(compile_table(rules, settings, dropped))
+
+
+@lru_cache(maxsize=1 << 14)
+def kind_of(token: str) -> str:
+    """The kind of a token that other rules made: that of its parts, or else "word"."""
+    lexer = lexer_for(None, frozenset({"social"}))
+    kinds = {part.kind for part in lexer.split(token, None, WORDS)}
+    return kinds.pop() if len(kinds) == 1 else "word"

@@ -1,0 +1,61 @@
+"""The styles that need no table: Unicode's default word boundaries, and white space."""
+
+import os
+from functools import cache
+
+import msgspec
+
+from tokenry.engine.patterns import run_of
+from tokenry.engine.patterns.dfa import build_automaton
+from tokenry.engine.patterns.parser import parse
+from tokenry.engine.patterns.tree import Chars, Node
+from tokenry.engine.unicode import tables
+from tokenry.engine.unicode.sets import Ranges, complement, ranges_of, union
+from tokenry.spec.patterns import Pattern
+from tokenry.text.matches import Finder
+from tokenry.text.words.table import FOLDER
+
+# UAX #29 as a pattern: any number of links, each joined to the character after it, then a last
+# part. The numbers are the standard's rules.
+_PARTS = {
+    "X": "({Extend}|{Format}|{ZWJ})*",  # 4
+    "AH": "{ALetter}|{Hebrew_Letter}",
+    "MidQ": "{MidNumLet}|{Single_Quote}",
+    "link": """
+          {AH}{X} ({MidLetter}|{MidQ}){X} (?={AH})                             # 6, 7
+        | {Hebrew_Letter}{X} {Double_Quote}{X} (?={Hebrew_Letter})             # 7b, 7c
+        | {Numeric}{X} ({MidNum}|{MidQ}){X} (?={Numeric})                      # 11, 12
+        | ({AH}|{Numeric}|{ExtendNumLet}){X} (?={AH}|{Numeric}|{ExtendNumLet}) # 5, 8-10, 13a, 13b
+        | ({Katakana}|{ExtendNumLet}){X} (?={Katakana}|{ExtendNumLet})         # 13, 13a, 13b
+        | {last}? {ZWJ} (?={Extended_Pictographic})                            # 3c
+    """,
+    "last": """
+          {Hebrew_Letter}{X} {Single_Quote}{X}                                 # 7a
+        | {Regional_Indicator}{X} {Regional_Indicator}{X}                      # 15, 16
+        | (\\S|{ExtendNumLet}){X}
+    """,
+    "word": "{link}*{last}",
+}
+
+
+@cache
+def unicode_words() -> Finder:
+    """The segments between default word boundaries (Unicode 17), without their white space."""
+    with open(os.path.join(FOLDER, "word_breaks.json"), "rb") as file:
+        sets = msgspec.json.decode(file.read(), type=dict[str, Ranges])
+    sets["Extended_Pictographic"] = tables.grapheme_properties()["Extended_Pictographic"]
+
+    @cache
+    def tree(name: str) -> Node:
+        if name in sets:
+            return Chars(sets[name])
+        return parse(Pattern(f"(?x){_PARTS[name]}", "tiktoken"), "2.0", tree)
+
+    return Finder(build_automaton(tree("word")))
+
+
+@cache
+def between_spaces() -> Finder:
+    """What `str.split` gives."""
+    spaces = union(tables.ranges("whitespace"), ranges_of("\x1c\x1d\x1e\x1f"))
+    return Finder(run_of(complement(spaces)))

@@ -1,0 +1,77 @@
+"""Tables of word rules: their form, and reading the shipped ones and users' own."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal
+
+import msgspec
+
+from tokenry.errors import ArgumentTypeError, FileError, FormatError
+
+FOLDER = os.path.join(os.path.dirname(__file__), "tables")
+LANGUAGES = ("de", "en", "es", "fr", "hi", "ja", "ta", "th", "zh")
+
+Setting = Literal["social", "speech", "keep_clitics", "keep_hyphens"]
+Source = str | os.PathLike[str] | Mapping[str, Any]
+
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A token is a `match` after one character of `previous`, and before a match of `next`."""
+
+    match: str
+    kind: str = "word"
+    previous: str = ""
+    next: str = ""
+    when: Setting | None = None
+    unless: Setting | None = None
+    uncut: bool = False  # the token may hold several Chinese, Japanese or Thai words
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """In any pattern, `{name}` stands for one of `patterns`, or any entry of one of `lists`."""
+
+    patterns: dict[str, str] = {}
+    lists: dict[str, str | list[str]] = {}
+    rules: list[Rule] = []
+
+    def entries(self, name: str) -> list[str]:
+        entries = self.lists.get(name, [])
+        return entries.split() if isinstance(entries, str) else entries
+
+    def extend(self, other: "Table") -> "Table":
+        """The other's patterns replace ours, its lists add to ours, and its rules come first."""
+        names = self.lists | other.lists
+        return Table(
+            self.patterns | other.patterns,
+            {name: self.entries(name) + other.entries(name) for name in names},
+            other.rules + self.rules,
+        )
+
+
+@cache
+def shipped(name: str) -> Table:
+    return read(os.path.join(FOLDER, f"{name}.toml"))
+
+
+def describe(source: Source) -> str:
+    return "the rules" if isinstance(source, Mapping) else f"the rules in {os.fspath(source)!r}"
+
+
+def read(source: Source) -> Table:
+    """A table from a TOML file, or from a mapping of the same form."""
+    if not isinstance(source, str | os.PathLike | Mapping):
+        raise ArgumentTypeError(f"rules must be a TOML file's path or a dict, not {source!r:.60}")
+    try:
+        if isinstance(source, Mapping):
+            return msgspec.convert(source, Table)
+        with open(source, encoding="utf-8-sig") as file:
+            return msgspec.convert(tomllib.loads(file.read()), Table)
+    except OSError as error:
+        raise FileError(f"cannot read {describe(source)}: {error.strerror}") from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise FormatError(
+            f"cannot use {describe(source)}: {error}; "
+            "a table is UTF-8 TOML with the parts patterns, lists and rules"
+        ) from None

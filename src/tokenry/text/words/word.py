@@ -1,0 +1,15 @@
+"""A token with its span and kind, and the forms in which tokens are returned."""
+
+from typing import NamedTuple
+
+# What a split gives for each token: its text, its span, or a `Word`.
+TEXTS, SPANS, WORDS = range(3)
+
+
+class Word(NamedTuple):
+    """`text` is the original's `[start:end]`. `kind` is "word", "number", "url" and so on."""
+
+    text: str
+    start: int
+    end: int
+    kind: str
