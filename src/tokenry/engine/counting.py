@@ -3,16 +3,17 @@
 As in encoding, text is cut into snippets, and the plain pipeline runs once for each distinct one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memmove
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.documents import Documents
-from cython.cimports.tokenry.engine.native import isize, u8p, u32, u32p, u64, u64p
+from cython.cimports.tokenry.engine.documents import view
+from cython.cimports.tokenry.engine.native import isize, u8, u8p, u32, u32p, u64p
 from cython.cimports.tokenry.engine.pipeline import Pipeline
-from cython.cimports.tokenry.engine.scanner import Scan, Scanner, Sources
-from cython.cimports.tokenry.engine.tally import Entries, Tally
+from cython.cimports.tokenry.engine.scanner import Scan, Scanner, Source, Sources
+from cython.cimports.tokenry.engine.tally import AHEAD, Entries, Item, Items, Tally, text_of
 from cython.cimports.tokenry.engine.utf8 import read_utf8, write_utf8
 from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work
 from msgspec.structs import replace
@@ -24,7 +25,8 @@ from tokenry.engine.options import Gates
 from tokenry.engine.steps.split import Split
 from tokenry.spec import Spec, Template, models, splitters
 
-BATCH = cython.declare(cython.const[isize], 2048)  # characters that the pipeline takes at once
+BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned or run at once
+OPENS = cython.declare(cython.const[u8], 0xFF)  # no UTF-8: marks the first snippet of a document
 LIMIT = (1 << 31) - 1  # bytes between two safe cuts
 
 
@@ -56,39 +58,93 @@ class Counter:
     def __reduce__(self) -> tuple[Any, ...]:
         return Counter, (self.spec,)
 
-    def count(self, texts: Iterable[str], opens: bool = True) -> Tally:
-        """Unless the first text `opens` its document, it follows a safe cut."""
-        documents: Documents = Documents(texts, self.scanner, False)
-        sources: Sources = cython.cast(Sources, documents.sources.data)
-        if documents.sources.length:
-            sources[0].opens = opens
-        snippets: Tally = Tally()
-        text: Buffer = Buffer(1, LIMIT)
-        cuts: Buffer = Buffer(4)
+    def count(self, texts: Iterable[str], continued: Container[int] = ()) -> Tally:
+        """A text whose index is `continued` goes on from the one before, or from a safe cut."""
+        sources: Buffer = Buffer(cython.sizeof(Source))
+        held: list[str] = []
+        for text in texts:
+            source: Sources = cython.cast(Sources, push(sources))
+            held.append(view(text, False, source))
+            source.opens = sources.length - 1 not in continued
+        cutter: _Cutter = _Cutter(self.scanner)
         at: isize
         with cython.nogil:
-            for at in range(documents.sources.length):
-                self.read(sources + at, snippets, text, cuts)
-        return _divide(snippets, self.pipeline, self.gate, False)
+            for at in range(sources.length):
+                cutter.read(cython.cast(Sources, sources.data) + at)
+            cutter.close()
+        return _divide(cutter.snippets, self.pipeline, self.gate, False)
 
     def split(self, texts: Tally) -> Tally:
         """The pieces of texts that are counted already. Each is a document."""
         return _divide(texts, self.pipeline, self.gate, True)
 
+
+@cython.final
+@cython.cclass
+class _Cutter:
+    """Counts snippets. Between calls, `scan` holds what follows the last cut."""
+
+    scanner: Scanner
+    snippets: Tally
+    text: Buffer
+    cuts: Buffer
+    scan: Scan
+    opens: cython.bint  # the next character starts a document, and that matters
+
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner, self.snippets = scanner, Tally()
+        self.text, self.cuts = Buffer(1, LIMIT), Buffer(4)
+        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + 2, 0))
+        self.scan = Scan(text=cython.cast(u8p, self.text.data), cuts=cuts, size=0, count=1, row=0)
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def read(self, source: Sources, snippets: Tally, text: Buffer, cuts: Buffer) -> cython.int:
-        if not source.length:
-            return 0
-        scan = cython.declare(Scan)
-        scan.text = cython.cast(u8p, room(text, 4 * source.length))
-        scan.cuts = cython.cast(u32p, room(cuts, source.length + 2))
-        scan.cuts[0], scan.count, scan.size, scan.row = 0, 1, 0, 0
-        self.scanner.scan(cython.address(scan), source, 0, source.length)
-        scan.cuts[scan.count] = scan.size
-        snippets.insert(scan.text, scan.cuts[1], 1, source.opens and self.scanner.starts_matter)
-        snippets.insert_all(scan.text, scan.cuts + 1, scan.count - 1)
+    def read(self, source: Sources) -> cython.int:
+        if source.opens:
+            self.close()
+            self.opens = self.scanner.starts_matter
+        if self.opens and source.length:
+            self.scan.text[0], self.scan.size, self.opens = OPENS, 1, False
+        start: isize = 0
+        while start < source.length:
+            end: isize = min(start + BATCH, source.length)
+            self.text.length = self.scan.size
+            room(self.text, 4 * BATCH)
+            self.scan.text = cython.cast(u8p, self.text.data)
+            self.scanner.scan(cython.address(self.scan), source, start, end)
+            self.flush()
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def close(self) -> cython.int:
+        """End the document, and so its last snippet."""
+        self.scan.cuts[1], self.scan.row = self.scan.size, 0
+        self.scan.count += self.scan.size > 0
+        return self.flush()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def flush(self) -> cython.int:
+        items = cython.declare(Item[128])
+        text: u8p = self.scan.text
+        cuts: u32p = self.scan.cuts
+        at: isize
+        while self.scan.count > 1:
+            count: isize = min(self.scan.count - 1, AHEAD)
+            for at in range(count):
+                item: Items = items + at
+                item.text, item.size, item.count = text + cuts[at], cuts[at + 1] - cuts[at], 1
+            self.snippets.insert_all(items, count)
+            self.scan.count -= count
+            cuts += count
+        if cuts[0]:
+            self.scan.size -= cuts[0]
+            memmove(text, text + cuts[0], self.scan.size)
         return 0
 
 
@@ -111,7 +167,7 @@ def count_characters(pieces: Tally) -> tuple[dict[str, int], list[tuple[str, boo
     at: isize
     for at in range(pieces.entries.length):
         entry: Entries = cython.cast(Entries, pieces.entries.data) + at
-        text: u8p = cython.cast(u8p, pieces.text.data) + entry.start
+        text: u8p = text_of(pieces, entry)
         done: isize = 0
         while done < entry.size:
             first: cython.int = done == 0
@@ -125,25 +181,26 @@ def count_characters(pieces: Tally) -> tuple[dict[str, int], list[tuple[str, boo
     return {chr(c): counts[c] for c in seen}, ways
 
 
-def encode_pieces(pieces: Tally, model: models.Model, byte_level: bool) -> tuple[Buffer, Buffer]:
-    """The ids of all the pieces in a row, and how many each has, both as 32-bit numbers."""
+def encode_pieces(
+    pieces: Tally, model: models.Model, byte_level: bool
+) -> Iterator[tuple[Buffer, Buffer]]:
+    """In batches, the pieces' ids and how many each has, as 32-bit numbers in reused buffers."""
     spelling = (splitters.ByteLevel(use_regex=False),) if byte_level else ()
     pipeline: Pipeline = Pipeline(lower(Spec(model, splitters=spelling)).steps())
     gate = bytes(len(model.tokens))
     work: Work = Work()
     work.gate, work.skip_unknown = gate, True
-    ids: Buffer = Buffer(4)
     lengths: Buffer = Buffer(4)
     done: isize = 0
     at: isize
-    with cython.nogil:
-        while done < pieces.entries.length:
-            done = _run(pipeline, work, pieces, done, True)
-            ids.append(work.output.data, work.output.length)
-            for at in range(work.snippets.length):
-                words: u32 = cython.cast(Snippets, work.snippets.data)[at].words
-                cython.cast(u32p, push(lengths))[0] = words
-    return ids, lengths
+    while done < pieces.entries.length:
+        done = _run(pipeline, work, pieces, done, True)
+        lengths.length = 0
+        for at in range(work.snippets.length):
+            cython.cast(u32p, push(lengths))[0] = cython.cast(Snippets, work.snippets.data)[
+                at
+            ].words
+        yield work.output, lengths
 
 
 @cython.cfunc
@@ -153,16 +210,12 @@ def _divide(texts: Tally, pipeline: Pipeline, gate: bytes, documents: cython.bin
     work: Work = Work()
     work.gate = gate
     done: isize = 0
-    at: isize
     with cython.nogil:
         pieces.index(texts.entries.length)
         while done < texts.entries.length:
             entries: Entries = cython.cast(Entries, texts.entries.data) + done
             done = _run(pipeline, work, texts, done, documents)
-            for at in range(work.pieces.length):
-                piece: Pieces = cython.cast(Pieces, work.pieces.data) + at
-                if piece.token == TEXT and piece.start < piece.end:
-                    _count_piece(pieces, work, piece, entries[piece.snippet].count)
+            _count_pieces(pieces, work, entries)
     return pieces
 
 
@@ -174,8 +227,9 @@ def _run(pipeline: Pipeline, work: Work, texts: Tally, at: isize, documents: cyt
     work.clear()
     while at < texts.entries.length and work.chars.length < BATCH:
         entry: Entries = cython.cast(Entries, texts.entries.data) + at
-        text: u8p = cython.cast(u8p, texts.text.data) + entry.start
-        work.add(text, entry.size, documents or entry.opens)
+        text: u8p = text_of(texts, entry)
+        marked: cython.bint = not documents and text[0] == OPENS
+        work.add(text + marked, entry.size - marked, documents or marked)
         at += 1
     pipeline.run(work)
     return at
@@ -184,13 +238,23 @@ def _run(pipeline: Pipeline, work: Work, texts: Tally, at: isize, documents: cyt
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _count_piece(pieces: Tally, work: Work, piece: Pieces, count: u64) -> isize:
-    work.spelled.length = 0
-    text: u8p = cython.cast(
-        u8p, room(work.spelled, 4 * cython.cast(isize, piece.end - piece.start))
-    )
-    size: isize = 0
+def _count_pieces(pieces: Tally, work: Work, snippets: Entries) -> cython.int:
+    items = cython.declare(Item[128])
+    chars: u32p = cython.cast(u32p, work.chars.data)
+    text: u8p = cython.cast(u8p, room(work.spelled, 4 * work.chars.length))
+    held: isize = 0
+    index: isize
     at: isize
-    for at in range(piece.start, piece.end):
-        size += write_utf8(text + size, cython.cast(u32p, work.chars.data)[at])
-    return pieces.insert(text, size, count, False)
+    for index in range(work.pieces.length):
+        piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
+        if piece.token == TEXT and piece.start < piece.end:
+            item: Items = items + held
+            item.text, item.count = text, snippets[piece.snippet].count
+            for at in range(piece.start, piece.end):
+                text += write_utf8(text, chars[at])
+            item.size = text - item.text
+            held += 1
+        if held == AHEAD or index + 1 == work.pieces.length:
+            pieces.insert_all(items, held)
+            held = 0
+    return 0

@@ -12,15 +12,17 @@ from cython.cimports.tokenry.engine.native import (
     hash_bytes,
     isize,
     load64,
+    mix,
     prefetch,
     u8p,
     u32,
     u64,
     u64p,
 )
-from cython.cimports.tokenry.engine.tally import Entries, Entry
+from cython.cimports.tokenry.engine.tally import AHEAD, HEAD, Entries, Entry, Item, Items, text_of
 
-AHEAD = cython.declare(cython.const[isize], 64)  # texts whose slots are fetched together
+MAX_SIZE = (1 << 32) - 1  # bytes of distinct text
+_MASK = cython.declare(cython.uchar[32], [0xFF] * 16 + [0] * 16)
 
 
 @cython.final
@@ -33,13 +35,13 @@ class Tally:
     """
 
     def __init__(self, counts: Iterable[tuple[str, int]] = ()) -> None:
-        self.entries, self.text, self.slots = Buffer(cython.sizeof(Entry)), Buffer(1), Buffer(8)
-        self.bits = 0
+        self.entries, self.text = Buffer(cython.sizeof(Entry)), Buffer(1, MAX_SIZE)
+        self.slots, self.bits = Buffer(8), 0
         self.index(64)
         for text, count in counts:
             encoded: bytes = text.encode(errors="surrogateescape")
             if encoded and count:
-                self.insert(encoded + bytes(8), len(encoded), count, False)
+                self.insert(encoded + bytes(HEAD), len(encoded), count)
 
     def __len__(self) -> int:
         return self.entries.length  # type: ignore[no-any-return]
@@ -61,42 +63,36 @@ class Tally:
     def items(self) -> Iterator[tuple[str, int]]:
         at: isize
         for at in range(self.entries.length):
-            entry: Entry = cython.cast(Entries, self.entries.data)[at]
-            text: bytes = cython.cast(u8p, self.text.data)[entry.start : entry.start + entry.size]
-            yield text.decode(errors="surrogateescape"), entry.count
-
-    def update(self, other: Tally) -> None:
-        """Add the counts of another tally."""
-        entries: Entries = cython.cast(Entries, other.entries.data)
-        text: u8p = cython.cast(u8p, other.text.data)
-        at: isize
-        with cython.nogil:
-            for at in range(other.entries.length):
-                if at + 16 < other.entries.length:
-                    _hash_ahead(self, text + entries[at + 16].start, entries[at + 16].size)
-                self.insert(text + entries[at].start, entries[at].size, entries[at].count, False)
-
-    def select(self, chosen: bytes) -> Tally:
-        """The entries whose byte in `chosen` is not 0."""
-        result: Tally = Tally()
-        at: isize
-        for at in range(min(self.entries.length, len(chosen))):
-            entry: Entry = cython.cast(Entries, self.entries.data)[at]
-            if chosen[at]:
-                text: u8p = cython.cast(u8p, self.text.data) + entry.start
-                result.insert(text, entry.size, entry.count, False)
-        return result
+            entry: Entries = cython.cast(Entries, self.entries.data) + at
+            yield text_of(self, entry)[: entry.size].decode("utf-8", "surrogateescape"), entry.count
 
     def rows(self) -> Buffer:
         """Three 64-bit numbers for each entry: its count, its size in bytes and its text's hash."""
         rows: Buffer = Buffer(24)
         at: isize
         for at in range(self.entries.length):
-            entry: Entry = cython.cast(Entries, self.entries.data)[at]
+            entry: Entries = cython.cast(Entries, self.entries.data) + at
             row: u64p = cython.cast(u64p, push(rows))
-            row[0], row[1] = entry.count, entry.size
-            row[2] = hash_bytes(cython.cast(u8p, self.text.data) + entry.start, entry.size)
+            row[0], row[1], row[2] = entry.count, entry.size, _hash_of(self, entry)
         return rows
+
+    def update(self, other: Tally, chosen: bytes | None = None) -> None:
+        """Add another tally's entries, or only those whose byte in `chosen` is not 0."""
+        wanted: cython.p_const_char = cython.NULL
+        if chosen is not None:
+            wanted = chosen
+        items = cython.declare(Item[128])
+        held: isize = 0
+        at: isize
+        with cython.nogil:
+            for at in range(other.entries.length):
+                entry: Entries = cython.cast(Entries, other.entries.data) + at
+                item: Items = items + held
+                item.text, item.size, item.count = text_of(other, entry), entry.size, entry.count
+                held += not wanted or wanted[at] != 0
+                if held == AHEAD or at + 1 == other.entries.length:
+                    self.insert_all(items, held)
+                    held = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tally, (), (bytes(self.entries), bytes(self.text))
@@ -107,36 +103,36 @@ class Tally:
         self.text.append(cython.cast(u8p, text), len(text))
         self.index(self.entries.length)
 
-    def insert(
-        self, text: cython.p_const_uchar, size: isize, count: u64, opens: cython.bint
-    ) -> isize:
-        """Count a text that has 8 readable bytes after it, and give the number of its entry."""
-        return _insert(self, hash_bytes(text, size), text, size, count, opens)
+    def insert(self, text: cython.p_const_uchar, size: isize, count: u64) -> isize:
+        """Count a text, and give the number of its entry."""
+        item = cython.declare(Item)
+        item.text, item.size, item.count = text, size, count
+        _digest(cython.address(item))
+        return _insert(self, cython.address(item))
 
-    def insert_all(
-        self, text: cython.p_const_uchar, cuts: cython.p_const_uint, count: isize
-    ) -> cython.int:
-        """Count each text between two of the `count + 1` cuts."""
-        hashes = cython.declare(u64[64])
+    def insert_all(self, items: Items, count: isize) -> cython.int:
+        """Count up to AHEAD texts. Their slots and entries are waited for all at once."""
+        slots: u64p = cython.cast(u64p, self.slots.data)
+        entries: Entries = cython.cast(Entries, self.entries.data)
+        shift: cython.int = 64 - self.bits
         at: isize
-        while count > 0:
-            for at in range(min(count, AHEAD)):
-                hashes[at] = _hash_ahead(self, text + cuts[at], cuts[at + 1] - cuts[at])
-            for at in range(min(count, AHEAD)):
-                _insert(self, hashes[at], text + cuts[at], cuts[at + 1] - cuts[at], 1, False)
-            cuts += AHEAD
-            count -= AHEAD
+        for at in range(count):
+            _digest(items + at)
+            prefetch(slots + (items[at].hash >> shift))
+        for at in range(count):
+            prefetch(entries + cython.cast(u32, slots[items[at].hash >> shift]) - 1)
+        for at in range(count):
+            _insert(self, items + at)
         return 0
 
     def index(self, capacity: isize) -> cython.int:
         """Make the slots anew, with room for more than this many entries."""
-        while 1 << self.bits <= 2 * capacity:
+        while cython.cast(isize, 1) << self.bits <= 2 * capacity:
             self.bits += 1
         slots: u64p = cython.cast(u64p, self.slots.fill(cython.cast(isize, 1) << self.bits, 0))
         at: isize
         for at in range(self.entries.length):
-            entry: Entries = cython.cast(Entries, self.entries.data) + at
-            hash: u64 = hash_bytes(cython.cast(u8p, self.text.data) + entry.start, entry.size)
+            hash: u64 = _hash_of(self, cython.cast(Entries, self.entries.data) + at)
             place: isize = hash >> (64 - self.bits)
             while slots[place]:
                 place = (place + 1) & (self.slots.length - 1)
@@ -148,41 +144,60 @@ class Tally:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _hash_ahead(tally: Tally, text: cython.p_const_uchar, size: isize) -> u64:
-    hash: u64 = hash_bytes(text, size)
-    prefetch(cython.cast(u64p, tally.slots.data) + (hash >> (64 - tally.bits)))
-    return hash
+def _digest(item: Items) -> cython.void:
+    """Fill in the head and the hash, with no branch on the size of a short text."""
+    mask: u8p = _MASK + HEAD - min(item.size, HEAD)
+    low: u64 = load64(item.text) & load64(mask)
+    high: u64 = load64(item.text + 8) & load64(mask + 8)
+    hash: u64 = mix(low + item.size)
+    if item.size > HEAD:
+        hash ^= hash_bytes(item.text + HEAD, item.size - HEAD)
+    item.head[0], item.head[1] = low, high
+    item.hash = mix(hash ^ hash >> 32 ^ mix(high) >> 5)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _hash_of(tally: Tally, entry: Entries) -> u64:
+    item = cython.declare(Item)
+    item.text, item.size = text_of(tally, entry), entry.size
+    _digest(cython.address(item))
+    return item.hash
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _insert(
-    tally: Tally, hash: u64, text: cython.p_const_uchar, size: isize, count: u64, opens: cython.bint
-) -> isize:
-    ones: cython.p_const_char = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
-    head: u64 = load64(text) & load64(ones + 8 - min(size, 8))
+def _insert(tally: Tally, item: Items) -> isize:
     slots: u64p = cython.cast(u64p, tally.slots.data)
-    place: isize = hash >> (64 - tally.bits)
+    place: isize = item.hash >> (64 - tally.bits)
     while slots[place]:
         number: isize = cython.cast(u32, slots[place]) - 1
         entry: Entries = cython.cast(Entries, tally.entries.data) + number
         if (
-            slots[place] >> 32 == cython.cast(u32, hash)
-            and not (entry.head ^ head | entry.size ^ size | entry.opens ^ opens)
-            and (
-                size <= 8 or not memcmp(cython.cast(u8p, tally.text.data) + entry.start, text, size)
-            )
+            slots[place] >> 32 == cython.cast(u32, item.hash)
+            and not entry.head[0] ^ item.head[0] | entry.head[1] ^ item.head[1]
+            and entry.size == item.size
+            and (item.size <= HEAD or not memcmp(text_of(tally, entry), item.text, item.size))
         ):
-            entry.count += count
+            entry.count += item.count
             return number
         place = (place + 1) & (tally.slots.length - 1)
-    cython.cast(Entries, push(tally.entries))[0] = Entry(
-        head, count, tally.text.length, size, opens
-    )
-    tally.text.append(text, size)
-    slots[place] = hash << 32 | tally.entries.length
+    return _add(tally, item, place)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _add(tally: Tally, item: Items, place: isize) -> isize:
+    entry: Entries = cython.cast(Entries, push(tally.entries))
+    entry.head, entry.count = item.head, item.count
+    entry.start, entry.size = tally.text.length, item.size
+    tally.text.append(item.text, item.size)
+    cython.cast(u64p, tally.slots.data)[place] = item.hash << 32 | tally.entries.length
     if 2 * tally.entries.length > tally.slots.length:
         tally.index(tally.entries.length)
     return tally.entries.length - 1

@@ -1,10 +1,12 @@
 """The symbols that a model starts from: all the bytes, or the characters that were seen."""
 
 import codecs
+from collections.abc import Container
 
 from tokenry.engine.counting import count_characters
 from tokenry.engine.tally import Tally
 from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.spec.models import BPE
 from tokenry.training.job import Job
 
 _BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_ALPHABET)}
@@ -15,8 +17,24 @@ def alphabet(job: Job, prefix: str = "", suffix: str = "") -> list[str]:
     if job.settings.byte_level:
         letters = sorted(BYTE_ALPHABET)
         return letters + [letter + suffix for letter in letters if suffix]
+    return _characters(job, prefix, suffix, (), job.settings.max_alphabet)
+
+
+def missing_symbols(job: Job, model: BPE) -> list[str]:
+    """The characters that a model lacks: the most frequent, in at most half of its new tokens."""
+    if job.settings.byte_level:
+        return []
+    known = set(model.tokens)
+    most = job.settings.max_alphabet or (job.size(len(model.tokens)) - len(model.tokens)) // 2
+    return [s for s in _characters(job, model.prefix, model.suffix, known, most) if s not in known]
+
+
+def _characters(
+    job: Job, prefix: str, suffix: str, known: Container[str], most: int | None
+) -> list[str]:
     counts, ways = count_characters(job.pieces)
-    kept = set(sorted(counts, key=counts.__getitem__, reverse=True)[: job.settings.max_alphabet])
+    new = sorted((c for c in counts if c not in known), key=counts.__getitem__, reverse=True)
+    kept = {*new[:most], *(c for c in counts if c in known)}
     if seeds := job.seeds():
         kept.update(*seeds)
         ways += count_characters(Tally((seed, 1) for seed in seeds))[1]

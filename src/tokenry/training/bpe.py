@@ -1,10 +1,12 @@
 """Byte-pair encoding (Sennrich et al. 2016), after the merges that must rank first."""
 
+from msgspec.structs import replace
+
 from tokenry.engine.counting import count_graphemes
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
-from tokenry.training.alphabet import alphabet
+from tokenry.training.alphabet import alphabet, missing_symbols
 from tokenry.training.job import Algorithm, Job
 from tokenry.training.merger import Merger
 
@@ -28,7 +30,7 @@ def begin(job: Job) -> Merger:
     """The alphabet, with the merges that build graphemes and seed tokens."""
     given, suffix = job.blank.model, job.settings.end_of_word or ""
     if isinstance(given, BPE):
-        start = given
+        start = replace(given, tokens=(*given.tokens, *missing_symbols(job, given)))
     else:
         tokens = tuple(dict.fromkeys([*given.tokens, *alphabet(job, suffix=suffix)]))
         start = BPE(
@@ -44,8 +46,12 @@ def begin(job: Job) -> Merger:
 
 def _build_graphemes(merger: Merger, job: Job) -> None:
     """They get at most half of the merges. One that is made later could be cut, so none is."""
-    if job.settings.end_of_word or isinstance(job.blank.model, BPE):
-        raise ArgumentError("keep_graphemes cannot be combined with end_of_word or extend")
+    settings = job.settings
+    if settings.end_of_word or not settings.respect_characters or isinstance(job.blank.model, BPE):
+        raise ArgumentError(
+            "keep_graphemes needs respect_characters, and cannot be combined with end_of_word or"
+            " extend"
+        )
     if len(job.counter.split(Tally([("மி", 1)]))) > 1:
         raise ArgumentError(
             "keep_graphemes needs a split that keeps marks with their letters, such as the"

@@ -22,6 +22,7 @@ BATCH = 1 << 22  # characters whose snippets are counted together
 # What a distinct piece costs, and each of its bytes, up to the end of merging.
 PIECE_COST, BYTE_COST = 64, 40
 DEFAULT_MAX_MEMORY = "4GB"
+MOST_MEMORY = 50 * 10**9  # merging numbers the symbols in 32 bits
 
 
 class Summary(msgspec.Struct):
@@ -59,7 +60,8 @@ class Counts:
         kept = numpy.empty(len(order), bool)
         kept[order] = (PIECE_COST + BYTE_COST * sizes[order]).cumsum() <= self.max_memory * 3 // 4
         self.dropped += int((counts * sizes)[~kept].sum())
-        self.pieces = self.pieces.select(kept.tobytes())
+        before, self.pieces = self.pieces, Tally()
+        self.pieces.update(before, kept.tobytes())
 
 
 def count(
@@ -96,33 +98,36 @@ def _count_portion(
     with ThreadPoolExecutor(job.threads) as pool:
         results: Iterable[Tally] = (counter.count(*batch) for batch in batches)
         if job.threads > 1:
-            results = ordered(pool, counter.count, batches, job.threads + 1)
+            results = ordered(pool, counter.count, batches, job.threads)
         for pieces in results:
             counts.add(pieces)
     return counts.pieces, counts.dropped, job.tallies
 
 
-def _batches(items: Iterable[corpus.Item], counter: Counter) -> Iterator[tuple[list[str], bool]]:
-    """Texts, and whether the first opens its document. A long one is divided at safe cuts."""
+def _batches(
+    items: Iterable[corpus.Item], counter: Counter
+) -> Iterator[tuple[list[str], set[int]]]:
+    """Texts, and the indexes of those that continue a document. A batch ends at a safe cut."""
     texts: list[str] = []
-    size, opens = 0, True
+    continued: set[int] = set()
+    size = 0
     for item in items:
+        if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
+            yield texts, continued
+            texts, continued, size = [], set(), 0
         if isinstance(item, corpus.Block):
             texts += item.texts
             size += sum(map(len, item.texts)) + len(item.texts)
-        else:
-            held: list[str] = []
-            for part in item.parts:
-                size += len(part)
-                if size >= BATCH and (cut := counter.scanner.last_cut(part)):
-                    yield [*texts, "".join([*held, part[:cut]])], opens
-                    texts, held, size, opens, part = [], [], 0, False, part[cut:]
-                held.append(part)
-            texts.append("".join(held))
-        if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
-            yield texts, opens
-            texts, size, opens = [], 0, True
-    yield texts, opens
+            continue
+        for index, part in enumerate(item.parts):
+            if index:
+                continued.add(len(texts))
+            size += len(part)
+            if size >= BATCH and (cut := counter.scanner.last_cut(part)):
+                yield [*texts, part[:cut]], continued
+                texts, continued, size, part = [], {0}, 0, part[cut:]
+            texts.append(part)
+    yield texts, continued
 
 
 def _table(words: Mapping[Any, Any]) -> Tally:
@@ -146,5 +151,5 @@ def parse_memory(amount: int | str) -> int:
     if found:
         power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0
         if size := int(float(found[1]) * (1024 if found[3] else 1000) ** power):
-            return min(size, 1 << 60)
+            return min(size, MOST_MEMORY)
     raise ArgumentError(f"max_memory must be a size such as 500MB or 8GB, not {amount!r:.60}")

@@ -1,5 +1,7 @@
 """Starting from an existing tokenizer: with its vocabulary, or with its pipeline alone."""
 
+import math
+
 from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
@@ -33,26 +35,25 @@ def inherit(spec: Spec, settings: Settings, algorithm: str) -> Settings:
     for option in sorted(settings.changed() & _INHERITED):
         raise ArgumentError(f"{option} comes from the existing tokenizer; leave it out")
     model = spec.model
-    if algorithm != algorithm_of(spec) and (
-        _affix(model) or algorithm in ("wordpiece", "superbpe")
+    spelling = (splitters.ByteLevel, normalizers.ByteLevel)
+    byte_level = any(isinstance(step, spelling) for step in spec.normalizers + spec.splitters)
+    marked = getattr(model, "prefix", "") or getattr(model, "suffix", "")
+    unfit = ("wordpiece", "word", "char") if byte_level else ("wordpiece",)
+    if algorithm == "superbpe" or (
+        algorithm != algorithm_of(spec) and (marked or algorithm in unfit)
     ):
         raise ArgumentError(
             f"the pipeline of a {algorithm_of(spec)} tokenizer does not suit {algorithm};"
             " give the split and other options yourself"
         )
-    spelling = (splitters.ByteLevel, normalizers.ByteLevel)
     return replace(
         settings,
-        byte_level=any(isinstance(step, spelling) for step in spec.normalizers + spec.splitters),
+        byte_level=byte_level,
         byte_fallback=getattr(model, "byte_fallback", False),
         unk_token=None if model.unk_id is None else model.tokens[model.unk_id],
         end_of_word=getattr(model, "suffix", "") or None,
         prefix=getattr(model, "prefix", "") or settings.prefix,
     )
-
-
-def _affix(model: models.Model) -> str:
-    return getattr(model, "prefix", "") or getattr(model, "suffix", "")
 
 
 def extensible(spec: Spec, settings: Settings) -> Spec:
@@ -64,7 +65,13 @@ def extensible(spec: Spec, settings: Settings) -> Spec:
         )
     if settings.special_tokens:
         raise ArgumentError("extend adds no special tokens; add them afterwards with with_tokens")
-    return replace(spec, model=replace(spec.model, tokens=tuple(spec.tokens())))
+    tokens = tuple(spec.tokens())
+    if (settings.vocab_size or (math.inf if settings.merges else 0)) <= len(tokens):
+        raise ArgumentError(
+            f"extend needs a vocab_size above the tokenizer's {len(tokens)}, or a number of merges"
+            " to add"
+        )
+    return replace(spec, model=replace(spec.model, tokens=tokens))
 
 
 def emptied(spec: Spec, settings: Settings) -> Spec:

@@ -51,9 +51,10 @@ class Job(msgspec.Struct, frozen=True):
             return least + merges
         wanted = wanted or DEFAULT_VOCAB_SIZE
         if wanted < least:
+            large = least > 1000 and not self.settings.byte_level
             raise ArgumentError(
                 f"vocab_size={wanted} is too small: the alphabet and the tokens that must be kept"
-                f" need at least {least}"
+                f" need at least {least}{'; max_alphabet leaves out rare characters' * large}"
             )
         return wanted if merges is None else min(wanted, least + merges)
 

@@ -1,11 +1,10 @@
 """The merge loop, which every kind of BPE and WordPiece share: take the best pair, and merge it."""
 
-from array import array
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, u8p, u32
+from cython.cimports.tokenry.engine.buffer import Buffer, room
+from cython.cimports.tokenry.engine.native import isize, u8p, u32, u32p
 from cython.cimports.tokenry.engine.utf8 import is_continuation, is_escape, read_utf8
 from msgspec.structs import replace
 
@@ -13,36 +12,52 @@ from tokenry.engine.tally import Tally
 from tokenry.spec.models import BPE
 from tokenry.training.alphabet import unspell
 from tokenry.training.blank import BYTE_TOKENS
-from tokenry.training.job import Job
+from tokenry.training.job import Job, Progress
 from tokenry.training.pairs import PairCounts
 from tokenry.training.ranking import ByFrequency, ByLikelihood
+from tokenry.training.settings import Settings
 
-Rule = Callable[[bytes], object]  # true for a text that must not become a token
+_BYTE_TOKENS = frozenset(BYTE_TOKENS)
 
 
+@cython.final
+@cython.cclass
 class Merger:
     """A BPE model that grows to `size` tokens. Every merge makes a token that is new.
 
-    It leaves room for the `owed` tokens, until a merge makes them.
+    It leaves room for the `owed` tokens, until a merge makes them. Its `rules` are functions
+    that are true for the bytes of a text that must not become a token.
     """
+
+    tokens = cython.declare(list, visibility="readonly")
+    owed = cython.declare(dict, visibility="readonly")
+    size = cython.declare(isize, visibility="readonly")
+    rules = cython.declare(list, visibility="public")
+    texts: list[bytes | None]  # of each token without its affixes; None if it stands for no text
+    taken: set[str | None]
+    start: BPE
+    settings: Settings
+    progress: Progress
+    merges: Buffer
+    rank: u32
 
     def __init__(self, start: BPE, job: Job, owed: Iterable[str] = ()) -> None:
         self.start, self.settings, self.progress = start, job.settings, job.progress
-        self.tokens: list[Any] = list(start.tokens)
+        self.tokens = list(start.tokens)
         self.taken = set(self.tokens)
         self.owed = dict.fromkeys(owed)
         self.size = job.size(len(self.tokens) + len(self.owed))
-        self.merges = array("I", start.merges)
-        self.rank = max(self.merges[3::4], default=-1) + 1
-        self.rules: list[Rule] = []
-        # The text of each token without its affixes; None for one that stands for no text.
+        self.merges = Buffer(4)
+        self.merges.append(cython.cast(u8p, start.merges), len(start.merges) // 4)
+        self.rank = max(memoryview(start.merges).cast("I")[3::4], default=-1) + 1
+        self.rules = []
         self.texts = [self._text(token) for token in self.tokens]
         for id in (start.unk_id, *start.atoms, *(token.id for token in job.blank.added)):
             if id is not None and len(self.texts[id] or b"") > 1:
                 self.texts[id] = None
 
     def model(self) -> BPE:
-        return replace(self.start, tokens=tuple(self.tokens), merges=self.merges.tobytes())
+        return replace(self.start, tokens=tuple(self.tokens), merges=bytes(self.merges))
 
     def rank_pairs(self, pieces: Tally, least: int | None = None) -> ByFrequency:
         """The pairs of the pieces as they are encoded now, if they occur `least` times."""
@@ -59,44 +74,53 @@ class Merger:
             while len(self.tokens) + len(self.owed) < size and self.step(ranking):
                 ranking.merge(len(self.tokens) - 1)
 
-    def step(self, ranking: ByFrequency) -> tuple[int, int] | None:
-        """Make a token of the best pair that may be one."""
+    @cython.ccall
+    def step(self, ranking: ByFrequency) -> tuple[int, int, int] | None:
+        """Make a token of the best pair that may be one, and give the ids of all three."""
+        left: isize
+        right: isize
         while best := ranking.pop():
             left, right, count = best
             first, second = self.texts[left], self.texts[right]
-            if first is None or second is None or not self._allows(first + second):
+            if first is None or second is None or not self._allows(text := first + second):
                 continue
-            token = self.tokens[left] + self.tokens[right].removeprefix(self.start.prefix)
-            if token in self.taken:
-                continue
-            self.merges.extend((left, right, len(self.tokens), self.rank))
-            self.rank += 1
-            self.tokens.append(token)
-            self.taken.add(token)
-            self.owed.pop(token, None)
-            self.texts.append(first + second)
-            self.progress.merged(self.tokens[left], self.tokens[right], count)
-            self.progress.learned(len(self.tokens), self.size)
-            return left, right
+            tail: str = self.tokens[right]
+            if self.start.prefix:
+                tail = tail.removeprefix(self.start.prefix)
+            if (token := self.tokens[left] + tail) not in self.taken:
+                self._add(token, text, left, right)
+                self.progress.merged(self.tokens[left], self.tokens[right], count)
+                self.progress.learned(len(self.tokens), self.size)
+                return left, right, len(self.tokens) - 1
         return None
 
-    def _allows(self, text: bytes) -> bool:
+    @cython.cfunc
+    def _add(self, token: str, text: bytes, left: u32, right: u32) -> cython.int:
+        merge: u32p = cython.cast(u32p, room(self.merges, 4))
+        merge[0], merge[1], merge[2], merge[3] = left, right, len(self.tokens), self.rank
+        self.merges.length += 4
+        self.rank += 1
+        self.tokens.append(token)
+        self.texts.append(text)
+        self.taken.add(token)
+        self.owed.pop(token, None)
+        return 0
+
+    @cython.cfunc
+    def _allows(self, text: bytes) -> cython.bint:
         settings = self.settings
         if settings.byte_level and settings.respect_characters and _straddles(text):
             return False
         limit = settings.max_token_length
         if limit and len(text if settings.byte_level else text.decode()) > limit:
             return False
-        return not (self.rules and any(rule(text) for rule in self.rules))
+        return not (self.rules and [rule for rule in self.rules if rule(text)])
 
-    def _text(self, token: Any) -> bytes | None:
+    def _text(self, token: str | None) -> bytes | None:
         if token is None or (self.start.byte_fallback and token in _BYTE_TOKENS):
             return None
         text = token.removeprefix(self.start.prefix).removesuffix(self.start.suffix) or token
         return unspell(text) if self.settings.byte_level else text.encode()
-
-
-_BYTE_TOKENS = frozenset(BYTE_TOKENS)
 
 
 @cython.cfunc

@@ -3,12 +3,15 @@ from tokenry.engine.native cimport isize, u32, u64
 from tokenry.engine.tally cimport Tally
 
 cdef enum:
-    NO_PAIR = 0  # pair 0 is a dummy
+    NO_PAIR = 0  # at the last token of a piece
+    INSIDE = 1  # at a cell that starts no token
+    FIRST_PAIR = 2
 
 cdef struct Cell:
-    u64 weight  # the count of the piece
     u32 pair  # that starts here
-    u32 span  # of the token that starts or ends here, in cells
+    # Where a token starts, the piece's count or, from HEAVY on, its place in `weights`.
+    # At the second and the last cell of a longer token, how many cells that has.
+    u32 value
 
 cdef struct Pair:
     u64 count
@@ -26,11 +29,11 @@ ctypedef Pair* Pairs
 
 
 cdef class PairCounts:
-    cdef Buffer cells, pairs, places, sightings, neighbours, uses
+    cdef Buffer cells, pairs, places, sightings, neighbours, uses, weights
     cdef Tally numbers
     cdef readonly u64 length
     cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1 nogil
     cdef int join(self, u32 number, u32 joined) except -1 nogil
-    cdef int file(self, isize first) except -1 nogil
+    cdef int make_room(self, isize first) except -1 nogil
     cdef u32 first_place(self, u32 number) noexcept nogil
     cdef isize number_of(self, u32 left, u32 right) except -1 nogil

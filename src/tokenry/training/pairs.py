@@ -7,15 +7,25 @@ those alone, so it costs the same in one huge piece as in many short ones.
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64, u64p
-from cython.cimports.tokenry.engine.tally import Entries, Tally
-from cython.cimports.tokenry.training.pairs import NO_PAIR, Cell, Cells, Pair, Pairs, Sighting
+from cython.cimports.tokenry.engine.tally import Entries, Tally, text_of
+from cython.cimports.tokenry.training.pairs import (
+    FIRST_PAIR,
+    INSIDE,
+    NO_PAIR,
+    Cell,
+    Cells,
+    Pair,
+    Pairs,
+    Sighting,
+)
 
 from tokenry.engine.counting import encode_pieces
-from tokenry.errors import ArgumentError
+from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 
 MAX_CELLS = (1 << 32) // 3  # a cell is listed three times at most, in 32-bit numbers
-AHEAD = cython.declare(cython.const[isize], 12)  # places that are fetched before their turn
+HEAVY = cython.declare(cython.const[u32], 0x80000000)
+AHEAD = cython.declare(cython.const[isize], 16)  # places that are fetched before their turn
 
 
 @cython.final
@@ -27,33 +37,28 @@ class PairCounts:
     """
 
     def __init__(self, pieces: Tally, model: BPE, byte_level: bool, size: int) -> None:
-        ids: Buffer
-        lengths: Buffer
-        ids, lengths = encode_pieces(pieces, model, byte_level)
-        if ids.length > MAX_CELLS:
-            raise ArgumentError(
-                f"the distinct pieces hold {ids.length:,} symbols, past the limit of"
-                f" {MAX_CELLS:,}; set a lower max_memory, which drops the rarest"
-            )
-        self.cells, self.pairs = Buffer(cython.sizeof(Cell)), Buffer(cython.sizeof(Pair))
+        self.cells, self.pairs = Buffer(cython.sizeof(Cell), MAX_CELLS), Buffer(cython.sizeof(Pair))
         self.places, self.sightings = Buffer(4), Buffer(cython.sizeof(Sighting))
-        self.neighbours, self.uses, self.numbers = Buffer(8), Buffer(8), Tally()
-        self.length = 0
-        self.neighbours.fill(size, 0)
+        self.neighbours, self.uses, self.weights = Buffer(8), Buffer(8), Buffer(8)
+        self.numbers, self.length = Tally(), 0
         self.uses.fill(size, 0)
-        self.cells.resize(ids.length + 2)
-        cython.cast(Cells, push(self.cells))[0] = Cell(0, NO_PAIR, 1)  # before the first piece
-        self.number_of(size, size)
-        self.pairs.fill(1, 0)
-        next: u32p = cython.cast(u32p, ids.data)
+        self.neighbours.fill(1 << 15, 0)
+        self.cells.resize(pieces.size + 2)
+        for dummy in range(FIRST_PAIR):
+            cython.cast(Pairs, push(self.pairs))[0] = Pair(0, size, dummy, 0, 0)
+            self.number_of(size, dummy)
+        cython.cast(Cells, push(self.cells))[0] = Cell(NO_PAIR, 0)  # before the first piece
+        if byte_level and not (model.merges or model.prefix or model.suffix):
+            _lay_out_bytes(self, pieces, model)
+        else:
+            _lay_out_tokens(self, pieces, model, byte_level)
+        self.make_room(FIRST_PAIR)
         at: isize
-        with cython.nogil:
-            for at in range(lengths.length):
-                length: u32 = cython.cast(u32p, lengths.data)[at]
-                self.lay_out(next, length, cython.cast(Entries, pieces.entries.data)[at].count)
-                next += length
-            self.file(1)
-        self.sightings = Buffer(cython.sizeof(Sighting))
+        for at in range(self.cells.length):
+            if cython.cast(Cells, self.cells.data)[at].pair != NO_PAIR:
+                _list(self, cython.cast(Cells, self.cells.data)[at].pair, at)
+        cython.cast(Cells, push(self.cells))[0] = Cell(NO_PAIR, 0)  # after the last
+        self.neighbours.fill(size, 0)
 
     def merge(self, left: u32, right: u32, joined: u32) -> None:
         """Replace a pair with a new token, wherever it occurs."""
@@ -70,19 +75,31 @@ class PairCounts:
     def number_of(self, left: u32, right: u32) -> isize:
         key = cython.declare(u32[4])
         key[0], key[1] = left, right
-        return self.numbers.insert(cython.cast(u8p, key), 8, 0, False)
+        return self.numbers.insert(cython.cast(u8p, key), 8, 0)  # type: ignore[no-any-return]
 
     def lay_out(self, ids: cython.p_const_uint, size: isize, weight: u64) -> cython.int:
+        """Add a piece. Until the first merge, `neighbours` remembers the numbers of some pairs."""
+        value: u32 = weight
+        if weight >= HEAVY:
+            value = HEAVY + self.weights.length
+            cython.cast(u64p, push(self.weights))[0] = weight
+        cells: Cells = cython.cast(Cells, room(self.cells, size))
+        self.cells.length += size
         self.length += size * weight
         at: isize
         for at in range(size):
             cython.cast(u64p, self.uses.data)[ids[at]] += weight
-            cython.cast(Cells, push(self.cells))[0] = Cell(weight, NO_PAIR, 1)
-            if at + 1 < size:
-                number: isize = self.number_of(ids[at], ids[at + 1])
-                if number == self.pairs.length:
-                    cython.cast(Pairs, push(self.pairs))[0] = Pair(0, ids[at], ids[at + 1], 0, 0)
-                _sight(self, number, self.cells.length - 1)
+            cells[at] = Cell(NO_PAIR, value)
+        for at in range(size - 1):
+            left: u32 = ids[at]
+            right: u32 = ids[at + 1]
+            known: u32p = cython.cast(u32p, self.neighbours.data) + ((left * 259 + right) & 0xFFFF)
+            pair: Pairs = cython.cast(Pairs, self.pairs.data) + known[0]
+            if pair.left != left or pair.right != right:
+                known[0] = self.number_of(left, right)
+                if known[0] == self.pairs.length:
+                    cython.cast(Pairs, push(self.pairs))[0] = Pair(0, left, right, 0, 0)
+            _gain(self, cells + at, known[0], weight)
         return 0
 
     def join(self, number: u32, joined: u32) -> cython.int:
@@ -93,50 +110,38 @@ class PairCounts:
         first_new: isize = self.pairs.length
         count: u64 = 0
         at: isize
+        for at in range(pair.start, min(pair.end, pair.start + AHEAD)):
+            prefetch(cells + places[at])
         for at in range(pair.start, pair.end):
-            if at + AHEAD < pair.end:
-                prefetch(cells + places[at + AHEAD] - 1)
-                prefetch(cells + places[at + AHEAD] + 3)
-            left: Cells = cells + places[at]
-            if left.pair != number:
-                continue
-            before: Cells = left - left[-1].span
-            right: Cells = left + left.span
-            if before.pair != NO_PAIR:
-                other: u32 = _lose(self, before).left
-                _sight(self, _new_pair(self, other, joined, 0, first_new), before - cells)
-            left.pair = NO_PAIR
-            if right.pair != NO_PAIR:
-                other = _lose(self, right).right
-                _sight(self, _new_pair(self, joined, other, 1, first_new), left - cells)
-            left.span += right.span
-            left[left.span - 1].span = left.span
-            count += left.weight
+            ahead: Cells = cells + places[min(at + AHEAD, pair.end - 1)]
+            prefetch(ahead - 2)
+            prefetch(ahead + 6)
+            if cells[places[at]].pair == number:
+                count += _join_at(self, cells + places[at], joined, first_new)
         cython.cast(Pairs, self.pairs.data)[number].count = 0
         uses: u64p = cython.cast(u64p, self.uses.data)
         uses[pair.left] -= count
         uses[pair.right] -= count
         uses[joined] = count
         self.length -= count
-        return self.file(first_new)
+        self.make_room(first_new)
+        for at in range(self.sightings.length):
+            sighting: Sighting = cython.cast(cython.pointer[Sighting], self.sightings.data)[at]
+            _list(self, sighting.pair, sighting.place)
+        self.sightings.length = 0
+        return 0
 
-    def file(self, first: isize) -> cython.int:
-        """List the places of the pairs from `first` on, whose `end` is the number of sightings."""
+    def make_room(self, first: isize) -> cython.int:
+        """Give empty lists to the pairs from `first` on, whose `end` is their number of places."""
         pairs: Pairs = cython.cast(Pairs, self.pairs.data)
-        sightings: cython.pointer[Sighting] = cython.cast(
-            cython.pointer[Sighting], self.sightings.data
-        )
-        room(self.places, self.sightings.length)
+        end: isize = self.places.length
         at: isize
         for at in range(first, self.pairs.length):
-            pairs[at].start = self.places.length
-            self.places.length += pairs[at].end
+            pairs[at].start = end
+            end += pairs[at].end
             pairs[at].end = pairs[at].start
-        for at in range(self.sightings.length):
-            pair: Pairs = pairs + sightings[at].pair
-            cython.cast(u32p, self.places.data)[pair.end] = sightings[at].place
-            pair.end += 1
-        self.sightings.length = 0
+        room(self.places, end - self.places.length)
+        self.places.length = end
         return 0
 
     def first_place(self, number: u32) -> u32:
@@ -149,16 +154,90 @@ class PairCounts:
 
 
 @cython.cfunc
+def _lay_out_tokens(counts: PairCounts, pieces: Tally, model: BPE, byte_level: bool) -> cython.int:
+    entry: Entries = cython.cast(Entries, pieces.entries.data)
+    ids: Buffer
+    lengths: Buffer
+    at: isize
+    for ids, lengths in encode_pieces(pieces, model, byte_level):
+        next: u32p = cython.cast(u32p, ids.data)
+        for at in range(lengths.length):
+            counts.lay_out(next, cython.cast(u32p, lengths.data)[at], entry.count)
+            next += cython.cast(u32p, lengths.data)[at]
+            entry += 1
+    return 0
+
+
+@cython.cfunc
+def _lay_out_bytes(counts: PairCounts, pieces: Tally, model: BPE) -> cython.int:
+    """With no merges yet, a table does the encoder's work."""
+    table = cython.declare(u32[256], [model.tokens.index(letter) for letter in BYTE_ALPHABET])
+    memory: Buffer = Buffer(4)
+    index: isize
+    at: isize
+    for index in range(pieces.entries.length):
+        entry: Entries = cython.cast(Entries, pieces.entries.data) + index
+        ids: u32p = cython.cast(u32p, room(memory, entry.size))
+        for at in range(entry.size):
+            ids[at] = table[text_of(pieces, entry)[at]]
+        counts.lay_out(ids, entry.size, entry.count)
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(0, check=False)
+def _join_at(counts: PairCounts, left: Cells, joined: u32, first_new: isize) -> u64:
+    """Join the token that starts at `left` with the next, and give the count of their piece."""
+    weight: u64 = left.value
+    if weight >= HEAVY:
+        weight = cython.cast(u64p, counts.weights.data)[weight - HEAVY]
+    before: Cells = left - _span(left - 1)
+    right: Cells = left + _span(left + 1)
+    span: u32 = right - left + _span(right + 1)
+    if before.pair != NO_PAIR:
+        _replace(counts, before, before, joined, weight, first_new)
+    left.pair = NO_PAIR
+    if right.pair != NO_PAIR:
+        _replace(counts, right, left, joined, weight, first_new)
+    right.pair = INSIDE
+    left[1].value = left[span - 1].value = span
+    return weight
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _span(cell: Cells) -> u32:
+    """The cells of a token, told by its last cell or by the one after its first."""
+    return 1 + (cell.value - 1) * (cell.pair == INSIDE)
+
+
+@cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _sight(counts: PairCounts, number: u32, place: u32) -> cython.int:
-    cell: Cells = cython.cast(Cells, counts.cells.data) + place
-    pair: Pairs = cython.cast(Pairs, counts.pairs.data) + number
-    cell.pair = number
-    pair.count += cell.weight
-    pair.end += 1
-    cython.cast(cython.pointer[Sighting], push(counts.sightings))[0] = Sighting(number, place)
+def _replace(
+    counts: PairCounts, old: Cells, new: Cells, joined: u32, weight: u64, first_new: isize
+) -> cython.int:
+    """The pair at `old` gives way to one at `new`, of its outer token and the joined one.
+
+    The outer token and its side find that pair's number in `neighbours`, with no hashing.
+    """
+    lost: Pairs = cython.cast(Pairs, counts.pairs.data) + old.pair
+    lost.count -= weight
+    follows: cython.bint = old != new
+    outer: u32 = lost.right if follows else lost.left
+    known: u32p = cython.cast(u32p, counts.neighbours.data) + 2 * outer + follows
+    if known[0] < first_new:
+        known[0] = counts.pairs.length
+        pair: Pair = Pair(0, joined, outer, 0, 0) if follows else Pair(0, outer, joined, 0, 0)
+        cython.cast(Pairs, push(counts.pairs))[0] = pair
+    _gain(counts, new, known[0], weight)
+    place: u32 = new - cython.cast(Cells, counts.cells.data)
+    cython.cast(cython.pointer[Sighting], push(counts.sightings))[0] = Sighting(known[0], place)
     return 0
 
 
@@ -166,22 +245,18 @@ def _sight(counts: PairCounts, number: u32, place: u32) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _lose(counts: PairCounts, cell: Cells) -> Pairs:
-    """Take the pair that starts at a cell off the books."""
-    pair: Pairs = cython.cast(Pairs, counts.pairs.data) + cell.pair
-    pair.count -= cell.weight
-    cell.pair = NO_PAIR
-    return pair
+def _gain(counts: PairCounts, cell: Cells, number: u32, weight: u64) -> cython.void:
+    pair: Pairs = cython.cast(Pairs, counts.pairs.data) + number
+    cell.pair = number
+    pair.count += weight
+    pair.end += 1
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _new_pair(counts: PairCounts, left: u32, right: u32, side: isize, first_new: isize) -> isize:
-    """The number of a pair with the newest token, which its other token finds without hashing."""
-    known: u32p = cython.cast(u32p, counts.neighbours.data) + 2 * (right if side else left) + side
-    if known[0] < first_new:
-        known[0] = counts.pairs.length
-        cython.cast(Pairs, push(counts.pairs))[0] = Pair(0, left, right, 0, 0)
-    return known[0]
+@cython.exceptval(check=False)
+def _list(counts: PairCounts, number: u32, place: u32) -> cython.void:
+    pair: Pairs = cython.cast(Pairs, counts.pairs.data) + number
+    cython.cast(u32p, counts.places.data)[pair.end] = place
+    pair.end += 1

@@ -19,10 +19,10 @@ def learn(job: Job) -> BPE:
     costs = {name: merger.rank_pairs(pieces).counts for name, pieces in job.parallel.items()}
     while rankings and len(merger.tokens) < merger.size:
         worst = max(rankings, key=lambda name: costs[name].length)
-        if pair := merger.step(rankings[worst]):
+        if merge := merger.step(rankings[worst]):
             for name, ranking in rankings.items():
-                ranking.counts.merge(*pair, len(merger.tokens) - 1)
-                costs[name].merge(*pair, len(merger.tokens) - 1)
+                ranking.counts.merge(*merge)
+                costs[name].merge(*merge)
         else:  # its source has no more to give
             del rankings[worst]
     return merger.model()

@@ -17,7 +17,7 @@ from tokenry.training import existing
 from tokenry.training.algorithms import find_algorithm
 from tokenry.training.alphabet import unspell
 from tokenry.training.blank import decide, new_blank
-from tokenry.training.counts import DEFAULT_MAX_MEMORY, Summary, count, parse_memory
+from tokenry.training.counts import DEFAULT_MAX_MEMORY, MOST_MEMORY, Summary, count, parse_memory
 from tokenry.training.job import Algorithm, Job, Progress
 from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings, read_settings
 
@@ -58,7 +58,7 @@ def train(
     progress, summary = progress or Progress(), Summary()
     with Workers(workers, scheduler, progress.read) as pool:
         aligned = {
-            name: count(text, Reading(lines=True), counter, pool, 1 << 60, Summary())
+            name: count(text, Reading(lines=True), counter, pool, MOST_MEMORY, Summary())
             for name, text in (parallel or {}).items()
         }
         languages = {
