@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from collections import Counter
 from random import Random
 
 import numpy as np
@@ -112,6 +113,33 @@ def test_a_missing_or_damaged_model_is_a_runtime_error(library, tmp_path):
         library.SentencePieceProcessor().encode("a")
 
 
+def test_the_n_best_spellings_agree(agree):
+    for text in "Tokenization is essential", ["New York ☃☃ now", "unrelated"], "":
+        agree("nbest_encode_as_ids", text, 6)
+        agree("NBestEncodeAsPieces", text, nbest_size=3, add_eos=True, reverse=True)
+        agree("nbest_encode", text, None, True, nbest_size=0)
+
+
+@pytest.mark.parametrize("nbest_size", [-1, 3])
+def test_samples_are_as_frequent_as_in_the_reference(pair, nbest_size):
+    counts = []
+    for library, processor in zip(LIBRARIES, pair, strict=True):
+        library.set_random_generator_seed(1)
+        rows = [processor.SampleEncodeAsPieces("there☃", nbest_size, 0.3) for _ in range(5000)]
+        counts.append(Counter(map(tuple, rows)))
+    assert (counts[0] - counts[1]).total() < 350
+
+
+def test_a_seed_repeats_the_samples(pair, agree):
+    def samples():
+        adapter.set_random_generator_seed(5)
+        return pair[0].encode(["Tokenization is essential"] * 9, enable_sampling=True, alpha=0.2)
+
+    assert samples() == samples()
+    assert len(set(map(tuple, samples()))) > 1
+    agree("encode", "a", enable_sampling=True, nbest_size=1)
+
+
 def test_every_public_name_of_a_processor_is_there():
     names = {name for name in dir(sentencepiece.SentencePieceProcessor) if name[0] != "_"}
     assert names <= {*dir(adapter.SentencePieceProcessor)}
@@ -120,9 +148,6 @@ def test_every_public_name_of_a_processor_is_there():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda processor: processor.encode("a", enable_sampling=True),
-        lambda processor: processor.SampleEncodeAsPieces("a", -1, 0.1),
-        lambda processor: processor.nbest_encode_as_ids("a", 3),
         lambda processor: processor.encode_as_proto("a"),
         lambda processor: processor.decode_ids_as_proto([5]),
         lambda processor: processor.normalize("a", with_offsets=True),

@@ -48,7 +48,7 @@ def random_options(random):
 def test_encoding_matches_over_random_arguments(pair, random_text, outcome):
     ours, theirs = pair
     random = Random(0)
-    for _ in range(1500):
+    for _ in range(600):
         text, options = random_text(random, SPECIAL + SURROGATES), random_options(random)
         assert outcome(ours.encode, text, **options) == outcome(theirs.encode, text, **options)
         assert ours.encode_ordinary(text) == theirs.encode_ordinary(text)

@@ -2,13 +2,23 @@
 
 from tokenry.adapters.errors import UnsupportedError
 from tokenry.adapters.sentencepiece.processor import SentencePieceProcessor
+from tokenry.adapters.sentencepiece.seeding import set_random_generator_seed
 
-__all__ = ["SentencePieceProcessor", "SentencePieceTrainer"]
+__all__ = [
+    "SentencePieceProcessor",
+    "SentencePieceTrainer",
+    "SetRandomGeneratorSeed",
+    "set_random_generator_seed",
+]
+
+SetRandomGeneratorSeed = set_random_generator_seed
 
 
 class SentencePieceTrainer:
     @staticmethod
     def train(*arguments: object, **options: object) -> None:
-        raise UnsupportedError("this adapter cannot write a .model file; use tokenry.train")
+        raise UnsupportedError(
+            "this adapter cannot train; use tokenry.train, and save a .model file"
+        )
 
     Train = train

@@ -8,15 +8,18 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from tokenry.adapters.errors import ModelError
+from tokenry.adapters.sentencepiece.seeding import next_seed
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
 from tokenry.engine.lowering import lower
 from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.sampling import Sampler
 from tokenry.errors import ArgumentTypeError
 from tokenry.formats import sentencepiece
 from tokenry.formats.sentencepiece_proto import parse
 from tokenry.formats.settings import Settings
 from tokenry.spec import Spec
-from tokenry.spec.models import WordLevel
+from tokenry.spec.models import Unigram, WordLevel
 from tokenry.tokenizer import Tokenizer
 
 
@@ -44,6 +47,23 @@ class Model:
         if not isinstance(text := as_text(text), str):
             raise ArgumentTypeError(f"a text must be str or bytes, not {type(text).__name__}")
         return "".join(self._normalizer.pieces([text], b"")) if text else ""
+
+    @cached_property
+    def _dropout(self) -> Sampler:
+        return Sampler(self.tokenizer._engine, retries=False)
+
+    def sample(self, text: str | bytes, nbest_size: int, alpha: float) -> list[int]:
+        """For BPE, `alpha` is the chance of dropping a merge."""
+        if isinstance(self.tokenizer.spec.model, Unigram):
+            nbest = nbest_size if nbest_size > 0 else None
+            return self.tokenizer.sample(text, seed=next_seed(), alpha=alpha, nbest=nbest)
+        options = False, False, "error"
+        return self._dropout.sample(text, next_seed(), min(alpha, 1), None, None, *options)
+
+    def nbest(self, text: str | bytes, nbest_size: int) -> list[list[int]]:
+        if not isinstance(self.tokenizer.spec.model, Unigram):
+            raise ModelError("n-best encoding needs a unigram model")
+        return [spelling.ids for spelling in self.tokenizer.nbest(text, max(nbest_size, 1))]
 
     def pieces(self, text: str | bytes, ids: list[int], emit_unk_piece: bool) -> list[str]:
         """The pieces for a text's ids. An unknown one is the normalized text that it stands for."""

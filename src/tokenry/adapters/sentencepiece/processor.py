@@ -106,15 +106,53 @@ class SentencePieceProcessor:
         """The ids or pieces of a text, or of each text in a list."""
         options = self._options.but(values, named) if values or named else self._options
         if options.enable_sampling:
-            return self._segment_otherwise()
+            return self._sample(input, options)
         if not isinstance(input, list):
             return self._shape(input, self._model.tokenizer.encode(input), options)
         threads = options.num_threads if options.num_threads > 0 else None
         rows = self.tokenizer.encode_batch(input, threads=threads).tolist()
         return [self._shape(text, ids, options) for text, ids in zip(input, rows, strict=True)]
 
-    def _segment_otherwise(self, *arguments: object, **options: object) -> Any:
-        raise UnsupportedError("sampling and n-best encoding are not supported by this adapter")
+    def _sample(self, input: Any, options: Options) -> Any:
+        if options.nbest_size in (0, 1):
+            raise ArgumentError("sampling needs an nbest_size of -1, for all spellings, or above 1")
+        if options.return_type == "offset_mapping":
+            raise UnsupportedError("the offsets of a sample are not supported")
+        if isinstance(input, list):
+            return [self._sample(text, options) for text in input]
+        ids = self._model.sample(input, options.nbest_size, options.alpha)
+        return self._shape(input, ids, options)
+
+    def _nbest_encode(self, input: Any, nbest_size: int | None = None, **named: Any) -> Any:
+        return self.nbest_encode(input, nbest_size=nbest_size, **named)
+
+    def nbest_encode(
+        self,
+        input: Any,
+        add_bos: bool | None = None,
+        add_eos: bool | None = None,
+        reverse: bool | None = None,
+        emit_unk_piece: bool | None = None,
+        nbest_size: int | None = None,
+        return_type: object = None,
+        out_type: object = None,
+    ) -> Any:
+        """The best spellings of a text, or of each text in a list."""
+        named = {"nbest_size": nbest_size, "return_type": return_type, "out_type": out_type}
+        options = self._options.but((add_bos, add_eos, reverse, emit_unk_piece), named)
+        if options.return_type == "offset_mapping":
+            raise ArgumentError("n-best spellings have no offsets; ask for ids or pieces")
+
+        def spell(text: Any) -> list[Any]:
+            rows = self._model.nbest(text, options.nbest_size)
+            return [self._shape(text, ids, options) for ids in rows]
+
+        return list(map(spell, input)) if isinstance(input, list) else spell(input)
+
+    def sample_encode(
+        self, input: Any, nbest_size: int | None = None, alpha: float | None = None, **named: Any
+    ) -> Any:
+        return self.encode(input, nbest_size=nbest_size, alpha=alpha, enable_sampling=True, **named)
 
     def _shape(self, text: Any, ids: list[int], options: Options) -> Any:
         kind = options.return_type
@@ -221,8 +259,6 @@ class SentencePieceProcessor:
     is_byte = partialmethod(_is, Kind.BYTE)
     encode_as_offset_mapping = partialmethod(encode, return_type="offset_mapping")
     decode_ids_as_proto = decode_pieces_as_proto = partialmethod(decode, return_type="proto")
-    sample_encode = partialmethod(encode, enable_sampling=True)
-    nbest_encode = _segment_otherwise
     tokenize = parallel_encode = encode
     detokenize = decode_ids = decode_pieces = decode
     piece_size = vocab_size = __len__ = get_piece_size
@@ -249,7 +285,9 @@ def _add_other_names(processor: type) -> None:
     kinds = {"ids": int, "pieces": str, "numpy": "numpy", "proto": "proto"}
     for way in "encode", "sample_encode", "nbest_encode", "parallel_encode":
         for name, kind in kinds.items():
-            method = partialmethod(vars(processor)[way], return_type=kind)
+            # In these forms of nbest_encode, the size comes second.
+            function = vars(processor)["_nbest_encode" if way == "nbest_encode" else way]
+            method = partialmethod(function, return_type=kind)
             setattr(processor, f"{way}_as_{name}", method)
     for name, method in list(vars(processor).items()):
         if not name.startswith("_"):

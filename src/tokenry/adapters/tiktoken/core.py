@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError
 from tokenry.adapters.tiktoken.load import by_bytes
+from tokenry.adapters.tiktoken.screen import Screen
 from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, SpecialTokens, mended
 from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
@@ -56,7 +57,8 @@ class Encoding:
             del names[id]
         self.tokenizer = Tokenizer(ranks.build(ids, pattern, {t: id for id, t in names.items()}))
         self.max_token_value = self.tokenizer.vocab_size - 1
-        self._split = SpecialTokens(special).split
+        self._split, self._is_plain = SpecialTokens(special).split, Screen(special).passes
+        self._encode = self.tokenizer._encoder.encode  # on a short text, one call fewer shows
 
     def encode_ordinary(self, text: str) -> list[int]:
         return self.tokenizer.encode(mended(text))
@@ -64,8 +66,9 @@ class Encoding:
     def encode(
         self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
     ) -> list[int]:
-        parts = self._split(text, allowed_special, disallowed_special)
-        return self.tokenizer.encode(parts[0]) if len(parts) == 1 else self._encode_parts(parts)
+        if self._is_plain(text) and (disallowed_special == "all" or not disallowed_special):
+            return self._encode(text, False, False, "error")
+        return self._encode_parts(self._split(text, allowed_special, disallowed_special))
 
     def _encode_parts(self, parts: list[str]) -> list[int]:
         ids = self.tokenizer.encode(parts[0])

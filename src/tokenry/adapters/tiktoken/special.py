@@ -32,12 +32,17 @@ def mended(text: str) -> str:
 class SpecialTokens:
     def __init__(self, tokens: Iterable[str]) -> None:
         self._all = frozenset(tokens)
-        self._default = self._choose(NONE, "all")
 
     def split(self, text: str, allowed: Allowed, disallowed: Disallowed) -> list[str]:
         """Segments, with an allowed token between each two. A disallowed token is an error."""
-        is_default = allowed is NONE and disallowed == "all"
-        wanted, refused = self._default if is_default else self._choose(allowed, disallowed)
+        if allowed == "all":
+            allowed = self._all
+        elif not isinstance(allowed, (frozenset, set)):
+            raise ArgumentTypeError(
+                f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
+            )
+        named = None if disallowed == "all" else frozenset(disallowed or NONE)
+        wanted, refused = _patterns(self._all, frozenset(allowed), named)
         text = mended(text)
         if refused and (found := refused.search(text)):
             raise ArgumentError(
@@ -46,16 +51,6 @@ class SpecialTokens:
                 "pass disallowed_special=()"
             )
         return wanted.split(text) if wanted else [text]
-
-    def _choose(self, allowed: Allowed, disallowed: Disallowed) -> Patterns:
-        if allowed == "all":
-            allowed = self._all
-        elif not isinstance(allowed, (frozenset, set)):
-            raise ArgumentTypeError(
-                f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
-            )
-        named = None if disallowed == "all" else frozenset(disallowed or NONE)
-        return _patterns(self._all, frozenset(allowed), named)
 
 
 @lru_cache(maxsize=256)
