@@ -44,10 +44,6 @@ def _find(finder: Finder, text: Any, as_spans: cython.bint) -> list[Any]:
     chars: cython.p_void = room(work.chars, length)
     PyUnicode_AsUCS4(text, cython.cast(cython.pointer[cython.Py_UCS4], chars), length, False)
     found: Matches = finder.matcher.find(work, 0, length)
-    at: isize = 0
     if as_spans:
-        return [(found[at].start, found[at].end) for at in range(work.matches.length)]
-    return [
-        PyUnicode_Substring(text, found[at].start, found[at].end)
-        for at in range(work.matches.length)
-    ]
+        return [(one.start, one.end) for one in found[: work.matches.length]]
+    return [PyUnicode_Substring(text, one.start, one.end) for one in found[: work.matches.length]]

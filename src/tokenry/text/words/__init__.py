@@ -1,4 +1,4 @@
-"""Words, by tables of rules: tables -> program -> lexer, behind a splitter."""
+"""Words, by tables of rules: tables -> program -> lexer -> scanner, behind a splitter."""
 
 from tokenry.text.words.splitter import WordSplitter, word_spans, word_tokens, words
 from tokenry.text.words.word import Word

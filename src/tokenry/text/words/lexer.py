@@ -1,48 +1,17 @@
-"""Runs a list of rules over text: at each place, the first rule that matches gives the token.
-
-Text repeats itself, so the tokens of each snippet (here, text between white space) are cached.
-A snippet is left out of the cache if an automaton read past the space after it.
-"""
-
-from typing import Any
+"""Runs a list of rules over text: at each place, the first rule that matches gives the token."""
 
 import cython
-from cython.cimports.cpython.unicode import (
-    PyUnicode_DATA,
-    PyUnicode_KIND,
-    PyUnicode_READ,
-    PyUnicode_Substring,
-)
-from cython.cimports.libc.string import memcmp, memset
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize, mix, u32, u32p, u64
+from cython.cimports.cpython.unicode import PyUnicode_READ
+from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.steps.matcher import Matcher
-from cython.cimports.tokenry.text.words.lexer import (
-    KEY_LENGTH,
-    MAX_RULES,
-    SLOT_TOKENS,
-    Borrowed,
-    Entries,
-    Key,
-    Scan,
-    Scans,
-    Slot,
-    Slots,
-)
+from cython.cimports.tokenry.text.words.lexer import CUT, JOIN, MAX_RULES, Entries, Scans
 
 from tokenry.text.words.program import Program
-from tokenry.text.words.word import Word
 
-SLOT_BITS = cython.declare(cython.const[isize], 16)
 # A rule's `next` sees this many characters. A rule that reads this far in vain is not tried again
 # on that stretch. Together they keep the cost linear.
 HORIZON = cython.declare(cython.const[isize], 256)
-# As in `tokenry.text.unspaced`.
-CUT = cython.declare(cython.const[isize], 1)
-JOIN = cython.declare(cython.const[isize], 2)
-# As in `tokenry.text.words.word`.
-TEXTS = cython.declare(cython.const[isize], 0)
-SPANS = cython.declare(cython.const[isize], 1)
 
 
 @cython.final
@@ -64,152 +33,16 @@ class Lexer:
             able = [n for n, rule in enumerate(program.rules) if table[rule.match * width + column]]
             for place, index in enumerate(able):
                 self.candidates[column][place] = index
-        self.memory = Buffer(cython.sizeof(Slot))
-        address: cython.size_t = cython.cast(
-            cython.size_t, self.memory.fill((1 << SLOT_BITS) + 1, 0)
-        )
-        self.slots = cython.cast(Slots, address + -address % cython.sizeof(Slot))
-        self.strings = [None] * (SLOT_TOKENS << SLOT_BITS)  # owns what the slots borrow
 
-    def split(self, text: str, marks: bytes | None, form: isize) -> list[Any]:
-        """The tokens of `text`. `marks` say where they must end, and where they must not."""
-        scan = cython.declare(Scan)
-        scan.data, scan.kind, scan.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
-        scan.marks = cython.NULL
-        if marks is not None:
-            scan.marks = marks
-        memset(scan.barred, 0, len(self.kinds) * cython.sizeof(isize))
-        found: list[Any] = []
-        at: isize = 0
-        while at < scan.length:
-            if self.matcher.classes[PyUnicode_READ(scan.kind, scan.data, at)] == self.space:
-                at += 1
-            else:
-                at = _snippet(self, cython.address(scan), text, at, found, form)
-        return found
-
-
-@cython.cfunc
-@cython.inline
-def _snippet(
-    lexer: Lexer, scan: Scans, text: str, start: isize, found: list[Any], form: isize
-) -> isize:
-    """Output the tokens of the snippet at `start`, and give its end."""
-    key = cython.declare(Key)
-    memset(key.words, 0, cython.sizeof(Key))
-    classes: cython.p_const_uchar = lexer.matcher.classes
-    stop: isize = min(scan.length, start + KEY_LENGTH + 1)
-    end: isize = start
-    every: u32 = 0
-    hashed: u64 = 0
-    while end < stop:
-        c: u32 = PyUnicode_READ(scan.kind, scan.data, end)
-        if classes[c] == lexer.space:
-            break
-        key.chars[(end - start) & (KEY_LENGTH - 1)] = c
-        every |= c
-        hashed = hashed * 33 + c
-        end += 1
-    if end - start > KEY_LENGTH or every > 0xFFFF or _is_marked(scan, start, end):
-        return _lex(lexer, scan, text, start, found, form, cython.NULL)
-    slot: Slots = lexer.slots + (mix(hashed) >> 64 - SLOT_BITS)
-    if slot.length != end - start or memcmp(slot.key.words, key.words, cython.sizeof(Key)):
-        fresh = cython.declare(Slot)
-        fresh.key, fresh.length = key, end - start
-        return _learn(lexer, scan, text, start, found, form, cython.address(fresh), slot)
-    index: isize
-    if form == TEXTS:
-        for index in range(slot.count):
-            if not lexer.rules[slot.rules[index]].dropped:
-                found.append(cython.cast(object, slot.strings[index]))
-        return end
-    kept: Slot = slot[0]  # making a tuple can let another thread in
-    at: isize = start
-    for index in range(kept.count):
-        _output(lexer, text, at, start + kept.ends[index], kept.rules[index], found, form)
-        at = start + kept.ends[index]
-    return end
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _is_marked(scan: Scans, start: isize, end: isize) -> cython.bint:
-    at: isize
-    for at in range(start, start if scan.marks == cython.NULL else end + 1):
-        if scan.marks[at]:
-            return True
-    return False
-
-
-@cython.cfunc
-def _learn(
-    lexer: Lexer,
-    scan: Scans,
-    text: str,
-    start: isize,
-    found: list[Any],
-    form: isize,
-    fresh: Slots,
-    slot: Slots,
-) -> isize:
-    """Lex a snippet into `fresh`, and keep that in `slot` if it holds wherever the snippet is."""
-    fresh.count = scan.tainted = 0
-    before: isize = len(found)
-    end: isize = _lex(lexer, scan, text, start, found, form, fresh)
-    if scan.tainted:
-        return end
-    reusable: cython.bint = form == TEXTS and len(found) - before == fresh.count
-    slot.length = 0
-    at: isize = start
-    index: isize
-    for index in range(fresh.count):
-        stop: isize = start + fresh.ends[index]
-        string = found[before + index] if reusable else PyUnicode_Substring(text, at, stop)
-        lexer.strings[(slot - lexer.slots) * SLOT_TOKENS + index] = string
-        fresh.strings[index] = cython.cast(Borrowed, string)
-        at = stop
-    slot[0] = fresh[0]
-    return end
-
-
-@cython.cfunc
-def _lex(
-    lexer: Lexer, scan: Scans, text: str, start: isize, found: list[Any], form: isize, note: Slots
-) -> isize:
-    """Output tokens up to the next white space between two of them, and give its place."""
-    at: isize = start
-    while _column(lexer, scan, at) != lexer.space:
-        end: isize = _token(lexer, scan, at)
-        rule: isize = scan.rule
+    def token(self, scan: Scans, start: isize) -> isize:
+        """The end of the token at `start`, whose rule goes in `scan`; `start` at white space."""
+        if _column(self, scan, start) == self.space:
+            return start
+        end: isize = _token(self, scan, start)
         while scan.marks != cython.NULL and scan.marks[end] == JOIN and end < scan.length:
-            end = _token(lexer, scan, end)
-            rule = len(lexer.kinds) - 1
-        _output(lexer, text, at, end, rule, found, form)
-        if note != cython.NULL and note.count < SLOT_TOKENS:
-            note.ends[note.count], note.rules[note.count] = end - start, rule
-            note.count += 1
-        else:
-            scan.tainted = True
-        at = end
-    return at
-
-
-@cython.cfunc
-@cython.inline
-def _output(
-    lexer: Lexer, text: str, start: isize, end: isize, rule: isize, found: list[Any], form: isize
-) -> cython.int:
-    if lexer.rules[rule].dropped:
-        return 0
-    if form == TEXTS:
-        found.append(PyUnicode_Substring(text, start, end))
-    elif form == SPANS:
-        found.append((start, end))
-    else:
-        fields = (PyUnicode_Substring(text, start, end), start, end, lexer.kinds[rule])
-        found.append(tuple.__new__(Word, fields))
-    return 0
+            end = _token(self, scan, end)
+            scan.rule = len(self.kinds) - 1
+        return end
 
 
 @cython.cfunc

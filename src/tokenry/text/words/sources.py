@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from tokenry.text.matches import require_str
 from tokenry.text.multiwords import Expression, Multiwords
-from tokenry.text.words.lexer import Lexer
-from tokenry.text.words.lexers import kind_of
+from tokenry.text.words.scanners import kind_of
+from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Finder(Protocol):
 
 
 def by_rules(
-    lexer: Lexer,
+    scanner: Scanner,
     language: str | None,
     words: Dictionary | Iterable[str] | None,
     model: BoundaryModel | None,
@@ -39,7 +39,7 @@ def by_rules(
         from tokenry.text.unspaced import Dictionary
 
         dictionary = words if isinstance(words, Dictionary) else Dictionary(words)
-    lex = lexer.split
+    lex = scanner.split
 
     def split(text: str, form: int) -> list[Any]:
         if type(text) is not str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, get_args
 
 from tokenry.errors import ArgumentError
 from tokenry.text.words import sources
-from tokenry.text.words.lexers import language_code, lexer_for
+from tokenry.text.words.scanners import language_code, scanner_for
 from tokenry.text.words.table import Source
 from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
@@ -70,10 +70,10 @@ class WordSplitter:
         dropped = frozenset(["punctuation"] * drop_punctuation + DISFLUENCIES * drop_disfluencies)
         if pattern is None and style not in ("unicode", "whitespace"):
             kept = ["keep_clitics"] * keep_clitics + ["keep_hyphens"] * keep_hyphens
-            # The lexer drops tokens faster, where no later step needs them.
+            # The scanner drops tokens faster, where no later step needs them.
             early = dropped if multiwords is None and style != "treebank" else frozenset()
-            lexer = lexer_for(language, frozenset([style, *kept]), early, rules)
-            split = sources.by_rules(lexer, language, dictionary, model)
+            scanner = scanner_for(language, frozenset([style, *kept]), early, rules)
+            split = sources.by_rules(scanner, language, dictionary, model)
             split = sources.with_kinds(split) if style == "treebank" else split
             dropped -= early
         elif keep_clitics or keep_hyphens or any(x is not None for x in (rules, dictionary, model)):

@@ -1,4 +1,4 @@
-"""Puts together the tables for a language and a style, and keeps their lexers for reuse."""
+"""Puts together the tables for a language and a style, and keeps their scanners for reuse."""
 
 import re
 from functools import lru_cache
@@ -9,6 +9,7 @@ from tokenry.errors import ArgumentError, FormatError
 from tokenry.text.words import table
 from tokenry.text.words.lexer import Lexer
 from tokenry.text.words.program import compile_table
+from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.table import Table
 from tokenry.text.words.word import WORDS
 
@@ -25,41 +26,41 @@ def language_code(language: str | None) -> str | None:
     return found[1].lower()
 
 
-def lexer_for(
+def scanner_for(
     language: str | None,
     settings: frozenset[str],
     dropped: frozenset[str] = frozenset(),
     rules: table.Source | None = None,
-) -> Lexer:
+) -> Scanner:
     """`settings` holds the style and the options that rules may depend on."""
     language = language if language in table.LANGUAGES else None
     if "social" in settings:
         settings |= {"keep_clitics", "keep_hyphens"}
     if rules is None:
-        return _lexer(language, settings, dropped, b"{}")
+        return _scanner(language, settings, dropped, b"{}")
     own = msgspec.json.encode(table.read(rules))
     try:
-        return _lexer(language, settings, dropped, own)
+        return _scanner(language, settings, dropped, own)
     except FormatError as error:
         raise FormatError(f"cannot use {table.describe(rules)}: {error}") from None
 
 
 @lru_cache(maxsize=16)
-def _lexer(
+def _scanner(
     language: str | None, settings: frozenset[str], dropped: frozenset[str], own: bytes
-) -> Lexer:
+) -> Scanner:
     rules = table.shipped("default")
     if language:
         rules = rules.extend(table.shipped(language))
     if "treebank" in settings:
         rules = Table(rules.patterns, rules.lists).extend(table.shipped("treebank"))
     rules = rules.extend(msgspec.json.decode(own, type=Table))
-    return Lexer(compile_table(rules, settings, dropped))
+    return Scanner(Lexer(compile_table(rules, settings, dropped)))
 
 
 @lru_cache(maxsize=1 << 14)
 def kind_of(token: str) -> str:
     """The kind of a token that other rules made: that of its parts, or else "word"."""
-    lexer = lexer_for(None, frozenset({"social"}))
-    kinds = {part.kind for part in lexer.split(token, None, WORDS)}
+    scanner = scanner_for(None, frozenset({"social"}))
+    kinds = {part.kind for part in scanner.split(token, None, WORDS)}
     return kinds.pop() if len(kinds) == 1 else "word"

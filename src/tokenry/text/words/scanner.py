@@ -1,0 +1,275 @@
+"""Gives a text's tokens, running the lexer once for each distinct snippet.
+
+A snippet here is the text between white space. As in the engine, a block of them is cut without
+branches and its slots are prefetched, before any is looked up. The GIL guards the cache.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
+from cython.cimports.cpython.unicode import (
+    PyUnicode_DATA,
+    PyUnicode_KIND,
+    PyUnicode_READ,
+    PyUnicode_Substring,
+)
+from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.native import isize, load64, mix, prefetch, u32, u64
+from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
+from cython.cimports.tokenry.text.words.scanner import (
+    BLOCK,
+    KEY_LENGTH,
+    SLOT_BITS,
+    SLOT_TOKENS,
+    SPANS,
+    TEXTS,
+    WIDE,
+    Block,
+    Blocks,
+    Key,
+    Keys,
+    Object,
+    PyObject_GC_UnTrack,
+    Slot,
+    Slots,
+)
+
+from tokenry.text.words.word import Word
+
+
+@cython.final
+@cython.no_gc
+@cython.cclass
+class Scanner:
+    def __init__(self, lexer: Lexer) -> None:
+        self.lexer = lexer
+        self.memory = Buffer(cython.sizeof(Slot))
+        address: cython.size_t = cython.cast(
+            cython.size_t, self.memory.fill((1 << SLOT_BITS) + 1, 0)
+        )
+        self.slots = cython.cast(Slots, address + -address % cython.sizeof(Slot))
+        length: isize
+        for length in range(KEY_LENGTH + 1):
+            memset(self.masks[length].chars, 0xFF, 2 * length)
+
+    def __dealloc__(self) -> None:
+        index: isize
+        for index in range(0 if self.slots == cython.NULL else 1 << SLOT_BITS):
+            _release(self.slots + index)
+
+    def split(self, text: str, marks: bytes | None, form: isize) -> list[Any]:
+        """The tokens of `text`. `marks` say where they must end, and where they must not."""
+        scan = cython.declare(Scan)
+        scan.data, scan.kind, scan.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
+        scan.marks = cython.NULL
+        if marks is not None:
+            scan.marks = marks
+        memset(scan.barred, 0, len(self.lexer.kinds) * cython.sizeof(isize))
+        found: list[Any] = []
+        at: isize = 0
+        while at < scan.length:
+            at = _block(self, cython.address(scan), text, at, found, form)
+        return found
+
+
+@cython.cfunc
+def _block(
+    scanner: Scanner, scan: Scans, text: str, base: isize, found: list[Any], form: isize
+) -> isize:
+    """Output the tokens of the whole snippets in the block at `base`; give where to go on."""
+    block = cython.declare(Block)
+    size: isize = min(BLOCK, scan.length - base)
+    edges: isize = _cut(scanner.lexer, scan, base, size, cython.address(block))
+    if edges == 1 and block.edges[0] == 0:
+        return _lex(scanner.lexer, scan, text, base, found, form, cython.NULL)
+    _locate(scanner, cython.address(block), edges // 2)
+    done: isize = base
+    index: isize
+    for index in range(edges // 2):
+        start: isize = base + block.edges[2 * index]
+        length: isize = base + block.edges[2 * index + 1] - start
+        key: Keys = block.keys + index
+        slot: Slots = block.slots[index]
+        if start < done:  # part of a token that holds a space
+            continue
+        if length > KEY_LENGTH or _is_marked(scan, start, start + length):
+            done = _lex(scanner.lexer, scan, text, start, found, form, cython.NULL)
+        elif slot.length != length or _differs(slot, key):
+            done = _learn(scanner.lexer, scan, text, start, found, form, key, slot)
+        else:
+            _replay(scanner.lexer, text, start, slot, found, form)
+    return max(done, base + (block.edges[edges - 1] if edges % 2 else size))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _cut(lexer: Lexer, scan: Scans, base: isize, size: isize, block: Blocks) -> isize:
+    """Fill in the block's characters and edges; count those. The last snippet may lack an end."""
+    classes: cython.p_const_uchar = lexer.matcher.classes
+    space: u32 = lexer.space
+    kind: cython.int = scan.kind
+    data: cython.p_void = scan.data
+    count: isize = 0
+    outside: cython.bint = True
+    at: isize
+    for at in range(size):
+        c: u32 = PyUnicode_READ(kind, data, base + at)
+        is_space: cython.bint = classes[c] == space
+        block.chars[at] = min(c, WIDE)
+        block.edges[count] = at
+        count += is_space ^ outside
+        outside = is_space
+    block.edges[count] = size
+    return count + (count % 2 and base + size == scan.length)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _locate(scanner: Scanner, block: Blocks, count: isize) -> cython.void:
+    """Fill in the block's keys and slots."""
+    index: isize
+    part: isize
+    for index in range(count):
+        start: isize = block.edges[2 * index]
+        mask: Keys = scanner.masks + min(block.edges[2 * index + 1] - start, KEY_LENGTH)
+        hashed: u64 = 0
+        for part in range(4):
+            word: u64 = load64(block.chars + start + 4 * part) & mask.words[part]
+            block.keys[index].words[part] = word
+            hashed = mix(hashed ^ hashed >> 32 ^ word)
+        block.slots[index] = scanner.slots + (hashed >> 64 - SLOT_BITS & ~1)
+        prefetch(block.slots[index])
+        prefetch(block.slots[index] + 1)
+    for index in range(count):
+        # Of a pair of slots, the first keeps its first snippet, which is likely a frequent one.
+        slot: Slots = block.slots[index]
+        block.slots[index] += (slot.length != 0) & _differs(slot, block.keys + index)
+        prefetch(block.slots[index].strings[0])
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _differs(slot: Slots, key: Keys) -> cython.bint:
+    difference: u64 = 0
+    part: isize
+    for part in range(4):
+        difference |= slot.key.words[part] ^ key.words[part]
+    return difference != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _release(slot: Slots) -> cython.void:
+    index: isize
+    for index in range(slot.count):
+        Py_XDECREF(slot.strings[index])
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_marked(scan: Scans, start: isize, end: isize) -> cython.bint:
+    at: isize
+    for at in range(start, start if scan.marks == cython.NULL else end + 1):
+        if scan.marks[at]:
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+def _replay(
+    lexer: Lexer, text: str, start: isize, slot: Slots, found: list[Any], form: isize
+) -> cython.int:
+    index: isize
+    if form == TEXTS:
+        for index in range(slot.count):
+            if not lexer.rules[slot.rules[index]].dropped:
+                found.append(cython.cast(object, slot.strings[index]))
+        return 0
+    kept: Slot = slot[0]  # making a tuple can run the collector, which can let another thread in
+    at: isize = start
+    for index in range(kept.count):
+        _output(lexer, text, at, start + kept.ends[index], kept.rules[index], found, form)
+        at = start + kept.ends[index]
+    return 0
+
+
+@cython.cfunc
+def _learn(
+    lexer: Lexer,
+    scan: Scans,
+    text: str,
+    start: isize,
+    found: list[Any],
+    form: isize,
+    key: Keys,
+    slot: Slots,
+) -> isize:
+    """Lex a snippet, and keep its tokens in `slot` if they hold wherever the snippet is."""
+    fresh = cython.declare(Slot)
+    fresh.count = scan.tainted = 0
+    before: isize = len(found)
+    end: isize = _lex(lexer, scan, text, start, found, form, cython.address(fresh))
+    index: isize
+    for index in range(KEY_LENGTH):
+        scan.tainted |= key.chars[index] == WIDE
+    if scan.tainted:
+        return end
+    reusable: cython.bint = form == TEXTS and len(found) - before == fresh.count
+    at: isize = start
+    for index in range(fresh.count):
+        stop: isize = start + fresh.ends[index]
+        string = found[before + index] if reusable else PyUnicode_Substring(text, at, stop)
+        Py_INCREF(string)
+        fresh.strings[index] = cython.cast(Object, string)
+        at = stop
+    fresh.key, fresh.length = key[0], end - start
+    _release(slot)
+    slot[0] = fresh
+    return end
+
+
+@cython.cfunc
+def _lex(
+    lexer: Lexer, scan: Scans, text: str, start: isize, found: list[Any], form: isize, note: Slots
+) -> isize:
+    """Output tokens up to the next white space between two of them, and give its place."""
+    at: isize = start
+    end: isize = lexer.token(scan, at)
+    while end > at:
+        _output(lexer, text, at, end, scan.rule, found, form)
+        if note != cython.NULL and note.count < SLOT_TOKENS:
+            note.ends[note.count], note.rules[note.count] = end - start, scan.rule
+            note.count += 1
+        else:
+            scan.tainted = True
+        at, end = end, lexer.token(scan, end)
+    return at
+
+
+@cython.cfunc
+@cython.inline
+def _output(
+    lexer: Lexer, text: str, start: isize, end: isize, rule: isize, found: list[Any], form: isize
+) -> cython.int:
+    if lexer.rules[rule].dropped:
+        return 0
+    if form == TEXTS:
+        found.append(PyUnicode_Substring(text, start, end))
+        return 0
+    item: object
+    if form == SPANS:
+        item = (start, end)
+    else:
+        fields = (PyUnicode_Substring(text, start, end), start, end, lexer.kinds[rule])
+        item = tuple.__new__(Word, fields)
+    PyObject_GC_UnTrack(cython.cast(Object, item))  # it is in no cycle: spare the collector
+    found.append(item)
+    return 0
