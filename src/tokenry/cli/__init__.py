@@ -16,6 +16,8 @@ COMMANDS = {
     "chunk": ("chunk", "Divide documents into chunks that fit a budget of tokens."),
     "shard": ("shard", "Tokenize a corpus into files for a training loop."),
     "train": ("train", "Learn a tokenizer from files."),
+    "words": ("words", "Split text into words."),
+    "ngrams": ("ngrams", "List, count or rank the n-grams of words or characters."),
     "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
 }
 

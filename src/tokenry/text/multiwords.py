@@ -11,6 +11,7 @@ from tokenry.text.ngrams import ngrams
 
 Score = Literal["likelihood", "pmi", "t"]
 
+MAX_WORDS = 10  # in a collocation
 _END = None  # the key that marks the end of an expression in a trie
 
 
@@ -113,18 +114,16 @@ def collocations(
     """
     if score not in list(SCORES):
         raise ArgumentError(f"score must be one of {', '.join(SCORES)}; not {score!r:.60}")
-    if not (isinstance(n, int) and 2 <= n <= 10 and isinstance(min_frequency, int)):
-        raise ArgumentError("n must be a whole number from 2 to 10, and min_frequency a count")
+    if not (isinstance(n, int) and 2 <= n <= MAX_WORDS and isinstance(min_frequency, int)):
+        raise ArgumentError(f"n must be from 2 to {MAX_WORDS}, and min_frequency a whole number")
     counts: Counter[tuple[str, ...]] = Counter()
-    total = 0
     for document in documents:
         if isinstance(document, str):
             raise ArgumentTypeError("each document must be a list of tokens: pass [words(text)]")
         tokens = list(document)
-        total += len(tokens)
         for size in range(1, n + 1):
             counts.update(ngrams(tokens, size))
-    return ranked(counts, total, n, score, min_frequency)
+    return ranked(counts, n, score, min_frequency)
 
 
 def _is_word(token: str) -> bool:
@@ -132,9 +131,10 @@ def _is_word(token: str) -> bool:
 
 
 def ranked(
-    counts: Counter[tuple[str, ...]], total: int, n: int, score: Score, min_frequency: int
+    counts: Counter[tuple[str, ...]], n: int, score: Score, min_frequency: int
 ) -> list[Collocation]:
-    """Score the n-grams among the counts of all grams up to `n`, in `total` tokens."""
+    """Score the n-grams among the counts of all grams up to `n`."""
+    total = sum(count for gram, count in counts.items() if len(gram) == 1)
     found = []
     for gram, count in counts.items():
         if len(gram) == n and count >= min_frequency and all(map(_is_word, gram)):

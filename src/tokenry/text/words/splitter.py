@@ -66,7 +66,7 @@ class WordSplitter:
             raise ArgumentError("only the speech style finds disfluencies to drop; choose it too")
         if pattern is not None and style != "ud":
             raise ArgumentError("a pattern takes the place of a style; give only one of them")
-        language = language_code(language)
+        self.language = language = language_code(language)
         dropped = frozenset(["punctuation"] * drop_punctuation + DISFLUENCIES * drop_disfluencies)
         if pattern is None and style not in ("unicode", "whitespace"):
             kept = ["keep_clitics"] * keep_clitics + ["keep_hyphens"] * keep_hyphens

@@ -1,0 +1,38 @@
+"""Divides a long document, as it arrives, at places where that changes no word or sentence."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+WINDOW = 2048  # characters on each side of a seam that could bear on it
+SEARCHED = 4 * WINDOW
+TRIES = 20  # of each sort of place
+
+# Where a seam is likely, the best first: after a blank line, a line, a stop, a space, anything.
+_PLACES = [re.compile(place) for place in (r"\n\s*\n", r"\n", r"[.!?]\s|[。।]", r"\s", r".")]
+
+
+def passages(parts: Iterable[str], split: Callable[[str], list[str]]) -> Iterator[tuple[int, str]]:
+    """Passages, each with its offset, which `split` divides as it would the whole document."""
+    held: list[str] = []
+    offset = 0
+    for part in parts:
+        if held and (seam := _seam(held[-1], split)):
+            passage = "".join([*held[:-1], held[-1][:seam]])
+            yield offset, passage
+            offset += len(passage)
+            held = [held[-1][seam:]]
+        held.append(part)
+    yield offset, "".join(held)
+
+
+def _seam(text: str, split: Callable[[str], list[str]]) -> int | None:
+    """A place near the end, where splitting the two sides gives what splitting both does."""
+    stop = len(text) - WINDOW
+    start = max(WINDOW, stop - SEARCHED)
+    for found in chain(*(islice(place.finditer(text, start, stop), TRIES) for place in _PLACES)):
+        at = found.end()
+        left, right = text[at - WINDOW : at], text[at : at + WINDOW]
+        if split(left) + split(right) == split(left + right):
+            return at
+    return None
