@@ -8,12 +8,17 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks import corpora, jobs, sharding, training
+from benchmarks import words as word_splitting
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
 
 START_UP = ["o200k", "bert"]
-TABLES = {training: "Training 32,000 tokens", sharding: "JSON Lines to shards"}
+TABLES = {
+    word_splitting: "Words",
+    training: "Training 32,000 tokens",
+    sharding: "JSON Lines to shards",
+}
 LEGEND = f"""
 Rates are MB/s; the ratio is Tokenry's over that of the fastest peer that counts.
 ~ ran only on the first part of the input, being far behind. - is not made for this tokenizer.

@@ -28,7 +28,6 @@ from cython.cimports.tokenry.text.words.scanner import (
     WIDE,
     Block,
     Blocks,
-    Key,
     Keys,
     Object,
     PyObject_GC_UnTrack,

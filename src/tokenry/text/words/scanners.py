@@ -54,8 +54,20 @@ def _scanner(
         rules = rules.extend(table.shipped(language))
     if "treebank" in settings:
         rules = Table(rules.patterns, rules.lists).extend(table.shipped("treebank"))
-    rules = rules.extend(msgspec.json.decode(own, type=Table))
-    return Scanner(Lexer(compile_table(rules, settings, dropped)))
+    added = msgspec.json.decode(own, type=Table)
+    _check_names(added, rules)
+    return Scanner(Lexer(compile_table(rules.extend(added), settings, dropped)))
+
+
+def _check_names(added: Table, base: Table) -> None:
+    """A name that nothing uses is most likely misspelled, and would silently do nothing."""
+    known = [*base.lists, *base.patterns]
+    sources = repr((added.patterns, added.rules))
+    for name in [*added.lists, *added.patterns]:
+        if name not in known and f"{{{name}}}" not in sources:
+            raise FormatError(f"no rule uses {name!r}; the names in use are {', '.join(known)}")
+        if name in added.lists and name in base.patterns:
+            raise FormatError(f"{name!r} is a pattern, not a list; move it under patterns")
 
 
 @lru_cache(maxsize=1 << 14)

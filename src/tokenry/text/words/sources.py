@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from tokenry.text.matches import require_str
 from tokenry.text.multiwords import Expression, Multiwords
-from tokenry.text.words.scanners import kind_of
 from tokenry.text.words.scanner import Scanner
+from tokenry.text.words.scanners import kind_of
 from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, get_args
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_args
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.words import sources
 from tokenry.text.words.scanners import language_code, scanner_for
 from tokenry.text.words.table import Source
@@ -20,11 +20,17 @@ if TYPE_CHECKING:
 
 Style = Literal["ud", "treebank", "social", "speech", "unicode", "whitespace"]
 STYLES: tuple[Style, ...] = get_args(Style)
-DISFLUENCIES = ["filler", "fragment"]
+
+_WITHOUT_RULES = ("unicode", "whitespace")
+_DROPPED_BY = {
+    "punctuation": "drop_punctuation",
+    "filler": "drop_disfluencies",
+    "fragment": "drop_disfluencies",
+}
 
 
 class Options(TypedDict, total=False):
-    """The keywords of `WordSplitter`."""
+    """The keywords of `WordSplitter`, which describes them."""
 
     pattern: str | re.Pattern[str] | None
     keep_clitics: bool
@@ -40,52 +46,30 @@ class Options(TypedDict, total=False):
 class WordSplitter:
     """A language, a style and options, prepared once for many texts. Threads may share one.
 
-    `pattern` takes the style's place: the words are its matches. `rules` is a TOML file or a dict
-    that adds to the language's table. The words of `dictionary` stay whole, and `model` divides
-    unspaced scripts in place of the shipped ones. Each of `multiwords` becomes one token.
+    keep_clitics, keep_hyphens: keep `don't`, or `well-known`, whole.
+    drop_punctuation, drop_disfluencies: leave out punctuation, or speech's fillers and fragments.
+    pattern: in place of a style; the words are its matches.
+    multiwords: expressions that each become one token.
+    rules: a TOML file or a dict that adds to the language's table.
+    dictionary: words that stay whole.
+    model: divides scripts without spaces, in place of the shipped ones.
     """
 
     def __init__(
-        self,
-        language: str | None = "en",
-        style: Style = "ud",
-        *,
-        pattern: str | re.Pattern[str] | None = None,
-        keep_clitics: bool = False,
-        keep_hyphens: bool = False,
-        drop_punctuation: bool = False,
-        drop_disfluencies: bool = False,
-        multiwords: Iterable[Expression] | None = None,
-        rules: Source | None = None,
-        dictionary: Dictionary | Iterable[str] | None = None,
-        model: BoundaryModel | None = None,
+        self, language: str | None = "en", style: Style = "ud", **options: Unpack[Options]
     ) -> None:
-        if style not in STYLES:
-            raise ArgumentError(f"style must be one of {', '.join(STYLES)}; not {style!r:.60}")
-        if drop_disfluencies and style != "speech":
-            raise ArgumentError("only the speech style finds disfluencies to drop; choose it too")
-        if pattern is not None and style != "ud":
-            raise ArgumentError("a pattern takes the place of a style; give only one of them")
-        self.language = language = language_code(language)
-        dropped = frozenset(["punctuation"] * drop_punctuation + DISFLUENCIES * drop_disfluencies)
-        if pattern is None and style not in ("unicode", "whitespace"):
-            kept = ["keep_clitics"] * keep_clitics + ["keep_hyphens"] * keep_hyphens
-            # The scanner drops tokens faster, where no later step needs them.
-            early = dropped if multiwords is None and style != "treebank" else frozenset()
-            scanner = scanner_for(language, frozenset([style, *kept]), early, rules)
-            split = sources.by_rules(scanner, language, dictionary, model)
-            split = sources.with_kinds(split) if style == "treebank" else split
-            dropped -= early
-        elif keep_clitics or keep_hyphens or any(x is not None for x in (rules, dictionary, model)):
-            raise ArgumentError(
-                f"{'a pattern' if style == 'ud' else f'the {style} style'} has no rules to change; "
-                "leave out rules, dictionary, model and the options to keep words whole"
-            )
-        else:
-            split = sources.by_matches(_finder(style, pattern))
-        if multiwords is not None:
-            split = sources.with_multiwords(split, multiwords)
-        self._split = sources.without(split, dropped) if dropped else split
+        self.language, self.style = language_code(language), style
+        given: dict[str, Any] = {
+            name: list(value) if isinstance(value, Iterator) else value  # to be read again
+            for name, value in options.items()
+            if value is not None and value is not False
+        }
+        _check(style, options.keys(), given.keys())
+        self._options = cast(Options, given)
+        self._split = _assemble(self.language, style, self._options)
+
+    def __reduce__(self) -> tuple[Callable[..., WordSplitter], tuple[str | None, Style]]:
+        return partial(WordSplitter, **self._options), (self.language, self.style)
 
     def words(self, text: str) -> list[str]:
         return self._split(text, TEXTS)
@@ -95,6 +79,41 @@ class WordSplitter:
 
     def tokens(self, text: str) -> list[Word]:
         return self._split(text, WORDS)
+
+
+def _check(style: Style, named: Set[str], given: Set[str]) -> None:
+    if unknown := sorted(named - Options.__optional_keys__):
+        known = ", ".join(Options.__annotations__)
+        raise ArgumentTypeError(f"there is no option {unknown[0]!r}; the options are {known}")
+    if style not in STYLES:
+        raise ArgumentError(f"style must be one of {', '.join(STYLES)}; not {style!r:.60}")
+    if "drop_disfluencies" in given and style != "speech":
+        raise ArgumentError("only the speech style finds disfluencies to drop; choose it too")
+    if "pattern" in given and style != "ud":
+        raise ArgumentError("a pattern takes the place of a style; give only one of them")
+    idle = sorted(given & {"keep_clitics", "keep_hyphens", "rules", "dictionary", "model"})
+    if idle and ("pattern" in given or style in _WITHOUT_RULES):
+        subject = "a pattern" if "pattern" in given else f"the {style} style"
+        raise ArgumentError(f"{subject} has no rules for {idle[0]} to change; leave one out")
+
+
+def _assemble(language: str | None, style: Style, options: Options) -> sources.Split:
+    dropped = frozenset(kind for kind, option in _DROPPED_BY.items() if options.get(option))
+    multiwords = options.get("multiwords")
+    if "pattern" in options or style in _WITHOUT_RULES:
+        split = sources.by_matches(_finder(style, options.get("pattern")))
+    else:
+        kept = filter(options.get, ["keep_clitics", "keep_hyphens"])
+        # The scanner drops tokens faster, where no later step needs them.
+        early = dropped if multiwords is None and style != "treebank" else frozenset()
+        dropped -= early
+        scanner = scanner_for(language, frozenset([style, *kept]), early, options.get("rules"))
+        split = sources.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
+        if style == "treebank":
+            split = sources.with_kinds(split)
+    if multiwords is not None:
+        split = sources.with_multiwords(split, multiwords)
+    return sources.without(split, dropped) if dropped else split
 
 
 def _finder(style: Style, pattern: str | re.Pattern[str] | None) -> sources.Finder:

@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -20,7 +20,7 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A token is a `match` after one character of `previous`, and before a match of `next`."""
 
-    match: str
+    match: Annotated[str, msgspec.Meta(min_length=1)]
     kind: str = "word"
     previous: str = ""
     next: str = ""

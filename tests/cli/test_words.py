@@ -1,0 +1,69 @@
+"""`tokenry words` and `tokenry ngrams`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import tokenry
+from tokenry.cli.seams import passages
+from tokenry.text import conllu
+
+
+def test_words_come_one_a_line_or_one_document_a_line(run):
+    assert run("words", "--text", "Don't!").stdout == "Do\nn't\n!\n"
+    assert run("words", "--lines", "--join", input="a, b\r\nc.").stdout == "a , b\nc .\n"
+
+
+def test_json_has_spans_and_kinds(run):
+    rows = map(json.loads, run("words", "--json", "--text", "é 12").stdout.splitlines())
+    assert [[*row.values()] for row in rows] == [
+        [None, 1, "é", 0, 1, "word"],
+        [None, 1, "12", 2, 4, "number"],
+    ]
+
+
+def test_conllu_has_the_sentences_and_their_words(run):
+    written = run("words", "--conllu", "--text", "I can't go.\n\nStay here.").stdout
+    found = [[s.text[a:b] for a, b in s.words] for s in conllu.parse(written.splitlines())]
+    assert found == [["I", "ca", "n't", "go", "."], ["Stay", "here", "."]]
+
+
+def test_lists_are_read_as_people_save_them(run):
+    Path("list.txt").write_text("post office \n\nC++\n", "utf-8-sig", newline="\r\n")
+    joined = run("words", "--multiwords", "list.txt", input="post\r\noffice C++").stdout
+    assert joined == "post office\nC++\n"
+    assert run("words", "--dictionary", "list.txt", input="C++.").stdout == "C++\n.\n"
+
+
+@pytest.mark.parametrize("unit", ["No.\n5 is 10 000. ", "姚明进入总决赛。", "a,"])
+def test_passages_have_the_words_of_the_whole(unit):
+    text = unit * (50_000 // len(unit))
+    parts = [text[at : at + 10_001] for at in range(0, len(text), 10_001)]
+    found = list(passages(parts, tokenry.words))
+    assert len(found) == len(parts)
+    spans = [(at + a, at + b) for at, part in found for a, b in tokenry.word_spans(part)]
+    assert spans == tokenry.word_spans(text)
+
+
+def test_ngrams_are_listed_counted_and_scored(run):
+    listed = run("ngrams", "--text", "Data science is fun").stdout
+    assert listed == "Data science\nscience is\nis fun\n"
+    assert run("ngrams", "--characters", "--top", 1, input="a\na\n").stdout == "2\ta\\n\n"
+    scored = run("ngrams", "--score", "pmi", "--json", input="a b. a b; a b, c c c").stdout
+    assert json.loads(scored) == {"ngram": ["a", "b"], "frequency": 3, "score": 2}
+
+
+def test_a_long_document_loses_no_ngram(run):
+    text = "One, two and three.\n" * 150_000
+    rows = map(json.loads, run("ngrams", "--count", "--json", input=text).stdout.splitlines())
+    expected = Counter(tokenry.ngrams(tokenry.words(text), 2))
+    assert {tuple(row["ngram"]): row["frequency"] for row in rows} == expected
+
+
+def test_a_mistake_gets_one_line(refusal):
+    assert "choose one" in refusal("words", "--json", "--conllu", input="a", status=2)
+    assert "absent" in refusal("words", "--rules", "absent", input="a")
+    assert "absent" in refusal("words", "--dictionary", "absent", input="a")
+    assert "-n from 2" in refusal("ngrams", "-n", 1, "--score", "t", input="a", status=2)
