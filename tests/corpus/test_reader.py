@@ -162,7 +162,8 @@ def test_json_that_python_writes_is_read(read):
     assert read("a.jsonl", data, field='a"b') == ["x\ud83d"]
 
 
-def test_raw_tsv_keeps_quotes(read):
+def test_other_dialects_are_read_when_named(read):
+    assert read("a.csv", table(";"), format="semicolon-csv") == TEXTS
     assert read("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', format="raw-tsv") == ['"a', 'b"']
 
 

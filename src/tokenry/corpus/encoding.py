@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 from tokenry.batch import Batch
@@ -41,6 +42,8 @@ def encoded(
         for label, item in items:
             if isinstance(item, LongDocument):
                 yield from finished(0)
+                if job.threads > 1:
+                    item.parts = _ahead(item.parts, pool)
                 yield label, _encode_parts(job, item, tokenizer, options)
             elif job.threads == 1 or sum(map(len, item.texts)) < 1 << 16:
                 yield from finished(0)
@@ -49,6 +52,18 @@ def encoded(
                 waiting.append((label, pool.submit(_encode_block, job, item, tokenizer, options)))
                 yield from finished(2 * job.threads)
         yield from finished(0)
+
+
+def _ahead(parts: Iterator[str], pool: ThreadPoolExecutor) -> Iterator[str]:
+    """Read the next parts while the caller encodes these. A few at a time share out evenly."""
+
+    def read() -> list[str]:
+        return list(islice(parts, 4))
+
+    coming = pool.submit(read)
+    while some := coming.result():
+        coming = pool.submit(read)
+        yield "".join(some)
 
 
 def _encode_block(job: Job, block: Block, tokenizer: Encoder, options: dict[str, Any]) -> Batch:

@@ -8,7 +8,7 @@ import msgspec
 
 from tokenry.errors import ArgumentError
 
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", "raw-tsv", "parquet")
+FORMATS = ("text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "raw-tsv", "parquet")
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
 MAX_RECORD = 1 << 28  # only plain text can be read in parts
 

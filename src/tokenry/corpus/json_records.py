@@ -56,7 +56,7 @@ def _record(data: bytes, line: int, field: str) -> Record:
     try:
         return line, text_of(json.loads(text), field) if isinstance(text, str) else text
     except (ValueError, RecursionError) as error:
-        return line, ValueError(_not_json(error))
+        return line, ValueError(f"{_not_json(error)}; each line must hold one record")
 
 
 def _not_json(error: Exception) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate, chain, repeat
+from itertools import chain, compress, count, repeat
 
 from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading, Skipped
 from tokenry.corpus.records import BadRecord, Record, decoded
@@ -47,24 +47,28 @@ class _Text:
             return Block.of(self.name, [decoded(data, 1)])
         raw = self.held.split(b"\n") if self.by_line else self.boundary.split(self.held)
         self.held = b"" if self.ended else raw.pop()
-        if self.by_line:
-            starts = list(range(self.line, self.line + len(raw) + 1))
-        else:
-            heights = (count + 1 for count in map(bytes.count, raw, repeat(b"\n")))
-            starts = list(accumulate(heights, initial=self.line))
-        self.line = starts[-1]
-        block = Block.of(self.name, self.trimmed(raw, starts))
+        block = self.lines(raw) if self.by_line else Block.of(self.name, self.sections(raw))
         reached = self.line - 2 if self.ended else self.line
         block.newlines, self.counted = reached - self.counted, reached
         return block
 
-    def trimmed(self, raw: list[bytes], starts: list[int]) -> Iterator[Record]:
-        for data, line in zip(raw, starts, strict=False):
+    def lines(self, raw: list[bytes]) -> Block:
+        """Lines are many and short, so no Python code runs for each unless one is bad."""
+        filled = list(map(bytes.strip, raw))
+        numbers = list(compress(count(self.line), filled))
+        rows = list(map(bytes.removesuffix, compress(raw, filled), repeat(b"\r")))
+        self.line += len(raw)
+        try:
+            return Block(self.name, list(map(bytes.decode, rows)), numbers)
+        except UnicodeDecodeError:
+            return Block.of(self.name, map(decoded, rows, numbers))
+
+    def sections(self, raw: list[bytes]) -> Iterator[Record]:
+        for data in raw:
             if data and not data.isspace():
-                if not self.by_line:
-                    start = _blank_lines(data)
-                    data, line = data[start:], line + data.count(b"\n", 0, start)
-                yield decoded(_trim_end(data), line)
+                start = _blank_lines(data)
+                yield decoded(_trim_end(data[start:]), self.line + data.count(b"\n", 0, start))
+            self.line += data.count(b"\n") + 1
 
     def certain(self) -> int:
         """How many of the held bytes lie inside the document, whatever follows."""

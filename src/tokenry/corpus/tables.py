@@ -18,9 +18,9 @@ from tokenry.corpus.slices import Progress, Slice, open_file
 from tokenry.corpus.sources import file_errors
 from tokenry.errors import FormatError
 
-
 DIALECTS: dict[str, dict[str, Any]] = {
     "csv": {"delimiter": ","},
+    "semicolon-csv": {"delimiter": ";"},
     "tsv": {"delimiter": "\t"},
     "raw-tsv": {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
 }
@@ -72,7 +72,8 @@ def _cells(
     header = [cell.strip() for cell in header]
     if header.count(field) != 1:
         reason = f"two columns are named {field!r}" if field in header else missing(field, header)
-        raise BadRecord(Skipped(name, line, reason))
+        advice = "the first row must name the columns, and --input-format says what divides them"
+        raise BadRecord(Skipped(name, line, f"{reason}; {advice}"))
     column, width = header.index(field), len(header)
     for line, row in rows:
         if isinstance(row, ValueError):

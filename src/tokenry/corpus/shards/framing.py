@@ -1,0 +1,28 @@
+"""Putting each document's ids between its marks, in the shard's type, in one pass."""
+
+import cython
+
+Id = cython.fused_type(cython.ushort, cython.int)
+
+
+def frame(
+    ids: cython.const[cython.int][::1],  # type: ignore[valid-type]
+    bounds: cython.const[cython.longlong][::1],  # type: ignore[valid-type]
+    bos: cython.int,
+    eos: cython.int,
+    out: Id[::1],  # type: ignore[valid-type]
+) -> None:
+    """A negative mark is left out. `out` has room for exactly the ids and the marks."""
+    shift: cython.Py_ssize_t = 0
+    row: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for row in range(bounds.shape[0] - 1):
+            if bos >= 0:
+                out[bounds[row] + shift] = bos
+                shift += 1
+            for at in range(bounds[row], bounds[row + 1]):
+                out[at + shift] = ids[at]
+            if eos >= 0:
+                out[bounds[row + 1] + shift] = eos
+                shift += 1
