@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from benchmarks.jobs import WARM_UP, Cell, timed, warmed
+from benchmarks.jobs import Cell, timed, warmed
 from benchmarks.libraries import Tokenry
 
 MEGABYTES = 8
@@ -19,19 +19,19 @@ def expected(reference, text):
     return reference.encode(text)
 
 
-def run(load, texts):
-    encoding = warmed(load).tokenizer
-    if load.func is Tokenry:
-        from tokenry.adapters import tiktoken
+def adapted(files):
+    from tokenry.adapters import tiktoken
 
-        (files,) = load.args
-        encoding = tiktoken.Encoding(
-            "",
-            pat_str=files.options["pattern"],
-            mergeable_ranks=tiktoken.load.load_tiktoken_bpe(files.original),
-            special_tokens=files.options["special_tokens"],
-        )
-    encoding.encode(WARM_UP)
+    return tiktoken.Encoding(
+        "",
+        pat_str=files.options["pattern"],
+        mergeable_ranks=tiktoken.load.load_tiktoken_bpe(files.original),
+        special_tokens=files.options["special_tokens"],
+    )
+
+
+def run(load, texts):
+    encoding = warmed(lambda: adapted(*load.args) if load.func is Tokenry else load().tokenizer)
     # Keeping every result would time the garbage collector.
     seconds, last = timed(deque, map(encoding.encode, texts), len(texts) // 50 + 1)
     return seconds, dict(enumerate(last, len(texts) - len(last)))
