@@ -22,33 +22,56 @@ _MODULES = {
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
     "train": "training",
+    "prune": "training.pruning",
     "Word": "text.words",
     "WordSplitter": "text.words",
     "words": "text.words",
     "word_spans": "text.words",
     "word_tokens": "text.words",
+    "sentences": "text.sentences",
+    "sentence_spans": "text.sentences",
+    "BoundaryModel": "text.boundaries.model",
+    "load_boundaries": "text.boundaries.model",
+    "train_boundaries": "text.boundaries.training",
     "graphemes": "text.graphemes",
     "grapheme_spans": "text.graphemes",
     "ngrams": "text.ngrams",
     "Collocation": "text.multiwords",
     "collocations": "text.multiwords",
+    "audit": "analysis.auditing",
+    "choose": "analysis.choice",
+    "compare": "analysis.comparison",
+    "datasheet": "analysis.datasheets",
+    "inspect": "analysis.inspection",
+    "stats": "analysis.statistics",
     "open_shards": "corpus.shards.dataset",
     "shard": "corpus.shards.run",
     "verify_shards": "corpus.shards.verifying",
 }
 
 if TYPE_CHECKING:
+    from tokenry.analysis.auditing import audit as audit
+    from tokenry.analysis.choice import choose as choose
+    from tokenry.analysis.comparison import compare as compare
+    from tokenry.analysis.datasheets import datasheet as datasheet
+    from tokenry.analysis.inspection import inspect as inspect
+    from tokenry.analysis.statistics import stats as stats
     from tokenry.batch import Batch as Batch
     from tokenry.corpus.shards.dataset import open_shards as open_shards
     from tokenry.corpus.shards.run import shard as shard
     from tokenry.corpus.shards.verifying import verify_shards as verify_shards
     from tokenry.inputs.chunks import Chunk as Chunk
     from tokenry.inputs.mapping import ModelInputs as ModelInputs
+    from tokenry.text.boundaries.model import BoundaryModel as BoundaryModel
+    from tokenry.text.boundaries.model import load_boundaries as load_boundaries
+    from tokenry.text.boundaries.training import train_boundaries as train_boundaries
     from tokenry.text.graphemes import grapheme_spans as grapheme_spans
     from tokenry.text.graphemes import graphemes as graphemes
     from tokenry.text.multiwords import Collocation as Collocation
     from tokenry.text.multiwords import collocations as collocations
     from tokenry.text.ngrams import ngrams as ngrams
+    from tokenry.text.sentences import sentence_spans as sentence_spans
+    from tokenry.text.sentences import sentences as sentences
     from tokenry.text.words import Word as Word
     from tokenry.text.words import WordSplitter as WordSplitter
     from tokenry.text.words import word_spans as word_spans
@@ -59,6 +82,7 @@ if TYPE_CHECKING:
     from tokenry.tokenizer import Tokenizer as Tokenizer
     from tokenry.tokenizer import load as load
     from tokenry.training import train as train
+    from tokenry.training.pruning import prune as prune
 else:
     __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])
 

@@ -17,7 +17,14 @@ COMMANDS = {
     "shard": ("shard", "Tokenize a corpus into files for a training loop."),
     "train": ("train", "Learn a tokenizer from files."),
     "words": ("words", "Split text into words."),
+    "sentences": ("sentences", "Split text into sentences."),
     "ngrams": ("ngrams", "List, count or rank the n-grams of words or characters."),
+    "stats": ("stats", "Count types and instances, and fit Zipf's and Heaps' laws."),
+    "compare": ("compare", "Measure tokenizers on texts, and each language's cost."),
+    "choose": ("choose", "Find the tokenizer that makes a text shortest."),
+    "datasheet": ("datasheet", "Describe a corpus in Markdown."),
+    "inspect": ("inspect", "Take a text's Unicode apart, or audit a vocabulary."),
+    "serve": ("serve", "Serve a page that shows tokens as you type."),
     "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
 }
 

@@ -1,0 +1,53 @@
+"""How well token boundaries agree with morpheme boundaries."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from tokenry.corpus import Reading, documents
+from tokenry.errors import ArgumentError, FormatError
+from tokenry.tokenizer import Tokenizer
+
+Gold = Mapping[str, Sequence[str]] | os.PathLike[str] | str
+Cuts = dict[str, set[int]]  # the places inside each word where a morpheme starts
+
+
+def gold_cuts(gold: Gold) -> Cuts:
+    """Of the words whose morphemes join up to them."""
+    entries = gold.items() if isinstance(gold, Mapping) else _read(Path(gold))
+    cuts = {
+        word: set(accumulate(map(len, parts))) - {0, len(word)}
+        for word, parts in entries
+        if "".join(parts) == word
+    }
+    if not cuts:
+        raise ArgumentError("no word's morphemes join up to it; give them as they are spelled")
+    return cuts
+
+
+def _read(path: Path) -> Iterable[tuple[str, list[str]]]:
+    for text, file, line in documents(path, Reading(format="text", lines=True)):
+        if not text.strip():
+            continue
+        word, *fields = text.split("\t")
+        if not fields:
+            raise FormatError(
+                f"{file!r}, line {line}: expected a word, a tab, and morphemes between spaces"
+            )
+        yield word, fields[0].replace("@@", "").split()
+
+
+def agreement(tokenizer: Tokenizer, cuts: Cuts) -> Counter[str]:
+    """The sums for F1. Each word follows a space, as it would in a text."""
+    texts = [f" {word}" for word in cuts]
+    batch = tokenizer.encode_batch(texts, True, add_special_tokens=False, on_unknown="skip")
+    assert batch.offsets is not None
+    starts = (batch.offsets[:, 0] - 1).tolist()
+    sums = Counter[str]()
+    for wanted, (first, stop) in zip(cuts.values(), pairwise(batch.bounds.tolist()), strict=True):
+        made = set(starts[first:stop]) - {-1, 0}
+        sums["cuts_agreed"] += len(made & wanted)
+        sums["cuts"] += len(made) + len(wanted)
+    return sums

@@ -1,0 +1,87 @@
+"""`audit`: a vocabulary's broken and unreachable tokens, and its scripts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tokenry.analysis import characters
+from tokenry.analysis.reach import unreached
+from tokenry.analysis.reports import Report, Section, Table
+from tokenry.analysis.tokenizers import One, labeller, loaded
+from tokenry.display import spaced
+
+EXAMPLES = 10
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    token: str
+    bytes: str
+
+
+@dataclass(frozen=True)
+class Audit(Report):
+    """A token that straddles holds part of one character, and something of another."""
+
+    title = "Vocabulary audit"
+
+    tokens: int
+    special: int
+    invalid_utf8: list[Entry]
+    straddling: list[Entry]
+    unreachable: list[Entry]
+    scripts: dict[str, int]
+
+    def sections(self) -> Iterator[Section]:
+        kinds = {
+            "not valid UTF-8": self.invalid_utf8,
+            "straddling characters": self.straddling,
+            "reached by no text tried": self.unreachable,
+        }
+        counts = {"all": self.tokens, "special": self.special}
+        counts |= {kind: len(entries) for kind, entries in kinds.items()}
+        totals = [(kind, count, count / self.tokens) for kind, count in counts.items()]
+        yield Table("Vocabulary", ["tokens", "count", "share"], totals, ["", ",", ".2%"])
+        for kind, entries in kinds.items():
+            rows = [(entry.id, spaced(entry.token), entry.bytes) for entry in entries[:EXAMPLES]]
+            rest = len(entries) - len(rows)
+            note = f"And {rest:,} more, which the JSON lists." if rest else ""
+            if rows:
+                yield Table(f"Tokens {kind}", ["id", "token", "bytes"], rows, "", note)
+        yield characters.scripts_table(self.scripts, "tokens", "Special tokens are left out.")
+
+
+def audit(tokenizer: One) -> Audit:
+    """Examine every token that is not special.
+
+    >>> len(audit("openai-community/gpt2").invalid_utf8)
+    344
+    """
+    tokenizer = loaded(tokenizer)
+    ids, label = set(tokenizer.vocab.values()), labeller(tokenizer)
+    special = {*tokenizer.special_tokens.values(), tokenizer.unk_id} & ids
+    tokens = {id: tokenizer.id_to_bytes(id) for id in sorted(ids) if id not in special}
+    invalid = [id for id, data in tokens.items() if data.decode(errors="ignore").encode() != data]
+    scripts = Counter(map(_script, tokens.values()))
+
+    def entries(ids: list[int]) -> list[Entry]:
+        return [Entry(id, label(id), tokens[id].hex(" ").upper()) for id in ids]
+
+    return Audit(
+        len(ids),
+        len(special),
+        entries(invalid),
+        entries([id for id in invalid if re.search(rb"[^\x80-\xbf]", tokens[id][1:])]),
+        entries(unreached(tokenizer, tokens)),
+        dict(scripts.most_common()),
+    )
+
+
+def _script(data: bytes) -> str:
+    text = data.decode(errors="ignore")
+    scripts = characters.scripts_in(text)
+    if characters.is_mixed(scripts):
+        return "(mixed)"
+    return " + ".join(sorted(scripts)) or ("Common" if text.encode() == data else "(partial)")

@@ -1,0 +1,82 @@
+"""What the analyses ask of characters: script, case and punctuation, whatever Python's version."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+import numpy as np
+import unicodedata2
+from fontTools.unicodedata import script, script_name
+
+from tokenry.analysis.reports import Table
+from tokenry.engine.unicode import tables
+
+FORMS = ("NFC", "NFD", "NFKC", "NFKD")
+_SHARED = {"Common", "Inherited", "Unknown"}  # digits, punctuation and marks belong to no script
+# Japanese, Korean and Chinese each write with several scripts at once (UTS #39).
+_SYSTEMS = ({"Han", "Hiragana", "Katakana"}, {"Han", "Hangul"}, {"Han", "Bopomofo"})
+
+
+@cache
+def script_of(character: str) -> str:
+    return str(script_name(script(character), default="Unknown"))
+
+
+def scripts_in(text: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(script_of, set(text))) - _SHARED
+
+
+def is_mixed(scripts: frozenset[str]) -> bool:
+    return len(scripts) > 1 and not any(scripts <= system for system in _SYSTEMS)
+
+
+def count_characters(texts: list[str]) -> dict[str, int]:
+    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    counts = np.bincount(points)
+    return {chr(point): int(counts[point]) for point in counts.nonzero()[0]}
+
+
+def count_scripts(characters: Mapping[str, int]) -> dict[str, int]:
+    """The characters in each script, commonest first."""
+    scripts = Counter[str]()
+    for character, count in characters.items():
+        scripts[script_of(character)] += count
+    return dict(scripts.most_common())
+
+
+def scripts_table(scripts: Mapping[str, int], unit: str, note: str = "") -> Table:
+    total = sum(scripts.values())
+    rows = [(name, count, count / total) for name, count in scripts.items()]
+    return Table("Scripts", ["script", unit, "share"], rows, ["", ",", ".2%"], note)
+
+
+def utf8_size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
+
+
+def normalized(text: str, form: str) -> str:
+    return text if text.isascii() else str(unicodedata2.normalize(form, text))
+
+
+def is_punctuation(text: str) -> bool:
+    core = text.strip(" ▁")
+    return bool(core) and all(unicodedata2.category(character)[0] == "P" for character in core)
+
+
+def fold_case(text: str) -> str:
+    """Unicode's full case folding.
+
+    >>> fold_case("Straße ΟΔΟΣ οδος")
+    'strasse οδοσ οδοσ'
+    """
+    return text.translate(_folds())
+
+
+@cache
+def _folds() -> dict[int, str]:
+    lower = tables.mapping("lowercase", "2.0")
+    folds: dict[int, str] = {}
+    for group in tables.case_groups():
+        small = next((lower[ord(c)] for c in group if ord(c) in lower), group[0])
+        folds |= dict.fromkeys(map(ord, group), small)
+    return folds | {ord(character): fold for character, fold in tables.long_folds().items()}

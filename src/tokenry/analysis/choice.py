@@ -1,0 +1,213 @@
+"""`choose`: the tokenizer that gives the shortest sequences on a text, within limits."""
+
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from tokenry.analysis.comparison import compare
+from tokenry.analysis.holdout import EXCERPT, hold_out
+from tokenry.analysis.measures import Measures, Meter, Sample
+from tokenry.analysis.reading import passages, reading_of
+from tokenry.analysis.reports import Plot, Prose, Report, Section, Series, Table
+from tokenry.analysis.texts import Texts
+from tokenry.analysis.tokenizers import Several, by_name
+from tokenry.corpus import Corpus, Source
+from tokenry.errors import ArgumentError
+from tokenry.text.words import WordSplitter
+from tokenry.tokenizer import Tokenizer
+from tokenry.training import train
+from tokenry.training.algorithms import find_algorithm
+from tokenry.training.settings import DEFAULT_VOCAB_SIZE
+
+ALGORITHMS = ("bpe", "unigram", "wordpiece")
+SAMPLE = 20_000_000  # characters
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`algorithm` is None for one that was named. `reasons` say why it lost."""
+
+    name: str
+    algorithm: str | None
+    vocab_size: int
+    measures: Measures
+    worst_language: str | None
+    worst_cost: float | None  # None beside a language that it cannot write
+    reasons: list[str]
+    tokenizer: Tokenizer = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Choice(Report):
+    """The candidates, shortest first. `winner` and `tokenizer` are None if all break a limit."""
+
+    title = "The choice of a tokenizer"
+
+    winner: str | None
+    candidates: list[Candidate]
+    untrained: dict[str, str]
+    training_characters: int
+    held_out_characters: int
+    tokenizer: Tokenizer | None = field(repr=False)
+
+    def sections(self) -> Iterator[Section]:
+        best = next((c for c in self.candidates if c.name == self.winner), None)
+        text = f"Judged on {self.held_out_characters:,} characters"
+        if self.training_characters:
+            text += f", kept apart from the {self.training_characters:,} for training"
+        if best and best.measures.round_trip_losses:
+            text += ". The winner does not give all text back as it was; --lossless demands that"
+        yield Prose(f"The winner is {best.name}" if best else "No candidate fits", f"{text}.")
+        rows: list[tuple[Any, ...]] = [
+            (c.name, c.vocab_size, m.tokens, m.bytes_per_token, "; ".join(c.reasons) or "wins")
+            for c, m in ((c, c.measures) for c in self.candidates)
+        ]
+        rows += [(name, None, None, None, reason) for name, reason in self.untrained.items()]
+        headers = ["candidate", "vocabulary", "tokens", "bytes a token", "verdict"]
+        yield Table("Candidates", headers, rows, ["", ",", ",", ".2f", ""])
+        curves = defaultdict(list)
+        for c in self.candidates:
+            curves[c.algorithm or c.name].append((c.vocab_size, c.measures.tokens))
+        series = [Series(name, sorted(points)) for name, points in curves.items()]
+        star = (best.vocab_size, best.measures.tokens) if best else None
+        if series:
+            yield Plot(
+                "Vocabulary against length", "vocabulary size", "tokens", series, False, star
+            )
+
+
+class Limits(NamedTuple):
+    vocab: int | None
+    oov: float
+    cost: float | None
+    lossless: bool
+
+    def broken_by(self, candidate: Candidate) -> Iterator[str]:
+        found, language, cost = candidate.measures, candidate.worst_language, candidate.worst_cost
+        if self.vocab is not None and candidate.vocab_size > self.vocab:
+            yield f"its vocabulary is over {self.vocab:,}"
+        if found.unspellable or not found.tokens:
+            yield "it cannot spell some of the text"
+        if (found.unknown_rate or 0) > self.oov:
+            yield f"{found.unknown_rate:.2%} of its tokens are unknown, over {self.oov:.2%}"
+        if self.lossless and found.round_trip_losses:
+            yield f"it changes {found.round_trip_losses:.1%} of the texts"
+        if self.cost is not None and cost is None:
+            yield f"it cannot write {language}"
+        elif self.cost is not None and cost is not None and cost > self.cost:
+            yield f"{language} costs {cost:.2f}, over {self.cost:g}"
+
+
+def choose(
+    source: Source,
+    tokenizers: Several = (),
+    *,
+    max_vocab: int | None = None,
+    max_oov: float = 0.01,
+    max_cost: float | None = None,
+    lossless: bool = False,
+    algorithms: str | Iterable[str] = ALGORITHMS,
+    sizes: Iterable[int] | None = None,
+    parallel: Texts | None = None,
+    baseline: str | None = None,
+    held_out: float = 0.1,
+    sample: int = SAMPLE,
+    progress: Callable[[int], None] | None = None,
+    **reading: Any,
+) -> Choice:
+    """Judge `tokenizers`, and one trained by each algorithm at each size, on held-out text.
+
+    `sizes` are by default a quarter, a half and all of `max_vocab`, or of 32,000. `max_oov` is a
+    share of tokens. `max_cost` limits the dearest language of `parallel`, as `compare` finds it.
+    `progress` is called with 1 after each candidate.
+    """
+    named, limits = by_name(tokenizers), Limits(max_vocab, max_oov, max_cost, lossless)
+    algorithms = [algorithms] if isinstance(algorithms, str) else list(dict.fromkeys(algorithms))
+    _check(limits, held_out, sample, algorithms, named)
+    if max_cost is None and (parallel is not None or baseline):
+        raise ArgumentError("parallel text and a baseline serve max_cost (--max-cost); give it too")
+    batches = passages(Corpus(source, reading_of(reading)))
+    training, held = hold_out(batches, held_out, sample)
+    if not algorithms:
+        training, held = [], held + training
+    judge = _Judge(held, limits, parallel, baseline, progress)
+    for name, tokenizer in named.items():
+        judge.add(name, None, tokenizer)
+    most = max_vocab or DEFAULT_VOCAB_SIZE
+    sizes = sorted({max(most // 4, 1), max(most // 2, 1), most} if sizes is None else set(sizes))
+    for algorithm in algorithms:
+        judge.train(training, algorithm, sizes)
+    return judge.verdict(sum(map(len, training)))
+
+
+def _check(limits: Limits, held_out: float, sample: int, algorithms: list[str], named: Any) -> None:
+    for name, value, low, high in [
+        ("max_vocab", limits.vocab, 1, math.inf),
+        ("max_oov", limits.oov, 0, 1),
+        ("max_cost", limits.cost, 1, math.inf),
+        ("held_out", held_out, 0.001, 0.9),
+        ("sample", sample, 2 * EXCERPT, math.inf),
+    ]:
+        if value is not None and not (isinstance(value, int | float) and low <= value <= high):
+            span = f"from {low}" + f" to {high}" * (high < math.inf)
+            raise ArgumentError(f"{name} must be a number {span}, not {value!r:.60}")
+    for algorithm in algorithms:
+        find_algorithm(algorithm, set())
+    if not (algorithms or named):
+        raise ArgumentError("there is no candidate; name a tokenizer, or an algorithm to train")
+
+
+class _Judge:
+    def __init__(
+        self,
+        held: list[str],
+        limits: Limits,
+        parallel: Texts | None,
+        baseline: str | None,
+        progress: Callable[[int], None] | None,
+    ) -> None:
+        self.sample = Sample(held, WordSplitter(None))
+        self.limits, self.parallel, self.baseline = limits, parallel, baseline
+        self.progress = progress or (lambda count: None)
+        self.candidates: list[Candidate] = []
+        self.untrained: dict[str, str] = {}
+
+    def train(self, texts: list[str], algorithm: str, sizes: list[int]) -> None:
+        for size in sizes:
+            try:
+                with warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "the vocabulary has")  # the table shows it
+                    tokenizer = train(texts, algorithm, size)
+            except ArgumentError as error:
+                self.untrained[f"{algorithm}-{size}"] = f"not trained: {error}"
+                continue
+            self.add(f"{algorithm}-{size}", algorithm, tokenizer)
+            if tokenizer.vocab_size < size:  # a larger size would give the same tokenizer
+                break
+
+    def add(self, name: str, algorithm: str | None, tokenizer: Tokenizer) -> None:
+        meter = Meter(tokenizer)
+        meter.add(self.sample)
+        worst = self._worst(tokenizer) if self.limits.cost else (None, None)
+        found = Candidate(
+            name, algorithm, tokenizer.vocab_size, meter.measures(), *worst, [], tokenizer
+        )
+        self.candidates.append(replace(found, reasons=list(self.limits.broken_by(found))))
+        self.progress(1)
+
+    def _worst(self, tokenizer: Tokenizer) -> tuple[str, float | None]:
+        found = compare(tokenizer, self.parallel, parallel=True, baseline=self.baseline)
+        [costs] = [result.costs for result in found.tokenizers.values() if result.costs]
+        return max(costs.languages.items(), key=lambda item: item[1] or math.inf)
+
+    def verdict(self, trained_on: int) -> Choice:
+        ranked = sorted(self.candidates, key=lambda c: (c.measures.tokens, c.vocab_size))
+        fitting = [candidate for candidate in ranked if not candidate.reasons]
+        for loser in fitting[1:]:
+            excess = loser.measures.tokens / fitting[0].measures.tokens - 1
+            loser.reasons.append(f"{excess:.2%} longer" if excess else "no shorter, and no smaller")
+        name, tokenizer = (fitting[0].name, fitting[0].tokenizer) if fitting else (None, None)
+        return Choice(name, ranked, self.untrained, trained_on, self.sample.length, tokenizer)

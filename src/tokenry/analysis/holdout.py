@@ -1,0 +1,39 @@
+"""A bounded sample of a corpus, divided into text to train on and text to judge by."""
+
+import heapq
+from collections.abc import Iterable
+
+from xxhash import xxh3_64_intdigest
+
+from tokenry.analysis.reading import Passages, recut
+from tokenry.errors import ArgumentError
+
+EXCERPT = 2000  # characters; a longer document is divided, so that one file is enough
+
+
+def hold_out(batches: Iterable[Passages], share: float, limit: int) -> tuple[list[str], list[str]]:
+    """The training text and the held-out text, of at most `limit` characters together.
+
+    An excerpt's hash decides where it goes, so its copies are never on both sides, and the order
+    of the documents changes nothing.
+    """
+    kept: list[tuple[int, str]] = []
+    size, floor = 0, -1
+    for batch in batches:
+        for excerpt in (e for text in batch.texts for e in recut([text], EXCERPT) if e.strip()):
+            key = xxh3_64_intdigest(excerpt.strip().encode(errors="surrogatepass"))
+            if key > floor:
+                heapq.heappush(kept, (key, excerpt))
+                size += len(excerpt)
+            while size > limit:
+                floor, dropped = heapq.heappop(kept)
+                size -= len(dropped)
+    keys = sorted({key for key, _ in kept})
+    if len(keys) < 2:
+        raise ArgumentError(
+            "there is too little text to keep a part out of training; give at least two different"
+            f" documents, or one of over {EXCERPT:,} characters"
+        )
+    cut = keys[min(max(round(share * len(keys)), 1), len(keys) - 1)]
+    kept.sort()
+    return [text for key, text in kept if key >= cut], [text for key, text in kept if key < cut]

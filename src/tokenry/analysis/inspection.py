@@ -1,0 +1,169 @@
+"""`inspect`: a text's graphemes, code points, encodings and normal forms, and its invalid bytes."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import unicodedata2
+
+from tokenry.analysis import faults
+from tokenry.analysis.characters import FORMS, normalized, script_of, utf8_size
+from tokenry.analysis.faults import ESCAPED, Fault
+from tokenry.analysis.reports import Prose, Report, Section, Table
+from tokenry.corpus import Block, Corpus, Reading
+from tokenry.display import spaced
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.graphemes import graphemes
+
+LIMIT = 200
+_UNNAMED = {"Cc": "<control>", "Co": "<private use>", "Cn": "<unassigned>"}
+
+
+@dataclass(frozen=True)
+class CodePoint:
+    """In `bits`, a dot parts each byte's marker from the bits of the code point."""
+
+    code: str
+    name: str
+    category: str
+    script: str
+    utf8: str
+    bits: str
+    utf16: str
+    utf32: str
+
+
+@dataclass(frozen=True)
+class Grapheme:
+    """`start` counts bytes."""
+
+    text: str
+    start: int
+    code_points: list[CodePoint]
+    normal_forms: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Inspection(Report):
+    """The totals are of the whole text. The lists are of its start, unless it is `complete`."""
+
+    title = "Unicode inspection"
+
+    bytes: int
+    code_points: int
+    invalid_bytes: int
+    complete: bool
+    graphemes: list[Grapheme]
+    normal_forms: dict[str, str]
+    faults: list[Fault]
+
+    def sections(self) -> Iterator[Section]:
+        rest = "" if self.complete else " Only the first are shown; --limit shows more."
+        totals = f"Bytes: {self.bytes:,}. Invalid: {self.invalid_bytes:,}."
+        yield Prose("Text", f"{totals} Code points: {self.code_points:,}.{rest}")
+        if self.faults:
+            headers = ["at byte", "bytes", "fault", "resumes at byte"]
+            rows = [(fault.start, fault.bytes, fault.reason, fault.end) for fault in self.faults]
+            yield Table("Invalid UTF-8", headers, rows)
+        if self.graphemes:
+            yield from self._tables()
+
+    def _tables(self) -> Iterator[Table]:
+        names, encodings = [], []
+        for grapheme in self.graphemes:
+            for number, p in enumerate(grapheme.code_points):
+                start, text = ("", "") if number else (grapheme.start, spaced(grapheme.text))
+                names.append((start, p.code, p.name, p.script, p.category, text))
+                encodings.append((p.code, p.utf8, p.bits, p.utf16, p.utf32))
+        # The grapheme comes last, since terminals disagree on its width.
+        headers = ["byte", "code point", "name", "script", "category", "grapheme"]
+        yield Table("Graphemes", headers, names)
+        headers = ["code point", "UTF-8", "bits", "UTF-16", "UTF-32"]
+        yield Table("Encodings", headers, list(dict.fromkeys(encodings)))
+        text = "".join(grapheme.text for grapheme in self.graphemes)
+        rows = [
+            (form, "same" if result == text else self._changes(form), len(result), result)
+            for form, result in self.normal_forms.items()
+        ]
+        yield Table("Normal forms", ["form", "changes", "code points", "text"], rows)
+
+    def _changes(self, form: str) -> str:
+        pairs = {g.text: g.normal_forms[form] for g in self.graphemes}
+        return ", ".join(
+            f"{_codes(old)} → {_codes(new)}" for old, new in pairs.items() if old != new
+        )
+
+
+def inspect(text: str | bytes | os.PathLike[str], *, limit: int = LIMIT) -> Inspection:
+    """Take apart a text, or bytes or a file read as UTF-8. Lists stop at `limit` code points.
+
+    >>> inspect("ñ").graphemes[0].code_points[0].bits
+    '110·00011 10·110001'
+    """
+    if not isinstance(limit, int) or limit < 1:
+        raise ArgumentError(f"limit must be a whole number from 1, not {limit!r:.60}")
+    size = points = invalid = 0
+    found: list[Grapheme] = []
+    bad: list[Fault] = []
+    complete = True
+    for start, run, length in faults.runs(_blocks(text)):
+        size += length
+        if not ESCAPED.match(run):
+            found += _graphemes(run[: max(limit - points, 0)], start)
+            points += len(run)
+            continue
+        invalid += length
+        if bad and bad[-1].end == start:  # one run, which two blocks share
+            bad[-1] = replace(bad[-1], end=start + length)
+        elif complete := len(bad) < limit:
+            bad.append(faults.fault(start, run))
+    shown = "".join(grapheme.text for grapheme in found)
+    return Inspection(
+        size, points, invalid, complete and points <= limit, found, _forms(shown), bad
+    )
+
+
+def _blocks(text: object) -> Iterable[bytes]:
+    if isinstance(text, str):
+        return [text.encode(errors="surrogatepass")]
+    if isinstance(text, bytes | bytearray | memoryview):
+        return [bytes(text)]
+    if not isinstance(text, os.PathLike):
+        kind = type(text).__name__
+        raise ArgumentTypeError(f"inspect takes a str, bytes or a Path, not {kind}")
+    # Latin-1 maps each byte to one character, so the reader hands the bytes over unchanged.
+    items = Corpus(Path(text), Reading(format="text", encoding="latin-1")).read()
+    return (
+        part.encode("latin-1")
+        for item in items
+        for part in (item.texts if isinstance(item, Block) else item.parts)
+    )
+
+
+def _graphemes(text: str, start: int) -> Iterator[Grapheme]:
+    for grapheme in graphemes(text):
+        yield Grapheme(grapheme, start, list(map(_code_point, grapheme)), _forms(grapheme))
+        start += utf8_size(grapheme)
+
+
+def _code_point(character: str) -> CodePoint:
+    data, category = character.encode(), unicodedata2.category(character)
+    return CodePoint(
+        code=_codes(character),
+        name=unicodedata2.name(character, _UNNAMED.get(category, "<unnamed>")),
+        category=category,
+        script=script_of(character),
+        utf8=data.hex(" ").upper(),
+        bits=" ".join(f"{byte:08b}".replace("0", "0·", 1) for byte in data),
+        utf16=character.encode("utf-16-be").hex(" ", 2).upper(),
+        utf32=f"{ord(character):08X}",
+    )
+
+
+def _codes(text: str) -> str:
+    return " ".join(f"U+{ord(character):04X}" for character in text)
+
+
+def _forms(text: str) -> dict[str, str]:
+    return {form: normalized(text, form) for form in FORMS}

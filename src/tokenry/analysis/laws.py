@@ -1,0 +1,74 @@
+"""Zipf's and Heaps' laws: the curves, and their fits by least squares on logarithms."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import correlation, linear_regression
+
+import numpy as np
+
+Points = list[tuple[int, int]]
+
+STEP = 1.25  # between points, so that each order of magnitude weighs the same in a fit
+LEAST_POINTS = 5
+LEAST_COUNT = 3  # rarer types form plateaus, which say more about the sample than the language
+LEAST_INSTANCES = 100  # before this nearly every instance is a new type
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Zipf: count = constant / rank ** exponent. Heaps: types = constant * instances ** exponent."""
+
+    exponent: float
+    constant: float
+    r_squared: float
+
+
+class Growth:
+    """Counts types, and notes how many there are as the instances grow."""
+
+    def __init__(self) -> None:
+        self.counts = Counter[str]()
+        self.instances = 0
+        self._marks: Points = []
+        self._next = 1
+
+    def add(self, units: list[str]) -> None:
+        start = 0
+        while start < len(units):
+            run = units[start : start + self._next - self.instances]
+            self.counts.update(run)
+            self.instances += len(run)
+            start += len(run)
+            if self.instances == self._next:
+                self._marks.append((self.instances, len(self.counts)))
+                self._next = math.ceil(self._next * STEP)
+
+    def curve(self) -> Points:
+        return sorted({*self._marks, (self.instances, len(self.counts))} - {(0, 0)})
+
+
+def rank_curve(counts: Iterable[int]) -> Points:
+    """The count at each of some ranks, from 1 to the last."""
+    falling = np.sort(np.fromiter(counts, np.int64))[::-1]
+    if not len(falling):
+        return []
+    ranks = np.geomspace(1, len(falling), int(math.log(len(falling), STEP)) + 2).round()
+    return [(rank, int(falling[rank - 1])) for rank in sorted(set(map(int, ranks)))]
+
+
+def zipf(curve: Points) -> Fit | None:
+    return _fit([(rank, count) for rank, count in curve if count >= LEAST_COUNT], sign=-1)
+
+
+def heaps(curve: Points) -> Fit | None:
+    return _fit([point for point in curve if point[0] >= LEAST_INSTANCES], sign=1)
+
+
+def _fit(points: Points, sign: int) -> Fit | None:
+    xs, ys = [math.log(x) for x, _ in points], [math.log(y) for _, y in points]
+    if len(points) < LEAST_POINTS or len(set(ys)) == 1:
+        return None
+    slope, intercept = linear_regression(xs, ys)
+    return Fit(sign * slope, math.exp(intercept), correlation(xs, ys) ** 2)

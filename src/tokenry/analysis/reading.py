@@ -1,0 +1,66 @@
+"""A corpus as batches of text, each of bounded size."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from tokenry.corpus import Block, Corpus, Reading
+from tokenry.corpus.slices import Progress
+from tokenry.errors import ArgumentError
+
+PASSAGE = 1 << 22  # characters of one document that are held at once
+
+
+class Passages(NamedTuple):
+    """Whole documents of a file, or one passage of a long one, which may continue the last."""
+
+    file: str
+    texts: list[str]
+    continues: bool = False
+
+    def with_lf(self) -> list[str]:
+        return [text.replace("\r\n", "\n") for text in self.texts]
+
+
+def reading_of(options: Mapping[str, Any]) -> Reading:
+    for name in sorted(options.keys() - Reading.__struct_fields__):
+        known = ", ".join(Reading.__struct_fields__)
+        raise ArgumentError(f"there is no option {name!r}; those for reading files are {known}")
+    return Reading(**options)
+
+
+def passages(corpus: Corpus, progress: Progress | None = None) -> Iterator[Passages]:
+    for item in corpus.read(progress or (lambda size: None)):
+        if isinstance(item, Block):
+            for record in item.skipped:
+                warnings.warn(f"skipped {record}", stacklevel=2)
+            if item.texts:
+                yield Passages(item.file, item.texts)
+        else:
+            for number, text in enumerate(recut(item.parts, PASSAGE)):
+                yield Passages(item.file, [text], number > 0)
+
+
+def recut(parts: Iterable[str], size: int) -> Iterator[str]:
+    """The same text in passages of at most `size`, which end with a paragraph, line or word.
+
+    >>> list(recut(["one two", " three"], 9))
+    ['one two', ' three']
+    """
+    held = ""
+    for part in parts:
+        held, start = held + part, 0
+        while len(held) - start > size:
+            end = _last_break(held, start + size // 2, start + size)
+            yield held[start:end]
+            start = end
+        held = held[start:]
+    if held:
+        yield held
+
+
+def _last_break(text: str, low: int, high: int) -> int:
+    for mark in ("\n\n", "\n\r\n", "\n", "。"):
+        if (found := text.rfind(mark, low, high)) >= 0:
+            return found + len(mark)
+    return found if (found := text.rfind(" ", low, high)) > 0 else high

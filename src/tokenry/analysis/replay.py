@@ -1,0 +1,78 @@
+"""BPE's merges on a text, one step at a time. The engine gives only their result."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from tokenry.errors import ArgumentError
+from tokenry.spec.models import BPE
+from tokenry.tokenizer import Tokenizer
+
+
+class Step(NamedTuple):
+    """In the piece, `size` symbols from `at` become `id`. A whole-piece match has no rank."""
+
+    piece: int
+    at: int
+    size: int
+    id: int
+    rank: int | None
+
+
+class Replay(NamedTuple):
+    """The ids that each piece starts as, and the steps that follow."""
+
+    pieces: list[list[int]]
+    steps: list[Step]
+
+
+class Replayer:
+    """Its cost grows with the square of a text's length, so it is for short texts."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        if not isinstance(model := tokenizer.spec.model, BPE):
+            raise ArgumentError(f"this is {type(model).__name__}, and only BPE has merges")
+        self.tokenizer, self.model, self.ids = tokenizer, model, tokenizer.vocab
+        numbers = memoryview(model.merges).cast("I")
+        pairs = zip(numbers[::4], numbers[1::4], strict=True)
+        self.merges = dict(zip(pairs, zip(numbers[3::4], numbers[2::4], strict=True), strict=True))
+        self.added = {token.content for token in tokenizer.spec.added if not token.special}
+
+    def replay(self, text: str) -> Replay:
+        explained = self.tokenizer.explain(text, on_unknown="skip")
+        first = list(map(self._symbols, explained.pieces))
+        pieces, steps = [list(symbols) for symbols in first], []
+        while step := self._best(pieces):
+            pieces[step.piece][step.at : step.at + 2] = [step.id]
+            steps.append(step)
+        for number, piece in enumerate(explained.pieces if self.model.ignore_merges else ()):
+            if piece in self.ids and pieces[number] != [self.ids[piece]]:
+                steps.append(Step(number, 0, len(pieces[number]), self.ids[piece], None))
+                pieces[number] = [self.ids[piece]]
+        if [id for piece in pieces for id in piece] != [token.id for token in explained.tokens]:
+            raise ArgumentError("merges alone do not make this text's tokens; try another text")
+        return Replay(first, steps)
+
+    def _best(self, pieces: list[list[int]]) -> Step | None:
+        """The pair of lowest rank, and the leftmost of equals."""
+        steps = [
+            Step(number, at, 2, self.merges[pair][1], self.merges[pair][0])
+            for number, piece in enumerate(pieces)
+            for at, pair in enumerate(pairwise(piece))
+            if pair in self.merges
+        ]
+        return min(steps, key=lambda step: step.rank or 0, default=None)
+
+    def _symbols(self, piece: str) -> list[int]:
+        model, symbols = self.model, list[int]()
+        if piece in self.added:
+            return [self.ids[piece]]
+        for at, character in enumerate(piece):
+            symbol = model.prefix * (at > 0) + character + model.suffix * (at == len(piece) - 1)
+            fallback = [f"<0x{byte:02X}>" for byte in symbol.encode()]
+            if symbol in self.ids:
+                symbols.append(self.ids[symbol])
+            elif model.byte_fallback and all(name in self.ids for name in fallback):
+                symbols += [self.ids[name] for name in fallback]
+            elif model.unk_id is not None and not (model.fuse_unk and model.unk_id in symbols[-1:]):
+                symbols.append(model.unk_id)
+        return symbols

@@ -1,0 +1,46 @@
+"""Draws a plot as SVG, in colours that suit a light page and a dark one."""
+
+import warnings
+from base64 import b64encode
+from io import BytesIO
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from tokenry.analysis.reports.sections import Plot
+from tokenry.display import readable
+
+_INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+STYLE: Any = dict.fromkeys(_INKED, "#7d8590") | {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "svg.fonttype": "none",  # the browser has fonts for every script
+    "svg.hashsalt": "tokenry",  # the same data gives the same file
+}
+
+
+def data_url(plot: Plot) -> str:
+    svg = BytesIO()
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        _figure(plot).savefig(svg, format="svg", transparent=True, metadata={"Date": None})
+    return "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()
+
+
+def _figure(plot: Plot) -> Figure:
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.add_subplot(xlabel=plot.x, ylabel=plot.y, xscale="log")
+    axes.set_yscale("log" if plot.log_y else "linear")
+    axes.grid(alpha=0.2)
+    lines = []
+    for series in plot.series:
+        size = 3 if series.fit else 6
+        lines += axes.plot(*zip(*series.points, strict=True), "o" if series.fit else "o-", ms=size)
+        axes.plot(*zip(*series.fit, strict=True), "--", color=lines[-1].get_color(), linewidth=1)
+    if plot.star:
+        axes.plot(*plot.star, "*", markersize=20, color="#e3a008", zorder=1)
+    legend = axes.legend(lines, [readable(series.name) for series in plot.series], frameon=False)
+    for name in legend.get_texts():
+        name.set_parse_math(False)
+    return figure

@@ -1,0 +1,213 @@
+"""`stats`: a corpus's instances and types, the laws that they follow, and its scripts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import filterfalse, islice
+from operator import countOf
+from typing import Any
+
+from tokenry.analysis import characters, laws
+from tokenry.analysis.laws import Fit, Growth, Points
+from tokenry.analysis.reading import Passages, passages, reading_of
+from tokenry.analysis.reports import Plot, Report, Section, Series, Table
+from tokenry.analysis.tokenizers import Several, by_name
+from tokenry.analysis.units import Folding, Ngrams, flat, token_finder
+from tokenry.corpus import Corpus, Source
+from tokenry.corpus.slices import Progress
+from tokenry.display import spaced
+from tokenry.errors import ArgumentError
+from tokenry.text.graphemes import graphemes
+from tokenry.text.sentences import sentences
+from tokenry.text.words.splitter import Style, WordSplitter
+
+UNITS = ("character", "grapheme", "word", "sentence")
+DEFAULT_UNITS = ("character", "word", "sentence")
+LONGEST = 70  # characters of a type that a table shows
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`hapaxes` is how many types were seen once, and `counts` has every type."""
+
+    instances: int
+    types: int
+    hapaxes: int
+    commonest: list[tuple[str, int]]
+    seen_once: list[str]
+    zipf: Fit | None
+    heaps: Fit | None
+    ranks: Points
+    growth: Points
+    counts: Counter[str] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Statistics(Report):
+    """`scripts` counts characters. `mixes` counts sentences, and is None if none were sought."""
+
+    title = "Corpus statistics"
+
+    documents: int
+    units: dict[str, Unit]
+    scripts: dict[str, int]
+    mixed_sentences: int | None
+    mixes: dict[str, int] | None
+
+    def sections(self) -> Iterator[Section]:
+        units = self.units.items()
+        yield Table(
+            f"{self.documents:,} document{'s' * (self.documents != 1)}",
+            ["unit", "instances", "types", "seen once"],
+            [(name, unit.instances, unit.types, unit.hapaxes) for name, unit in units],
+        )
+        yield from self._laws()
+        for name, unit in units:
+            if unit.commonest:
+                yield _commonest(name, unit)
+        if self.scripts:
+            yield characters.scripts_table(self.scripts, "characters")
+        if self.mixes is not None:
+            rows = [*self.mixes.items(), ("any", self.mixed_sentences)]
+            yield Table("Sentences that mix scripts", ["scripts", "sentences"], rows)
+
+    def _laws(self) -> Iterator[Section]:
+        rows, by_rank, by_size = [], [], []
+        for name, unit in self.units.items():
+            if (zipf := unit.zipf) and (heaps := unit.heaps):
+                numbers = zipf.exponent, zipf.r_squared, heaps.exponent, heaps.constant
+                rows.append((name, *numbers, heaps.r_squared))
+                by_rank.append(_series(name, unit.ranks, zipf.constant, -zipf.exponent))
+                by_size.append(_series(name, unit.growth, heaps.constant, heaps.exponent))
+        if rows:
+            note = "Zipf: count ∝ 1 / rank^α. Heaps: types = k × instances^β."
+            yield Table("Laws", ["unit", "Zipf α", "R²", "Heaps β", "k", "R²"], rows, ".3f", note)
+            yield Plot("Zipf's law", "rank", "count", by_rank)
+            yield Plot("Heaps' law", "instances", "types", by_size)
+
+
+def stats(
+    source: Source,
+    units: str | Iterable[str] = DEFAULT_UNITS,
+    *,
+    ngrams: int | Iterable[int] = (),
+    tokenizers: Several = (),
+    casefold: bool = False,
+    punctuation: bool = True,
+    language: str | None = "en",
+    style: Style = "ud",
+    top: int = 10,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> Statistics:
+    """Count `units`, the word n-grams of each length in `ngrams`, and each tokenizer's tokens.
+
+    `language` and `style` are those of `words`, and `reading` the fields of `corpus.Reading`.
+
+    >>> words = stats(["The picnic was a great picnic"], "word").units["word"]
+    >>> words.instances, words.types
+    (6, 5)
+    """
+    units = [units] if isinstance(units, str) else list(units)
+    for unit in filterfalse(UNITS.__contains__, units):
+        raise ArgumentError(f"a unit is one of {', '.join(UNITS)}; not {unit!r:.60}")
+    if not isinstance(top, int) or top < 0:
+        raise ArgumentError(f"top must be a whole number from 0, not {top!r:.60}")
+    splitter = WordSplitter(language, style, drop_punctuation=not punctuation)
+    lengths = ngrams if isinstance(ngrams, Iterable) else [ngrams]
+    census = _Census(units, lengths, tokenizers, Folding(casefold, punctuation), splitter, language)
+    for batch in passages(Corpus(source, reading_of(reading)), progress):
+        census.add(batch)
+    return census.report(top)
+
+
+class _Census:
+    def __init__(
+        self,
+        units: list[str],
+        lengths: Iterable[int],
+        tokenizers: Several,
+        folding: Folding,
+        splitter: WordSplitter,
+        language: str | None,
+    ) -> None:
+        self.folding, self.splitter, self.language = folding, splitter, language
+        self.word_folding = Folding(folding.casefold, True)  # the splitter drops punctuation
+        self.ngrams = {f"{n}-gram": Ngrams(n) for n in lengths}
+        self.finders = {f"token ({n})": token_finder(t) for n, t in by_name(tokenizers).items()}
+        self.units = {name: Growth() for name in units} | self.ngrams
+        self.units |= {name: Growth() for name in self.finders}
+        self.documents = 0
+        self.characters = Counter[str]()
+        self.scripts = Counter[frozenset[str]]()  # sentences, by the scripts that they hold
+
+    def add(self, batch: Passages) -> None:
+        texts, units = batch.with_lf(), self.units
+        self.documents += 0 if batch.continues else len(texts)
+        self.characters.update(characters.count_characters(texts))
+        if "grapheme" in units:
+            units["grapheme"].add(flat(self.folding.rows(list(map(graphemes, texts)))))
+        if "word" in units or self.ngrams:
+            words = self.word_folding.rows(list(map(self.splitter.words, texts)))
+            if "word" in units:
+                units["word"].add(flat(words))
+            for ngrams in self.ngrams.values():
+                ngrams.add_rows(words, batch.continues)
+        if "sentence" in units:
+            found = flat(sentences(text, self.language) for text in texts)
+            units["sentence"].counts.update(found)
+            self.scripts.update(map(characters.scripts_in, filterfalse(str.isascii, found)))
+        for name, find in self.finders.items():
+            units[name].add(flat(self.folding.rows(find(texts))))
+
+    def report(self, top: int) -> Statistics:
+        # These two follow neither law, so their types can be folded after they are counted.
+        if "character" in self.units:
+            self.units["character"].counts = self.folding.counts(self.characters)
+        if "sentence" in self.units and self.folding.casefold:
+            self.units["sentence"].counts = self.word_folding.counts(self.units["sentence"].counts)
+        mixes = {
+            " + ".join(sorted(scripts)): count
+            for scripts, count in self.scripts.most_common()
+            if characters.is_mixed(scripts)
+        }
+        sought = "sentence" in self.units
+        return Statistics(
+            self.documents,
+            {name: _unit(growth, top) for name, growth in self.units.items()},
+            characters.count_scripts(self.characters),
+            sum(mixes.values()) if sought else None,
+            dict(islice(mixes.items(), top)) if sought else None,
+        )
+
+
+def _unit(growth: Growth, top: int) -> Unit:
+    counts, curve = growth.counts, growth.curve()
+    ranks = laws.rank_curve(counts.values()) if curve else []
+    return Unit(
+        instances=counts.total(),
+        types=len(counts),
+        hapaxes=countOf(counts.values(), 1),
+        commonest=counts.most_common(top),
+        seen_once=list(islice((unit for unit, count in counts.items() if count == 1), top)),
+        zipf=laws.zipf(ranks),
+        heaps=laws.heaps(curve),
+        ranks=ranks,
+        growth=curve,
+        counts=counts,
+    )
+
+
+def _commonest(name: str, unit: Unit) -> Table:
+    def short(text: str) -> str:
+        text = text if len(text) <= LONGEST else text[:LONGEST] + "…"
+        return text if name == "sentence" or name.endswith("-gram") else spaced(text)
+
+    rows = [(short(text), count, count / unit.instances) for text, count in unit.commonest]
+    examples = unit.seen_once[: 2 if name == "sentence" else None]
+    note = f"Seen once: {' · '.join(map(short, examples))}" if examples else ""
+    return Table(f"Commonest: {name}", ["type", "count", "share"], rows, ["", ",", ".2%"], note)
+
+
+def _series(name: str, points: Points, constant: float, slope: float) -> Series:
+    return Series(name, points, [(x, constant * x**slope) for x, _ in (points[0], points[-1])])

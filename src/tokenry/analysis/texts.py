@@ -1,0 +1,69 @@
+"""The named texts that are compared: sources, files, or the groups of a field."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from tokenry.analysis.reading import Passages, passages
+from tokenry.corpus import Corpus, Reading, Source
+from tokenry.corpus.slices import Progress, Slice
+from tokenry.errors import ArgumentError, FormatError
+
+Texts = Source | Mapping[str, Source]
+MAX_GROUPS = 1000
+
+
+def named_passages(
+    texts: Texts, reading: Reading, group_by: str | None, progress: Progress | None
+) -> Iterator[tuple[str, Passages]]:
+    sources = texts if isinstance(texts, Mapping) else {None: texts}
+    for name, source in sources.items():
+        corpus = Corpus(source, reading)
+        batches = passages(corpus, progress)
+        if group_by is not None:
+            yield from _grouped(batches, _labels(corpus, source, group_by), group_by)
+        else:
+            short = _short_names([file.name for file in corpus.files])
+            for batch in batches:
+                yield short.get(batch.file, "text") if name is None else str(name), batch
+
+
+def _short_names(files: list[str]) -> dict[str, str]:
+    """Without folder and extension, if that still tells the files apart."""
+    stems = {file: PurePath(file).stem for file in files}
+    return stems if len(set(stems.values())) == len(stems) else {file: file for file in files}
+
+
+def _labels(corpus: Corpus, source: Source, field: str) -> Iterator[str]:
+    """The reader gives one field of a record, so a second reader walks beside the first."""
+    formats = {Slice.whole(file, corpus.reading).format for file in corpus.files}
+    if corpus.size is None or "text" in formats or corpus.reading.skip_bad:
+        raise ArgumentError(
+            "group_by (--group-by) needs files of records, such as JSON Lines, CSV or Parquet;"
+            " it cannot read plain text or a pipe, or skip bad records"
+        )
+    reading = replace(corpus.reading, field=field)
+    try:
+        yield from chain.from_iterable(item.texts for item in Corpus(source, reading).read())
+    except FormatError as error:
+        cause = str(error).partition(" (choose with --field)")[0]
+        raise FormatError(f"cannot group by {field!r}: {cause}") from None
+
+
+def _grouped(
+    batches: Iterator[Passages], labels: Iterator[str], field: str
+) -> Iterator[tuple[str, Passages]]:
+    seen: set[str] = set()
+    for batch in batches:
+        groups = defaultdict(list)
+        for text, label in zip(batch.texts, labels, strict=False):
+            groups[label].append(text)
+        seen.update(groups)
+        if len(seen) > MAX_GROUPS:
+            raise ArgumentError(
+                f"the field {field!r} has over {MAX_GROUPS:,} values; group by one with fewer"
+            )
+        yield from ((label, batch._replace(texts=texts)) for label, texts in groups.items())

@@ -1,0 +1,65 @@
+"""The units that `stats` counts: how each is found, folded and tallied."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from itertools import chain
+
+from tokenry.analysis.characters import fold_case, is_punctuation
+from tokenry.analysis.laws import Growth
+from tokenry.analysis.tokenizers import labeller
+from tokenry.text.ngrams import ngrams
+from tokenry.tokenizer import Tokenizer
+
+Rows = list[list[str]]  # the units of each document
+
+
+class Folding:
+    """Which differences between instances are ignored, and which instances."""
+
+    def __init__(self, casefold: bool, punctuation: bool) -> None:
+        self.casefold, self.punctuation = casefold, punctuation
+        self._cached = lru_cache(1 << 18)(self._type_of)
+
+    def _type_of(self, unit: str) -> str:
+        if not self.punctuation and is_punctuation(unit):
+            return ""
+        return fold_case(unit) if self.casefold else unit
+
+    def rows(self, rows: Rows) -> Rows:
+        if self.punctuation and not self.casefold:
+            return rows
+        return [list(filter(None, map(self._cached, row))) for row in rows]
+
+    def counts(self, counts: Mapping[str, int]) -> Counter[str]:
+        folded = Counter[str]()
+        for unit, count in counts.items():
+            folded[self._type_of(unit)] += count
+        del folded[""]
+        return folded
+
+
+class Ngrams(Growth):
+    """An n-gram may span two passages of a document, but never two documents."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__()
+        ngrams([], n)  # refuses a bad n before any text is read
+        self.n = n
+        self._tail: list[str] = []
+
+    def add_rows(self, rows: Rows, continues: bool) -> None:
+        rows = [self._tail + rows[0]] if continues else rows
+        self.add(flat(map(" ".join, ngrams(row, self.n)) for row in rows))
+        self._tail = rows[-1][max(len(rows[-1]) - self.n + 1, 0) :]
+
+
+def token_finder(tokenizer: Tokenizer) -> Callable[[list[str]], Rows]:
+    label = labeller(tokenizer)
+    return lambda texts: [
+        list(map(label, tokenizer.encode_batch(texts, add_special_tokens=False).ids.tolist()))
+    ]
+
+
+def flat(rows: Iterable[Iterable[str]]) -> list[str]:
+    return list(chain.from_iterable(rows))

@@ -1,0 +1,88 @@
+"""`tokenry choose`: find, and save, the tokenizer that suits a text."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from tokenry.analysis import choice
+from tokenry.cli import options, reports
+from tokenry.cli.inputs import Inputs
+from tokenry.cli.output import Output
+from tokenry.cli.terminal import note, progress
+
+
+@click.command()
+@click.option("--max-vocab", type=int, metavar="N", help="The largest vocabulary allowed.")
+@click.option(
+    "--max-oov", metavar="SHARE", default=0.01, show_default=True, help="Of unknown tokens."
+)
+@click.option("--max-cost", type=float, metavar="RATIO", help="Of the dearest language.")
+@click.option(
+    "--parallel",
+    type=Path,
+    metavar="PATH",
+    multiple=True,
+    help="Translations for --max-cost: a folder, or each file.  [default: the UDHR]",
+)
+@reports.baseline
+@click.option("--lossless", is_flag=True, help="Decoding must give the text back.")
+@click.option(
+    "--algorithm",
+    "algorithms",
+    metavar="NAME",
+    multiple=True,
+    default=choice.ALGORITHMS,
+    show_default=True,
+    help="Train with this. Repeat for each.",
+)
+@click.option(
+    "--size",
+    "sizes",
+    type=click.IntRange(1),
+    metavar="N",
+    multiple=True,
+    help="Train at this size. Repeat for each.  [default: 1/4, 1/2 and all of --max-vocab]",
+)
+@click.option("--no-train", is_flag=True, help="Judge only the tokenizers named.")
+@click.option(
+    "--held-out", metavar="SHARE", default=0.1, show_default=True, help="Kept out of training."
+)
+@click.option(
+    "--sample", metavar="N", default=choice.SAMPLE, show_default=True, help="Characters to use."
+)
+@reports.any_tokenizers
+@options.inputs
+@reports.form
+@click.option("-o", "--output", metavar="PATH", help="Save the winner here.")
+@options.force
+def choose(
+    inputs: Inputs,
+    form: reports.Form,
+    output: str | None,
+    force: bool,
+    no_train: bool,
+    **settings: Any,
+) -> None:
+    """Find the tokenizer that gives the shortest sequences on held-out text, within limits.
+
+    The candidates are those named with -t, and some that are trained on the rest of the text.
+    The report goes to standard output.
+
+    \b
+    tokenry choose corpus.txt -t openai-community/gpt2 --max-vocab 16000 -o best.json
+    """
+    if output and os.path.isfile(output) and not force:  # better said before the training
+        raise click.ClickException(f"{output!r} already exists; choose another name, or --force")
+    settings |= {key: settings[key] or None for key in ("sizes", "parallel")}
+    settings |= {"algorithms": ()} if no_train else {}
+    with progress("choose", unit="candidates") as advance:
+        reading = asdict(inputs.reading)
+        report = choice.choose(inputs.source, progress=advance, **settings, **reading)
+    form.write(report, Output(None, force))
+    if report.tokenizer is None:
+        raise click.ClickException("no candidate is within the limits; loosen one")
+    if output:
+        note(f"Saved {report.winner} as {report.tokenizer.save(output, force=force)}")

@@ -1,0 +1,38 @@
+"""`tokenry compare`: tokenizers side by side, and each language's cost."""
+
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from tokenry.analysis import comparison
+from tokenry.cli import options, reports
+from tokenry.cli.inputs import Inputs
+from tokenry.cli.output import Output
+
+
+@click.command()
+@options.tokenizers
+@click.option("--parallel", is_flag=True, help="The files are translations, line by line.")
+@reports.baseline
+@click.option("--group-by", metavar="FIELD", help="Take each value of this field as a text.")
+@click.option("-l", "--language", metavar="CODE", help="For finding words and morphemes.")
+@click.option("--morphemes", metavar="FILE", help="Lines of a word, a tab and its morphemes.")
+@options.inputs
+@reports.form
+@options.output
+def compare(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -> None:
+    """Measure tokenizers on each file. For standard input, name - as the file.
+
+    With no file, the text is the Universal Declaration of Human Rights in 53 languages.
+
+    \b
+    tokenry compare -t o200k_base -t FacebookAI/xlm-roberta-base
+    tokenry compare -t o200k_base -t cl100k_base posts.jsonl --group-by dialect
+    """
+    given = click.get_current_context().params
+    texts = inputs.source if given["files"] or given["text"] else None
+    with inputs.progress() as advance:
+        reading = asdict(inputs.reading)
+        report = comparison.compare(texts=texts, progress=advance, **settings, **reading)
+    form.write(report, output)

@@ -1,0 +1,48 @@
+"""`tokenry stats`: instances, types, laws and scripts."""
+
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from tokenry.analysis import statistics
+from tokenry.cli import options, reports
+from tokenry.cli.inputs import Inputs
+from tokenry.cli.output import Output
+from tokenry.text.words.splitter import STYLES
+
+
+@click.command()
+@click.option(
+    "--unit",
+    "units",
+    type=click.Choice(statistics.UNITS),
+    multiple=True,
+    default=statistics.DEFAULT_UNITS,
+    show_default=True,
+    help="What to count. Repeat for each.",
+)
+@click.option(
+    "-n", "--ngram", "ngrams", type=int, metavar="N", multiple=True, help="Count word n-grams too."
+)
+@click.option("--casefold", is_flag=True, help="Ignore letter case.")
+@click.option("--punctuation/--no-punctuation", default=True, help="Whether punctuation counts.")
+@reports.language
+@click.option(
+    "--style", type=click.Choice(STYLES), default="ud", show_default=True, help="Of words."
+)
+@click.option("--top", metavar="N", default=10, show_default=True, help="How many types to list.")
+@reports.any_tokenizers
+@options.inputs
+@reports.form
+@options.output
+def stats(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -> None:
+    """Count instances and types, fit Zipf's and Heaps' laws, and show the mix of scripts.
+
+    \b
+    tokenry stats book.txt --casefold --no-punctuation -n 2 -t o200k_base
+    """
+    with inputs.progress() as advance:
+        reading = asdict(inputs.reading)
+        report = statistics.stats(inputs.source, progress=advance, **settings, **reading)
+    form.write(report, output)

@@ -1,0 +1,122 @@
+"""The viewer's server: it answers only this machine, and only about the tokenizers it was given."""
+
+import os
+import socket
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from tokenry.analysis.comparison import compare
+from tokenry.analysis.tokenizers import Several, by_name
+from tokenry.display import readable
+from tokenry.errors import ArgumentError, FileError, TokenryError
+from tokenry.viewer.views import Data, Typed, Views
+
+HOST, PORT = "127.0.0.1", 8765
+MAX_BODY = 2_000_000  # bytes
+STATIC = Path(__file__).parent / "static"
+POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+VIEWS = {"tokens": Views.tokens, "stages": Views.stages, "merges": Views.merges}
+
+
+class Query(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+    template: bool = False
+    special: bool = False
+
+
+def create_app(tokenizers: Several) -> Starlette:
+    named = by_name(tokenizers)
+    if not named:
+        raise ArgumentError("there is no tokenizer to show; name at least one")
+    panels = {readable(name): Views(tokenizer) for name, tokenizer in named.items()}
+    comparison = cache(lambda: compare(dict(zip(panels, named.values(), strict=True))))
+
+    def index(request: Request) -> Response:
+        return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": POLICY})
+
+    def costs(request: Request) -> Response:
+        table, results = comparison().cost_table(), comparison().tokenizers.values()
+        ginis = [result.costs.gini for result in results if result.costs]
+        note = f"{comparison().credit} {table.note}"
+        return _json({"names": list(panels), "rows": table.rows, "ginis": ginis, "note": note})
+
+    async def view(request: Request) -> Response:
+        if not (make := VIEWS.get(request.path_params["view"])):
+            raise HTTPException(404)
+        typed = await _typed(request)
+        return _json(
+            await run_in_threadpool(
+                lambda: [_panel(make, *panel, typed) for panel in panels.items()]
+            )
+        )
+
+    routes = [
+        Route("/", index),
+        Route("/api/costs", costs),
+        Route("/api/{view}", view, methods=["POST"]),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    # Another site can point its own name at this address, but its requests then carry that name.
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"])
+    return Starlette(routes=routes, middleware=[hosts])
+
+
+def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] = print) -> None:
+    """Run until interrupted. `ready` is given the address. Port 0 takes any that is free."""
+    server = uvicorn.Server(uvicorn.Config(create_app(tokenizers), log_level="warning"))
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise FileError(f"cannot listen on port {port}: {cause}; choose another (--port)") from None
+    with listener:
+        # Accepted connections inherit this. Without it a short answer waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        ready(f"http://{HOST}:{listener.getsockname()[1]}/")
+        server.run([listener])
+
+
+async def _typed(request: Request) -> Typed:
+    # Another site's page cannot send this type without asking first.
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise HTTPException(415, "Send application/json.")
+    body = bytearray()
+    try:
+        async for block in request.stream():
+            body += block
+            if len(body) > MAX_BODY:
+                raise HTTPException(413, f"The text is over the limit of {MAX_BODY:,} bytes.")
+        query = msgspec.json.decode(body, type=Query)
+    except (ClientDisconnect, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise HTTPException(400, f"The request is not valid: {error}") from None
+    return Typed(query.text, query.template, query.special)
+
+
+def _panel(make: Callable[[Views, Typed], Data], name: str, views: Views, typed: Typed) -> Data:
+    tokenizer = views.tokenizer
+    about = {
+        "name": name,
+        "model": type(tokenizer.spec.model).__name__,
+        "size": tokenizer.vocab_size,
+    }
+    try:
+        return about | make(views, typed)
+    except TokenryError as error:  # one tokenizer's trouble leaves the others on show
+        return about | {"error": str(error)}
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")

@@ -1,0 +1,98 @@
+"""The data of each view, for one tokenizer, as plain values for JSON."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from tokenry.analysis.coverage import Coverage, Spans, grapheme_spans
+from tokenry.analysis.replay import Replayer
+from tokenry.analysis.tokenizers import labeller
+from tokenry.display import spaced
+from tokenry.spec.splitters import ByteLevel
+from tokenry.tokenizer import Tokenizer
+from tokenry.training.alphabet import unspell
+
+STAGED, REPLAYED = 2000, 300  # characters from the start of the text
+
+Data = dict[str, Any]
+
+
+class Typed:
+    """A text from the page. Its graphemes are found once for all the tokenizers."""
+
+    def __init__(self, text: str, template: bool, special: bool) -> None:
+        self.text, self.template, self.special = text, template, special
+
+    @cached_property
+    def graphemes(self) -> Spans:
+        return grapheme_spans([self.text])
+
+
+class Views:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer, self.label = tokenizer, labeller(tokenizer)
+        self._entries: dict[int, tuple[str, str, str]] = {}
+        self.tokens(Typed("", False, False))  # compiles the offsets before the first key is pressed
+
+    def tokens(self, typed: Typed) -> Data:
+        """The ids, and the text in cells: runs of whole graphemes that the same tokens cover.
+
+        A browser can colour a cell, but draws half a grapheme wrongly.
+        """
+        text, graphemes = typed.text, typed.graphemes
+        batch = self.tokenizer.encode_batch(
+            [text], True, 1, add_special_tokens=typed.template, allow_special=typed.special
+        )
+        assert batch.offsets is not None
+        starts, ends = batch.offsets.T
+        [solid] = (ends > starts).nonzero()
+        first, stop = Coverage(Spans(starts[solid], ends[solid]), len(text)).tokens_over(graphemes)
+        [opens] = (np.diff(first, prepend=-1) | np.diff(stop, prepend=-1)).nonzero()
+        first, stop, numbers = first[opens], stop[opens], np.append(solid, len(starts))
+        bounds = [*graphemes.starts[opens].tolist(), len(text)]
+        return {
+            "ids": batch.ids.tolist(),
+            "cells": [text[start:end] for start, end in pairwise(bounds)],
+            "first": numbers[first].tolist(),
+            "stop": np.where(stop > first, numbers[stop - 1] + 1, numbers[first]).tolist(),
+            "vocabulary": self._vocabulary(np.unique(batch.ids).tolist()),
+        }
+
+    def stages(self, typed: Typed) -> Data:
+        found = self.tokenizer.explain(typed.text[:STAGED], typed.special)
+        tokens, templated = ([token.id for token in row] for row in found[2:])
+        return {
+            "normalized": found.normalized,
+            "pieces": [spaced(self._unspelled(piece)) for piece in found.pieces],
+            "tokens": tokens,
+            "templated": templated,
+            "vocabulary": self._vocabulary(tokens + templated),
+        }
+
+    def merges(self, typed: Typed) -> Data:
+        pieces, steps = self._replayer.replay(typed.text[:REPLAYED])
+        return {
+            "pieces": pieces,
+            "steps": [step._asdict() for step in steps],
+            "vocabulary": self._vocabulary(chain(*pieces, (step.id for step in steps))),
+        }
+
+    @cached_property
+    def _replayer(self) -> Replayer:
+        return Replayer(self.tokenizer)
+
+    def _unspelled(self, piece: str) -> str:
+        spells = any(isinstance(step, ByteLevel) for step in self.tokenizer.spec.splitters)
+        data = unspell(piece) if spells else None
+        return data.decode(errors="backslashreplace") if data else piece
+
+    def _vocabulary(self, ids: Iterable[int]) -> dict[int, tuple[str, str, str]]:
+        """Each token's label, its spelling and its bytes."""
+        tokenizer, wanted = self.tokenizer, set(ids)
+        for id in wanted.difference(self._entries):
+            data = tokenizer.id_to_bytes(id).hex(" ").upper()
+            self._entries[id] = spaced(self.label(id)), spaced(tokenizer.id_to_token(id)), data
+        return {id: self._entries[id] for id in wanted}
