@@ -9,6 +9,7 @@ from tokenry.training.settings import COMMON_OPTIONS
 ALGORITHMS = (
     "bpe",
     "wordpiece",
+    "unigram",
     "word",
     "char",
     "superbpe",
