@@ -65,8 +65,8 @@ def test_another_tokenizers_chat_template_is_not_adopted(spec, tmp_path):
         save_spec(spec, tmp_path, force=True)
 
 
-@pytest.mark.parametrize("name", ["out.model", "out.TIKTOKEN", "vocab.txt"])
+@pytest.mark.parametrize("name", ["out.gguf", "out.BPE", "vocab.txt"])
 def test_the_name_of_another_format_is_refused(spec, tmp_path, name):
-    with pytest.raises(ConversionError, match="only format"):
+    with pytest.raises(ConversionError, match="not written"):
         save_spec(spec, tmp_path / name)
     assert not list(tmp_path.iterdir())

@@ -1,4 +1,4 @@
-"""`tokenry convert`: any tokenizer to a tokenizer.json."""
+"""`tokenry convert`: a tokenizer to another format."""
 
 import click
 
@@ -8,12 +8,20 @@ from tokenry.cli import options
 
 @click.command()
 @options.tokenizer
-@click.option("-o", "--output", metavar="PATH", required=True, help="A .json file, or a folder.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    required=True,
+    help="A .json, .tiktoken or .model file, or a folder.",
+)
 @options.force
 def convert(tokenizer: Tokenizer, output: str, force: bool) -> None:
-    """Save any tokenizer as a tokenizer.json that gives the same ids.
+    """Save a tokenizer in the format that the name asks for, with the same ids.
 
     A folder also gets tokenizer_config.json, with the chat template and the roles of tokens.
+    Byte-level BPE can be a .tiktoken, whose pattern and special tokens go in NAME.tiktoken.json.
+    Unigram with the sentencepiece split can be a .model.
 
     \b
     tokenry convert -t o200k_base -o o200k.json

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError
 from tokenry.formats import ranks, sentencepiece, tekken, tokenizer_json, vocab_json, vocab_txt
 from tokenry.formats.config import configure
@@ -126,6 +128,19 @@ def _read_repository(repo_id: str, options: Options) -> Spec:
     )
 
 
+def _with_companion(path: Path, options: Options) -> Options:
+    """The options of a rank file, completed from the file that was saved beside it."""
+    if None not in (options.pattern, options.special_tokens) or not os.path.lexists(path):
+        return options
+    with naming(path):
+        saved = msgspec.json.decode(read_content(path), type=ranks.Companion)
+    if options.pattern is None:
+        options = options._replace(pattern=saved.pat_str)
+    if options.special_tokens is None:
+        options = options._replace(special_tokens=saved.special_tokens)
+    return options
+
+
 def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
     """Read one file, with the settings of its `folder` if the user named that."""
     with naming(path):
@@ -135,6 +150,8 @@ def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
         options.allow_only(("pattern", "special_tokens", "lowercase"), "a local file")
     if format in (Format.VOCAB_TXT, Format.VOCAB_JSON):  # these do not describe their own pipeline
         folder = folder or in_folder(path.parent)
+    if format is Format.RANKS:
+        options = _with_companion(ranks.companion_path(path), options)
     settings = read_settings(folder) if folder else Settings()
     with naming(path):
         match format:

@@ -5,6 +5,9 @@ import re
 from binascii import a2b_base64
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.formats.encodings import ENCODINGS, Encoding
@@ -16,6 +19,17 @@ from tokenry.spec.models import BPE, Tokens, tokens_by_id
 
 _LINE = rb"[ \t]*+(?:[A-Za-z0-9+/]*+={0,2}+[ \t]++\d{1,9}+[ \t]*+)?+"
 _LINES = re.compile(rb"(?:%s(?:[\r\n]|\Z))*+" % _LINE)
+
+
+class Companion(msgspec.Struct):
+    """What a rank file does not say, under the names that `tiktoken.Encoding` takes."""
+
+    pat_str: str
+    special_tokens: dict[str, int]
+
+
+def companion_path(path: Path) -> Path:
+    return path.with_name(path.name + ".json")
 
 
 def read(data: bytes, pattern: str | None, special_tokens: Mapping[str, int] | None) -> Spec:

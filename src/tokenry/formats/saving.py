@@ -1,8 +1,10 @@
-"""Saving a spec as a tokenizer.json, alone or in a folder with its configuration."""
+"""Saving a spec: the name of the file decides its format, and a folder gets the settings too."""
 
 import os
 import re
+import warnings
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 from tokenry.errors import ConversionError, FileError
@@ -13,24 +15,43 @@ from tokenry.formats.reading import as_path, in_folder
 from tokenry.formats.settings import read_settings, read_template
 from tokenry.spec import Config, Spec
 
+_EXPORTS = {".tiktoken": "to_ranks", ".model": "to_sentencepiece"}
+
 
 def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) -> Path:
-    """Write `spec` to a .json file or into a folder, and return the path to load it from."""
+    """Write `spec` to a .json, .tiktoken or .model file or a folder, and return its path."""
     target = as_path(path)
     if os.path.isdir(target) or not _names_a_file(target):
         _save_folder(spec, target, force)
+    elif target.suffix.lower() in _EXPORTS:
+        _export(spec, target, force)
     else:
         _write({target: tokenizer_json.write(spec)}, force)
     return target
 
 
 def _names_a_file(path: Path) -> bool:
-    if re.fullmatch(r"(?i)\.(model|tiktoken|txt|bpe|gguf|gz|zip)", path.suffix):
+    if re.fullmatch(r"(?i)\.(txt|bpe|gguf|gz|zip)", path.suffix):
         raise ConversionError(
-            f"cannot save {str(path)!r}: tokenizer.json is the only format that is written; "
-            "give a name that ends in .json, or a folder"
+            f"cannot save {str(path)!r}: that format is not written; "
+            "give a name that ends in .json, .tiktoken or .model, or a folder"
         )
-    return path.suffix.lower() == ".json" or os.path.exists(path)
+    return path.suffix.lower() in (".json", *_EXPORTS) or os.path.exists(path)
+
+
+def _export(spec: Spec, path: Path, force: bool) -> None:
+    writer = import_module(f"tokenry.formats.{_EXPORTS[path.suffix.lower()]}")
+    try:
+        files = writer.files(spec, path)
+    except ConversionError as error:
+        raise ConversionError(f"cannot save {str(path)!r}: {error}; save it as .json") from None
+    _write(files, force)
+    if any(spec.template.around()):
+        warnings.warn(
+            f"{str(path)!r} has no place for the template, so it gives the ids of"
+            " add_special_tokens=False",
+            stacklevel=4,
+        )
 
 
 def _save_folder(spec: Spec, folder: Path, force: bool) -> None:

@@ -29,9 +29,15 @@ _MESSAGES: dict[str, list[tuple[str, int, str, str | None]]] = {
     "Piece": [("text", 1, "bytes", None), ("score", 2, "float", None), ("kind", 3, "int32", "1")],
     "Trainer": [
         ("algorithm", 3, "int32", "1"),
+        ("vocab_size", 4, "int32", None),
         ("treat_whitespace_as_suffix", 24, "bool", None),
         ("byte_fallback", 35, "bool", None),
+        ("unk_id", 40, "int32", None),
+        ("bos_id", 41, "int32", None),
+        ("eos_id", 42, "int32", None),
+        ("pad_id", 43, "int32", None),
         ("unk_surface", 44, "bytes", r" \342\201\207 "),
+        ("unk_piece", 45, "bytes", None),
         ("bos_piece", 46, "bytes", None),
         ("eos_piece", 47, "bytes", None),
         ("pad_piece", 48, "bytes", None),
@@ -64,6 +70,12 @@ def parse(data: bytes) -> Any:
     if not (model.HasField("trainer") and model.HasField("normalizer")):
         raise FormatError(problem)
     return model
+
+
+def serialize(**fields: Any) -> bytes:
+    """A `Model` message, whose parts are given as dicts."""
+    data: bytes = _model_class()(**fields).SerializeToString()
+    return data
 
 
 @cache

@@ -41,6 +41,14 @@ def to_oniguruma(source: str) -> str:
     return rewritten
 
 
+def branches(source: str) -> list[str]:
+    """
+    >>> branches("a|(?:b|[|])c")
+    ['a', '(?:b|[|])c']
+    """
+    return ["".join(text for text, _ in branch) for branch in _Rewriter(source).branches(0)]
+
+
 class _Rewriter:
     """A recursive descent. A rule gives its new spelling, and whether it can match empty text."""
 
@@ -59,13 +67,17 @@ class _Rewriter:
         self.at = found.end() if found else self.at
         return found
 
-    def alternatives(self, depth: int) -> tuple[str, bool]:
+    def branches(self, depth: int) -> list[list[tuple[str, bool]]]:
         branches: list[list[tuple[str, bool]]] = [[]]
         while self.at < len(self.source) and self.source[self.at] != ")":
             if self.take(r"\|"):
                 branches.append([])
             else:
                 branches[-1].append(self.repeated(*self.atom(depth)))
+        return branches
+
+    def alternatives(self, depth: int) -> tuple[str, bool]:
+        branches = self.branches(depth)
         spelling = "|".join("".join(text for text, _ in branch) for branch in branches)
         return spelling, any(all(empty for _, empty in branch) for branch in branches)
 

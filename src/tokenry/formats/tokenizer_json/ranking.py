@@ -38,6 +38,15 @@ def strict_merges(model: BPE) -> list[tuple[str, str]]:
     return [(merge.left, merge.right) for merge in merges]
 
 
+def forming_merges(model: BPE) -> list[Merge]:
+    """The one merge that can form each token from text, in order of rank.
+
+    With an affix, a token's text does not tell its first symbols, so all its merges count.
+    """
+    table = _table(_unpacked(model))
+    return sorted(table.values()) if model.prefix or model.suffix else _final_merges(table)
+
+
 def _unpacked(model: BPE) -> Iterable[Merge]:
     tokens = [token or "" for token in model.tokens]
     numbers = iter(memoryview(model.merges).cast("I"))
