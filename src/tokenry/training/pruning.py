@@ -1,0 +1,138 @@
+"""Pruning a BPE tokenizer from the leaves of its merges, so that what stays can still be formed."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from tokenry.corpus import Corpus, LongDocument, Reading, Source
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.formats.tokenizer_json.ranking import forming_merges
+from tokenry.spec import Spec
+from tokenry.spec.models import BPE
+from tokenry.spec.template import Fixed, Layout
+from tokenry.tokenizer import Tokenizer
+from tokenry.training.blank import BYTE_TOKENS
+
+
+def prune(
+    tokenizer: Tokenizer,
+    vocab_size: int,
+    source: Source | None = None,
+    reading: Reading | None = None,
+) -> tuple[Tokenizer, dict[int, int]]:
+    """A BPE tokenizer of `vocab_size` tokens, and the new id of each old id that stays.
+
+    The tokens that `source` uses least go first or, with no source, the last to be merged. The
+    alphabet and the added tokens stay, and so do the parts of any token that does.
+    """
+    if not isinstance(tokenizer, Tokenizer):
+        raise ArgumentTypeError("prune takes a Tokenizer; get one from tokenry.load")
+    spec, model = tokenizer.spec, tokenizer.spec.model
+    if not isinstance(model, BPE):
+        raise ArgumentError(f"prune needs a BPE tokenizer, not {type(model).__name__}")
+    kept = {id for id, token in enumerate(spec.tokens()) if token is not None}
+    if not isinstance(vocab_size, Integral) or vocab_size > len(kept):
+        raise ArgumentError(
+            f"vocab_size must be a whole number up to the {len(kept)} tokens that there are, not"
+            f" {vocab_size!r:.60}"
+        )
+    uses = [0] * tokenizer.vocab_size if source is None else _uses(tokenizer, source, reading)
+    leaves = _least_used_leaves(model, tokenizer.vocab, _essential(spec, model), uses)
+    while len(kept) > vocab_size:
+        if (leaf := next(leaves, None)) is None:
+            raise ArgumentError(
+                f"vocab_size={vocab_size} is too small: the alphabet and the tokens that must be"
+                f" kept need at least {len(kept)}"
+            )
+        kept.remove(leaf)
+    new_ids = {old: new for new, old in enumerate(sorted(kept))}
+    return Tokenizer(_renumbered(spec, model, new_ids)), new_ids
+
+
+def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list[int]:
+    uses = np.zeros(tokenizer.vocab_size, np.int64)
+    options: Any = {"add_special_tokens": False, "allow_special": True, "on_unknown": "skip"}
+    for item in Corpus(source, reading).read():
+        if isinstance(item, LongDocument):
+            for ids in tokenizer.encode_parts(item.parts, **options):
+                np.add.at(uses, np.asarray(ids), 1)
+        else:
+            np.add.at(uses, tokenizer.encode_batch(item.texts, **options).ids, 1)
+    if not uses.any():
+        raise ArgumentError("the source holds no text to count tokens in")
+    return list(map(int, uses))
+
+
+def _essential(spec: Spec, model: BPE) -> set[int | None]:
+    slots = spec.template.single + spec.template.pair
+    fallback = set(BYTE_TOKENS if model.byte_fallback else ())
+    return {
+        model.unk_id,
+        *model.atoms,
+        *(token.id for token in spec.added),
+        *(slot.id for slot in slots if isinstance(slot, Fixed)),
+        *(
+            id
+            for id, token in enumerate(model.tokens)
+            if token in fallback
+            or len((token or "").removeprefix(model.prefix).removesuffix(model.suffix)) <= 1
+        ),
+    }
+
+
+def _least_used_leaves(
+    model: BPE, ids: Any, essential: set[int | None], uses: list[int]
+) -> Iterator[int]:
+    """Tokens in the order in which to remove them. Each leaves its uses to its parts."""
+    parts: defaultdict[int, list[int]] = defaultdict(list)
+    ranks: dict[int, int] = {}
+    for rank, left, right, joined in forming_merges(model):
+        parts[ids[joined]] += ids[left], ids[right]
+        ranks[ids[joined]] = rank
+    wholes = Counter(part for halves in parts.values() for part in halves)
+    leaves: list[tuple[int, float, int]] = []
+
+    def offer(id: int) -> None:
+        if not wholes[id] and id not in essential:
+            heapq.heappush(leaves, (uses[id], -ranks.get(id, np.inf), -id))
+
+    for id in range(len(model.tokens)):
+        offer(id)
+    while leaves:
+        id = -heapq.heappop(leaves)[2]
+        yield id
+        for part in parts[id]:
+            uses[part] += uses[id]
+            wholes[part] -= 1
+            offer(part)
+
+
+def _renumbered(spec: Spec, model: BPE, new_ids: dict[int, int]) -> Spec:
+    table = np.full(len(spec.tokens()), -1)
+    table[list(new_ids)] = list(new_ids.values())
+    merges = np.frombuffer(model.merges, np.uint32).reshape(-1, 4)
+    merges = merges[(table[merges[:, :3]] >= 0).all(axis=1)]
+    merges[:, :3] = table[merges[:, :3]]
+
+    def layout(slots: Layout) -> Layout:
+        return tuple(replace(s, id=new_ids[s.id]) if isinstance(s, Fixed) else s for s in slots)
+
+    return replace(
+        spec,
+        model=replace(
+            model,
+            tokens=tuple(token for id, token in enumerate(model.tokens) if id in new_ids),
+            unk_id=None if model.unk_id is None else new_ids[model.unk_id],
+            merges=merges.tobytes(),
+            atoms=tuple(new_ids[id] for id in model.atoms),
+        ),
+        added=tuple(replace(token, id=new_ids[token.id]) for token in spec.added),
+        template=replace(
+            spec.template, single=layout(spec.template.single), pair=layout(spec.template.pair)
+        ),
+    )
