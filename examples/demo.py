@@ -1,20 +1,28 @@
-"""Encode and decode real text: `python examples/demo.py [TOKENIZER]`."""
+"""Train a tokenizer on Python's own source, then use it: `python examples/demo.py [ALGORITHM]`."""
 
 import sys
+import sysconfig
+import time
+from pathlib import Path
 
 import tokenry
 
-# Article 1 of the Universal Declaration of Human Rights, first sentence.
 TEXTS = [
-    "All human beings are born free and equal in dignity and rights.",
-    "Tous les êtres humains naissent libres et égaux en dignité et en droits.",
-    "人人生而自由，在尊严和权利上一律平等。",
+    "Return the number of items in a container.",
+    "def read_lines(path): return open(path).readlines()",
+    "Unseen letters are spelled in bytes: café, 人人",
 ]
 
 
-def main(name: str = "openai-community/gpt2") -> None:
-    tok = tokenry.load(name)
-    print(f"{name}: {tok.vocab_size:,} tokens")
+def main(algorithm: str = "bpe") -> None:
+    files = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    start = time.perf_counter()
+    tok = tokenry.train(files, algorithm, vocab_size=8000)
+    print(
+        f"Trained {tok.vocab_size:,} {algorithm} tokens on {len(files)} files of the standard"
+        f" library ({megabytes:.1f} MB) in {time.perf_counter() - start:.1f} s"
+    )
     for text in TEXTS:
         ids = tok.encode(text)
         print()
