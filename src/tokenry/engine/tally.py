@@ -14,6 +14,7 @@ from cython.cimports.tokenry.engine.native import (
     load64,
     mix,
     prefetch,
+    u8,
     u8p,
     u32,
     u64,
@@ -22,7 +23,7 @@ from cython.cimports.tokenry.engine.native import (
 from cython.cimports.tokenry.engine.tally import AHEAD, HEAD, Entries, Entry, Item, Items, text_of
 
 MAX_SIZE = (1 << 32) - 1  # bytes of distinct text
-_MASK = cython.declare(cython.uchar[32], [0xFF] * 16 + [0] * 16)
+_MASK = cython.declare(u8[32], [0xFF] * 16 + [0] * 16)
 
 
 @cython.final

@@ -30,7 +30,7 @@ def missing_symbols(job: Job, model: BPE) -> list[str]:
 
 
 def _characters(
-    job: Job, prefix: str, suffix: str, known: Container[str], most: int | None
+    job: Job, prefix: str, suffix: str, known: Container[str | None], most: int | None
 ) -> list[str]:
     counts, ways = count_characters(job.pieces)
     new = sorted((c for c in counts if c not in known), key=counts.__getitem__, reverse=True)

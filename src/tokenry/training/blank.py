@@ -26,7 +26,10 @@ def decide(settings: Settings, algorithm: Algorithm) -> Settings:
         raise ArgumentError("byte_fallback and max_alphabet are for a model over characters")
     byte_fallback = settings.byte_fallback
     if byte_fallback is None:
-        byte_fallback = algorithm.byte_fallback and not byte_level
+        # A split alone must not cost a byte-level algorithm its power to spell any text.
+        forced = split == "sentencepiece" and settings.byte_level is None
+        wanted = algorithm.byte_fallback or (forced and "byte_level" in algorithm.options)
+        byte_fallback = wanted and not byte_level
     unk_token = settings.unk_token
     if unk_token is None and not byte_level:
         usual = (t for t in settings.special_tokens if t.lower().strip("<|[]>") == "unk")

@@ -65,7 +65,8 @@ def _build_graphemes(merger: Merger, job: Job) -> None:
 def _build_seeds(merger: Merger, job: Job) -> None:
     """A seed that the split marks as a word's start is also a token without the mark."""
     seeds = job.seeds()
-    bare = [seed[1:] for seed in seeds if seed[1:] in job.settings.seed_tokens]
+    given = set(job.settings.seed_tokens)
+    bare = [seed[1:] for seed in seeds if seed[1:] in given]
     rules, merger.rules = merger.rules, []
     for texts in bare, seeds:
         table = Tally((text, 1) for text in texts)

@@ -5,7 +5,9 @@ import math
 from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
+from tokenry.formats.tokenizer_json.ranking import strict_merges
 from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
+from tokenry.spec.merges import pack_pairs
 from tokenry.spec.template import Fixed, Layout
 from tokenry.training.blank import given_tokens
 from tokenry.training.settings import PIPELINE_OPTIONS, Settings
@@ -71,7 +73,16 @@ def extensible(spec: Spec, settings: Settings) -> Spec:
             f"extend needs a vocab_size above the tokenizer's {len(tokens)}, or a number of merges"
             " to add"
         )
-    return replace(spec, model=replace(spec.model, tokens=tokens))
+    return replace(spec, model=replace(_untied(spec.model), tokens=tokens))
+
+
+def _untied(model: models.BPE) -> models.BPE:
+    """Tokens that tie in rank can be put in a strict order for saving only while they rank last."""
+    numbers = memoryview(model.merges).cast("I")
+    if len(set(numbers[3::4])) >= len(set(numbers[2::4])):
+        return model
+    ids = {token: id for id, token in enumerate(model.tokens) if token is not None}
+    return replace(model, merges=pack_pairs(ids, strict_merges(model)))
 
 
 def emptied(spec: Spec, settings: Settings) -> Spec:

@@ -17,6 +17,10 @@ from tokenry.training.pairs import PairCounts
 from tokenry.training.ranking import ByFrequency, ByLikelihood
 from tokenry.training.settings import Settings
 
+# Unchecked, a piece that is seen once can give tokens that add up to the square of its length.
+LONG = cython.declare(cython.const[isize], 256)  # bytes
+LONG_TOTAL = 4 << 20  # of all the tokens that are longer
+
 _BYTE_TOKENS = frozenset(BYTE_TOKENS)
 
 
@@ -40,6 +44,7 @@ class Merger:
     progress: Progress
     merges: Buffer
     rank: u32
+    spare: isize  # bytes for long tokens
 
     def __init__(self, start: BPE, job: Job, owed: Iterable[str] = ()) -> None:
         self.start, self.settings, self.progress = start, job.settings, job.progress
@@ -50,7 +55,7 @@ class Merger:
         self.merges = Buffer(4)
         self.merges.append(cython.cast(u8p, start.merges), len(start.merges) // 4)
         self.rank = max(memoryview(start.merges).cast("I")[3::4], default=-1) + 1
-        self.rules = []
+        self.rules, self.spare = [], LONG_TOTAL
         self.texts = [self._text(token) for token in self.tokens]
         for id in (start.unk_id, *start.atoms, *(token.id for token in job.blank.added)):
             if id is not None and len(self.texts[id] or b"") > 1:
@@ -100,6 +105,7 @@ class Merger:
         merge[0], merge[1], merge[2], merge[3] = left, right, len(self.tokens), self.rank
         self.merges.length += 4
         self.rank += 1
+        self.spare -= len(text) * (len(text) > LONG)
         self.tokens.append(token)
         self.texts.append(text)
         self.taken.add(token)
@@ -110,6 +116,8 @@ class Merger:
     def _allows(self, text: bytes) -> cython.bint:
         settings = self.settings
         if settings.byte_level and settings.respect_characters and _straddles(text):
+            return False
+        if len(text) > max(LONG, self.spare):
             return False
         limit = settings.max_token_length
         if limit and len(text if settings.byte_level else text.decode()) > limit:

@@ -75,7 +75,7 @@ class PairCounts:
     def number_of(self, left: u32, right: u32) -> isize:
         key = cython.declare(u32[4])
         key[0], key[1] = left, right
-        return self.numbers.insert(cython.cast(u8p, key), 8, 0)  # type: ignore[no-any-return]
+        return self.numbers.insert(cython.cast(u8p, key), 8, 0)
 
     def lay_out(self, ids: cython.p_const_uint, size: isize, weight: u64) -> cython.int:
         """Add a piece. Until the first merge, `neighbours` remembers the numbers of some pairs."""

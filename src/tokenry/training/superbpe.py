@@ -15,7 +15,7 @@ from tokenry.training.job import Algorithm, Job
 # Words and signs with single spaces between them. Digits and line ends still end a piece.
 PHRASES = r" ?[^\s\p{N}]+(?: [^\s\p{N}]+)*[\r\n]*|\p{N}{1,3}|\s*[\r\n]+|\s+(?!\S)|\s+"
 MAX_WORDS = 4  # in a token, as in the paper: longer ones are mostly boilerplate
-FIRST_STAGE = 0.6  # its share of the merges
+FIRST_STAGE = 0.7  # its share of the merges
 
 
 def learn(job: Job) -> BPE:

@@ -55,12 +55,9 @@ def train(
     counter = Counter(existing.for_counting(blank) if extend or like else blank)
     sources = _by_language(source, parallel, method)
     share = parse_memory(max_memory) // len(sources)
-    progress, summary = progress or Progress(), Summary()
+    progress, summary = Progress() if progress is None else progress, Summary()
     with Workers(workers, scheduler, progress.read) as pool:
-        aligned = {
-            name: count(text, Reading(lines=True), counter, pool, MOST_MEMORY, Summary())
-            for name, text in (parallel or {}).items()
-        }
+        aligned = _count_parallel(parallel or {}, reading, counter, pool)
         languages = {
             name: count(text, reading, counter, pool, share, summary)
             for name, text in sources.items()
@@ -105,7 +102,7 @@ def _prepare(
 def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[str, Any]:
     """A mapping names languages, unless it holds numbers and so is a table of word counts."""
     values = source.values() if isinstance(source, Mapping) else ()
-    named = bool(values) and not any(isinstance(value, Number | str) for value in values)
+    named = bool(values) and not any(isinstance(value, Number) for value in values)
     if "parallel" in algorithm.options:
         if not (named and isinstance(parallel, Mapping)):
             raise ArgumentError(
@@ -116,6 +113,23 @@ def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[st
             lack = "parallel text" if name in source else "source"
             raise ArgumentError(f"the language {name!r:.60} has no {lack}; each needs both")
     return source if named else {"": source}
+
+
+def _count_parallel(
+    texts: Mapping[str, Source], reading: Reading, counter: Counter, workers: Workers
+) -> dict[str, Tally]:
+    by_line = Reading(lines=True, field=reading.field, encoding=reading.encoding)
+    summaries = {name: Summary() for name in texts}
+    pieces = {
+        name: count(text, by_line, counter, workers, MOST_MEMORY, summaries[name])
+        for name, text in texts.items()
+    }
+    lines = {name: summary.documents for name, summary in summaries.items()}
+    if len(set(lines.values())) > 1:
+        raise ArgumentError(
+            f"the parallel texts must say the same, but their lines number {lines!r:.300}"
+        )
+    return pieces
 
 
 def _total(tallies: list[Tally]) -> Tally:
