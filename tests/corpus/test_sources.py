@@ -1,7 +1,11 @@
 """What can be named as input."""
 
+import gzip
 import io
 import pickle
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import fsspec
@@ -57,6 +61,15 @@ def test_a_file_is_found_though_its_name_looks_like_a_glob(tmp_path):
 def test_a_dash_is_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "a"}\n')))
     assert read(Path("-"), format="jsonl") == ["a"]
+
+
+def test_a_web_address_keeps_its_query(tmp_path):
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(b'{"text": "a"}'))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        assert read(Path(f"http://127.0.0.1:{server.server_port}/a.jsonl.gz?v=1.2")) == ["a"]
+        server.shutdown()
 
 
 def test_strings_are_documents():

@@ -1,16 +1,19 @@
 """Putting each document's ids between its marks, in the shard's type, in one pass."""
 
+# mypy: disable-error-code="valid-type, index"
+# (mypy cannot read the types of memory views; the compiler checks them.)
+
 import cython
 
 Id = cython.fused_type(cython.ushort, cython.int)
 
 
 def frame(
-    ids: cython.const[cython.int][::1],  # type: ignore[valid-type]
-    bounds: cython.const[cython.longlong][::1],  # type: ignore[valid-type]
+    ids: cython.const[cython.int][::1],
+    bounds: cython.const[cython.longlong][::1],
     bos: cython.int,
     eos: cython.int,
-    out: Id[::1],  # type: ignore[valid-type]
+    out: Id[::1],
 ) -> None:
     """A negative mark is left out. `out` has room for exactly the ids and the marks."""
     shift: cython.Py_ssize_t = 0
