@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
-from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.native import MADV_HUGEPAGE, isize, madvise
 
@@ -33,16 +33,14 @@ class Buffer:
         PyBuffer_FillInfo(view, self, self.data, self.length * self.itemsize, False, flags)
 
     def resize(self, capacity: isize) -> cython.int:
-        size: isize = capacity * self.itemsize + SLACK
-        data: cython.p_void = realloc(self.data, size)
-        if data == cython.NULL:
-            raise MemoryError
-        self.data: cython.p_void = data
-        self.capacity = capacity
-        if size >= HUGE_PAGE:
-            # With small pages, faults and TLB misses cost more than the work on the items.
-            offset: isize = cython.cast(cython.size_t, data) % PAGE
-            madvise(cython.cast(cython.p_char, data) - offset, size + offset, MADV_HUGEPAGE)
+        return _adopt(self, realloc(self.data, capacity * self.itemsize + SLACK), capacity)
+
+    def zero(self, length: isize) -> cython.int:
+        """Hold exactly `length` items of zeros, in fresh memory, which comes cleared."""
+        old: cython.p_void = self.data
+        _adopt(self, calloc(length * self.itemsize + SLACK, 1), length)
+        self.length = length
+        free(old)
         return 0
 
     def grow(self, length: isize) -> cython.int:
@@ -68,3 +66,18 @@ class Buffer:
         memcpy(end, items, count * self.itemsize)
         self.length += count
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _adopt(buffer: Buffer, data: cython.p_void, capacity: isize) -> cython.int:
+    if data == cython.NULL:
+        raise MemoryError
+    buffer.data, buffer.capacity = data, capacity
+    size: isize = capacity * buffer.itemsize + SLACK
+    if size >= HUGE_PAGE:
+        # With small pages, faults and TLB misses cost more than the work on the items.
+        offset: isize = cython.cast(cython.size_t, data) % PAGE
+        madvise(cython.cast(cython.p_char, data) - offset, size + offset, MADV_HUGEPAGE)
+    return 0

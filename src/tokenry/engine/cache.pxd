@@ -1,5 +1,5 @@
 from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport hash_bytes, isize, load64, u8, u32, u64
+from tokenry.engine.native cimport hash_bytes, isize, load64, same_bytes, u8, u32, u64
 
 cdef enum:
     SHORT = 15  # a snippet of at most this many bytes is its own key
@@ -7,6 +7,8 @@ cdef enum:
     INLINE = 3  # a slot holds this many words; more go to the arena
     FIRST = 0x10  # in a key's last byte: the snippet starts its document
     LONG = 0x20  # there too: the key is a hash, and the snippet's bytes are in the arena
+    LAST = 0x80  # there too: it ends its document, and with a blank
+    SPILLED = 0x40  # there too, in a slot only: its words are in the arena
 
 cdef struct Key:  # the bytes, zeros, and in the last byte the length and flags
     u64 low
@@ -21,7 +23,6 @@ cdef struct Shape:  # how to make the key of a snippet of one length
     Key mask
     u64 tag
 
-ctypedef Key* Keys
 ctypedef Slot* Slots
 
 
@@ -32,25 +33,26 @@ cdef class Cache:
     cdef isize count
     cdef Shape[17] shapes
     cdef int allocate(self, int bits) except -1 nogil
-    cdef const u32* find(self, Key key, const u8* text, isize size, u32* count) noexcept nogil
     cdef int store(self, Key key, const u8* text, isize size, const u32* words, u32 count) except -1 nogil
 
 
 cdef inline Key short_key(const Shape* shapes, const u8* text, isize size) noexcept nogil:
-    # For a snippet that is not short, a key that no slot has.
+    # For a snippet that is empty or not short, a key that no slot has.
     cdef const Shape* shape = shapes + min(size, SHORT + 1)
     return Key(load64(text) & shape.mask.low, load64(text + 8) & shape.mask.high | shape.tag)
 
 
 cdef inline Key with_flags(Key key, u8 flags) noexcept nogil:
-    (<u8*>&key)[15] |= flags
-    return key
+    cdef const char* last_byte = b"\0\0\0\0\0\0\0\1"
+    return Key(key.low, key.high | load64(last_byte) * flags)
+
+
+cdef inline u8 flags_of(Key key) noexcept nogil:
+    return (<u8*>&key)[15]
 
 
 cdef inline Key long_key(const u8* text, isize size) noexcept nogil:
-    cdef Key key = Key(hash_bytes(text, size), 0)
-    (<u8*>&key)[8] = size
-    return with_flags(key, LONG)
+    return with_flags(Key(hash_bytes(text, size), size << 8), LONG)
 
 
 cdef inline u64 hash_key(Key key) noexcept nogil:
@@ -59,3 +61,37 @@ cdef inline u64 hash_key(Key key) noexcept nogil:
 
 cdef inline u64 differs(Key a, Key b) noexcept nogil:
     return a.low ^ b.low | a.high ^ b.high
+
+
+cdef inline Slot* home_of(Cache cache, Key key) noexcept nogil:
+    key.high &= ~with_flags(Key(0, 0), SPILLED).high
+    return cache.slots + (hash_key(key) >> (64 - cache.bits))
+
+
+cdef inline Slot* other_slot(Slot* slot) noexcept nogil:
+    return <Slot*>(<size_t>slot ^ sizeof(Slot))
+
+
+cdef inline bint holds(Slot* slot, Key key) noexcept nogil:
+    return not differs(with_flags(slot.key, SPILLED), with_flags(key, SPILLED))
+
+
+cdef inline const u32* likely_words(Cache cache, Slot* home, Key key) noexcept nogil:
+    # What `find` will read in the arena, for prefetching.
+    cdef Slot* slot = home if holds(home, key) else other_slot(home)
+    return <u32*>cache.arena.data + (slot.words[0] if holds(slot, key) else 0)
+
+
+cdef inline const u32* find(Cache cache, Slot* home, Key key, const u8* text, isize size) noexcept nogil:
+    # The words of a snippet, which is then at home, or NULL. They are valid until the next call.
+    cdef Slot* other = other_slot(home)
+    if not holds(home, key):
+        if not holds(other, key):
+            return NULL
+        home[0], other[0] = other[0], home[0]
+    if not differs(home.key, key):
+        return home.words
+    cdef u32* words = <u32*>cache.arena.data + home.words[0]
+    if size > SHORT and not same_bytes(<u8*>(words + home.count), text, size):
+        return NULL
+    return words

@@ -1,29 +1,31 @@
 """A bounded map from a snippet's bytes to its output.
 
-The fast path looks only at a key's home slot, so a key that is found further on is moved there:
-frequent snippets end up at home. The table grows as it fills, and starts again when it cannot.
+A key has two possible slots, in one cache line. The fast path looks only at its home, so a key that
+is found in the other slot moves home: frequent snippets stay there, and rare ones are pushed out.
+The table grows as it fills. When the arena is full, both start again.
 """
 
 import cython
-from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer, room, swap
 from cython.cimports.tokenry.engine.cache import (
     INLINE,
+    LONG,
     SHORT,
+    SPILLED,
     Key,
     Shape,
     Slot,
     Slots,
     differs,
-    hash_key,
+    home_of,
+    other_slot,
+    with_flags,
 )
-from cython.cimports.tokenry.engine.native import isize, u32, u32p
+from cython.cimports.tokenry.engine.native import copy_chunks, isize, u32, u32p
 
-# The table takes 32 MB at most (40 while it grows), and the arena 16 MB.
+# The table takes 32 MB at most (48 while it grows), and the arena 8 MB.
 MAX_BITS = 20
-ARENA_WORDS = cython.declare(cython.const[isize], 4 << 20)
-# A key lies within this many slots of its home or is not kept, so no text makes look-ups slow.
-REACH = cython.declare(cython.const[isize], 24)
 
 
 @cython.final
@@ -38,42 +40,19 @@ class Cache:
         size: isize
         for size in range(SHORT + 2):
             shape = (b"\xff" * size).ljust(23, b"\0") + bytes([size])
-            if size > SHORT:
-                shape = bytes(16) + b"\xff" * 8
+            if not 0 < size <= SHORT:
+                shape = bytes(23) + bytes([LONG])
             memcpy(self.shapes + size, cython.cast(cython.p_char, shape), cython.sizeof(Shape))
 
     def allocate(self, bits: cython.int) -> cython.int:
-        """Start an empty table, with no slot across two cache lines."""
-        if bits != self.bits:  # the old table stays readable, as `spare`
-            self.spare.fill((1 << bits) + REACH + 1, 0)
-            swap(self.memory, self.spare)
-        else:
-            self.memory.fill(self.memory.length, 0)
+        """Start an empty table. The old one stays readable, as `spare`."""
+        self.spare.zero((1 << bits) + 2)
+        swap(self.memory, self.spare)
         data: cython.size_t = cython.cast(cython.size_t, self.memory.data)
-        self.slots = cython.cast(Slots, (data + 31) & ~cython.cast(cython.size_t, 31))
+        self.slots = cython.cast(Slots, (data + 63) & ~cython.cast(cython.size_t, 63))
         self.bits = bits
         self.count = 0
         return 0
-
-    def find(
-        self, key: Key, text: cython.p_const_uchar, size: isize, count: u32p
-    ) -> cython.p_const_uint:
-        """The words of a snippet, valid until the next call, or NULL. Sets `count`."""
-        home: Slots = self.slots + (hash_key(key) >> (64 - self.bits))
-        slot: Slots = home
-        while differs(slot.key, key):
-            if not slot.key.high or slot == home + REACH - 1:
-                return cython.NULL
-            slot += 1
-        if slot != home and _reaches(self, home.key, slot):
-            home[0], slot[0], slot = slot[0], home[0], home
-        count[0] = slot.count
-        if size <= SHORT and slot.count <= INLINE:
-            return slot.words
-        words: u32p = cython.cast(u32p, self.arena.data) + slot.words[0]
-        if size > SHORT and memcmp(words + slot.count, text, size):
-            return cython.NULL
-        return words
 
     def store(
         self,
@@ -83,27 +62,27 @@ class Cache:
         words: cython.p_const_uint,
         count: u32,
     ) -> cython.int:
-        needed: isize = count + (size + 3) // 4 if size > SHORT else count * (count > INLINE)
-        if self.bits < self.max_bits and self.count * 3 > 1 << self.bits:
+        """`text` and `words` lie in Buffers."""
+        if self.count * 5 > 2 << self.bits and self.bits < self.max_bits:
             _grow(self)
-        if self.count * 3 > 2 << self.bits or self.arena.length + needed > ARENA_WORDS:
-            if needed * 64 > ARENA_WORDS:
+        slot = cython.declare(Slot)
+        slot.key, slot.count = key, count
+        memcpy(slot.words, words, 4 * INLINE)
+        if size > SHORT or count > INLINE:
+            capacity: isize = 2 << self.max_bits
+            needed: isize = count + (size + 3) // 4 * (size > SHORT)
+            if needed > capacity // 16:
                 return 0
-            self.arena.length = 0
-            self.allocate(self.bits)
-        slot: Slots = _claim(self, key)
-        if not slot:
-            return 0
-        slot.count = count
-        target: u32p = slot.words
-        if needed:
-            slot.words[0] = self.arena.length
-            target = cython.cast(u32p, room(self.arena, needed))
+            if self.arena.length + needed > capacity:
+                self.arena.length = self.count = 0
+                self.memory.fill(self.memory.length, 0)
+            slot.key, slot.words[0] = with_flags(key, SPILLED), self.arena.length
+            target: u32p = cython.cast(u32p, room(self.arena, needed))
+            copy_chunks(target, words, 4 * count)
+            if size > SHORT:
+                copy_chunks(target + count, text, size)
             self.arena.length += needed
-            memcpy(target + count, text, size * (size > SHORT))
-        index: isize
-        for index in range(count):
-            target[index] = words[index]
+        _put(self, cython.address(slot))
         return 0
 
 
@@ -111,27 +90,12 @@ class Cache:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _reaches(cache: Cache, key: Key, slot: Slots) -> cython.bint:
-    return slot < cache.slots + (hash_key(key) >> (64 - cache.bits)) + REACH
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _claim(cache: Cache, key: Key) -> Slots:
-    """Give the key a free slot. NULL if it has one already, or none is in reach."""
-    slot: Slots = cache.slots + (hash_key(key) >> (64 - cache.bits))
-    _: isize
-    for _ in range(REACH):
-        if not slot.key.high:
-            slot.key = key
-            cache.count += 1
-            return slot
-        if not differs(slot.key, key):
-            break
-        slot += 1
-    return cython.NULL
+def _put(cache: Cache, new: Slots) -> cython.void:
+    slot: Slots = home_of(cache, new.key)
+    if slot.key.high and differs(slot.key, new.key):
+        slot = other_slot(slot)
+    cache.count += not slot.key.high
+    slot[0] = new[0]
 
 
 @cython.cfunc
@@ -139,12 +103,10 @@ def _claim(cache: Cache, key: Key) -> Slots:
 @cython.exceptval(-1, check=False)
 def _grow(cache: Cache) -> cython.int:
     slots: Slots = cache.slots
-    count: isize = (1 << cache.bits) + REACH
-    cache.allocate(min(cache.bits + 2, cache.max_bits))
+    count: isize = 1 << cache.bits
+    cache.allocate(min(cache.bits + (2 if cache.bits < 18 else 1), cache.max_bits))
     index: isize
     for index in range(count):
         if slots[index].key.high:
-            slot: Slots = _claim(cache, slots[index].key)
-            if slot:
-                slot[0] = slots[index]
-    return cache.spare.resize(0)
+            _put(cache, slots + index)
+    return cache.spare.zero(0)

@@ -7,19 +7,13 @@ turns the cuts of its output into those of its input, starting from the model.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import add
-from typing import Any
 
-import cython
-
+from tokenry.engine.sides import COVERED, Side
 from tokenry.engine.unicode import Ranges
 
 CODE_POINTS = 0x110000
-# Characters from here on are rare, and never get a cut; the tables stay small and quick to make.
-COVERED = 0x20000
-# The mask that forbids every cut. No mask is 0: left ones have bit 0, and right ones bit 1.
-NEVER = -1
 ANY = b"\1" * COVERED
 # `forbid_inside` tells this many characters apart, and treats the rest as one.
 DISTINGUISHED = 100
@@ -37,70 +31,17 @@ def singles(characters: Iterable[str]) -> bytes:
     return members(tuple([(c, c) for c in map(ord, characters)]))
 
 
-class Side:
-    """A label, usually a mask, for each character: `labels[table[c]]`. Label 0 is NEVER."""
-
-    def __init__(self, table: bytes) -> None:
-        self.table = table
-        self.labels: list[Any] = [NEVER]
-        self._indexes: dict[Hashable, int] = {NEVER: 0}
-
-    def index(self, label: Hashable) -> int:
-        """A label that no longer fits in a byte becomes NEVER, which is always safe."""
-        if label not in self._indexes and len(self.labels) < 256:
-            self._indexes[label] = len(self.labels)
-            self.labels.append(label)
-        return self._indexes.get(label, 0)
-
-    def of(self, characters: Iterable[str]) -> int:
-        """The union of these characters' masks."""
-        mask = 0
-        for c in map(ord, characters):
-            mask |= self.labels[self.table[c]] if c < COVERED else NEVER
-        return mask
-
-    def of_last(self, image: str) -> int:
-        """Beside a character that vanishes, the neighbour that counts is out of sight."""
-        return self.of(image[-1]) if image else NEVER
-
-    def of_first(self, image: str) -> int:
-        return self.of_last(image[:1])
-
-    def with_classes(self, classes: bytes) -> "Side":
-        """Label each character with the pair of its class and its present label."""
-        result = Side(b"")
-        table = bytearray(COVERED)
-        known = bytearray(0x10000)
-        old: cython.p_const_uchar = self.table
-        other: cython.p_const_uchar = classes
-        new: cython.p_uchar = table
-        memo: cython.p_uchar = known
-        c: cython.int
-        for c in range(COVERED):
-            pair: cython.int = other[c] << 8 | old[c]
-            if not memo[pair] and len(result.labels) < 256:
-                memo[pair] = result.index((other[c], self.labels[old[c]]))
-            new[c] = memo[pair]
-        result.table = bytes(table)
-        return result
-
-    def renamed(self, labels: Iterable[Hashable], changes: Mapping[str, int]) -> "Side":
-        """Give each label but the first a new value, and then single characters theirs."""
-        result = Side(b"")
-        indexes = bytes([0, *map(result.index, labels)]).ljust(256, b"\0")
-        table = bytearray(self.table.translate(indexes))
-        for character, label in changes.items():
-            if ord(character) < COVERED:
-                table[ord(character)] = result.index(label)
-        result.table = bytes(table)
-        return result
-
-
 class Cuts:
-    """If `starts_matter`, a snippet that starts its document is encoded in a way of its own."""
+    """If `starts_matter`, a snippet that starts its document is encoded in a way of its own.
+
+    One kind of cut needs more context: before the last blank of an indentation, if a character of
+    `indents` follows. The splitter must then peek at that blank. Without this cut, code would have a
+    snippet for every word at every depth. A step that does not pass `indents` on has none.
+    """
 
     def __init__(self, left: Side, right: Side, starts_matter: bool = False) -> None:
         self.left, self.right, self.starts_matter = left, right, starts_matter
+        self.indents: set[str] = set()
 
     @staticmethod
     def nowhere() -> "Cuts":
@@ -114,6 +55,14 @@ class Cuts:
     @staticmethod
     def everywhere() -> "Cuts":
         return Cuts.between_pieces().relate(ANY, lambda *_: True)
+
+    @staticmethod
+    def by_class(left: bytes, right: bytes, conflicts: list[int]) -> "Cuts":
+        """Bit `b` of `conflicts[a]` forbids a cut between those classes. Class 0 never has one."""
+        cuts = Cuts(Side(left), Side(right))
+        cuts.left.labels += [1 | bits << 2 for bits in conflicts[1:]]
+        cuts.right.labels += [2 | 4 << b for b in range(1, 256)]
+        return cuts
 
     def minding_starts(self) -> "Cuts":
         return Cuts(self.left, self.right, starts_matter=True)
@@ -175,17 +124,9 @@ class Cuts:
         if others:
             last, first = self.left.of(others), self.right.of(others)
             base = Cuts(_uniform(last), _uniform(first), self.starts_matter)
-        left: dict[str, int] = {}
-        right: dict[str, int] = {}
-        for key, image in images.items():
-            a, b = key[-1], key[0]
-            if a not in left:
-                left[a] = 0 if a in images else base.left.of(a)
-            if b not in right:
-                right[b] = 0 if b in images else base.right.of(b)
-            left[a] |= self.left.of_last(image)
-            right[b] |= self.right.of_first(image)
-        return base.relabel(left, right)
+        return base.relabel(
+            self.left.images(images, base.left, -1), self.right.images(images, base.right, 0)
+        )
 
 
 def _uniform(mask: int) -> Side:

@@ -22,6 +22,7 @@ from cython.cimports.tokenry.engine.worker import Worker
 
 from tokenry.engine.cache import MAX_BITS
 from tokenry.engine.cuts import Cuts
+from tokenry.engine.fragments import Fragments
 from tokenry.engine.lowering import Stages
 from tokenry.spec import Spec
 
@@ -42,6 +43,7 @@ class Encoder:
     scanner = cython.declare(Scanner, visibility="readonly")
     gates = cython.declare(Gates, visibility="readonly")
     pipeline: Pipeline
+    fragments: Any  # Fragments, or None
     byte_level: cython.bint
     aligned: cython.bint
     cache_bits: cython.int
@@ -61,8 +63,12 @@ class Encoder:
         cache_bits: int = MAX_BITS,
     ) -> None:
         size = max([len(spec.model.tokens)] + [token.id + 1 for token in spec.added])
-        self.pipeline = Pipeline(stages.steps())
-        self.scanner = Scanner(cuts)
+        steps = stages.steps()
+        if not aligned and (fragment_cuts := getattr(stages.model, "fragment_cuts", None)):
+            self.fragments = Fragments(stages.model, fragment_cuts)
+            steps.insert(-1, self.fragments)
+        self.pipeline = Pipeline(steps)
+        self.scanner = Scanner(cuts, cuts.indents)
         self.gates = Gates(spec, size)
         self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
         self.before, self.after = [self.template_words(ids) for ids in spec.template.around()]
@@ -163,13 +169,20 @@ class Encoder:
             self.give_back(worker)
 
     @cython.cfunc
+    def hire(self, cache: Cache) -> Worker:
+        worker: Worker = Worker(self.pipeline, self.scanner, cache, self.aligned)
+        if self.fragments:
+            self.fragments.equip(worker.work, max(self.cache_bits - 3, 1))
+        return worker
+
+    @cython.cfunc
     def borrow(self, options: Options) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
         worker: Worker
         if self.idle:
             worker = self.idle.pop()
         else:
-            worker = Worker(self.pipeline, self.scanner, Cache(self.cache_bits), self.aligned)
+            worker = self.hire(Cache(self.cache_bits))
         worker.work.gate, worker.work.skip_unknown = options.gate, options.skip_unknown
         worker.before = self.before if options.add_special_tokens else self.nothing
         worker.after = self.after if options.add_special_tokens else self.nothing
@@ -179,7 +192,7 @@ class Encoder:
     @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
         if worker.is_bloated():
-            worker = Worker(self.pipeline, self.scanner, worker.cache, self.aligned)
+            worker = self.hire(worker.cache)
         self.idle.append(worker)
         return 0
 

@@ -6,12 +6,13 @@ import msgspec
 
 from tokenry.engine import patterns, unicode
 from tokenry.engine.charsmap import read_rules
-from tokenry.engine.cuts import Cuts
+from tokenry.engine.cuts import ANY, Cuts, singles
 from tokenry.engine.models.byte_bpe import ByteBPE
 from tokenry.engine.models.char_bpe import CharBPE
 from tokenry.engine.models.unigram import Unigram
 from tokenry.engine.models.words import Words
 from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.seams import BLANKS
 from tokenry.engine.steps.added import Added
 from tokenry.engine.steps.base import Step
 from tokenry.engine.steps.canonical import Compose, Reorder
@@ -60,6 +61,12 @@ class Stages(msgspec.Struct, frozen=True):
             cuts = model.cuts(cuts)
         for step in reversed(steps):
             cuts = step.cuts(cuts)
+        indents = cuts.indents
+        if indents or not cuts.left.of("a") & cuts.right.of(" "):
+            # A blank rides with its word, which halves the look-ups. So a snippet that ends with
+            # one, and does not end its document, ends inside an indentation.
+            cuts = cuts.forbid(singles(BLANKS), ANY)
+            cuts.indents = indents
         return cuts
 
 

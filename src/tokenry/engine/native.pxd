@@ -34,16 +34,28 @@ cdef inline u64 mix(u64 value) noexcept nogil:
     return value * 0x9E3779B97F4A7C15ULL
 
 
-cdef inline u64 hash_bytes(const u8* data, isize length) noexcept nogil:
-    # Reads up to 8 bytes past the end, as a Buffer allows, and masks them out.
+cdef inline u64 load_part(const u8* source, isize size) noexcept nogil:
+    # The first `size` of 8 bytes. It reads them all, as a Buffer allows.
     cdef const char* ones = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
+    return load64(source) & load64(ones + 8 - size)
+
+
+cdef inline bint same_bytes(const u8* a, const u8* b, isize length) noexcept nogil:
+    cdef u64 difference = 0
+    while length > 8:
+        difference |= load64(a) ^ load64(b)
+        a, b, length = a + 8, b + 8, length - 8
+    return not difference | load_part(a, length) ^ load_part(b, length)
+
+
+cdef inline u64 hash_bytes(const u8* data, isize length) noexcept nogil:
     cdef u64 value = length
     while length > 8:
         value = mix(value ^ load64(data))
         value ^= value >> 32
         data += 8
         length -= 8
-    value = mix(value ^ (load64(data) & load64(ones + 8 - length)))
+    value = mix(value ^ load_part(data, length))
     return mix(value ^ (value >> 32))
 
 

@@ -33,8 +33,7 @@ class Pipeline:
         work: Work = Work()
         work.gate = gate
         for text in texts:
-            encoded: bytes = text.encode(errors="surrogateescape")
-            work.add(encoded, len(encoded), True)
+            work.add_bytes(text.encode(errors="surrogateescape"), True)
         self.run(work)
         pieces: Pieces = cython.cast(Pieces, work.pieces.data)
         return [work.text(pieces[at].start, pieces[at].end) for at in range(work.pieces.length)]

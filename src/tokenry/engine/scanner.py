@@ -1,24 +1,32 @@
 """Reads a `str` in one pass, writing its UTF-8 and the places of its safe cuts."""
 
+from collections.abc import Collection
+
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize, u8, u8p, u16, u32, u32p
+from cython.cimports.tokenry.engine.native import isize, load64, u8, u8p, u16, u16p, u32, u32p, u64, u64p
 from cython.cimports.tokenry.engine.scanner import Glyph, Scan, Sources
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 
-from tokenry.engine.cuts import COVERED, Cuts
+from tokenry.engine.cuts import Cuts
+from tokenry.engine.seams import BLANKS
+from tokenry.engine.sides import COVERED
 
 Unit = cython.fused_type(cython.uchar, cython.ushort, cython.uint)
 
 _COVERED = cython.declare(u32, COVERED)
+# A pair of bytes is a cut (1), one of these, or nothing. Each byte of the value is a bit of a mask.
+TWO_BLANKS = 0x100
+BLANK_AND_WORD = 0x101
 STRIDE = cython.declare(cython.const[isize], 16)  # characters that are tested for ASCII at once
 
 
 @cython.final
 @cython.cclass
 class Scanner:
-    def __init__(self, cuts: Cuts) -> None:
+    def __init__(self, cuts: Cuts, indents: Collection[str] = ()) -> None:
+        self.indents = bool(indents)
         self.starts_matter = cuts.starts_matter
         self.tables = cuts.left.table, cuts.right.table
         self.left, self.right = self.tables
@@ -31,12 +39,20 @@ class Scanner:
         for c in range(0x10000):
             if not 0xD800 <= c < 0xE000:
                 self.glyphs[c] = self.rare(c, False)
+        for c in range(0x100):
+            places = [place for place in range(8) if c >> place & 1]
+            self.places[c] = places + [0] * (8 - len(places))
+            self.counts[c] = len(places)
         pair = cython.declare(u8[2])
         for c in range(0x80 * 0x80):
             pair[0], pair[1] = c >> 7, c & 0x7F
-            self.safe_ascii[_load16(pair)] = self.safe[
+            self.pairs[_load_pair(pair)] = self.safe[
                 self.glyphs[pair[0]].row | self.glyphs[pair[1]].right
             ]
+        for blank in BLANKS if indents else "":
+            for character in *BLANKS, *indents:
+                pair[0], pair[1] = ord(blank), ord(character)
+                self.pairs[_load_pair(pair)] = TWO_BLANKS if character in BLANKS else BLANK_AND_WORD
 
     def rare(self, c: u32, escaped: cython.bint) -> Glyph:
         """Work out the glyph of any character."""
@@ -51,7 +67,7 @@ class Scanner:
     def scan(
         self, scan: cython.pointer[Scan], source: Sources, start: isize, end: isize
     ) -> cython.void:
-        """Append to `scan`, which has room for four bytes and a cut for each character."""
+        """Append to `scan`, which has room for four bytes and a cut for each character, and 8 cuts more."""
         if source.width == 1:
             _scan(self, scan, cython.cast(cython.p_uchar, source.data), start, end, False)
         elif source.width == 2:
@@ -94,54 +110,132 @@ def _scan(
     end: isize,
     escaped: cython.bint,
 ) -> cython.void:
-    """Each place is written down as a cut, and counted only if it is one: there is no branch."""
-    text: u8p = scan.text
-    cuts: u32p = scan.cuts
-    size: isize = scan.size
-    count: isize = scan.count
-    row: u32 = scan.row
-    glyphs: cython.pointer[Glyph] = scanner.glyphs
-    narrow = cython.declare(u8[16])
-    index: isize
+    width: isize = cython.sizeof(units[0])
     while at < end:
+        # ASCII is first copied for as long as it lasts, and then scanned as pairs of bytes.
+        start: isize = at
+        while end - at >= STRIDE and _is_ascii(units + at, width):
+            _narrow(units + at, scan.text + scan.size + at - start)
+            at += STRIDE
+        if at > start:
+            _scan_ascii(scanner, scan, at - start)
         stop: isize = min(at + STRIDE, end)
-        union: Unit = 0x80
-        if stop - at == STRIDE:
-            union = 0
-            for index in range(STRIDE):
-                union |= units[at + index]
-                narrow[index] = cython.cast(u8, units[at + index])
-        if union < 0x80:
-            memcpy(text + size, narrow, STRIDE)
-            cuts[count] = size
-            count += scanner.safe[row | glyphs[narrow[0]].right]
-            for index in range(1, STRIDE):
-                cuts[count] = size + index
-                count += scanner.safe_ascii[_load16(narrow + index - 1)]
-            row = glyphs[narrow[STRIDE - 1]].row
-            size += STRIDE
-        else:
-            for index in range(at, stop):
-                c: u32 = units[index]
-                glyph: cython.pointer[Glyph] = glyphs + (c & 0xFFFF)
-                if c > 0xFFFF or not glyph.size:
-                    other: Glyph = scanner.rare(c, escaped)
-                    glyph = cython.address(other)
-                cuts[count] = size
-                count += scanner.safe[row | glyph.right]
-                row = glyph.row
-                width: isize = glyph.size
-                memcpy(text + size, glyph.utf8, 4)
-                size += width
+        while end - stop >= STRIDE and not _is_ascii(units + stop, width):
+            stop += STRIDE
+        _scan_any(scanner, scan, units + at, stop - at, escaped)
         at = stop
-    scan.size, scan.count, scan.row = size, count, row
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _load16(source: u8p) -> u16:
-    value: u16 = 0
-    memcpy(cython.address(value), source, 2)
-    return value
+def _is_ascii(units: cython.p_const_void, width: isize) -> cython.bint:
+    union: u64 = 0
+    index: isize
+    for index in range(STRIDE * width // 8):
+        union |= load64(cython.cast(u64p, units) + index)
+    everything: u64 = -1
+    ones: u64 = everything // (everything >> 64 - 8 * width)  # the lowest bit of each unit
+    return not union & ~(ones * 0x7F)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _narrow(units: cython.pointer[Unit], text: u8p) -> cython.void:
+    narrow = cython.declare(u8[16])
+    index: isize
+    for index in range(STRIDE):
+        narrow[index] = cython.cast(u8, units[index])
+    memcpy(text, narrow, STRIDE)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> cython.void:
+    """Gather a bit for each place, and expand the bits by table: there is no branch."""
+    text: u8p = scan.text + scan.size
+    cuts: u32p = scan.cuts + scan.count
+    pairs: u16p = scanner.pairs
+    first: cython.size_t = scanner.safe[scan.row | scanner.glyphs[text[0]].right]
+    base: isize = scan.size
+    end: isize = base + length
+    index: isize
+    while base < end:
+        low: cython.size_t = 0
+        high: cython.size_t = 0
+        for index in range(7, -1, -1):
+            low = 2 * low + (pairs[_load_pair(text + index - 1)] if index else first)
+            high = 2 * high + pairs[_load_pair(text + index + 7)]
+        ones: cython.size_t = low & 0xFF | high << 8 & 0xFF00
+        blanks: cython.size_t = low >> 8 | high & 0xFF00
+        mask: cython.size_t = ones & ~blanks | blanks & ~ones & (blanks & ones) >> 1
+        cuts += _expand(scanner, mask & 0xFF, base, cuts)
+        cuts += _expand(scanner, mask >> 8, base + 8, cuts)
+        text += STRIDE
+        base += STRIDE
+        first = pairs[_load_pair(text - 1) & 0x7F7F]  # of no use after the last stride
+    scan.size, scan.count, scan.row = end, cuts - scan.cuts, scanner.glyphs[text[-1]].row
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _scan_any(
+    scanner: Scanner,
+    scan: cython.pointer[Scan],
+    units: cython.pointer[Unit],
+    length: isize,
+    escaped: cython.bint,
+) -> cython.void:
+    """Each place is written down as a cut, and counted only if it is one."""
+    text: u8p = scan.text
+    cuts: u32p = scan.cuts + scan.count
+    size: isize = scan.size
+    row: isize = scan.row
+    glyphs: cython.pointer[Glyph] = scanner.glyphs
+    index: isize
+    for index in range(length):
+        c: u32 = units[index]
+        glyph: cython.pointer[Glyph] = glyphs + (c & 0xFFFF)
+        if c > 0xFFFF or not glyph.size:
+            other: Glyph = scanner.rare(c, escaped)
+            glyph = cython.address(other)
+        width: isize = glyph.size
+        is_cut: isize = scanner.safe[row + glyph.right]
+        row = glyph.row
+        memcpy(text + size, glyph.utf8, 4)
+        cuts[0] = size
+        cuts += is_cut
+        size += width
+    scan.size, scan.count, scan.row = size, cuts - scan.cuts, row
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _load_pair(text: u8p) -> u16:
+    pair: u16 = 0
+    memcpy(cython.address(pair), text, 2)
+    return pair
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _expand(scanner: Scanner, mask: isize, base: u32, cuts: u32p) -> isize:
+    """Write down the place of each of eight bits that is set, and return how many are."""
+    places = cython.declare(u32[8])
+    memcpy(places, scanner.places[mask], 32)
+    index: isize
+    for index in range(8):
+        places[index] += base
+    memcpy(cuts, places, 32)
+    return scanner.counts[mask]

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from tokenry.engine.patterns import Automaton, Backtracker
 
+BLANKS = " \t"
+
 
 class Seams(NamedTuple):
     classes: bytes
@@ -35,3 +37,22 @@ def find_seams(pattern: Automaton | Backtracker) -> Seams | None:
         before.append(in_gap | {True for state in reached if rows[state][-1] & 1})
         after.append(in_gap | ({True} if opening[a] else set()))
     return Seams(pattern.classes, pairs, before, after)
+
+
+def find_indents(pattern: Automaton) -> set[str]:
+    """The ASCII characters `c` for which no match spans the place between two blanks before `c`.
+
+    The matches before such a place depend on the blank after it, but not on which blank that is.
+    """
+    table, width = pattern.table, pattern.width
+    rows = [table[start : start + width] for start in range(0, len(table), width)]
+    blanks = {pattern.classes[ord(blank)] for blank in BLANKS}
+    reached = {row[a] >> 1 for row in rows for a in blanks}
+    if any(len({rows[state][b] & 1 for b in blanks}) > 1 for state in reached):
+        return set()
+    beyond = {rows[state][b] >> 1 for state in reached for b in blanks}
+    return {
+        chr(c)
+        for c in range(0x21, 0x7F)
+        if not any(rows[state][pattern.classes[c]] for state in beyond)
+    }

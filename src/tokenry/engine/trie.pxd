@@ -24,9 +24,17 @@ cdef class Trie:
     cdef bint add(self, str key, i32 value) except -1
 
 
+cdef inline u64 extend_hash(u64 hash, u32 letter) noexcept nogil:
+    return mix(hash + letter + 1)
+
+
+cdef inline Node* home_node(Trie trie, u64 hash) noexcept nogil:
+    return trie.nodes + (hash >> trie.shift)
+
+
 cdef inline u32 probe(Trie trie, Cursor* cursor, u32 letter) noexcept nogil:
     # The slot that has, or would have, this child. Extends the cursor's hash.
-    cursor.hash = mix(cursor.hash + letter + 1)
+    cursor.hash = extend_hash(cursor.hash, letter)
     cdef u32 slot = cursor.hash >> trie.shift
     cdef Node* node = trie.nodes + slot
     while node.parent and (node.parent != cursor.number or node.letter != letter):

@@ -3,6 +3,7 @@ from tokenry.engine.native cimport i32, isize, u8, u32
 
 cdef enum:
     TEXT = -1  # the token of a piece that has none yet
+    ENCODED = -2  # of one whose ids are in `encoded`
 
 cdef enum:  # what a call's gate says of an id
     ORDINARY = 0
@@ -31,11 +32,13 @@ cdef struct Piece:
     u32 end
     i32 token
     u32 snippet
-    bint at_start  # of a segment
+    u8 at_start  # of a segment
+    u8 peeks  # it ends at a cut inside an indentation
 
 cdef struct Snippet:
     u32 length  # in characters
-    u32 words  # of output
+    u32 start  # of its words in the output
+    u32 words
     bint tainted  # its output depends on the call's options
 
 ctypedef Piece* Pieces
@@ -45,11 +48,15 @@ ctypedef Snippet* Snippets
 
 cdef class Work:
     cdef Buffer snippets, chars, spans, pieces, next_chars, next_spans, next_pieces, output
-    cdef Buffer matches, visits, spelled, jobs, active, symbols, keys, lattice
+    cdef Buffer matches, visits, staging, jobs, active, queries, symbols, keys, lattice
+    cdef Buffer encoded, encoded_ends, sources
+    cdef object inner
+    cdef isize visits_start
     cdef const u8* gate
-    cdef bint skip_unknown, aligned, tracks, has_first
+    cdef bint skip_unknown, aligned, tracks, has_first, in_fragments
     cdef void clear(self) noexcept nogil
     cdef int add(self, const u8* text, isize size, bint first) except -1 nogil
+    cdef int add_bytes(self, bytes text, bint first) except -1
     cdef int track(self) except -1 nogil
     cdef int keep(self, isize start, isize end) except -1 nogil
     cdef int put_all(self, const u32* chars, isize count, isize source) except -1 nogil
@@ -70,6 +77,7 @@ cdef inline int add_piece(Work work, Piece* whole, isize start, isize end) excep
     part[0] = whole[0]
     part.start, part.end = start, end
     part.at_start |= start != whole.start
+    part.peeks &= end == whole.end
     work.next_pieces.length += start < end
     return 0
 

@@ -8,8 +8,9 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.models.merging import Job, Symbol
+from cython.cimports.tokenry.engine.models.pairs import Query
 from cython.cimports.tokenry.engine.native import isize, u32p
-from cython.cimports.tokenry.engine.utf8 import read_utf8
+from cython.cimports.tokenry.engine.utf8 import decode_utf8
 from cython.cimports.tokenry.engine.work import TEXT, Piece, Pieces, Snippet, Snippets, Span, Spans
 
 # Positions in a batch are 32-bit numbers.
@@ -26,8 +27,9 @@ class Work:
         self.pieces, self.next_pieces = Buffer(cython.sizeof(Piece)), Buffer(cython.sizeof(Piece))
         self.output = Buffer(4, LIMIT)
         # The steps that use these say what their items are; they count in bytes or words.
-        self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1, LIMIT)
+        self.matches, self.visits, self.staging = Buffer(8), Buffer(1), Buffer(1, LIMIT)
         self.jobs, self.active, self.lattice = Buffer(cython.sizeof(Job)), Buffer(8), Buffer(16)
+        self.queries = Buffer(cython.sizeof(Query))
         self.symbols, self.keys = Buffer(cython.sizeof(Symbol), LIMIT), Buffer(8)
 
     def clear(self) -> cython.void:
@@ -37,23 +39,23 @@ class Work:
         self.tracks = self.has_first = False
 
     def add(self, text: cython.p_const_uchar, size: isize, first: cython.bint) -> cython.int:
-        """Add a snippet, given as UTF-8. The `first` one starts its document."""
-        chars: u32p = cython.cast(u32p, room(self.chars, size))
-        count: isize = 0
-        done: isize = 0
-        while done < size:
-            done += read_utf8(text + done, size - done, chars + count)
-            count += 1
+        """Add a snippet, given as UTF-8 in a Buffer. The `first` one starts its document."""
+        count: isize = decode_utf8(text, size, cython.cast(u32p, room(self.chars, size)))
         start: isize = self.chars.length
         self.chars.length += count
         cython.cast(Pieces, push(self.pieces))[0] = Piece(
-            start=start, end=start + count, token=TEXT, snippet=self.snippets.length, at_start=first
+            start=start, end=start + count, token=TEXT, snippet=self.snippets.length, at_start=first, peeks=False
         )
         cython.cast(Snippets, push(self.snippets))[0] = Snippet(
-            length=count, words=0, tainted=False
+            length=count, start=0, words=0, tainted=False
         )
         self.has_first |= first
         return 0
+
+    def add_bytes(self, text: bytes, first: cython.bint) -> cython.int:
+        self.staging.length = 0
+        self.staging.append(cython.cast(cython.p_char, text), len(text))
+        return self.add(cython.cast(cython.p_uchar, self.staging.data), len(text), first)
 
     def track(self) -> cython.int:
         """From here on, keep the span of every character."""

@@ -9,7 +9,7 @@ from cython.cimports.tokenry.spec.packer import Packer
 from tokenry.errors import FormatError
 
 MERGE_SIZE = 16
-MAX_RANK = (1 << 31) - 1
+MAX_RANK = (1 << 29) - 1
 
 
 def pack_pairs(

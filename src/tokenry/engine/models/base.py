@@ -1,14 +1,15 @@
 """What the models share: the loop over pieces, and what becomes of text that has no token."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.buffer import room
+from cython.cimports.tokenry.engine.native import copy_chunks, isize, u8, u32, u32p
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.utf8 import is_escape, write_utf8
 from cython.cimports.tokenry.engine.work import (
     ENDS_SNIPPET,
     NO_TOKEN,
     OPENS_WORD,
-    TEXT,
+    ENCODED,
     Pieces,
     Record,
     Snippets,
@@ -41,6 +42,7 @@ class Model(Step):
     def run(self, work: Work) -> cython.int:
         self.prepare(work)
         piece: Pieces = cython.cast(Pieces, work.pieces.data)
+        encoded: isize = 0
         stop: Pieces = piece + work.pieces.length
         index: isize
         for index in range(work.snippets.length):
@@ -48,8 +50,11 @@ class Model(Step):
             first: isize = work.output.length
             while piece < stop and piece.snippet == index:
                 before: isize = work.output.length
-                if piece.token != TEXT:
+                if piece.token >= 0:
                     emit(work, piece.token, piece.start, piece.end)
+                elif piece.token == ENCODED:
+                    _copy_encoded(work, encoded)
+                    encoded += 1
                 elif piece.start < piece.end:
                     self.encode(work, piece)
                 if work.aligned and piece.start < piece.end:
@@ -57,7 +62,7 @@ class Model(Step):
                 piece += 1
             if work.aligned:
                 _end_snippet(work, first, snippet.length)
-            snippet.words = work.output.length - first
+            snippet.start, snippet.words = first, work.output.length - first
         return 0
 
     def can_fall_back(self, c: u32) -> cython.bint:
@@ -113,6 +118,19 @@ def _end_snippet(work: Work, first: isize, length: u32) -> cython.int:
 def _add_blank(work: Work, end: u32) -> cython.int:
     record: Record = Record(head=NO_TOKEN, start=end, end=end)
     return work.output.append(cython.address(record), 3)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _copy_encoded(work: Work, index: isize) -> cython.int:
+    ends: cython.p_longlong = cython.cast(cython.p_longlong, work.encoded_ends.data)
+    start: isize = ends[index - 1] if index else 0
+    count: isize = ends[index] - start
+    copy_chunks(room(work.output, count), cython.cast(u32p, work.encoded.data) + start, 4 * count)
+    work.output.length += count
+    return 0
 
 
 def _describe(text: str) -> str:

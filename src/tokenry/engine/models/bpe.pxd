@@ -1,7 +1,7 @@
 from tokenry.engine.models.base cimport Model
 from tokenry.engine.models.lexicon cimport Lexicon
 from tokenry.engine.models.pairs cimport Pairs
-from tokenry.engine.native cimport isize, u8, u32
+from tokenry.engine.native cimport isize
 from tokenry.engine.work cimport Piece, Work
 
 cdef struct Unknown:  # characters that wait to become one unknown symbol
@@ -13,6 +13,6 @@ cdef class BPE(Model):
     cdef Pairs pairs
     cdef Lexicon lexicon
     cdef bint guarded, fuse_unk
-    cdef int spell(self, Work work, Piece* piece, const u8* text, isize size) except -1 nogil
+    cdef int spell(self, Work work, Piece* piece) except -1 nogil
     cdef int add_unknown(self, Work work, Piece* piece, Unknown* run, isize at) except -1 nogil
     cdef int end_unknown(self, Work work, Unknown* run) except -1 nogil

@@ -6,16 +6,13 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.models.base import Model, may_give
 from cython.cimports.tokenry.engine.models.bpe import Unknown
-from cython.cimports.tokenry.engine.models.lexicon import Lexicon, Word, find_word, home
+from cython.cimports.tokenry.engine.models.lexicon import Lexicon, Word, find_word, hash_word, home, likely_word
 from cython.cimports.tokenry.engine.models.merging import EDGE, Jobs, Symbols, add_symbol, merge_all
 from cython.cimports.tokenry.engine.models.pairs import Merge, Merges, Pairs
-from cython.cimports.tokenry.engine.native import hash_bytes, isize, prefetch, u8p, u32, u32p, u64
-from cython.cimports.tokenry.engine.utf8 import write_utf8
+from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64p
 from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, emit
 
 from tokenry.spec import models
-
-Spelling = cython.struct(hash=u64, size=isize)
 
 # Tokens are tried at load in batches of this many, which stay in the processor's cache.
 SURVEY_BATCH = 256
@@ -27,7 +24,8 @@ class BPE(Model):
 
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, spec.byte_fallback)
-        self.pairs = Pairs(spec.merges)
+        letters = (id for id, token in enumerate(spec.tokens) if token and len(token) == 1)
+        self.pairs = Pairs(spec.merges, next(letters, 0))
         self.lexicon = Lexicon(0)
         self.fuse_unk = spec.fuse_unk
         self.guarded = self.merges_any(spec, special)
@@ -47,17 +45,17 @@ class BPE(Model):
                 return True
         return False
 
-    def learn_words(self, texts: list[bytes | None], ignore_merges: bool) -> None:
+    def learn_words(self, texts: list[bytes | None], ignore_merges: bool, special: Set[int]) -> None:
         """Note the pieces that are one token, by the spec's rule or because the merges say so."""
         ids: list[int] = [id for id, text in enumerate(texts) if text]
         if not ignore_merges:
             ids = [] if self.guarded else self.survey(texts, ids)
         self.lexicon = Lexicon(len(ids))
-        padded: Buffer = Buffer(1)
+        work: Work = Work()
         for id in ids:
-            padded.length = 0
-            padded.append(cython.cast(cython.p_char, texts[id]), len(texts[id]))
-            self.lexicon.add(cython.cast(u8p, padded.data), padded.length, id)
+            work.clear()
+            work.add_bytes(texts[id], False)
+            self.lexicon.add(cython.cast(u32p, work.chars.data), work.chars.length, id, id in special)
 
     def survey(self, texts: list[bytes | None], ids: list[int]) -> list[int]:
         """Those of `ids` whose own text merges into that one token."""
@@ -70,7 +68,7 @@ class BPE(Model):
             work.clear()
             batch = ids[first : first + SURVEY_BATCH]
             for id in batch:
-                work.add(cython.cast(cython.p_uchar, texts[id]), len(texts[id]), False)
+                work.add_bytes(texts[id], False)
             self.run(work)
             output: u32p = cython.cast(u32p, work.output.data)
             snippet: Snippets = cython.cast(Snippets, work.snippets.data)
@@ -81,10 +79,8 @@ class BPE(Model):
                 snippet += 1
         return whole
 
-    def spell(
-        self, work: Work, piece: Pieces, text: cython.p_const_uchar, size: isize
-    ) -> cython.int:
-        """Add the first symbols of a piece, whose UTF-8 is `text`."""
+    def spell(self, work: Work, piece: Pieces) -> cython.int:
+        """Add the first symbols of a piece."""
         raise NotImplementedError
 
     def add_unknown(
@@ -111,42 +107,32 @@ class BPE(Model):
     def prepare(self, work: Work) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
         pieces: Pieces = cython.cast(Pieces, work.pieces.data)
-        work.spelled.length = work.lattice.length = work.jobs.length = work.symbols.length = 0
-        text: u8p = cython.cast(u8p, room(work.spelled, 0))
-        spellings: cython.pointer[Spelling] = cython.cast(
-            cython.pointer[Spelling], room(work.lattice, work.pieces.length)
-        )
-        at: isize
+        hashes: u64p = cython.cast(u64p, room(work.keys, work.pieces.length))
         index: isize
         for index in range(work.pieces.length):
             piece: Pieces = pieces + index
-            text = cython.cast(
-                u8p, room(work.spelled, 4 * cython.cast(isize, piece.end - piece.start))
-            )
-            size: isize = 0
-            for at in range(piece.start, piece.end):
-                size += write_utf8(text + size, chars[at])
-            work.spelled.length += size
-            spellings[index] = Spelling(hash=hash_bytes(text, size), size=size)
-            prefetch(home(self.lexicon, spellings[index].hash))
-
-        text = cython.cast(u8p, work.spelled.data)
+            length: isize = min(piece.end - piece.start, self.lexicon.longest) * (piece.token == TEXT)
+            hashes[index] = hash_word(chars + piece.start, length)
+            prefetch(home(self.lexicon, hashes[index]))
         for index in range(work.pieces.length):
-            piece, size = pieces + index, spellings[index].size
-            if piece.token == TEXT and size:
-                word: cython.pointer[Word] = find_word(
-                    self.lexicon, text, size, spellings[index].hash
-                )
-                if word and may_give(self, work, piece, word.id):
-                    piece.token = word.id
-                else:
-                    job: Jobs = cython.cast(Jobs, push(work.jobs))
-                    job.piece, job.first = piece, work.symbols.length
-                    add_symbol(work, EDGE, 0, 0)
-                    self.spell(work, piece, text, size)
-                    add_symbol(work, EDGE, 0, 0)
-                    job.count = work.symbols.length - job.first
-            text += size
+            prefetch(likely_word(self.lexicon, hashes[index]))
+
+        work.jobs.length = work.symbols.length = 0
+        for index in range(work.pieces.length):
+            piece = pieces + index
+            length = piece.end - piece.start
+            if piece.token != TEXT or not length:
+                continue
+            word: cython.pointer[Word] = find_word(self.lexicon, chars + piece.start, length, hashes[index])
+            if word and not work.in_fragments and (not word.special or may_give(self, work, piece, word.id)):
+                piece.token = word.id
+                continue
+            first: isize = work.symbols.length
+            add_symbol(work, EDGE, 0, 0)
+            self.spell(work, piece)
+            add_symbol(work, EDGE, 0, 0)
+            job: Jobs = cython.cast(Jobs, push(work.jobs))
+            job.piece, job.count = piece, work.symbols.length - first
         merge_all(self.pairs, work, self.guarded)
         work.jobs.length = 0  # from here on it counts the jobs that `encode` has output
         return 0
@@ -157,7 +143,7 @@ class BPE(Model):
     def encode(self, work: Work, piece: Pieces) -> cython.int:
         job: Jobs = cython.cast(Jobs, work.jobs.data) + work.jobs.length
         work.jobs.length += 1
-        symbols: Symbols = cython.cast(Symbols, work.symbols.data) + job.first
+        symbols: Symbols = job.symbols
         place: u32 = 1
         while place < job.count - 1:
             following: u32 = symbols[place].next

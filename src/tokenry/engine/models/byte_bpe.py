@@ -10,15 +10,16 @@ from collections.abc import Set
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.models.base import may_give
 from cython.cimports.tokenry.engine.models.bpe import BPE, Unknown
-from cython.cimports.tokenry.engine.models.merging import add_symbol
+from cython.cimports.tokenry.engine.models.merging import Symbols, add_symbol
 from cython.cimports.tokenry.engine.models.pairs import NO_RANK, Merge, Merges
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u8p, u32, u32p
-from cython.cimports.tokenry.engine.utf8 import is_continuation, read_utf8, utf8_size
+from cython.cimports.tokenry.engine.utf8 import is_continuation, read_utf8, write_utf8, first_byte
 from cython.cimports.tokenry.engine.work import Pieces, Work
 
+from tokenry.engine.fragments import fragment_cuts
 from tokenry.spec import models
 from tokenry.spec.alphabet import BYTE_ALPHABET
 
@@ -33,7 +34,9 @@ NO_BYTE = cython.declare(cython.const[u32], 256)  # the neighbour at the edge of
 @cython.final
 @cython.cclass
 class ByteBPE(BPE):
+    fragment_cuts = cython.declare(object, visibility="readonly")  # None if bytes can go missing
     ids: i32[256]
+    ordinary: i32[256]  # the same, but for control tokens
     letters: Buffer  # by character, up to U+FFFF
     # By neighbouring byte and outer byte: the least rank that takes a letter's head, or its tail.
     heads: Buffer
@@ -46,13 +49,16 @@ class ByteBPE(BPE):
         for id, text in enumerate(texts):
             if text and len(text) == 1:
                 self.ids[text[0]] = id
+        self.ordinary = [-1 if id in special else id for id in self.ids]
         self.letters, self.heads, self.tails = Buffer(cython.sizeof(Letter)), Buffer(4), Buffer(4)
         self.letters.fill(0x10000, 0xFF)
         self.heads.fill((NO_BYTE + 1) << 8, 0xFF)
         self.tails.fill((NO_BYTE + 1) << 8, 0xFF)
         if not self.guarded:
             self.learn_letters(texts, spec.merges)
-        self.learn_words(texts, spec.ignore_merges)
+        self.learn_words(texts, spec.ignore_merges, special)
+        if min(self.ordinary) >= 0:
+            self.fragment_cuts = fragment_cuts(texts)
 
     @cython.cfunc
     def learn_letters(self, texts: list[bytes | None], packed: bytes) -> cython.int:
@@ -97,9 +103,6 @@ class ByteBPE(BPE):
             merge = merges[index]
             inner: u32 = max(merge.rank, facts[merge.left].made, facts[merge.right].made)
             facts[merge.joined].peak = max(facts[merge.joined].peak, inner)
-        for index in range(256 << 8):
-            if self.ids[index >> 8] < 0:  # such a neighbour is dropped, which brings in another
-                heads[index] = tails[index] = 0
 
         for id in self.survey(texts, list(letters)):
             if facts[id].peak < facts[id].first_use:
@@ -109,37 +112,57 @@ class ByteBPE(BPE):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def spell(
-        self, work: Work, piece: Pieces, text: cython.p_const_uchar, size: isize
-    ) -> cython.int:
+    def spell(self, work: Work, piece: Pieces) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
+        letters: Letters = cython.cast(Letters, self.letters.data)
         heads: u32p = cython.cast(u32p, self.heads.data)
         tails: u32p = cython.cast(u32p, self.tails.data)
-        run: Unknown = Unknown(start=0, end=0)
+        end: isize = piece.end
+        symbol: Symbols = cython.cast(Symbols, room(work.symbols, 4 * (end - piece.start)))
         before: u32 = NO_BYTE
+        encoded = cython.declare(u8[4])
+        at: isize
+        index: isize
+        for at in range(piece.start, end):
+            c: u32 = chars[at]
+            if c < 0x80 and self.ordinary[c] >= 0:
+                symbol.id, symbol.start, symbol.end = self.ordinary[c], at, at + 1
+                symbol += 1
+                before = c
+                continue
+            size: isize = write_utf8(encoded, c)
+            last: u32 = encoded[size - 1]
+            after: u32 = first_byte(chars[at + 1]) if at + 1 < end else NO_BYTE
+            least: u32 = min(heads[before << 8 | encoded[0]], tails[after << 8 | last])
+            before = last
+            if c < 0x10000 and letters[c].peak < least:
+                symbol.id, symbol.start, symbol.end = letters[c].id, at, at + 1
+                symbol += 1
+                continue
+            for index in range(size):
+                if self.ordinary[encoded[index]] < 0:
+                    return self.spell_with_care(work, piece)
+                symbol.id, symbol.start, symbol.end = self.ordinary[encoded[index]], at, at + 1
+                symbol += 1
+        work.symbols.length = symbol - cython.cast(Symbols, work.symbols.data)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def spell_with_care(self, work: Work, piece: Pieces) -> cython.int:
+        """For a piece with a byte that has no token, or a control token."""
+        run: Unknown = Unknown(start=0, end=0)
+        encoded = cython.declare(u8[4])
         at: isize
         index: isize
         for at in range(piece.start, piece.end):
-            width: isize = utf8_size(chars[at])
-            letter: Letter = cython.cast(Letters, self.letters.data)[
-                min(chars[at], 0xFFFF) * (width < 4)
-            ]
-            after: u32 = text[width] if at + 1 < piece.end else NO_BYTE
-            last: u32 = text[width - 1]
-            if width > 1 and letter.peak < min(
-                heads[before << 8 | text[0]], tails[after << 8 | last]
-            ):
-                add_symbol(work, letter.id, at, at + 1)
-            else:
-                for index in range(width):
-                    if may_give(self, work, piece, self.ids[text[index]]):
-                        if run.end:
-                            self.end_unknown(work, cython.address(run))
-                        add_symbol(work, self.ids[text[index]], at, at + 1)
-                    else:
-                        self.add_unknown(work, piece, cython.address(run), at)
-            text += width
-            before = last
+            for index in range(write_utf8(encoded, cython.cast(u32p, work.chars.data)[at])):
+                if may_give(self, work, piece, self.ids[encoded[index]]):
+                    self.end_unknown(work, cython.address(run))
+                    add_symbol(work, self.ids[encoded[index]], at, at + 1)
+                else:
+                    self.add_unknown(work, piece, cython.address(run), at)
         return self.end_unknown(work, cython.address(run))
 
 

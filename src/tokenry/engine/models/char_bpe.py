@@ -50,14 +50,12 @@ class CharBPE(BPE):
         self.letters.fill(max(found, default=0) // 4 + 2, 0xFF)
         for place, id in found.items():
             cython.cast(cython.pointer[i32], self.letters.data)[place] = id
-        self.learn_words([t and t.encode() for t in spec.tokens], spec.ignore_merges)
+        self.learn_words([t and t.encode() for t in spec.tokens], spec.ignore_merges, special)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def spell(
-        self, work: Work, piece: Pieces, text: cython.p_const_uchar, size: isize
-    ) -> cython.int:
+    def spell(self, work: Work, piece: Pieces) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
         letters: cython.pointer[i32] = cython.cast(cython.pointer[i32], self.letters.data)
         run: Unknown = Unknown(start=0, end=0)

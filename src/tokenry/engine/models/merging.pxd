@@ -1,5 +1,5 @@
 from tokenry.engine.buffer cimport push
-from tokenry.engine.models.pairs cimport Merge, Pairs
+from tokenry.engine.models.pairs cimport Pairs
 from tokenry.engine.native cimport isize, u32, u64
 from tokenry.engine.work cimport Piece, Work
 
@@ -18,14 +18,12 @@ ctypedef Symbol* Symbols
 
 cdef struct Job:  # the merging of one piece
     Piece* piece
-    u32 first  # its opening edge in `work.symbols`
-    u32 count  # of symbols, with both edges
+    Symbol* symbols
     u64* keys
+    u32 count  # of symbols, with both edges
     u32 place  # of the best pair
     u32 before  # the symbol before the last merge
     u32 gone  # the symbol that it absorbed
-    Merge* left_slot
-    Merge* right_slot
 
 ctypedef Job* Jobs
 

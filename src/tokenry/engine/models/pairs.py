@@ -7,56 +7,80 @@ that was chosen to send each of them to a slot of its own ("hash and displace").
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.pairs import (
+    DIRECT,
+    NO_RANK,
+    RANK_BIAS,
     Merge,
     Merges,
+    Outcome,
+    Queries,
+    Query,
+    Slot,
+    Table,
     bucket_of,
     filter_bit,
     hash_pair,
     slot_of,
 )
-from cython.cimports.tokenry.engine.native import isize, u8p, u32, u32p, u64
+from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64
 
 
 @cython.final
 @cython.cclass
 class Pairs:
-    def __init__(self, packed: bytes) -> None:
+    def __init__(self, packed: bytes, base: u32) -> None:
+        table: cython.pointer[Table] = cython.address(self.table)
+        merges: Merges = cython.cast(Merges, cython.cast(cython.p_char, packed))
         count: isize = len(packed) // cython.sizeof(Merge)
-        self.bucket_memory, self.slot_memory = Buffer(4), Buffer(cython.sizeof(Merge))
-        self.bucket_count = count * 2 // 5 + 1
-        self.slot_count = count * 5 // 4 + 8
-        self.seed = 0
-        while not self.build(cython.cast(Merges, cython.cast(cython.p_char, packed)), count):
-            self.seed = self.seed * 0x5851F42D4C957F2D + 1
+        self.bucket_memory, self.slot_memory = Buffer(4), Buffer(cython.sizeof(Slot))
+        table.bucket_count = count * 2 // 5 + 1
+        table.slot_count = count * 5 // 4 + 8
+        table.seed = 0
+        while not self.build(merges, count):
+            table.seed = table.seed * 0x5851F42D4C957F2D + 1
+
+        self.direct_memory = Buffer(cython.sizeof(Outcome))
+        table.direct = cython.cast(cython.pointer[Outcome], self.direct_memory.fill(DIRECT * DIRECT, 0))
+        table.base = base
+        index: isize
+        for index in range(DIRECT * DIRECT):
+            table.direct[index].rank = NO_RANK
+        for index in range(count):
+            left: u32 = merges[index].left - base
+            right: u32 = merges[index].right - base
+            if left | right < DIRECT:
+                outcome: Outcome = Outcome(merges[index].joined, merges[index].rank + RANK_BIAS)
+                table.direct[left * DIRECT + right] = outcome
 
     def build(self, merges: cython.pointer[cython.const[Merge]], count: isize) -> cython.bint:
-        self.buckets = cython.cast(u32p, self.bucket_memory.fill(self.bucket_count, 0))
-        self.slots = cython.cast(Merges, self.slot_memory.fill(self.slot_count + 1, 0xFF))
+        table: cython.pointer[Table] = cython.address(self.table)
+        table.buckets = cython.cast(u32p, self.bucket_memory.fill(table.bucket_count, 0))
+        table.slots = cython.cast(cython.pointer[Slot], self.slot_memory.fill(table.slot_count + 1, 0xFF))
         start_memory: Buffer = Buffer(4)
         order_memory: Buffer = Buffer(4)
         taken_memory: Buffer = Buffer(1)
-        starts: u32p = cython.cast(u32p, start_memory.fill(self.bucket_count + 1, 0))
+        starts: u32p = cython.cast(u32p, start_memory.fill(table.bucket_count + 1, 0))
         order: u32p = cython.cast(u32p, order_memory.fill(count, 0))
-        taken: u8p = cython.cast(u8p, taken_memory.fill(self.slot_count + 1, 0))
+        taken: u8p = cython.cast(u8p, taken_memory.fill(table.slot_count + 1, 0))
 
         # A counting sort by bucket, which leaves each bucket's merges last first.
         largest: u32 = 0
         index: isize
         for index in range(count):
-            starts[bucket_of(self, hash_pair(self, merges[index].left, merges[index].right))] += 1
+            starts[bucket_of(table, hash_pair(table, merges[index].left, merges[index].right))] += 1
         bucket: isize
-        for bucket in range(self.bucket_count):
+        for bucket in range(table.bucket_count):
             largest = max(largest, starts[bucket] - (starts[bucket - 1] if bucket else 0))
             starts[bucket + 1] += starts[bucket]
         for index in range(count):
-            bucket = bucket_of(self, hash_pair(self, merges[index].left, merges[index].right))
+            bucket = bucket_of(table, hash_pair(table, merges[index].left, merges[index].right))
             starts[bucket] -= 1
             order[starts[bucket]] = index
 
         wanted: isize
         # Large buckets are the hardest to place, so they go first, while the table is empty.
         for wanted in range(min(largest, 8), 0, -1):
-            for bucket in range(self.bucket_count):
+            for bucket in range(table.bucket_count):
                 size: isize = starts[bucket + 1] - starts[bucket]
                 if min(size, 8) == wanted and not self.place(
                     merges, order + starts[bucket], size, taken
@@ -68,12 +92,12 @@ class Pairs:
         self, merges: cython.pointer[cython.const[Merge]], members: u32p, count: isize, taken: u8p
     ) -> cython.bint:
         """Find the pilot of one bucket. Of copies of a pair, the first in `members` counts."""
+        table: cython.pointer[Table] = cython.address(self.table)
         hashes = cython.declare(u64[64])
         kept: isize = 0
         index: isize
         for index in range(count):
-            hashes[kept] = hash_pair(
-                self, merges[members[index]].left, merges[members[index]].right
+            hashes[kept] = hash_pair(table, merges[members[index]].left, merges[members[index]].right
             )
             members[kept] = members[index]
             copy: isize = 0
@@ -85,14 +109,38 @@ class Pairs:
         pilot: u32
         for pilot in range(0x10000):
             placed: isize = 0
-            while placed < kept and not taken[slot_of(self, hashes[placed], pilot)]:
-                taken[slot_of(self, hashes[placed], pilot)] = True
+            while placed < kept and not taken[slot_of(table, hashes[placed], pilot)]:
+                taken[slot_of(table, hashes[placed], pilot)] = True
                 placed += 1
             if placed == kept:
                 for index in range(kept):
-                    self.slots[slot_of(self, hashes[index], pilot)] = merges[members[index]]
-                    self.buckets[bucket_of(self, hashes[0])] |= pilot | filter_bit(hashes[index])
+                    merge: Merge = merges[members[index]]
+                    slot: Slot = Slot(hashes[index], merge.joined, merge.rank + RANK_BIAS)
+                    table.slots[slot_of(table, hashes[index], pilot)] = slot
+                    table.buckets[bucket_of(table, hashes[0])] |= pilot | filter_bit(hashes[index])
                 return True
             for index in range(placed):
-                taken[slot_of(self, hashes[index], pilot)] = False
+                taken[slot_of(table, hashes[index], pilot)] = False
         return False
+
+
+def answer(pairs: cython.pointer[cython.const[Table]], queries: Queries, count: isize) -> cython.void:
+    """Finish the queries that `ask` began. Each pass fetches what the next one reads."""
+    table: Table = pairs[0]
+    index: isize
+    for index in range(count):
+        hash: u64 = queries[index].hash
+        bucket: u32 = cython.cast(u32p, queries[index].address)[0]
+        # Most absent pairs fail the filter and get the empty slot 0, which stays in the cache.
+        passes: u32 = -cython.cast(u32, bucket & filter_bit(hash) != 0)
+        slot: cython.pointer[Slot] = table.slots + (
+            slot_of(cython.address(table), hash, bucket & 0xFFFF) & passes
+        )
+        queries[index].address = slot
+        prefetch(slot)
+    for index in range(count):
+        query: Query = queries[index]
+        slot = cython.cast(cython.pointer[Slot], query.address)
+        absent: u32 = -cython.cast(u32, slot.hash != query.hash)
+        query.joined[0] = slot.joined
+        query.key[0] |= cython.cast(u64, (slot.rank | absent) & NO_RANK) << 32

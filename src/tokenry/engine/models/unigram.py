@@ -1,11 +1,11 @@
 """Unigram: the Viterbi path through every way of spelling a piece."""
 
 import cython
-from cython.cimports.libc.math import fabs
+from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import Model, may_give
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
-from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.engine.native import i32, isize, prefetch, u8, u32, u32p, u64
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend, extend_hash, home_node
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work, emit
 
@@ -18,6 +18,9 @@ Paths = cython.typedef(cython.pointer[Path])
 NO_PATH = cython.declare(cython.const[u32], 0xFFFFFFFF)
 # SentencePiece takes its running score back to zero past this, to keep precision.
 RESET_AT = cython.declare(cython.const[cython.double], 100_000)
+# The trie's first few nodes for each start are fetched this many characters ahead.
+AHEAD = cython.declare(cython.const[isize], 6)
+DEPTH = cython.declare(cython.const[isize], 5)
 
 
 @cython.final
@@ -38,7 +41,8 @@ class Unigram(Model):
         self.trie = Trie(tokens)
         self.longest = max(map(len, filter(None, tokens)), default=1)
         self.memory = Buffer(8)
-        self.scores = cython.cast(cython.p_double, self.memory.fill(len(tokens), 0))
+        self.scores = cython.cast(cython.p_double, self.memory.fill(len(tokens) + 1, 0)) + 1
+        self.scores[-1] = -INFINITY
         for index, score in enumerate(spec.scores):
             self.scores[index] = score
         self.unk_score = spec.unk_score
@@ -77,6 +81,7 @@ class Unigram(Model):
     def search(self, work: Work, piece: Pieces, paths: Paths) -> cython.void:
         chars: u32p = cython.cast(u32p, work.chars.data) + piece.start
         length: isize = piece.end - piece.start
+        gate: cython.p_const_uchar = work.gate
         paths[0].score = 0
         at: isize
         start: isize
@@ -85,15 +90,22 @@ class Unigram(Model):
                 offset: cython.double = paths[start].score
                 for at in range(start, min(start + self.longest, length) + 1):
                     paths[at].score = cython.cast(cython.float, paths[at].score - offset)
+            hash: u64 = 0
+            for at in range(start + AHEAD, start + AHEAD + DEPTH):  # within a Buffer's slack
+                hash = extend_hash(hash, chars[at])
+                prefetch(home_node(self.trie, hash))
             score: cython.double = paths[start].score
             cursor: Cursor = self.trie.root
             has_single: cython.bint = False
             end: isize = start
             while end < length and descend(self.trie, cython.address(cursor), chars[end]):
                 end += 1
-                if may_give(self, work, piece, cursor.value):
-                    self.offer(paths + end, score + self.scores[cursor.value], start, cursor.value)
-                    has_single |= end == start + 1
+                id: i32 = cursor.value
+                if gate[max(id, 0)] * (id >= 0) and not may_give(self, work, piece, id):
+                    continue
+                # Offering "no token" too, which any path beats, avoids a branch that mispredicts.
+                self.offer(paths + end, score + self.scores[id], start, id)
+                has_single |= (end == start + 1) & (id >= 0)
             if not has_single:
                 self.offer(paths + start + 1, score + self.unk_score, start, self.unk)
 
@@ -105,8 +117,10 @@ class Unigram(Model):
         """Of equal paths the first stays. An unreached place scores NaN, so any path beats it."""
         if self.single_precision:
             score = cython.cast(cython.float, score)
-        if not score <= path.score:
-            path[0] = Path(score=score, start=start, id=id)
+        stays: u32 = -cython.cast(u32, score <= path.score)
+        path.score = path.score if path.score > score else score
+        path.start ^= (path.start ^ start) & ~stays
+        path.id ^= (path.id ^ id) & ~stays
 
     @cython.cfunc
     @cython.nogil

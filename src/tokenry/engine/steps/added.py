@@ -11,6 +11,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece, admits
 
 from tokenry.engine import unicode
 from tokenry.engine.cuts import ANY, Cuts, members, singles
+from tokenry.engine.seams import BLANKS
 from tokenry.spec import AddedToken, Edition
 
 Entry = cython.struct(
@@ -130,4 +131,6 @@ class Added(Splitter):
             cuts = cuts.forbid(singles([token.content[-1] for token in self.tokens]), ANY)
             if any([token.rstrip for token in self.tokens]):
                 cuts = cuts.forbid(self.spaces, ANY)
+        if not any(token.rstrip or set(token.content) & set(BLANKS) for token in self.tokens):
+            cuts.indents = later.indents - {token.content[0] for token in self.tokens}
         return cuts

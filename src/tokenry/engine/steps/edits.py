@@ -9,9 +9,10 @@ from cython.cimports.tokenry.engine.steps.base import Rewriter, code_points
 from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.work import Pieces, Spans, Work
 
-from tokenry.engine.cuts import ANY, NEVER, Cuts, members, singles
+from tokenry.engine.cuts import ANY, Cuts, members, singles
 from tokenry.engine.patterns import Automaton, Backtracker
 from tokenry.engine.seams import find_seams
+from tokenry.engine.sides import NEVER
 from tokenry.engine.unicode import Ranges
 
 

@@ -16,4 +16,5 @@ cdef class Matcher:
     cdef u32* table
     cdef isize width, states
     cdef Match* find(self, Work work, isize start, isize end) except NULL nogil
+    cdef Match* find_before(self, Work work, isize start, isize end, bint blank) except NULL nogil
     cdef int backtrack(self, Work work, isize start, isize end) except -1 with gil

@@ -14,6 +14,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Spans, Work, put
 from tokenry.engine.cuts import Cuts, singles
 from tokenry.engine.patterns import Automaton
 from tokenry.engine.seams import find_seams
+from tokenry.engine.sides import NEVER
 
 # `tokenizers` looks a grapheme up as a whole only if it has at most this many bytes.
 GRAPHEME_BYTES = 5
@@ -162,7 +163,7 @@ class GraphemeRules(Rules):
         joins = [(a, b) for a in kinds for b in kinds if (a, b) not in seams.pairs]
         endings = dict.fromkeys(kinds, 0)
         for key, image in self.rules.items():
-            endings[seams.classes[ord(key[-1])]] |= later.left.of_last(image)
+            endings[seams.classes[ord(key[-1])]] |= later.left.of(image[-1]) if image else NEVER
         # A key that stops short of its grapheme's end is followed by a character that joins it.
         inherited = dict.fromkeys(kinds, 0)
         _: isize

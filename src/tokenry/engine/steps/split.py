@@ -10,7 +10,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece
 
 from tokenry.engine.cuts import Cuts
 from tokenry.engine.patterns import Automaton, Backtracker
-from tokenry.engine.seams import find_seams
+from tokenry.engine.seams import BLANKS, find_indents, find_seams
 from tokenry.spec.splitters import Behavior
 
 # Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
@@ -45,8 +45,12 @@ class Split(Splitter):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def split(self, work: Work, piece: Pieces) -> cython.int:
-        matches: Matches = self.matcher.find(work, piece.start, piece.end)
+        matches: Matches = self.matcher.find_before(work, piece.start, piece.end, piece.peeks)
+        piece.peeks = False
         count: isize = work.matches.length
+        if count == 0 or matches.end - matches.start == piece.end - piece.start:
+            is_removed: cython.bint = self.removes and (count > 0) != self.invert
+            return 0 if is_removed else add_piece(work, piece, piece.start, piece.end)
         start: isize = piece.start  # of the part that is still open
         end: isize = piece.start
         previous: cython.int = 0  # whether what ends at `end` is a delimiter
@@ -54,7 +58,7 @@ class Split(Splitter):
         while index < count or end < piece.end:
             is_match: cython.bint = index < count and matches[index].start == end
             delimiter: cython.int = is_match != self.invert
-            if not self.joined >> (2 * previous + delimiter) & 1:
+            if start < end and not self.joined >> (2 * previous + delimiter) & 1:
                 add_piece(work, piece, start, end)
                 start = end
             if is_match:
@@ -84,12 +88,15 @@ class Split(Splitter):
             for a, b in seams.pairs
             if any([shares_piece(*kinds) for kinds in product(seams.before[a], seams.after[b])])
         }
-        return later.relate(
+        cuts = later.relate(
             seams.classes,
             lambda a, b, left, right: (
                 (a, b) in seams.pairs and not (left & right and (a, b) in inside)
             ),
         )
+        if not self.joined and all(seams.after[seams.classes[ord(b)]] == {True} for b in BLANKS):
+            cuts.indents = find_indents(self.matcher.pattern)
+        return cuts
 
 
 @cython.final
