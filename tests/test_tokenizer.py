@@ -264,7 +264,6 @@ class TestOffsets:
     def test_each_byte_token_covers_its_emoji(self, load):
         assert [span[1:] for span in spans(load("gpt2"), "a🙂")] == [(0, 1), (1, 2), (1, 2)]
 
-    @pytest.mark.xfail(strict=True, reason="trimming takes an added prefix space for real text")
     def test_a_prefix_space_after_an_added_token(self, real, tmp_path):
         file = json.loads(real("roberta").read_bytes())
         file["pre_tokenizer"]["add_prefix_space"] = file["post_processor"]["add_prefix_space"] = (

@@ -1,5 +1,8 @@
 """A growable array of plain items: the one owner of raw memory in the engine."""
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
 from cython.cimports.libc.stdlib import calloc, free, realloc

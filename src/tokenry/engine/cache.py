@@ -5,6 +5,9 @@ is found in the other slot moves home: frequent snippets stay there, and rare on
 The table grows as it fills. When the arena is full, both start again.
 """
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer, room, swap

@@ -4,18 +4,17 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal, overload
 
 from msgspec.structs import replace
 
-from tokenry.engine import unicode
 from tokenry.engine.decoding import Decoder
 from tokenry.engine.encoder import Encoder
 from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
-from tokenry.engine.results import AlignedResult, Result, Trimmer
+from tokenry.engine.results import AlignedResult, Result
 from tokenry.engine.steps.added import Added
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.spec import Spec
@@ -48,11 +47,11 @@ class Engine:
         }
 
     @cached_property
-    def _aligner(self) -> tuple[Encoder, Trimmer]:
-        ranges = unicode.ranges("whitespace", self.spec.edition)
-        spaces = "".join(chr(c) for first, last in ranges for c in range(first, last + 1))
+    def _aligner(self) -> Encoder:
         cuts = self.stages.cuts(inside_pieces=False)
-        return Encoder(self.spec, self.stages, cuts, aligned=True), Trimmer(self.spec, spaces)
+        if self.spec.template.trims:
+            cuts.starts_matter = True
+        return Encoder(self.spec, self.stages, cuts, aligned=True)
 
     @overload
     def encode_batch(
@@ -68,10 +67,7 @@ class Engine:
         threads = thread_count(threads)
         if not aligned:
             return self.encoder.encode_batch(texts, options, threads, Result)
-        encoder, trimmer = self._aligner
-        return encoder.encode_batch(
-            texts, options, threads, partial(AlignedResult, trimmer=trimmer)
-        )
+        return self._aligner.encode_batch(texts, options, threads, AlignedResult)
 
     def aliased(self, aliases: Mapping[int, str]) -> Encoder:
         """An encoder in which the added tokens with these ids are matched by their aliases alone.

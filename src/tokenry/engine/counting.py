@@ -94,7 +94,7 @@ class _Cutter:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.snippets = scanner, Tally()
         self.text, self.cuts = Buffer(1, LIMIT), Buffer(4)
-        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + 2, 0))
+        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + 10, 0))
         self.scan = Scan(text=cython.cast(u8p, self.text.data), cuts=cuts, size=0, count=1, row=0)
 
     @cython.cfunc

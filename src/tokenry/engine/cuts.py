@@ -35,8 +35,8 @@ class Cuts:
     """If `starts_matter`, a snippet that starts its document is encoded in a way of its own.
 
     One kind of cut needs more context: before the last blank of an indentation, if a character of
-    `indents` follows. The splitter must then peek at that blank. Without this cut, code would have a
-    snippet for every word at every depth. A step that does not pass `indents` on has none.
+    `indents` follows. The splitter must then peek at that blank. Without this cut, code would have
+    a snippet for every word at every depth. A step that does not pass `indents` on has none.
     """
 
     def __init__(self, left: Side, right: Side, starts_matter: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Text to ids: a spec's compiled steps, and the workers that calls borrow to run them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.cache import Cache
 from cython.cimports.tokenry.engine.documents import Documents, view
-from cython.cimports.tokenry.engine.native import isize, u32p
+from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.options import Gates, Options
 from cython.cimports.tokenry.engine.pipeline import Pipeline
 from cython.cimports.tokenry.engine.results import Result
@@ -46,6 +46,8 @@ class Encoder:
     fragments: Any  # Fragments, or None
     byte_level: cython.bint
     aligned: cython.bint
+    trimmed: u32
+    keeps_prefix: cython.bint
     cache_bits: cython.int
     before: Buffer
     after: Buffer
@@ -72,6 +74,8 @@ class Encoder:
         self.gates = Gates(spec, size)
         self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
         self.before, self.after = [self.template_words(ids) for ids in spec.template.around()]
+        self.trimmed = ord(stages.space()) if aligned and spec.template.trims else 0
+        self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
         self.nothing = Buffer(4)
         self.idle = []
         self.integers = [None] * size
@@ -125,7 +129,7 @@ class Encoder:
         texts: Iterable[object],
         options: Options,
         threads: int,
-        make_result: object,
+        make_result: Callable[[int], Result],
         opens: bool = True,
         closes: bool = True,
     ) -> Result:
@@ -171,18 +175,15 @@ class Encoder:
     @cython.cfunc
     def hire(self, cache: Cache) -> Worker:
         worker: Worker = Worker(self.pipeline, self.scanner, cache, self.aligned)
+        worker.work.trimmed, worker.work.keeps_prefix = self.trimmed, self.keeps_prefix
         if self.fragments:
-            self.fragments.equip(worker.work, max(self.cache_bits - 3, 1))
+            self.fragments.equip(worker.work, max(self.cache_bits - 2, 1))
         return worker
 
     @cython.cfunc
     def borrow(self, options: Options) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
-        worker: Worker
-        if self.idle:
-            worker = self.idle.pop()
-        else:
-            worker = self.hire(Cache(self.cache_bits))
+        worker: Worker = self.idle.pop() if self.idle else self.hire(Cache(self.cache_bits))
         worker.work.gate, worker.work.skip_unknown = options.gate, options.skip_unknown
         worker.before = self.before if options.add_special_tokens else self.nothing
         worker.after = self.after if options.add_special_tokens else self.nothing

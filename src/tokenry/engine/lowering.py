@@ -21,6 +21,7 @@ from tokenry.engine.steps.maps import Map, Pad, Remove, Spell
 from tokenry.engine.steps.rules import GRAPHEME_BYTES, GraphemeRules, LongestRules
 from tokenry.engine.steps.split import FixedLength, Split
 from tokenry.spec import AddedToken, Edition, Pattern, Spec, models, normalizers, splitters
+from tokenry.spec.alphabet import BYTE_ALPHABET
 
 GPT2_PATTERN = Pattern(
     r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -52,6 +53,11 @@ class Stages(msgspec.Struct, frozen=True):
     def steps(self) -> list[Step]:
         split = self.split[:-1] if isinstance(self.model, ByteBPE) else self.split
         return [*self.added, *self.normalize, *split, self.model]
+
+    def space(self) -> str:
+        """A space, as the model sees it."""
+        spelled = any(isinstance(step, Spell) for step in self.steps())
+        return BYTE_ALPHABET[ord(" ")] if spelled else " "
 
     def cuts(self, inside_pieces: bool = True) -> Cuts:
         """The safe cuts of raw text. Word ids need cuts that all lie between pieces."""

@@ -18,7 +18,7 @@ class Pipeline:
         step: Step
         for step in self.steps:
             cython.cast(cython.pp_void, push(self.pointers))[0] = cython.cast(cython.p_void, step)
-        self.needs_origin = any([step.needs_origin for step in self.steps])
+        self.needs_origin = any(step.needs_origin for step in self.steps)
 
     def run(self, work: Work) -> cython.int:
         if work.aligned or (self.needs_origin and work.has_first):

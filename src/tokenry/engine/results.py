@@ -12,9 +12,6 @@ from cython.cimports.tokenry.engine.work import (
     Record,
 )
 
-from tokenry.spec import Spec
-from tokenry.spec.alphabet import BYTE_ALPHABET
-
 
 @cython.cclass
 class Result:
@@ -38,56 +35,19 @@ class Result:
 
 @cython.final
 @cython.cclass
-class Trimmer:
-    """Leaves a token's outer spaces out of its span, as often as the template asks."""
-
-    count: isize
-    keeps_prefix: Buffer
-    spaces: Buffer  # two numbers for each id: how many start it, and how many end it
-
-    def __init__(self, spec: Spec, whitespace: str) -> None:
-        self.count = len(spec.template.trims)
-        self.keeps_prefix, self.spaces = Buffer(4), Buffer(4)
-        for trim in spec.template.trims:
-            cython.cast(u32p, push(self.keeps_prefix))[0] = trim.add_prefix_space
-        blank = whitespace + BYTE_ALPHABET[ord(" ")]
-        for token in spec.tokens() if self.count else ():
-            token = token or ""
-            cython.cast(u32p, push(self.spaces))[0] = len(token) - len(token.lstrip(blank))
-            cython.cast(u32p, push(self.spaces))[0] = len(token) - len(token.rstrip(blank))
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def trim(self, id: u32, span: cython.p_longlong, is_first: cython.bint) -> cython.void:
-        spaces: u32p = cython.cast(u32p, self.spaces.data) + 2 * id
-        index: isize
-        for index in range(self.count):
-            # A prefix space that the splitter added is not in the text, so it trims nothing.
-            is_prefix: cython.bint = spaces[0] == 1 and (is_first or span[0] == 0)
-            if not (is_prefix and cython.cast(u32p, self.keeps_prefix.data)[index]):
-                span[0] = min(span[0] + spaces[0], span[1])
-            if span[1] >= spaces[1]:
-                span[1] = max(span[1] - spaces[1], span[0])
-
-
-@cython.final
-@cython.cclass
 class AlignedResult(Result):
     """Also a span (two 64-bit numbers) and a word (32-bit; -1 for the template's) for each id."""
 
     offsets = cython.declare(Buffer, visibility="readonly")
     words = cython.declare(Buffer, visibility="readonly")
-    trimmer: Trimmer
     base: isize  # where in its document the current snippet starts
     word: i32
 
-    def __init__(self, expected: isize, trimmer: Trimmer) -> None:
+    def __init__(self, expected: isize) -> None:
         super().__init__(expected)
         self.offsets, self.words = Buffer(16), Buffer(4)
         self.offsets.resize(expected)
         self.words.resize(expected)
-        self.trimmer = trimmer
         self.base, self.word = 0, -1
 
     @cython.cfunc
@@ -122,9 +82,6 @@ class AlignedResult(Result):
             spans[2 * kept], spans[2 * kept + 1] = base + record.start, base + record.end
             if record.head & IS_FIXED:
                 words[kept], spans[2 * kept], spans[2 * kept + 1] = -1, 0, 0
-            elif self.trimmer.count and id != NO_TOKEN:
-                opens: cython.bint = word == 0 and record.head & OPENS_WORD != 0
-                self.trimmer.trim(id, spans + 2 * kept, opens)
             base += record.end if record.head & ENDS_SNIPPET else 0
             kept += id != NO_TOKEN
         self.base, self.word = base, word

@@ -1,11 +1,25 @@
 """Reads a `str` in one pass, writing its UTF-8 and the places of its safe cuts."""
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 from collections.abc import Collection
 
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize, load64, u8, u8p, u16, u16p, u32, u32p, u64, u64p
+from cython.cimports.tokenry.engine.native import (
+    isize,
+    load64,
+    u8,
+    u8p,
+    u16,
+    u16p,
+    u32,
+    u32p,
+    u64,
+    u64p,
+)
 from cython.cimports.tokenry.engine.scanner import Glyph, Scan, Sources
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 

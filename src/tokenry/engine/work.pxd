@@ -48,10 +48,12 @@ ctypedef Snippet* Snippets
 
 cdef class Work:
     cdef Buffer snippets, chars, spans, pieces, next_chars, next_spans, next_pieces, output
-    cdef Buffer matches, visits, staging, jobs, active, queries, symbols, keys, lattice
+    cdef Buffer matches, visits, spelled, jobs, active, queries, symbols, keys, lattice
     cdef Buffer encoded, encoded_ends, sources
     cdef object inner
     cdef isize visits_start
+    cdef u32 trimmed  # the character that spans leave out at their ends, or 0
+    cdef bint keeps_prefix  # but for a single one that starts the document
     cdef const u8* gate
     cdef bint skip_unknown, aligned, tracks, has_first, in_fragments
     cdef void clear(self) noexcept nogil
@@ -60,6 +62,7 @@ cdef class Work:
     cdef int track(self) except -1 nogil
     cdef int keep(self, isize start, isize end) except -1 nogil
     cdef int put_all(self, const u32* chars, isize count, isize source) except -1 nogil
+    cdef void set_span(self, Record* record, isize start, isize end) noexcept nogil
     cdef str text(self, isize start, isize end)
 
 
@@ -96,11 +99,9 @@ cdef inline bint admits(Work work, Piece* piece, u32 id) noexcept nogil:
 
 cdef inline int emit(Work work, u32 id, isize start, isize end) except -1 nogil:
     # Outputs a token that covers these characters.
-    cdef Span* spans = <Span*>work.spans.data
     cdef Record* record = <Record*>room(work.output, 3)
     record.head = id
     if work.aligned:
-        record.start = min(spans[start].start, spans[end - 1].start)
-        record.end = max(spans[start].end, spans[end - 1].end)
+        work.set_span(record, start, end)
     work.output.length += 3 if work.aligned else 1
     return 0

@@ -4,6 +4,9 @@ A step reads `chars`, `spans` and `pieces`, and writes their `next_` twins. The 
 `output`: a word for each id or, if `aligned`, a Record. Everything else is scratch space.
 """
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
@@ -11,7 +14,16 @@ from cython.cimports.tokenry.engine.models.merging import Job, Symbol
 from cython.cimports.tokenry.engine.models.pairs import Query
 from cython.cimports.tokenry.engine.native import isize, u32p
 from cython.cimports.tokenry.engine.utf8 import decode_utf8
-from cython.cimports.tokenry.engine.work import TEXT, Piece, Pieces, Snippet, Snippets, Span, Spans
+from cython.cimports.tokenry.engine.work import (
+    TEXT,
+    Piece,
+    Pieces,
+    Record,
+    Snippet,
+    Snippets,
+    Span,
+    Spans,
+)
 
 # Positions in a batch are 32-bit numbers.
 LIMIT = (1 << 31) - 1
@@ -27,7 +39,7 @@ class Work:
         self.pieces, self.next_pieces = Buffer(cython.sizeof(Piece)), Buffer(cython.sizeof(Piece))
         self.output = Buffer(4, LIMIT)
         # The steps that use these say what their items are; they count in bytes or words.
-        self.matches, self.visits, self.staging = Buffer(8), Buffer(1), Buffer(1, LIMIT)
+        self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1, LIMIT)
         self.jobs, self.active, self.lattice = Buffer(cython.sizeof(Job)), Buffer(8), Buffer(16)
         self.queries = Buffer(cython.sizeof(Query))
         self.symbols, self.keys = Buffer(cython.sizeof(Symbol), LIMIT), Buffer(8)
@@ -44,7 +56,12 @@ class Work:
         start: isize = self.chars.length
         self.chars.length += count
         cython.cast(Pieces, push(self.pieces))[0] = Piece(
-            start=start, end=start + count, token=TEXT, snippet=self.snippets.length, at_start=first, peeks=False
+            start=start,
+            end=start + count,
+            token=TEXT,
+            snippet=self.snippets.length,
+            at_start=first,
+            peeks=False,
         )
         cython.cast(Snippets, push(self.snippets))[0] = Snippet(
             length=count, start=0, words=0, tainted=False
@@ -53,9 +70,9 @@ class Work:
         return 0
 
     def add_bytes(self, text: bytes, first: cython.bint) -> cython.int:
-        self.staging.length = 0
-        self.staging.append(cython.cast(cython.p_char, text), len(text))
-        return self.add(cython.cast(cython.p_uchar, self.staging.data), len(text), first)
+        self.spelled.length = 0
+        self.spelled.append(cython.cast(cython.p_char, text), len(text))
+        return self.add(cython.cast(cython.p_uchar, self.spelled.data), len(text), first)
 
     def track(self) -> cython.int:
         """From here on, keep the span of every character."""
@@ -84,6 +101,25 @@ class Work:
         for _ in range(count if self.tracks else 0):
             self.next_spans.append(cython.cast(Spans, self.spans.data) + source, 1)
         return 0
+
+    def set_span(self, record: cython.pointer[Record], start: isize, end: isize) -> cython.void:
+        """Give a token the span that these characters come from."""
+        chars: u32p = cython.cast(u32p, self.chars.data)
+        spans: Spans = cython.cast(Spans, self.spans.data)
+        first: isize = start
+        last: isize = end
+        if self.trimmed:
+            while first < end and chars[first] == self.trimmed:
+                first += 1
+            if first == start + 1 and self.keeps_prefix and spans[start].origin:
+                first = start
+            while last > first and chars[last - 1] == self.trimmed:
+                last -= 1
+        if first == last:
+            record.start = record.end = spans[end - 1].end if first == end else spans[start].start
+        else:
+            record.start = min(spans[first].start, spans[last - 1].start)
+            record.end = max(spans[first].end, spans[last - 1].end)
 
     def text(self, start: isize, end: isize) -> str:
         chars: u32p = cython.cast(u32p, self.chars.data)

@@ -5,12 +5,18 @@ cannot serve leaves a hole in the staged output. Misses wait until there are eno
 through the plain pipeline as one batch, and then the holes are filled.
 """
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
+from typing import Any
+
 import cython
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.cache import (
     FIRST,
     INLINE,
+    LAST,
     LONGEST,
     SHORT,
     Cache,
@@ -18,23 +24,43 @@ from cython.cimports.tokenry.engine.cache import (
     Shape,
     Slots,
     differs,
+    find,
+    flags_of,
     hash_key,
     home_of,
-    flags_of,
-    LAST,
-    long_key,
     likely_words,
-    find,
+    long_key,
     short_key,
     with_flags,
 )
-from cython.cimports.tokenry.engine.native import copy_chunks, isize, prefetch, same_bytes, u8, u8p, u16, u16p, u32, u32p
+from cython.cimports.tokenry.engine.native import (
+    copy_chunks,
+    isize,
+    prefetch,
+    same_bytes,
+    u8,
+    u8p,
+    u16,
+    u16p,
+    u32,
+    u32p,
+)
 from cython.cimports.tokenry.engine.pipeline import Pipeline
 from cython.cimports.tokenry.engine.scanner import Scanner, Sources
 from cython.cimports.tokenry.engine.work import Pieces, Snippets, Work
-from cython.cimports.tokenry.engine.worker import CLOSING, MISS, OPENING, Edge, Edges, Hole, Holes, Lookups, Miss
+from cython.cimports.tokenry.engine.worker import (
+    CLOSING,
+    MISS,
+    OPENING,
+    Edge,
+    Edges,
+    Hole,
+    Holes,
+    Lookups,
+    Miss,
+)
 
-Words = cython.struct(data=u32p, count=isize)
+Words: Any = cython.struct(data=u32p, count=isize)
 
 BLOCK = cython.declare(
     cython.const[isize], 2048
@@ -155,7 +181,11 @@ class Worker:
             size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
             if SHORT < size <= LONGEST:
                 key: Key = long_key(block + self.cuts[snippet], size)
-                _rekey(self, self.lookups + snippet, with_flags(key, flags_of(self.lookups[snippet].key)))
+                _rekey(
+                    self,
+                    self.lookups + snippet,
+                    with_flags(key, flags_of(self.lookups[snippet].key)),
+                )
         for index in range(count):
             lookup: Lookups = self.lookups + holes[index].source
             prefetch(likely_words(self.cache, lookup.home, lookup.key))
@@ -190,7 +220,9 @@ class Worker:
         if self.scanner.indents and _is_blank(text[size - 1]) and not flags_of(key) & LAST:
             cython.cast(Pieces, self.work.pieces.data)[self.misses.length].peeks = True
         size = size if size <= LONGEST else 0
-        cython.cast(cython.pointer[Miss], push(self.misses))[0] = Miss(key, size, self.missed.length)
+        cython.cast(cython.pointer[Miss], push(self.misses))[0] = Miss(
+            key, size, self.missed.length
+        )
         if size > SHORT:
             copy_chunks(room(self.missed, size), text, size)
             self.missed.length += size
@@ -237,7 +269,9 @@ class Worker:
             miss: Miss = misses[index]
             snippet: Snippets = snippets + index
             if miss.size and not snippet.tainted:
-                self.cache.store(miss.key, texts + miss.place, miss.size, words + snippet.start, snippet.words)
+                self.cache.store(
+                    miss.key, texts + miss.place, miss.size, words + snippet.start, snippet.words
+                )
         self.misses.length = self.missed.length = 0
         self.work.clear()
         return 0

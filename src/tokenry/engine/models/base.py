@@ -6,10 +6,10 @@ from cython.cimports.tokenry.engine.native import copy_chunks, isize, u8, u32, u
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.utf8 import is_escape, write_utf8
 from cython.cimports.tokenry.engine.work import (
+    ENCODED,
     ENDS_SNIPPET,
     NO_TOKEN,
     OPENS_WORD,
-    ENCODED,
     Pieces,
     Record,
     Snippets,

@@ -6,7 +6,14 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.models.base import Model, may_give
 from cython.cimports.tokenry.engine.models.bpe import Unknown
-from cython.cimports.tokenry.engine.models.lexicon import Lexicon, Word, find_word, hash_word, home, likely_word
+from cython.cimports.tokenry.engine.models.lexicon import (
+    Lexicon,
+    Word,
+    find_word,
+    hash_word,
+    home,
+    likely_word,
+)
 from cython.cimports.tokenry.engine.models.merging import EDGE, Jobs, Symbols, add_symbol, merge_all
 from cython.cimports.tokenry.engine.models.pairs import Merge, Merges, Pairs
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64p
@@ -45,7 +52,9 @@ class BPE(Model):
                 return True
         return False
 
-    def learn_words(self, texts: list[bytes | None], ignore_merges: bool, special: Set[int]) -> None:
+    def learn_words(
+        self, texts: list[bytes | None], ignore_merges: bool, special: Set[int]
+    ) -> None:
         """Note the pieces that are one token, by the spec's rule or because the merges say so."""
         ids: list[int] = [id for id, text in enumerate(texts) if text]
         if not ignore_merges:
@@ -55,7 +64,9 @@ class BPE(Model):
         for id in ids:
             work.clear()
             work.add_bytes(texts[id], False)
-            self.lexicon.add(cython.cast(u32p, work.chars.data), work.chars.length, id, id in special)
+            self.lexicon.add(
+                cython.cast(u32p, work.chars.data), work.chars.length, id, id in special
+            )
 
     def survey(self, texts: list[bytes | None], ids: list[int]) -> list[int]:
         """Those of `ids` whose own text merges into that one token."""
@@ -111,7 +122,9 @@ class BPE(Model):
         index: isize
         for index in range(work.pieces.length):
             piece: Pieces = pieces + index
-            length: isize = min(piece.end - piece.start, self.lexicon.longest) * (piece.token == TEXT)
+            length: isize = min(piece.end - piece.start, self.lexicon.longest) * (
+                piece.token == TEXT
+            )
             hashes[index] = hash_word(chars + piece.start, length)
             prefetch(home(self.lexicon, hashes[index]))
         for index in range(work.pieces.length):
@@ -123,8 +136,14 @@ class BPE(Model):
             length = piece.end - piece.start
             if piece.token != TEXT or not length:
                 continue
-            word: cython.pointer[Word] = find_word(self.lexicon, chars + piece.start, length, hashes[index])
-            if word and not work.in_fragments and (not word.special or may_give(self, work, piece, word.id)):
+            word: cython.pointer[Word] = find_word(
+                self.lexicon, chars + piece.start, length, hashes[index]
+            )
+            if (
+                word
+                and not work.in_fragments
+                and (not word.special or may_give(self, work, piece, word.id))
+            ):
                 piece.token = word.id
                 continue
             first: isize = work.symbols.length

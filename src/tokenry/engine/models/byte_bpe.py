@@ -7,6 +7,7 @@ of its bytes for a neighbour, ranks above the peak.
 """
 
 from collections.abc import Set
+from typing import Any
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
@@ -16,17 +17,19 @@ from cython.cimports.tokenry.engine.models.bpe import BPE, Unknown
 from cython.cimports.tokenry.engine.models.merging import Symbols, add_symbol
 from cython.cimports.tokenry.engine.models.pairs import NO_RANK, Merge, Merges
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u8p, u32, u32p
-from cython.cimports.tokenry.engine.utf8 import is_continuation, read_utf8, write_utf8, first_byte
+from cython.cimports.tokenry.engine.utf8 import first_byte, is_continuation, read_utf8, write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work
 
 from tokenry.engine.fragments import fragment_cuts
 from tokenry.spec import models
 from tokenry.spec.alphabet import BYTE_ALPHABET
 
-Letter = cython.struct(id=u32, peak=u32)
-Letters = cython.typedef(cython.pointer[Letter])
+Letter: Any = cython.struct(id=u32, peak=u32)
+Letters: Any = cython.typedef(cython.pointer[Letter])
 # What the merges say of one token.
-Facts = cython.struct(first=u8, last=u8, is_head=u8, is_tail=u8, made=u32, peak=u32, first_use=u32)
+Facts: Any = cython.struct(
+    first=u8, last=u8, is_head=u8, is_tail=u8, made=u32, peak=u32, first_use=u32
+)
 
 NO_BYTE = cython.declare(cython.const[u32], 256)  # the neighbour at the edge of a piece
 

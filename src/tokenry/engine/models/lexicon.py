@@ -19,7 +19,9 @@ class Lexicon:
         self.mask = (1 << bits) - 1
         self.longest = 0
 
-    def add(self, chars: cython.p_const_uint, length: isize, id: i32, special: cython.bint) -> cython.int:
+    def add(
+        self, chars: cython.p_const_uint, length: isize, id: i32, special: cython.bint
+    ) -> cython.int:
         """`chars` lie in a Buffer. At most `capacity` tokens may be added."""
         hash: u64 = hash_word(chars, length)
         slot: u32 = hash >> self.shift

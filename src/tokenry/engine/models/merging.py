@@ -13,7 +13,16 @@ their bits do and take one instruction; RANK_BIAS keeps them clear of the subnor
 import cython
 from cython.cimports.tokenry.engine.buffer import room
 from cython.cimports.tokenry.engine.models.merging import Jobs, Symbols
-from cython.cimports.tokenry.engine.models.pairs import DIRECT, NO_RANK, Outcome, Pairs, Queries, Table, answer, ask
+from cython.cimports.tokenry.engine.models.pairs import (
+    DIRECT,
+    NO_RANK,
+    Outcome,
+    Pairs,
+    Queries,
+    Table,
+    answer,
+    ask,
+)
 from cython.cimports.tokenry.engine.native import isize, load64, u32, u64, u64p
 from cython.cimports.tokenry.engine.work import Work, admits
 
@@ -123,7 +132,12 @@ def _merge(table: cython.pointer[Table], job: Jobs, queries: Queries) -> cython.
 @cython.nogil
 @cython.exceptval(check=False)
 def _ask(
-    table: cython.pointer[Table], keys: u64p, symbols: Symbols, left: isize, right: isize, query: Queries
+    table: cython.pointer[Table],
+    keys: u64p,
+    symbols: Symbols,
+    left: isize,
+    right: isize,
+    query: Queries,
 ) -> cython.void:
     ask(table, query, symbols[left].id, symbols[right].id)
     query.key, query.joined = keys + left, cython.address(symbols[left].joined)

@@ -4,6 +4,9 @@ A pair's hash picks a bucket. The bucket holds a 16-bit filter of its pairs, and
 that was chosen to send each of them to a slot of its own ("hash and displace").
 """
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.pairs import (
@@ -40,7 +43,9 @@ class Pairs:
             table.seed = table.seed * 0x5851F42D4C957F2D + 1
 
         self.direct_memory = Buffer(cython.sizeof(Outcome))
-        table.direct = cython.cast(cython.pointer[Outcome], self.direct_memory.fill(DIRECT * DIRECT, 0))
+        table.direct = cython.cast(
+            cython.pointer[Outcome], self.direct_memory.fill(DIRECT * DIRECT, 0)
+        )
         table.base = base
         index: isize
         for index in range(DIRECT * DIRECT):
@@ -55,7 +60,9 @@ class Pairs:
     def build(self, merges: cython.pointer[cython.const[Merge]], count: isize) -> cython.bint:
         table: cython.pointer[Table] = cython.address(self.table)
         table.buckets = cython.cast(u32p, self.bucket_memory.fill(table.bucket_count, 0))
-        table.slots = cython.cast(cython.pointer[Slot], self.slot_memory.fill(table.slot_count + 1, 0xFF))
+        table.slots = cython.cast(
+            cython.pointer[Slot], self.slot_memory.fill(table.slot_count + 1, 0xFF)
+        )
         start_memory: Buffer = Buffer(4)
         order_memory: Buffer = Buffer(4)
         taken_memory: Buffer = Buffer(1)
@@ -97,7 +104,8 @@ class Pairs:
         kept: isize = 0
         index: isize
         for index in range(count):
-            hashes[kept] = hash_pair(table, merges[members[index]].left, merges[members[index]].right
+            hashes[kept] = hash_pair(
+                table, merges[members[index]].left, merges[members[index]].right
             )
             members[kept] = members[index]
             copy: isize = 0
@@ -124,7 +132,9 @@ class Pairs:
         return False
 
 
-def answer(pairs: cython.pointer[cython.const[Table]], queries: Queries, count: isize) -> cython.void:
+def answer(
+    pairs: cython.pointer[cython.const[Table]], queries: Queries, count: isize
+) -> cython.void:
     """Finish the queries that `ask` began. Each pass fetches what the next one reads."""
     table: Table = pairs[0]
     index: isize

@@ -1,5 +1,7 @@
 """Unigram: the Viterbi path through every way of spelling a piece."""
 
+from typing import Any
+
 import cython
 from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.tokenry.engine.buffer import Buffer
@@ -12,8 +14,8 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, emit
 from tokenry.spec import models
 
 # The best path to a place: its score, and its last token with that token's start.
-Path = cython.struct(score=cython.double, start=u32, id=i32)
-Paths = cython.typedef(cython.pointer[Path])
+Path: Any = cython.struct(score=cython.double, start=u32, id=i32)
+Paths: Any = cython.typedef(cython.pointer[Path])
 
 NO_PATH = cython.declare(cython.const[u32], 0xFFFFFFFF)
 # SentencePiece takes its running score back to zero past this, to keep precision.

@@ -1,6 +1,7 @@
 """Finding added tokens: the leftmost, and of those the longest, that the call allows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push
@@ -14,7 +15,7 @@ from tokenry.engine.cuts import ANY, Cuts, members, singles
 from tokenry.engine.seams import BLANKS
 from tokenry.spec import AddedToken, Edition
 
-Entry = cython.struct(
+Entry: Any = cython.struct(
     id=u32, special=cython.bint, single_word=cython.bint, lstrip=cython.bint, rstrip=cython.bint
 )
 
@@ -42,10 +43,10 @@ class Added(Splitter):
                 token.id, token.special, token.single_word, token.lstrip, token.rstrip
             )
             openers[ord(token.content[0]) & 0xFFFF] = True
-        if any([token.lstrip or token.rstrip for token in tokens]):
+        if any(token.lstrip or token.rstrip for token in tokens):
             self.spaces = members(unicode.ranges("whitespace", edition))
             self.is_space = self.spaces
-        if any([token.single_word for token in tokens]):
+        if any(token.single_word for token in tokens):
             self.letters = members(unicode.ranges("word", edition))
             self.is_letter = self.letters
 
@@ -83,6 +84,7 @@ class Added(Splitter):
                 or (end < piece.end and self.is_letter[chars[end]])
             ):
                 continue
+            content: isize = start
             while entry.lstrip and start > done and self.is_space[chars[start - 1]]:
                 start -= 1
             # As in the reference, the search goes on from `end`, inside the stripped spaces.
@@ -93,7 +95,9 @@ class Added(Splitter):
                 start = max(start, done)
             add_piece(work, piece, done, start)
             if start < stop:
-                add_piece(work, piece, start, stop)
+                add_piece(
+                    work, piece, content if work.trimmed else start, end if work.trimmed else stop
+                )
                 last: isize = work.next_pieces.length - 1
                 cython.cast(Pieces, work.next_pieces.data)[last].token = entry.id
             done = stop
@@ -129,7 +133,7 @@ class Added(Splitter):
             cuts = cuts.forbid(self.spaces, self.spaces)
         if later.starts_matter:  # a segment starts after a token, and a snippet cannot know
             cuts = cuts.forbid(singles([token.content[-1] for token in self.tokens]), ANY)
-            if any([token.rstrip for token in self.tokens]):
+            if any(token.rstrip for token in self.tokens):
                 cuts = cuts.forbid(self.spaces, ANY)
         if not any(token.rstrip or set(token.content) & set(BLANKS) for token in self.tokens):
             cuts.indents = later.indents - {token.content[0] for token in self.tokens}

@@ -151,11 +151,9 @@ class Replace(Rewriter):
 
         def is_safe(a: int, b: int, left: int, right: int) -> bool:
             return (a, b) in seams.pairs and not any(
-                [
-                    (last if ends_match else left) & (first if starts_match else right)
-                    for ends_match in seams.before[a]
-                    for starts_match in seams.after[b]
-                ]
+                (last if ends_match else left) & (first if starts_match else right)
+                for ends_match in seams.before[a]
+                for starts_match in seams.after[b]
             )
 
         return later.relate(seams.classes, is_safe)

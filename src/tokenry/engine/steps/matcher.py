@@ -1,5 +1,7 @@
 """Finds the matches of a compiled pattern in a piece."""
 
+from typing import Any
+
 import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.buffer import Buffer, room
@@ -10,7 +12,7 @@ from cython.cimports.tokenry.engine.work import Work
 from tokenry.engine.patterns import Automaton, Backtracker
 
 # An attempt to match: its place, its state's row in the table (0 if dead), and its last accept.
-Run = cython.struct(at=isize, row=cython.size_t, found=isize)
+Run: Any = cython.struct(at=isize, row=cython.size_t, found=isize)
 
 # A long run notes its state at every position that is a multiple of this.
 CHECKPOINT = cython.declare(cython.const[isize], 64)

@@ -86,7 +86,7 @@ class Split(Splitter):
         inside = {
             (a, b)
             for a, b in seams.pairs
-            if any([shares_piece(*kinds) for kinds in product(seams.before[a], seams.after[b])])
+            if any(shares_piece(*kinds) for kinds in product(seams.before[a], seams.after[b]))
         }
         cuts = later.relate(
             seams.classes,
