@@ -26,7 +26,8 @@ class Documents:
     """`jobs` are ranges of `sources`. A long document is divided at safe cuts."""
 
     def __init__(self, texts: Iterable[object], scanner: Scanner, byte_level: cython.bint) -> None:
-        self.texts, self.jobs = [], []  # the texts keep their memory alive
+        self.texts: list[str] = []  # which keeps their memory alive
+        self.jobs: list[tuple[int, int]] = []
         self.sources = Buffer(cython.sizeof(Source))
         self.size = 0
         whole = cython.declare(Source)
@@ -72,7 +73,7 @@ def view(text: object, byte_level: cython.bint, source: Sources) -> str:
     return cython.cast(str, text)
 
 
-def _decode(data: object, byte_level: bool) -> str:
+def _decode(data: object, byte_level: cython.bint) -> str:
     if not isinstance(data, (bytes, bytearray, memoryview)):
         advice = "; for several texts use encode_batch" if isinstance(data, (list, tuple)) else ""
         raise ArgumentTypeError(f"a text must be str or bytes, not {type(data).__name__}{advice}")

@@ -32,7 +32,7 @@ class Gates:
         self.allowed = self.barred.replace(bytes([BARRED]), bytes([ALLOWED]))
         self.with_template = Options(True, self.barred, False)
         self.without_template = Options(False, self.barred, False)
-        self.last = (frozenset(), self.barred)
+        self.last: tuple[frozenset[str], bytes] = (frozenset(), self.barred)
 
     def options(
         self, add_special_tokens: object, allow_special: object, on_unknown: object

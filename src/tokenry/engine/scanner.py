@@ -81,7 +81,7 @@ class Scanner:
     def scan(
         self, scan: cython.pointer[Scan], source: Sources, start: isize, end: isize
     ) -> cython.void:
-        """Append to `scan`, which has room for four bytes and a cut for each character, and 8 cuts more."""
+        """Append to `scan`, which has room for 4 bytes and a cut a character, and 8 cuts more."""
         if source.width == 1:
             _scan(self, scan, cython.cast(cython.p_uchar, source.data), start, end, False)
         elif source.width == 2:

@@ -66,7 +66,8 @@ class Work:
         cython.cast(Snippets, push(self.snippets))[0] = Snippet(
             length=count, start=0, words=0, tainted=False
         )
-        self.has_first |= first
+        if first:
+            self.has_first = True
         return 0
 
     def add_bytes(self, text: bytes, first: cython.bint) -> cython.int:

@@ -208,7 +208,7 @@ class Worker:
         return 0
 
     def miss(self, key: Key, text: cython.p_const_uchar, size: isize) -> isize:
-        """The snippet's place in the batch. New words come in bursts, so it may have one already."""
+        """The snippet's place in the batch. New words come in bursts, so it may have one."""
         recent: u16p = self.recent + (hash_key(key) >> 52)
         miss: cython.pointer[Miss] = cython.cast(cython.pointer[Miss], self.misses.data) + recent[0]
         missed: u8p = cython.cast(u8p, self.missed.data)
@@ -318,8 +318,9 @@ def _mark_ends(worker: Worker, count: isize) -> cython.void:
         if edges[index].kind == OPENING and worker.scanner.starts_matter:
             worker.follows_opening = snippet + 1 == count
             _flag(worker, snippet + 1, FIRST)
-        elif edges[index].kind == CLOSING and worker.scanner.indents and worker.cuts[snippet]:
-            if _is_blank(worker.scan.text[worker.cuts[snippet] - 1]):
+        elif edges[index].kind == CLOSING and worker.scanner.indents:
+            end: isize = worker.cuts[snippet]
+            if end and _is_blank(worker.scan.text[end - 1]):
                 _flag(worker, snippet - 1, LAST)
 
 

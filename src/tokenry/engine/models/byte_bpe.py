@@ -1,9 +1,9 @@
 """BPE whose first symbols are bytes, with a head start for the letters of other scripts.
 
 A letter of two or three bytes that merges into one token can start as that token, if nothing could
-interfere. Let `peak` be the highest rank among the merges inside it. Until the letter is whole, only
-merges up to that rank happen. So it is enough that every merge which uses the letter, or takes some
-of its bytes for a neighbour, ranks above the peak.
+interfere. Let `peak` be the highest rank among the merges inside it. Until the letter is whole,
+only merges up to that rank happen. So it is enough that every merge which uses the letter, or takes
+some of its bytes for a neighbour, ranks above the peak.
 """
 
 from collections.abc import Set
@@ -172,13 +172,13 @@ class ByteBPE(BPE):
 @cython.cfunc
 def _bytes_of(tokens: tuple[str | None, ...]) -> list[bytes | None]:
     """The bytes that each token spells, or None if it has a character outside the alphabet."""
-    values = cython.declare(cython.int[0x200])
+    values = cython.declare(i32[0x200])
     values[:] = [BYTE_ALPHABET.find(chr(c)) for c in range(0x200)]
     texts: list[bytes | None] = []
-    token: str
     index: isize
-    for token in tokens:
-        text: bytes = PyBytes_FromStringAndSize(cython.NULL, len(token or ""))
+    for entry in tokens:
+        token: str = entry or ""
+        text: bytes = PyBytes_FromStringAndSize(cython.NULL, len(token))
         data: u8p = text
         invalid: cython.int = 0
         for index in range(len(text)):

@@ -22,7 +22,7 @@ CHECKPOINT = cython.declare(cython.const[isize], 64)
 @cython.cclass
 class Matcher:
     def __init__(self, pattern: Automaton | Backtracker) -> None:
-        self.pattern = pattern
+        self.pattern: Any = pattern
         if isinstance(pattern, Backtracker):
             return
         self.classes = pattern.classes
