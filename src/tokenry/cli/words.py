@@ -48,6 +48,7 @@ def _splitter(
     multiwords: str | None,
     dictionary: str | None,
     rules: str | None,
+    model: str | None,
 ) -> WordSplitter:
     return WordSplitter(
         language,
@@ -60,6 +61,7 @@ def _splitter(
         multiwords=_entries(multiwords),
         dictionary=_entries(dictionary),
         rules=rules,
+        model=None if model is None else tokenry.load_boundaries(model),
     )
 
 
@@ -78,6 +80,7 @@ splitter = options.bundle(
     click.option("--multiwords", metavar="FILE", help="Expressions to join, one a line."),
     click.option("--dictionary", metavar="FILE", help="Words to keep whole, one a line."),
     click.option("--rules", metavar="FILE", help="A TOML table of your own rules."),
+    click.option("--model", metavar="FILE", help="Your own model for scripts without spaces."),
 )
 
 

@@ -69,7 +69,7 @@ def _tokens(expression: Expression, split: Callable[[str], list[str]]) -> Sequen
     if isinstance(expression, str):
         return split(expression)
     if isinstance(expression, Sequence) and all(isinstance(token, str) for token in expression):
-        return expression
+        return list(map(str, expression))
     raise ArgumentTypeError(f"a multiword must be a str or a list of them, not {expression!r:.60}")
 
 

@@ -17,7 +17,8 @@ class PatternFinder:
     """As in NLTK's `regexp_tokenize`, `^` and `$` match at lines, and `.` matches a line end."""
 
     def __init__(self, pattern: str | re.Pattern[str]) -> None:
-        source, flags = pattern, regex.M | regex.S
+        source = pattern
+        flags: int = regex.M | regex.S
         if isinstance(pattern, re.Pattern):
             source = pattern.pattern
             flags = sum(ours for theirs, ours in _FLAGS.items() if pattern.flags & theirs)

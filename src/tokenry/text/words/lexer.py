@@ -1,5 +1,7 @@
 """Runs a list of rules over text: at each place, the first rule that matches gives the token."""
 
+from typing import TYPE_CHECKING, Any
+
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_READ
 from cython.cimports.libc.string import memset
@@ -17,6 +19,10 @@ HORIZON = cython.declare(cython.const[isize], 256)
 @cython.final
 @cython.cclass
 class Lexer:
+    if TYPE_CHECKING:  # arrays, which only the .pxd declares
+        rules: Any
+        candidates: Any
+
     def __init__(self, program: Program) -> None:
         self.matcher = Matcher(program.automaton)
         self.space = self.matcher.classes[ord(" ")]
@@ -56,12 +62,20 @@ def _column(lexer: Lexer, scan: Scans, at: isize) -> u32:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_cut(scan: Scans, at: isize) -> cython.bint:
+    """Whether a token must end here. Rules see a space beyond such a place."""
+    is_cut: cython.bint = scan.marks != cython.NULL and scan.marks[at] == CUT
+    return is_cut
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
 def _token(lexer: Lexer, scan: Scans, at: isize) -> isize:
     """The end of the token at `at`. The last rule stands for one that no rule matches."""
     table: u32p = lexer.matcher.table
-    is_cut: cython.bint = scan.marks != cython.NULL and scan.marks[at] == CUT
-    previous: u32 = lexer.space if is_cut else _column(lexer, scan, at - 1)
+    previous: u32 = lexer.space if _is_cut(scan, at) else _column(lexer, scan, at - 1)
     candidate: cython.p_uchar = lexer.candidates[_column(lexer, scan, at)]
     while candidate[0] != MAX_RULES:
         scan.rule = candidate[0]
@@ -86,13 +100,12 @@ def _token(lexer: Lexer, scan: Scans, at: isize) -> isize:
 @cython.exceptval(check=False)
 def _match(lexer: Lexer, scan: Scans, rule: Entries, start: isize) -> isize:
     """The end of the rule's match, or else `start`. With a `next`, the shortest that it follows."""
-    cuts: cython.bint = scan.marks != cython.NULL and not rule.uncut
     table: u32p = lexer.matcher.table
     row: u32 = rule.match
     end: isize = start
     at: isize = start
     while row:
-        is_cut: cython.bint = cuts and at > start and scan.marks[at] == CUT
+        is_cut: cython.bint = _is_cut(scan, at) and at > start and not rule.uncut
         column: u32 = lexer.space if is_cut else _column(lexer, scan, at)
         entry: u32 = table[row + column]
         if not rule.next:
@@ -125,10 +138,14 @@ def _follows(lexer: Lexer, scan: Scans, row: u32, start: isize) -> cython.bint:
     """Whether an automaton matches here. It sees one space after the text, and then the end."""
     at: isize
     for at in range(start, start + HORIZON):
-        column: u32 = lexer.matcher.width - 1 if at > scan.length else _column(lexer, scan, at)
+        column: u32 = lexer.matcher.width - 1
+        if at <= scan.length:
+            column = lexer.space if _is_cut(scan, at) else _column(lexer, scan, at)
         entry: u32 = lexer.matcher.table[row + column]
         row = entry >> 1
-        if entry & 1 or not row:
-            return entry & 1
+        if entry & 1:
+            return True
+        if not row:
+            break
         scan.tainted |= column == lexer.space
     return False

@@ -4,7 +4,7 @@ A snippet here is the text between white space. As in the engine, a block of the
 branches and its slots are prefetched, before any is looked up. The GIL guards the cache.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
@@ -42,6 +42,9 @@ from tokenry.text.words.word import Word
 @cython.no_gc
 @cython.cclass
 class Scanner:
+    if TYPE_CHECKING:  # an array, which only the .pxd declares
+        masks: Any
+
     def __init__(self, lexer: Lexer) -> None:
         self.lexer = lexer
         self.memory = Buffer(cython.sizeof(Slot))
@@ -158,7 +161,8 @@ def _differs(slot: Slots, key: Keys) -> cython.bint:
     part: isize
     for part in range(4):
         difference |= slot.key.words[part] ^ key.words[part]
-    return difference != 0
+    differs: cython.bint = difference != 0
+    return differs
 
 
 @cython.cfunc

@@ -80,7 +80,8 @@ def with_kinds(split: Split) -> Split:
         if form != WORDS:
             return found
         return [
-            word if word.kind != "word" else Word(*word[:3], kind_of(word.text)) for word in found
+            word if word.kind != "word" else word._replace(kind=kind_of(word.text))
+            for word in found
         ]
 
     return named

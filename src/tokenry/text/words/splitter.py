@@ -126,7 +126,7 @@ def _finder(style: Style, pattern: str | re.Pattern[str] | None) -> sources.Find
     return standard.unicode_words() if style == "unicode" else standard.between_spaces()
 
 
-_remembered = lru_cache(maxsize=16)(WordSplitter)
+_remembered: Callable[..., WordSplitter] = lru_cache(maxsize=16)(WordSplitter)
 
 
 def _prepared(language: str | None, style: Style, options: Options) -> sources.Split:
