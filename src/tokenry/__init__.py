@@ -22,6 +22,9 @@ _MODULES = {
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
     "train": "training",
+    "EntropyLearner": "training.entropy.learner",
+    "ValidTokens": "training.entropy.validity",
+    "valid_token_score": "training.entropy.validity",
     "prune": "training.pruning",
     "Word": "text.words",
     "WordSplitter": "text.words",
@@ -36,6 +39,13 @@ _MODULES = {
     "graphemes": "text.graphemes",
     "grapheme_spans": "text.graphemes",
     "ngrams": "text.ngrams",
+    "Lemma": "text.morphology",
+    "Morpheme": "text.morphology",
+    "join_morphemes": "text.morphology",
+    "lemmatize": "text.morphology",
+    "morphemes": "text.morphology",
+    "join_letter": "text.morphology.letters",
+    "split_letter": "text.morphology.letters",
     "Collocation": "text.multiwords",
     "collocations": "text.multiwords",
     "audit": "analysis.auditing",
@@ -67,6 +77,13 @@ if TYPE_CHECKING:
     from tokenry.text.boundaries.training import train_boundaries as train_boundaries
     from tokenry.text.graphemes import grapheme_spans as grapheme_spans
     from tokenry.text.graphemes import graphemes as graphemes
+    from tokenry.text.morphology import Lemma as Lemma
+    from tokenry.text.morphology import Morpheme as Morpheme
+    from tokenry.text.morphology import join_morphemes as join_morphemes
+    from tokenry.text.morphology import lemmatize as lemmatize
+    from tokenry.text.morphology import morphemes as morphemes
+    from tokenry.text.morphology.letters import join_letter as join_letter
+    from tokenry.text.morphology.letters import split_letter as split_letter
     from tokenry.text.multiwords import Collocation as Collocation
     from tokenry.text.multiwords import collocations as collocations
     from tokenry.text.ngrams import ngrams as ngrams
@@ -82,6 +99,9 @@ if TYPE_CHECKING:
     from tokenry.tokenizer import Tokenizer as Tokenizer
     from tokenry.tokenizer import load as load
     from tokenry.training import train as train
+    from tokenry.training.entropy.learner import EntropyLearner as EntropyLearner
+    from tokenry.training.entropy.validity import ValidTokens as ValidTokens
+    from tokenry.training.entropy.validity import valid_token_score as valid_token_score
     from tokenry.training.pruning import prune as prune
 else:
     __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])

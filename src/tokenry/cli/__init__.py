@@ -18,6 +18,7 @@ COMMANDS = {
     "train": ("train", "Learn a tokenizer from files."),
     "words": ("words", "Split text into words."),
     "sentences": ("sentences", "Split text into sentences."),
+    "morphemes": ("morphemes", "Split words into roots and affixes."),
     "ngrams": ("ngrams", "List, count or rank the n-grams of words or characters."),
     "stats": ("stats", "Count types and instances, and fit Zipf's and Heaps' laws."),
     "compare": ("compare", "Measure tokenizers on texts, and each language's cost."),

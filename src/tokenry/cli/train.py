@@ -73,9 +73,13 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
     "Never join part of a character to another.  [default: respect]",
 )
 @_flag("--keep-graphemes", "Never cut a letter that the vocabulary has.")
+@_value("--morphemes", "CODE", "Prefer tokens that end where morphemes do: ta or en.")
 @_value("--score", "RULE", "WordPiece merges by frequency (the default) or by likelihood.")
 @_value("--prefix", "MARK", "Of WordPiece's continuing tokens.  [default: ##]")
 @_value("--transition", "N", "The size at which superbpe starts to cross spaces.")
+@_value("--strategy", "NAME", "Of entropy: branching (the default), greedy, conquer or rollback.")
+@_flag("--selective-join/--no-selective-join", "Entropy joins only tokens of high entropy.")
+@_value("--feedback", "RULE", "Entropy counts each token that is used, or its whole path.")
 @_values("--language", "NAME=PATH", "A language's source, in place of FILES.", type=_named_path)
 @_values("--parallel", "NAME=PATH", "A language's parallel text, for parity.", type=_named_path)
 @_value("--extend", "NAME", "Add to this BPE tokenizer, and keep its ids.", type=str)

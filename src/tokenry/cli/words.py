@@ -109,7 +109,7 @@ def words(
     """
     if join + as_json + as_conllu > 1:
         raise click.UsageError("choose one of --join, --json and --conllu")
-    form = _joined if join else _json if as_json else _conllu if as_conllu else _lines
+    form = _joined if join else _json if as_json else conllu_texts if as_conllu else _lines
     with output.open() as write:
         for data in form(inputs, splitter):
             write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
@@ -153,7 +153,9 @@ def _json(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
             )
 
 
-def _conllu(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
+def conllu_texts(
+    inputs: Inputs, splitter: WordSplitter, annotate: conllu.Annotate | None = None
+) -> Iterator[str]:
     def both(text: str) -> list[str]:
         return [text[spans[0][0] : spans[-1][1]] for spans in _by_sentence(text, splitter)]
 
@@ -162,7 +164,7 @@ def _conllu(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
         heading = "# newdoc\n"
         for _, passage in passages(parts, both):
             for spans in _by_sentence(passage, splitter):
-                yield heading + conllu.write(passage, spans, next(numbers))
+                yield heading + conllu.write(passage, spans, next(numbers), annotate)
                 heading = ""
 
 

@@ -4,13 +4,14 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from tokenry.errors import FileError, FormatError
 
 Span = tuple[int, int]
+Annotate = Callable[[str], tuple[str, str]]  # a word's columns LEMMA and FEATS
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
@@ -96,7 +97,9 @@ def paragraphs(sentences: Iterable[Sentence], size: int | None = None) -> Iterat
         yield group
 
 
-def write(text: str, spans: Sequence[Span], sentence_id: int | str) -> str:
+def write(
+    text: str, spans: Sequence[Span], sentence_id: int | str, annotate: Annotate | None = None
+) -> str:
     """One sentence and the blank line after it, from the spans of its words in `text`.
 
     The sentence may be a part of `text`. With no words there is nothing to write.
@@ -108,7 +111,8 @@ def write(text: str, spans: Sequence[Span], sentence_id: int | str) -> str:
     for number, (start, end) in enumerate(spans, 1):
         form = _SPACES.sub(" ", text[start:end])
         note = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
-        lines.append(f"{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{note}")
+        lemma, features = annotate(form) if annotate else ("_", "_")
+        lines.append(f"{number}\t{form}\t{lemma}\t_\t_\t{features}\t_\t_\t_\t{note}")
     return "\n".join(lines) + "\n\n"
 
 

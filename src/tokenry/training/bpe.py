@@ -7,6 +7,7 @@ from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training.alphabet import alphabet, missing_symbols
+from tokenry.training.guided import learn_morphemes
 from tokenry.training.job import Algorithm, Job
 from tokenry.training.merger import Merger
 
@@ -22,6 +23,8 @@ BPE_OPTIONS = (
 
 def learn(job: Job) -> BPE:
     merger = begin(job)
+    if job.settings.morphemes:
+        learn_morphemes(merger, job.pieces, job.settings.morphemes)
     merger.learn(job.pieces)
     return merger.model()
 
@@ -37,7 +40,7 @@ def begin(job: Job) -> Merger:
             tokens, given.unk_id, suffix=suffix, byte_fallback=bool(job.settings.byte_fallback)
         )
     merger = Merger(start, job)
-    if job.settings.keep_graphemes:
+    if job.settings.keep_graphemes or job.settings.morphemes:
         _build_graphemes(merger, job)
     if job.settings.seed_tokens:
         _build_seeds(merger, job)
@@ -47,14 +50,14 @@ def begin(job: Job) -> Merger:
 def _build_graphemes(merger: Merger, job: Job) -> None:
     """They get at most half of the merges. One that is made later could be cut, so none is."""
     settings = job.settings
+    option = "morphemes" if settings.morphemes else "keep_graphemes"
     if settings.end_of_word or not settings.respect_characters or isinstance(job.blank.model, BPE):
         raise ArgumentError(
-            "keep_graphemes needs respect_characters, and cannot be combined with end_of_word or"
-            " extend"
+            f"{option} needs respect_characters, and cannot be combined with end_of_word or extend"
         )
     if len(job.counter.split(Tally([("மி", 1)]))) > 1:
         raise ArgumentError(
-            "keep_graphemes needs a split that keeps marks with their letters, such as the"
+            f"{option} needs a split that keeps marks with their letters, such as the"
             " default or o200k"
         )
     graphemes = count_graphemes(job.pieces)
@@ -81,4 +84,4 @@ def _build_seeds(merger: Merger, job: Job) -> None:
         )
 
 
-ALGORITHM = Algorithm(learn, (*BPE_OPTIONS, "end_of_word", "extend"))
+ALGORITHM = Algorithm(learn, (*BPE_OPTIONS, "end_of_word", "extend", "morphemes"))

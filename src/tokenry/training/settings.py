@@ -6,6 +6,8 @@ import msgspec
 
 from tokenry.errors import ArgumentError
 from tokenry.spec.base import MAX_VOCAB_SIZE
+from tokenry.spec.models import Strategy
+from tokenry.text.morphology import analyser
 
 DEFAULT_VOCAB_SIZE = 32_000
 
@@ -36,9 +38,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     end_of_word: Text | None = None
     respect_characters: bool = True
     keep_graphemes: bool = False
+    morphemes: Text | None = None
     prefix: Text = "##"
     score: Literal["frequency", "likelihood"] = "frequency"
     transition: Size | None = None
+    strategy: Strategy = "branching"
+    selective_join: bool | None = None
+    feedback: Literal["used", "path"] | None = None
 
     def changed(self) -> set[str]:
         """The names of the options that are not at their defaults."""
@@ -68,4 +74,6 @@ def read_settings(options: dict[str, Any]) -> Settings:
         except msgspec.ValidationError as error:
             reason = str(error).partition(" - at ")[0]
             raise ArgumentError(f"{name} cannot be {value!r:.80}: {reason}") from None
+    if options.get("morphemes"):
+        analyser(options["morphemes"])  # an unknown language is refused before the counting
     return msgspec.convert(options, Settings)

@@ -1,0 +1,85 @@
+"""`tokenry morphemes`: the roots and affixes of each word, as lines, JSON Lines or CoNLL-U."""
+
+from collections.abc import Iterator
+
+import click
+import msgspec
+
+from tokenry.cli import options
+from tokenry.cli.inputs import Inputs, file_name
+from tokenry.cli.output import Output
+from tokenry.cli.seams import passages
+from tokenry.cli.words import conllu_texts
+from tokenry.text import morphology
+from tokenry.text.morphology import Morpheme
+from tokenry.text.words.splitter import WordSplitter
+
+
+@click.command()
+@click.option(
+    "-l", "--language", metavar="CODE", default="en", show_default=True, help="en or ta (Tamil)."
+)
+@options.inputs
+@options.as_json
+@click.option("--conllu", "as_conllu", is_flag=True, help="Write CoNLL-U: lemmas and features.")
+@options.output
+def morphemes(
+    language: str, inputs: Inputs, as_json: bool, as_conllu: bool, output: Output
+) -> None:
+    """Write each word on a line, with its morphemes and their labels, separated by tabs.
+
+    JSON gives a line for each word, with its span in the document and its morphemes' in the word.
+
+    \b
+    tokenry morphemes --language ta --text 'மரங்களை வெட்டாதே'
+    tokenry morphemes --language ta --conllu story.txt
+    """
+    if as_json and as_conllu:
+        raise click.UsageError("choose one of --json and --conllu")
+    morphology.analyser(language)  # which names the languages that it has
+    splitter = WordSplitter(language)
+    if as_conllu:
+        texts = conllu_texts(inputs, splitter, lambda word: _columns(word, language))
+    else:
+        texts = (_json if as_json else _lines)(inputs, splitter, language)
+    with output.open() as write:
+        for text in texts:
+            write(text.encode(errors="backslashreplace"))
+
+
+def _split(word: str, language: str) -> list[Morpheme]:
+    """A token with a space in it, such as a telephone number, stays whole."""
+    if word.split() != [word]:
+        return [Morpheme(word, "root", 0, len(word))]
+    return morphology.morphemes(word, language)
+
+
+def _columns(word: str, language: str) -> tuple[str, str]:
+    lemma, features = morphology.lemmatize(word, language) if word.split() == [word] else (word, {})
+    return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
+
+
+def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str]:
+    def line(word: str) -> str:
+        texts, labels, _, _ = zip(*_split(word, language), strict=True)
+        return f"{word}\t{' '.join(texts)}\t{' '.join(labels)}\n"
+
+    for _, _, parts in inputs.streams():
+        for _, passage in passages(parts, splitter.words):
+            words = splitter.words(passage)
+            lines = {word: line(word) for word in set(words)}
+            yield "".join(map(lines.__getitem__, words))
+
+
+def _json(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str]:
+    encoder = msgspec.json.Encoder()
+    for file, line, parts in inputs.streams():
+        name = file_name(file) and file.encode(errors="backslashreplace").decode()
+        for offset, passage in passages(parts, splitter.words):
+            rows = [
+                {"file": name, "line": line, "text": word}
+                | {"start": offset + start, "end": offset + end}
+                | {"morphemes": [part._asdict() for part in _split(word, language)]}
+                for word, start, end, _ in splitter.tokens(passage)
+            ]
+            yield encoder.encode_lines(rows).decode()

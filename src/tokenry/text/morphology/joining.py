@@ -1,0 +1,35 @@
+"""Joining: the changes that the analyser undoes, made forwards."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tokenry.text.morphology.grammar import Entry, Grammar
+
+OUT_OF_PLACE = 20  # the cost of a morpheme after one that the table does not let it follow
+
+
+def join(grammar: Grammar, entries: Sequence[Entry]) -> str:
+    """The word that the morphemes make, by the regular change at each join."""
+    forms = [[*grammar.join_before(next).forms(entry)][-1][0] for entry, next in pairwise(entries)]
+    return grammar.write("".join(forms) + entries[-1].sounds)
+
+
+def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str | None]]) -> list[Entry]:
+    """The entries that texts stand for, given their labels if known: the cheapest in a row."""
+    chains = [(0.0, [Entry("", "start", frozenset())])]
+    for text, label in morphemes:
+        sounds = grammar.read(text)[0]
+        known = [*grammar.affixes.get(sounds, ()), *grammar.roots.get(sounds, ())]
+        entries = [*known, *grammar.guesses(sounds)]
+        entries = [entry for entry in entries if entry.label == label] or entries
+        chains = [_extended(chains, entry) for entry in entries or [_foreign(grammar, sounds)]]
+    return _extended(chains, grammar.end)[1][1:-1]
+
+
+def _foreign(grammar: Grammar, sounds: str) -> Entry:
+    return Entry(sounds, grammar.table.stems[0].kind, grammar.before_root)
+
+
+def _extended(chains: list[tuple[float, list[Entry]]], entry: Entry) -> tuple[float, list[Entry]]:
+    costs = [cost + OUT_OF_PLACE * (chain[-1].kind not in entry.after) for cost, chain in chains]
+    return min(costs) + entry.cost, [*chains[costs.index(min(costs))][1], entry]

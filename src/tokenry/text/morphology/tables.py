@@ -1,0 +1,81 @@
+"""The form of a language's table. Lists are strings, with spaces between their entries."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+FOLDER = Path(__file__).parent / "data"
+LANGUAGES = ("en", "ta")
+
+
+class Affixes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Morphemes of one `kind`, which follow the kinds in `after`.
+
+    A form may carry features of its own, as in `ஐ:Case=Acc`.
+    """
+
+    label: str
+    kind: str
+    after: str
+    forms: str
+    features: str = ""
+    cost: float = 1
+
+
+class Stems(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Roots of one kind. One that no list has must end as a key of `shapes`, at that cost."""
+
+    kind: str
+    forms: str = ""
+    cost: float = 3
+    shapes: dict[str, float] = {}
+
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """At a join, a morpheme's ending changes: `old>new`, with `_` for the next one's first sound.
+
+    `kept` is a pattern for the end of what stays, and `next` for the start of the next morpheme;
+    `of` and `to` are their kinds. The first rule that fits is the one, but a rule with a `cost`
+    is only a variant: it is understood and never written.
+    """
+
+    change: str
+    kept: str = ""
+    next: str = ""
+    of: str = ""
+    to: str = ""
+    cost: float = 0
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The kinds `start` and `end` stand for the edges of a word."""
+
+    script: Literal["latin", "tamil"]
+    sets: dict[str, str]  # capitals that stand for sounds in patterns
+    groups: dict[str, str]  # names that stand for several kinds
+    before_root: str
+    before_end: str
+    induced_cost: float
+    rules: list[Rule]
+    affixes: list[Affixes]
+    stems: list[Stems]
+    trailing: str = "$"  # a pattern for sounds at the end of a word that belong to no morpheme
+
+
+def read(language: str) -> Table:
+    return msgspec.convert(tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8")), Table)
+
+
+def induced_path(language: str) -> Path:
+    return FOLDER / f"{language}-stems.txt"
+
+
+def read_induced(language: str) -> dict[str, list[str]]:
+    """The roots of each kind that were found in a corpus. A line is a kind and some roots."""
+    roots: dict[str, list[str]] = {}
+    for kind, *some in map(str.split, induced_path(language).read_text("utf-8").splitlines()):
+        if kind != "#":
+            roots.setdefault(kind, []).extend(some)
+    return roots

@@ -1,0 +1,54 @@
+"""Merges that follow an analyser: whole letters, then the insides of morphemes.
+
+Later merges, learned from whole pieces, mostly join whole morphemes. The model is plain BPE.
+"""
+
+import re
+from collections.abc import Iterator
+from heapq import nlargest
+from itertools import pairwise
+
+from tokenry.engine.tally import Tally
+from tokenry.text.graphemes import grapheme_spans, graphemes
+from tokenry.text.morphology import analyser
+from tokenry.training.merger import Merger
+
+SHARE = 0.7  # of the merges; more would follow the analyser better, and take more tokens
+MOST_ANALYSED = 100_000  # of the most frequent pieces
+
+_WORDS = {"latin": re.compile("[A-Za-z]+"), "tamil": re.compile("[\u0b82-\u0bd7\u200c\u200d]+")}
+
+
+def learn_morphemes(merger: Merger, pieces: Tally, language: str) -> None:
+    items = nlargest(MOST_ANALYSED, pieces.items(), key=lambda item: (item[1], item[0]))
+    merger.learn(Tally(_conjuncts(pieces, language)), least=1)
+    segments = Tally(
+        (piece[start:end], count)
+        for piece, count in items
+        for start, end in pairwise([0, *cuts(piece, language), len(piece)])
+    )
+    done = len(merger.tokens)
+    merger.learn(segments, size=done + int((merger.size - done) * SHARE))
+
+
+def cuts(text: str, language: str) -> list[int]:
+    """Where the morphemes of a text's words meet, each moved back to the start of its letter."""
+    found = analyser(language)
+    places = set()
+    for word in _WORDS[found.grammar.table.script].finditer(text):
+        if len(parts := found.parts(word[0])) > 1:
+            starts = [start for start, _ in grapheme_spans(word[0], language)]
+            places |= {
+                word.start() + max(start for start in starts if start <= part.start)
+                for part in parts[1:]
+                if part.start < part.end
+            } - {word.start()}
+    return sorted(places)
+
+
+def _conjuncts(pieces: Tally, language: str) -> Iterator[tuple[str, int]]:
+    """The language's letters that are more than one grapheme."""
+    for piece, count in pieces.items():
+        letters, plain = graphemes(piece, language), graphemes(piece)
+        if len(letters) < len(plain):
+            yield from ((letter, count) for letter in letters if letter not in plain)
