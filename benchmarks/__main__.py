@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import corpora, jobs, sharding, training
+from benchmarks import analysis, corpora, jobs, sentences, sharding, training
 from benchmarks import words as word_splitting
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
@@ -16,8 +16,10 @@ from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_o
 START_UP = ["o200k", "bert"]
 TABLES = {
     word_splitting: "Words",
+    sentences: "Sentences",
     training: "Training 32,000 tokens",
     sharding: "JSON Lines to shards",
+    analysis: "Analyses",
 }
 LEGEND = f"""
 Rates are MB/s; the ratio is Tokenry's over that of the fastest peer that counts.

@@ -191,9 +191,9 @@ class _Judge:
     def add(self, name: str, algorithm: str | None, tokenizer: Tokenizer) -> None:
         meter = Meter(tokenizer)
         meter.add(self.sample)
-        worst = self._worst(tokenizer) if self.limits.cost else (None, None)
+        language, cost = self._worst(tokenizer) if self.limits.cost else (None, None)
         found = Candidate(
-            name, algorithm, tokenizer.vocab_size, meter.measures(), *worst, [], tokenizer
+            name, algorithm, tokenizer.vocab_size, meter.measures(), language, cost, [], tokenizer
         )
         self.candidates.append(replace(found, reasons=list(self.limits.broken_by(found))))
         self.progress(1)

@@ -34,8 +34,10 @@ def find_baseline(wanted: str | None, names: Collection[str]) -> str:
     """The language of that name, or the only one that starts so. The default is English."""
     pattern = re.escape(wanted) if wanted else r"(.*[\W_])?(en|eng|english)([\W_]|$)"
     found = [name for name in names if re.match(pattern, name, re.IGNORECASE)]
-    if wanted in names or len(found) == 1:
-        return wanted if wanted in names else found[0]
+    if wanted and wanted in names:
+        return wanted
+    if len(found) == 1:
+        return found[0]
     raise ArgumentError(
         f"cannot tell which language is {repr(wanted) if wanted else 'English'}; "
         f"give as baseline (--baseline) one of {', '.join(map(repr, found or names)):.1200}"

@@ -18,7 +18,7 @@ LEAST_INSTANCES = 100  # before this nearly every instance is a new type
 
 @dataclass(frozen=True)
 class Fit:
-    """Zipf: count = constant / rank ** exponent. Heaps: types = constant * instances ** exponent."""
+    """Zipf: count = constant / rank**exponent. Heaps: types = constant * instances**exponent."""
 
     exponent: float
     constant: float

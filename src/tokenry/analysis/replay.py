@@ -30,7 +30,7 @@ class Replayer:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         if not isinstance(model := tokenizer.spec.model, BPE):
-            raise ArgumentError(f"this is {type(model).__name__}, and only BPE has merges")
+            raise ArgumentError(f"Only BPE has merges, and this is {type(model).__name__}.")
         self.tokenizer, self.model, self.ids = tokenizer, model, tokenizer.vocab
         numbers = memoryview(model.merges).cast("I")
         pairs = zip(numbers[::4], numbers[1::4], strict=True)
@@ -49,7 +49,7 @@ class Replayer:
                 steps.append(Step(number, 0, len(pieces[number]), self.ids[piece], None))
                 pieces[number] = [self.ids[piece]]
         if [id for piece in pieces for id in piece] != [token.id for token in explained.tokens]:
-            raise ArgumentError("merges alone do not make this text's tokens; try another text")
+            raise ArgumentError("Merges alone do not make this text's tokens; try another text.")
         return Replay(first, steps)
 
     def _best(self, pieces: list[list[int]]) -> Step | None:

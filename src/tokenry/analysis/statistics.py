@@ -12,7 +12,7 @@ from tokenry.analysis.laws import Fit, Growth, Points
 from tokenry.analysis.reading import Passages, passages, reading_of
 from tokenry.analysis.reports import Plot, Report, Section, Series, Table
 from tokenry.analysis.tokenizers import Several, by_name
-from tokenry.analysis.units import Folding, Ngrams, flat, token_finder
+from tokenry.analysis.units import Finder, Folding, Ngrams, flat, token_finder
 from tokenry.corpus import Corpus, Source
 from tokenry.corpus.slices import Progress
 from tokenry.display import spaced
@@ -20,6 +20,7 @@ from tokenry.errors import ArgumentError
 from tokenry.text.graphemes import graphemes
 from tokenry.text.sentences import sentences
 from tokenry.text.words.splitter import Style, WordSplitter
+from tokenry.tokenizer import OnUnknown
 
 UNITS = ("character", "grapheme", "word", "sentence")
 DEFAULT_UNITS = ("character", "word", "sentence")
@@ -97,6 +98,7 @@ def stats(
     language: str | None = "en",
     style: Style = "ud",
     top: int = 10,
+    on_unknown: OnUnknown = "error",
     progress: Progress | None = None,
     **reading: Any,
 ) -> Statistics:
@@ -115,7 +117,9 @@ def stats(
         raise ArgumentError(f"top must be a whole number from 0, not {top!r:.60}")
     splitter = WordSplitter(language, style, drop_punctuation=not punctuation)
     lengths = ngrams if isinstance(ngrams, Iterable) else [ngrams]
-    census = _Census(units, lengths, tokenizers, Folding(casefold, punctuation), splitter, language)
+    named = by_name(tokenizers).items()
+    finders = {f"token ({name})": token_finder(one, on_unknown) for name, one in named}
+    census = _Census(units, lengths, finders, Folding(casefold, punctuation), splitter, language)
     for batch in passages(Corpus(source, reading_of(reading)), progress):
         census.add(batch)
     return census.report(top)
@@ -126,7 +130,7 @@ class _Census:
         self,
         units: list[str],
         lengths: Iterable[int],
-        tokenizers: Several,
+        finders: dict[str, Finder],
         folding: Folding,
         splitter: WordSplitter,
         language: str | None,
@@ -134,7 +138,7 @@ class _Census:
         self.folding, self.splitter, self.language = folding, splitter, language
         self.word_folding = Folding(folding.casefold, True)  # the splitter drops punctuation
         self.ngrams = {f"{n}-gram": Ngrams(n) for n in lengths}
-        self.finders = {f"token ({n})": token_finder(t) for n, t in by_name(tokenizers).items()}
+        self.finders = finders
         self.units = {name: Growth() for name in units} | self.ngrams
         self.units |= {name: Growth() for name in self.finders}
         self.documents = 0

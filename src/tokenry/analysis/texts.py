@@ -27,7 +27,9 @@ def named_passages(
             yield from _grouped(batches, _labels(corpus, source, group_by), group_by)
         else:
             short = _short_names([file.name for file in corpus.files])
-            for batch in batches:
+            # A text that holds nothing must show up as such.
+            empty = [Passages(file, []) for file in short or [""]]
+            for batch in chain(empty, batches):
                 yield short.get(batch.file, "text") if name is None else str(name), batch
 
 

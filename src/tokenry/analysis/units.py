@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from itertools import chain
 
 from tokenry.analysis.characters import fold_case, is_punctuation
 from tokenry.analysis.laws import Growth
 from tokenry.analysis.tokenizers import labeller
 from tokenry.text.ngrams import ngrams
-from tokenry.tokenizer import Tokenizer
+from tokenry.tokenizer import OnUnknown, Tokenizer
 
 Rows = list[list[str]]  # the units of each document
+Finder = Callable[[list[str]], Rows]
 
 
 class Folding:
@@ -54,12 +54,18 @@ class Ngrams(Growth):
         self._tail = rows[-1][max(len(rows[-1]) - self.n + 1, 0) :]
 
 
-def token_finder(tokenizer: Tokenizer) -> Callable[[list[str]], Rows]:
+def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> Finder:
     label = labeller(tokenizer)
-    return lambda texts: [
-        list(map(label, tokenizer.encode_batch(texts, add_special_tokens=False).ids.tolist()))
-    ]
+
+    def find(texts: list[str]) -> Rows:
+        batch = tokenizer.encode_batch(texts, add_special_tokens=False, on_unknown=on_unknown)
+        return [list(map(label, batch.ids.tolist()))]
+
+    return find
 
 
 def flat(rows: Iterable[Iterable[str]]) -> list[str]:
-    return list(chain.from_iterable(rows))
+    units: list[str] = []
+    for row in rows:
+        units += row
+    return units

@@ -33,6 +33,12 @@ from tokenry.text.words.splitter import STYLES
 )
 @click.option("--top", metavar="N", default=10, show_default=True, help="How many types to list.")
 @reports.any_tokenizers
+@click.option(
+    "--on-unknown",
+    type=click.Choice(["error", "skip"]),
+    default="error",
+    help="Whether to leave out what a tokenizer cannot spell.",
+)
 @options.inputs
 @reports.form
 @options.output

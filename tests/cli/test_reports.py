@@ -1,0 +1,65 @@
+import json
+from pathlib import Path
+
+import tokenry
+
+
+def test_stats_reads_standard_input(run):
+    found = json.loads(run("stats", "--json", input="The picnic was a great picnic").stdout)
+    assert (found["units"]["word"]["instances"], found["units"]["word"]["types"]) == (6, 5)
+
+
+def test_a_page_goes_to_a_file(run, refusal):
+    run("stats", "--text", "Hello", "--html", "-o", "report.html")
+    assert Path("report.html").read_text("utf-8").startswith("<!doctype html>")
+    assert "not both" in refusal("stats", "--text", "a", "--html", "--json", status=2)
+
+
+def test_a_table_cannot_steer_the_terminal(screen):
+    shown = screen("stats", "--style", "whitespace", "--text", "\x1b]0;title\x07 [blink]x")
+    assert "␛]0;title␇" in shown
+    assert "[blink]x" in shown
+    assert "\x1b]" not in shown
+
+
+def test_compare_gives_the_textbooks_cost_of_spanish(run, real):
+    english = "In a deep bowl, mix the orange juice with the sugar, ginger, and nutmeg."
+    spanish = "En un recipiente hondo, mezclar el jugo de naranja con el azúcar, jengibre,"
+    Path("en.txt").write_bytes(f"{english}\r\n\r\n".encode("utf-8-sig"))
+    Path("es.txt").write_bytes(f"{spanish} y nuez moscada.".encode())
+    done = run("compare", "-t", real("gpt2"), "--parallel", "en.txt", "es.txt", "--json")
+    [result] = json.loads(done.stdout)["tokenizers"].values()
+    assert result["costs"]["languages"] == {"en": 1, "es": 36 / 19}
+
+
+def test_choose_saves_the_winner_and_replaces_nothing(run, refusal, corpus):
+    Path("book.txt").write_text("\n".join(corpus("english")[:20]), "utf-8")
+    command = ["choose", "book.txt", "--algorithm", "bpe", "--max-vocab", 600, "-o", "best.json"]
+    assert "The winner is bpe-600" in run(*command).stdout
+    assert tokenry.load("best.json").vocab_size == 600
+    assert "already exists" in refusal(*command)
+
+
+def test_choose_fails_when_nothing_fits(run, real):
+    texts = ["--text", "a", "--text", "b"]
+    done = run("choose", *texts, "-t", real("gpt2"), "--no-train", "--max-vocab", 9, status=1)
+    assert "its vocabulary is over 9" in done.stdout
+
+
+def test_a_datasheet_takes_its_own_template(run):
+    run("datasheet", "--template", "-o", "answers.toml")
+    sheet = run("datasheet", "--answers", "answers.toml", input="Some text.").stdout
+    assert sheet.startswith("# Datasheet\n")
+    assert "## Consent\n\nOPEN: " in sheet
+
+
+def test_inspect_takes_text_hex_or_a_pipe(run, refusal):
+    assert "110·00011 10·110001" in run("inspect", "--text", "ñ").stdout
+    piped = run("inspect", input=b"\xc3\xa9\xa9").stdout
+    assert "a stray continuation byte" in piped
+    assert run("inspect", "--hex", "C3 A9 A9").stdout == piped
+    assert "--hex" in refusal("inspect", "--hex", "zz", status=2)
+
+
+def test_inspect_audits_a_tokenizer(run, real):
+    assert json.loads(run("inspect", "-t", real("gpt2"), "--json").stdout)["tokens"] == 50_257

@@ -1,0 +1,61 @@
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+import tokenry
+from tokenry.viewer.app import MAX_BODY, serve
+
+
+@pytest.fixture
+def send(address):
+    def send(body, path="/api/tokens", **headers):
+        with closing(HTTPConnection(urlsplit(address).netloc)) as connection:
+            connection.request("POST", path, body, {"Content-Type": "application/json"} | headers)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
+    return send
+
+
+def test_it_listens_on_this_machine_and_checks_the_host(address, send):
+    assert urlsplit(address).hostname == "127.0.0.1"
+    assert send('{"text": ""}', Host="localhost")[0] == 200
+    assert send('{"text": ""}', Host="other.invalid")[0] == 400
+
+
+def test_a_request_cannot_name_a_tokenizer(send):
+    status, message = send('{"text": "a", "tokenizer": "other.json"}')
+    assert (status, "unknown field `tokenizer`" in message) == (400, True)
+
+
+def test_a_large_body_is_refused_with_the_limit(send):
+    body = json.dumps({"text": "a" * MAX_BODY}).encode()
+    for status, message in (send(body), send(iter([body]))):  # with a length, and in chunks
+        assert (status, f"{MAX_BODY:,} bytes" in message) == (413, True)
+
+
+@pytest.mark.parametrize("body", [b"", b"[]", b'{"text": 1}', b'{"text": "\xff"}'])
+def test_a_broken_body_is_refused(send, body):
+    assert send(body)[0] == 400
+
+
+def test_only_json_and_known_views_are_served(send):
+    assert send('{"text": ""}', **{"Content-Type": "text/plain"})[0] == 415
+    assert send('{"text": ""}', "/api/other")[0] == 404
+
+
+def test_cells_are_whole_graphemes_with_the_tokens_that_cover_them(send):
+    gpt2, bert = json.loads(send(json.dumps({"text": "Hi மி", "template": True}))[1])
+    assert "".join(gpt2["cells"]) == "Hi மி"
+    assert (gpt2["cells"][-1], gpt2["stop"][-1]) == ("மி", len(gpt2["ids"]))
+    # [CLS] hi ம ##ி [SEP], and no token for the space
+    assert (bert["cells"], bert["first"], bert["stop"]) == (["Hi", " ", "மி"], [1, 2, 2], [2, 2, 4])
+
+
+def test_a_port_in_use_is_named(address, real):
+    port = urlsplit(address).port
+    with pytest.raises(tokenry.FileError, match=f"port {port}.*--port"):
+        serve(real("bert"), port)
