@@ -98,6 +98,10 @@ def lower(spec: Spec) -> Stages:
             model = CharBPE(bpe, special)
         case models.Unigram() as unigram:
             model = Unigram(unigram)
+        case models.Entropy() as entropy:
+            from tokenry.engine.models.entropy import lower_entropy  # few tokenizers need it
+
+            model = lower_entropy(entropy, special)
         case words:
             model = Words(words)
     added = _added([token for token in spec.added if not token.normalized], edition)

@@ -1,6 +1,7 @@
 """Models: the vocabulary, and the rule that turns one piece into ids."""
 
 import math
+from typing import Literal, get_args
 
 from tokenry.errors import FormatError
 from tokenry.spec.base import MAX_VOCAB_SIZE, Part, require, require_count, require_id
@@ -8,6 +9,10 @@ from tokenry.spec.merges import check_merges
 
 # The token of each id; None where the ids have a gap.
 Tokens = tuple[str | None, ...]
+Strategy = Literal["greedy", "conquer", "rollback", "branching"]
+
+BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
+MAX_ENTROPY_TOKEN = 32  # characters
 
 
 def tokens_by_id(ids: dict[str, int]) -> Tokens:
@@ -104,4 +109,27 @@ class Unigram(Vocabulary, frozen=True):
         self._require_known(self.reserved, "the reserved id")
 
 
-Model = BPE | WordPiece | WordLevel | Unigram
+class Entropy(Vocabulary, frozen=True):
+    """The entropy tokenizer. A character that no token spells becomes its bytes.
+
+    `weights` are the tokens' counts or, for "branching", their log probabilities.
+    """
+
+    strategy: Strategy = "branching"
+    weights: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.strategy in get_args(Strategy), f"{self.strategy!r:.80} is not a strategy")
+        require(len(self.weights) == len(self.tokens), "each token needs one weight")
+        require(all(abs(weight) < 2**53 for weight in self.weights), "a weight is out of range")
+        require(len({*self.tokens}) == len(self.tokens), "a token is in the vocabulary twice")
+        require({*BYTE_TOKENS} <= {*self.tokens}, "a token of <0x00> to <0xFF> is missing")
+        if self.strategy != "branching":
+            require(min(self.weights) >= 0, "a count is negative")
+            counted = (t for t, count in zip(self.tokens, self.weights, strict=True) if t and count)
+            longest = max(map(len, counted), default=0)
+            require(longest <= MAX_ENTROPY_TOKEN, f"a token is over {MAX_ENTROPY_TOKEN} letters")
+
+
+Model = BPE | WordPiece | WordLevel | Unigram | Entropy

@@ -14,6 +14,7 @@ ALGORITHMS = (
     "char",
     "superbpe",
     "parity",
+    "entropy",
 )
 
 

@@ -7,11 +7,10 @@ from tokenry.formats.config import configure
 from tokenry.formats.settings import Settings as ModelSettings
 from tokenry.spec import AddedToken, Spec, decoders, models
 from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.spec.models import BYTE_TOKENS as BYTE_TOKENS
 from tokenry.training import stages
 from tokenry.training.job import Algorithm
 from tokenry.training.settings import Settings
-
-BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
 
 def decide(settings: Settings, algorithm: Algorithm) -> Settings:

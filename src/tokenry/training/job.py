@@ -80,3 +80,4 @@ class Algorithm(msgspec.Struct, frozen=True):
     byte_fallback: bool = False  # its default over characters
     final_split: str | None = None  # counts and encodes with this, whatever `split` is
     fills: bool = True  # whether falling short of the default size deserves a warning
+    observe: Callable[..., Tally] | None = None  # finds the pieces itself, in place of counting

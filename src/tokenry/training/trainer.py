@@ -59,7 +59,9 @@ def train(
     with Workers(workers, scheduler, progress.read) as pool:
         aligned = _count_parallel(parallel or {}, reading, counter, pool)
         languages = {
-            name: count(text, reading, counter, pool, share, summary)
+            name: method.observe(text, reading, settings, blank, share, progress, summary)
+            if method.observe
+            else count(text, reading, counter, pool, share, summary)
             for name, text in sources.items()
         }
     pieces = _total(list(languages.values()))

@@ -1,6 +1,7 @@
-"""The four models as the file spells them."""
+"""The models as the file spells them."""
 
 from itertools import count
+from typing import Any
 
 import msgspec
 
@@ -10,9 +11,19 @@ from tokenry.formats.tokenizer_json.nodes import Node, inside, unsupported
 from tokenry.formats.tokenizer_json.ranking import strict_merges
 from tokenry.formats.tokenizer_json.scores import parse_score, spell_score
 from tokenry.spec.base import require
-from tokenry.spec.models import BPE, Model, Tokens, Unigram, WordLevel, WordPiece, tokens_by_id
+from tokenry.spec.models import (
+    BPE,
+    Entropy,
+    Model,
+    Tokens,
+    Unigram,
+    WordLevel,
+    WordPiece,
+    tokens_by_id,
+)
 
 _UNK_PENALTY = 10.0
+_ENTROPY_VERSION = 1  # of our own addition to the format
 
 
 class _Scored(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True):
@@ -36,6 +47,8 @@ class ModelFields(msgspec.Struct):
     byte_fallback: bool | None = None
     ignore_merges: bool | None = None
     byte_level: bool | None = None  # version 2.0
+    version: Any = None  # TokenryEntropy
+    strategy: Any = None
 
     def ids(self) -> dict[str, int]:
         if not isinstance(self.vocab, dict):
@@ -55,6 +68,8 @@ def read_model(fields: ModelFields) -> Model:
                 return WordLevel(tokens_by_id(fields.ids()), _unk_id(fields))
             case "Unigram":
                 return _unigram(fields)
+            case "TokenryEntropy":
+                return _entropy(fields)
             case other:
                 raise unsupported(other)
 
@@ -112,6 +127,18 @@ def _unigram(fields: ModelFields) -> Unigram:
     )
 
 
+def _entropy(fields: ModelFields) -> Entropy:
+    require(
+        fields.version == _ENTROPY_VERSION,
+        f"TokenryEntropy has version {fields.version!r:.40}, and this Tokenry reads"
+        f" {_ENTROPY_VERSION}; upgrade Tokenry",
+    )
+    if not isinstance(fields.vocab, list):
+        raise FormatError("`vocab` must be a list of tokens and their weights")
+    weights = tuple([msgspec.json.decode(entry.score, type=float) for entry in fields.vocab])
+    return Entropy(tuple([entry.token for entry in fields.vocab]), None, fields.strategy, weights)
+
+
 def _unk_score(scores: tuple[float, ...]) -> float:
     return min(scores, default=0.0) - _UNK_PENALTY
 
@@ -120,6 +147,9 @@ def write_model(model: Model, tokens: Tokens) -> Node:
     """`tokens` are the model's own, and any added ones that have to stand among them."""
     if isinstance(model, Unigram):
         return _write_unigram(model)
+    if isinstance(model, Entropy):
+        kind = {"type": "TokenryEntropy", "version": _ENTROPY_VERSION, "strategy": model.strategy}
+        return kind | {"vocab": list(zip(model.tokens, model.weights, strict=True))}
     vocab = {token: id for id, token in enumerate(tokens) if token is not None}
     if len(vocab) + tokens.count(None) < len(tokens):
         twice = next(t for id, t in enumerate(tokens) if t is not None and vocab[t] != id)

@@ -1,0 +1,114 @@
+"""The entropy tokenizer's ways to tokenize a line (Seidl 2020), for learning and for encoding."""
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.heap import add_key, take_least
+from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, entropy
+from cython.cimports.tokenry.engine.native import i32, isize, u32, u64
+from cython.cimports.tokenry.engine.trie import Cursor, descend
+
+
+@cython.cclass
+class Tokens:
+    """Each value of `trie` indexes `counts`, and is a token if its count is above 0.
+
+    `most` is the largest count. With `counts_joins`, `conquer` counts each token that it joins.
+    """
+
+    def match(self, chars: cython.p_const_uint, left: isize, rolls_back: cython.bint) -> Part:
+        """The longest token that starts here or, rolling back, the one of highest entropy."""
+        candidates = cython.declare(Part[33])  # none, and one for each length
+        candidates[0] = Part(id=-1, length=1, previous=0, entropy=-1)
+        cursor: Cursor = self.trie.root
+        found: isize = 0
+        most: u64 = 0
+        at: isize
+        for at in range(min(left, MAX_LENGTH)):
+            if not descend(self.trie, cython.address(cursor), chars[at]):
+                break
+            if cursor.value >= 0 and self.counts[cursor.value]:
+                found += 1
+                candidates[found].id, candidates[found].length = cursor.value, at + 1
+                most = max(most, self.counts[cursor.value])
+        best: isize = 0 if rolls_back else found
+        for at in range(best + 1, found + 1):
+            candidates[at].entropy = entropy(self.counts[candidates[at].id], most)
+            if candidates[at].entropy >= candidates[best].entropy:
+                best = at
+        return candidates[best]
+
+    def conquer(
+        self, chars: cython.p_const_uint, size: isize, parts: Parts, heap: Buffer
+    ) -> cython.int:
+        """From characters, join the token of highest entropy to a neighbour until none can be."""
+        heap.length = 0
+        at: isize
+        for at in range(size):
+            parts[at] = _part(self, self.find(chars + at, 1), 1, at - 1)
+            add_key(heap, _key(parts, at))
+        while heap.length:
+            key: u64 = take_least(heap)
+            at = cython.cast(u32, key)
+            if not parts[at].length or key != _key(parts, at):
+                continue
+            before: isize = parts[at].previous
+            after: isize = at + parts[at].length
+            with_left: i32 = self.find(chars + before, after - before) if at else -1
+            id: i32 = -1
+            if after < size:
+                id = self.find(chars + at, parts[at].length + parts[after].length)
+            if with_left >= 0 and (id < 0 or parts[before].entropy >= parts[after].entropy):
+                at, id = before, with_left
+            if id >= 0:
+                _join(self, parts, size, at, id, heap)
+        return 0
+
+    def find(self, chars: cython.p_const_uint, size: isize) -> i32:
+        cursor: Cursor = self.trie.root
+        at: isize
+        for at in range(size):
+            if not descend(self.trie, cython.address(cursor), chars[at]):
+                return -1
+        return cursor.value if cursor.value >= 0 and self.counts[cursor.value] else -1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _join(tokens: Tokens, parts: Parts, size: isize, at: isize, id: i32, heap: Buffer) -> i32:
+    """Join a part and the next into the token `id`, which gives its neighbours a new chance."""
+    left: Parts = parts + at
+    right: Parts = left + left.length
+    if tokens.counts_joins and left.id >= 0 and right.id >= 0:
+        tokens.counts[left.id] += 1
+        tokens.counts[right.id] += 1
+        tokens.most = max(tokens.most, tokens.counts[left.id], tokens.counts[right.id])
+    left[0] = _part(tokens, id, left.length + right.length, left.previous)
+    right.length = 0
+    add_key(heap, _key(parts, at))
+    if at:
+        add_key(heap, _key(parts, left.previous))
+    if at + left.length < size:
+        left[left.length].previous = at
+        add_key(heap, _key(parts, at + left.length))
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _part(tokens: Tokens, id: i32, length: u32, previous: u32) -> Part:
+    return Part(id, length, previous, entropy(tokens.counts[id], tokens.most) if id >= 0 else 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _key(parts: Parts, at: isize) -> u64:
+    """Least for the highest entropy, and then for the leftmost. The bits of a float sort as it."""
+    return (
+        cython.cast(u64, ~cython.cast(cython.p_uint, cython.address(parts[at].entropy))[0]) << 32
+        | at
+    )

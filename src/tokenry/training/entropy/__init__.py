@@ -1,0 +1,70 @@
+"""The entropy tokenizer (after Seidl 2020), which learns with no knowledge of the language."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from tokenry.corpus import Block, Corpus, Reading
+from tokenry.engine.lowering import lower
+from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError
+from tokenry.spec import Spec
+from tokenry.training.counts import Summary
+from tokenry.training.entropy.learner import DEFAULT_MAX_TOKENS, MIN_TOKENS, EntropyLearner
+from tokenry.training.entropy.vocabulary import FROM_COUNTS
+from tokenry.training.job import Progress
+from tokenry.training.settings import Settings
+
+TOKEN_COST = 500  # bytes at the peak, for each string that a learner may hold
+
+
+def observe(
+    source: Any,
+    reading: Reading,
+    settings: Settings,
+    blank: Spec,
+    max_memory: int,
+    progress: Progress,
+    summary: Summary,
+) -> Tally:
+    """The tokens that a learner finds by reading the source in order."""
+    if isinstance(source, Mapping):
+        raise ArgumentError("entropy learns from running text, not from a table of word counts")
+    if blank.splitters or settings.seed_tokens or settings.unk_token or not settings.byte_fallback:
+        raise ArgumentError(
+            "entropy finds its own boundaries and spells any text, so it takes no split, like,"
+            " seed_tokens or unk_token"
+        )
+    learner = EntropyLearner(
+        settings.strategy,
+        selective_join=settings.selective_join,
+        feedback=settings.feedback,
+        max_tokens=max(MIN_TOKENS, min(max_memory // TOKEN_COST, DEFAULT_MAX_TOKENS)),
+    )
+    normalizer = Pipeline(lower(blank).normalize)
+    special = re.compile("|".join(re.escape(token.content) for token in blank.added))
+    for text in _texts(Corpus(source, reading), progress, summary):
+        text = re.sub(special, "\n", text) if blank.added else text
+        learner.observe(normalizer.pieces([text]) if blank.normalizers else [text])
+    return Tally(learner.counts().items())
+
+
+def _texts(corpus: Corpus, progress: Progress, summary: Summary) -> Iterator[str]:
+    """The documents, in runs of whole lines."""
+    for item in corpus.read(progress.read):
+        if isinstance(item, Block):
+            summary.skipped += item.skipped
+        summary.documents += len(item.texts) if isinstance(item, Block) else 1
+        rest = ""
+        for part in ["\n".join(item.texts)] if isinstance(item, Block) else item.parts:
+            summary.size += len(part.encode(errors="replace"))
+            lines, found, last = (rest + part).rpartition("\n")
+            lines, rest = (lines, last) if found else (last, "")
+            yield lines
+        yield rest
+
+
+ALGORITHM = replace(FROM_COUNTS, observe=observe)

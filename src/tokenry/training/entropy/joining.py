@@ -1,0 +1,109 @@
+"""The paper's loop over lines: tokenize, join neighbours into new tokens, and feed back."""
+
+from collections.abc import Iterable
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, entropy
+from cython.cimports.tokenry.engine.native import i32, isize, u32p, u64
+from cython.cimports.tokenry.engine.trie import Cursor
+from cython.cimports.tokenry.training.entropy.network import Links, Network, extend, letters_of
+
+
+@cython.final
+@cython.cclass
+class Joiner:
+    """With `paths`, feedback counts the tokens on the way to each one that is used, too."""
+
+    network: Network
+    conquers: cython.bint
+    rolls_back: cython.bint
+    selective: cython.bint
+    paths: cython.bint
+    parts: Buffer
+    heap: Buffer
+
+    def __init__(self, network: Network, strategy: str, selective: bool, paths: bool) -> None:
+        self.network, self.selective = network, selective
+        self.conquers, self.rolls_back = strategy == "conquer", strategy == "rollback"
+        network.counts_joins, self.paths = paths, paths and not self.conquers
+        self.parts, self.heap = Buffer(cython.sizeof(Part)), Buffer(8)
+
+    def observe(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            wide: bytes = line.encode("utf-32")
+            size: isize = len(line)
+            self.network.reserve(2 * size)
+            count: isize = self.tokenize(letters_of(wide), size)
+            self.join(letters_of(wide), count)
+            self.feed_back(count)
+
+    @cython.cfunc
+    def tokenize(self, chars: u32p, size: isize) -> isize:
+        """Put the line's tokens in a row in `parts`, and say how many they are."""
+        parts: Parts = cython.cast(Parts, self.parts.fill(size, 0))
+        at: isize
+        for at in range(size):
+            if self.network.find(chars + at, 1) < 0:
+                self.add(chars + at, 1)
+        if self.conquers:
+            self.network.conquer(chars, size, parts, self.heap)
+        count: isize = 0
+        at = 0
+        while at < size:
+            if self.conquers:
+                parts[count] = parts[at]
+            else:
+                parts[count] = self.network.match(chars + at, size - at, self.rolls_back)
+            at += parts[count].length
+            count += 1
+        return count
+
+    @cython.cfunc
+    def join(self, chars: u32p, count: isize) -> cython.int:
+        parts: Parts = cython.cast(Parts, self.parts.data)
+        floor: cython.double = self.mean_entropy(parts, count) if self.selective else -1
+        at: isize
+        for at in range(count - 1):
+            length: isize = parts[at].length + parts[at + 1].length
+            passes: cython.bint = min(parts[at].entropy, parts[at + 1].entropy) > floor
+            if length <= MAX_LENGTH and (passes or not self.selective):
+                self.add(chars, length)
+            chars += parts[at].length
+        return 0
+
+    @cython.cfunc
+    def mean_entropy(self, parts: Parts, count: isize) -> cython.double:
+        """Also gives each part its entropy among the tokens of this line."""
+        most: u64 = 0
+        total: cython.double = 0
+        at: isize
+        for at in range(count):
+            most = max(most, self.network.counts[parts[at].id])
+        for at in range(count):
+            parts[at].entropy = entropy(self.network.counts[parts[at].id], most)
+            total += parts[at].entropy
+        return total / count
+
+    @cython.cfunc
+    def feed_back(self, count: isize) -> cython.int:
+        links: Links = cython.cast(Links, self.network.links.data)
+        at: isize
+        for at in range(count):
+            id: i32 = cython.cast(Parts, self.parts.data)[at].id
+            while id:
+                self.network.counts[id] += self.network.counts[id] > 0
+                self.network.most = max(self.network.most, self.network.counts[id])
+                id = links[id].parent if self.paths else 0
+        return 0
+
+    @cython.cfunc
+    def add(self, chars: u32p, length: isize) -> cython.int:
+        """Make this text a token, with a count of 1, unless it is one."""
+        cursor: Cursor = self.network.trie.root
+        at: isize
+        for at in range(length):
+            extend(self.network, cython.address(cursor), chars[at])
+        self.network.counts[cursor.value] = max(self.network.counts[cursor.value], 1)
+        self.network.most = max(self.network.most, 1)
+        return 0

@@ -1,0 +1,166 @@
+"""`EntropyLearner`: reads lines, for as long as they come, and gives a tokenizer at any time."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from tokenry.engine.tally import Tally
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.files import atomic_write
+from tokenry.formats.reading import as_path, naming, read_bytes
+from tokenry.spec.base import require
+from tokenry.spec.models import Strategy
+from tokenry.tokenizer import Tokenizer
+from tokenry.training.entropy import vocabulary
+from tokenry.training.entropy.branching import boundaries
+from tokenry.training.entropy.contexts import count_contexts
+from tokenry.training.entropy.joining import Joiner
+from tokenry.training.entropy.network import Network, read_rows
+from tokenry.training.settings import read_settings
+
+FORMAT, VERSION = "tokenry-entropy-learner", 1
+MIN_TOKENS, DEFAULT_MAX_TOKENS, MAX_TOKENS = 1000, 2_000_000, 8_000_000
+BATCH = 1 << 22  # characters that `branching` reads before it looks for their boundaries
+# A longer line is read in parts. Neither a byte-order mark nor a lone surrogate is text.
+_LINE = re.compile("[^\r\n\ufeff\ud800-\udfff]{1,10000}")
+
+
+class _Options(msgspec.Struct, frozen=True):
+    strategy: Strategy
+    selective_join: bool
+    feedback: Literal["used", "path"]
+    max_tokens: Annotated[int, msgspec.Meta(ge=MIN_TOKENS, le=MAX_TOKENS)]
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Saved(_Header):
+    options: _Options
+    tokens: bytes
+    contexts: bytes
+    waiting: list[str]
+
+
+class EntropyLearner:
+    """Learns tokens online. How the lines are divided among calls and saves changes nothing.
+
+    Past `max_tokens` strings it forgets the rarest. A learner is for one thread at a time.
+
+    >>> learner = EntropyLearner("greedy")
+    >>> learner.observe(["THE", "THE"])
+    >>> [token.text for token in learner.tokenizer().tokenize("THE HE")]
+    ['THE', '<0x20>', 'HE']
+    """
+
+    def __init__(
+        self,
+        strategy: Strategy = "branching",
+        *,
+        selective_join: bool | None = None,
+        feedback: Literal["used", "path"] | None = None,
+        max_tokens: int = DEFAULT_MAX_TOKENS,
+    ) -> None:
+        read_settings(dict(strategy=strategy, selective_join=selective_join, feedback=feedback))  # noqa: C408
+        if strategy == "branching" and (selective_join or feedback):
+            raise ArgumentError(
+                "selective_join and feedback need a strategy that joins tokens:"
+                " greedy, conquer or rollback"
+            )
+        if not (isinstance(max_tokens, int) and MIN_TOKENS <= max_tokens <= MAX_TOKENS):
+            raise ArgumentError(
+                f"max_tokens must be from {MIN_TOKENS} to {MAX_TOKENS}, not {max_tokens!r:.60}"
+            )
+        selective = strategy == "rollback" if selective_join is None else selective_join
+        feedback = feedback or ("path" if strategy == "conquer" else "used")
+        self._options = _Options(strategy, selective, feedback, max_tokens)
+        self._tokens, self._contexts = Network(max_tokens), Network(max_tokens)
+        self._waiting: list[str] = []  # lines whose contexts are counted, but not yet their words
+        self._waiting_size = 0
+
+    def observe(self, lines: Iterable[str]) -> None:
+        """Learn from lines, such as those of an open file. A string may hold several."""
+        if isinstance(lines, str | bytes) or not isinstance(lines, Iterable):
+            raise ArgumentTypeError("observe takes strings in a list or the like: observe([text])")
+        strategy, selective, feedback, _ = msgspec.structs.astuple(self._options)
+        if strategy != "branching":
+            Joiner(self._tokens, strategy, selective, feedback == "path").observe(_lines(lines))
+            return
+        for line in _lines(lines):
+            count_contexts(self._contexts, f"\n{line}\n")
+            self._waiting.append(line)
+            self._waiting_size += len(line) + 1
+            if self._waiting_size >= min(BATCH, 4 * self._options.max_tokens):
+                self._count_waiting(self._tokens)
+                self._waiting, self._waiting_size = [], 0
+
+    def counts(self) -> dict[str, int]:
+        """Every token that the learner knows, with its count."""
+        tokens = self._tokens
+        if self._waiting:
+            tokens = Network(tokens.limit, tokens.rows())
+            self._count_waiting(tokens)
+        return dict(tokens.items())
+
+    def tokenizer(self, vocab_size: int | None = None, **options: Any) -> Tokenizer:
+        """A tokenizer of at most `vocab_size` tokens, which further learning does not change.
+
+        The options are `special_tokens`, `template`, `pair_template` and `min_frequency`.
+        """
+        for name in sorted(options.keys() - vocabulary.LATE_OPTIONS):
+            known = ", ".join(sorted(vocabulary.LATE_OPTIONS))
+            raise ArgumentError(f"tokenizer has no option {name!r:.60}; its options are {known}")
+        given = {"vocab_size": vocab_size, "strategy": self._options.strategy}
+        return vocabulary.tokenizer(Tally(self.counts().items()), read_settings(options | given))
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write all that it takes to go on. With `branching`, that includes the latest lines."""
+        tables = (network.rows().tobytes() for network in (self._tokens, self._contexts))
+        saved = _Saved(FORMAT, VERSION, self._options, next(tables), next(tables), self._waiting)
+        with atomic_write(path, force=force) as file:
+            file.write(msgspec.msgpack.encode(saved))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "EntropyLearner":
+        data = read_bytes(as_path(path))
+        with naming(as_path(path)):
+            saved, learner = _read(data), cls()
+            learner._options, limit = saved.options, saved.options.max_tokens
+            learner._tokens = Network(limit, read_rows(saved.tokens))
+            learner._contexts = Network(limit, read_rows(saved.contexts))
+        learner._waiting = saved.waiting
+        learner._waiting_size = sum(len(line) + 1 for line in saved.waiting)
+        return learner
+
+    def _count_waiting(self, tokens: Network) -> None:
+        text = "\n".join(["", *self._waiting, ""])
+        tokens.count_between(text, boundaries(self._contexts, text).view("u1"))
+
+
+def _lines(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        if not isinstance(text, str):
+            raise ArgumentTypeError(f"observe takes lines of text, not {type(text).__name__}")
+        yield from _LINE.findall(text)
+
+
+def _read(data: bytes) -> _Saved:
+    try:
+        header = msgspec.msgpack.decode(data, type=_Header)
+        require(header.format == FORMAT, "this is not a saved EntropyLearner")
+        require(
+            header.version == VERSION,
+            f"the learner has format version {header.version}, and this Tokenry reads"
+            f" {VERSION}; upgrade Tokenry",
+        )
+        return msgspec.msgpack.decode(data, type=_Saved)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise FormatError(
+            f"this is not a whole saved EntropyLearner ({error}); a tokenizer is read by"
+            " tokenry.load"
+        ) from None

@@ -1,0 +1,37 @@
+from tokenry.engine.buffer cimport Buffer, push
+from tokenry.engine.models.strategies cimport Tokens
+from tokenry.engine.native cimport isize, u32, u64
+from tokenry.engine.trie cimport Cursor, Node, probe
+
+cdef struct Link:
+    u32 parent
+    u32 letter
+
+ctypedef Link* Links
+
+
+cdef class Network(Tokens):
+    cdef Buffer links, numbers
+    cdef readonly isize limit
+    cdef isize capacity
+    cdef int reserve(self, isize count) except -1
+
+
+cdef inline int extend(Network network, Cursor* cursor, u32 letter) except -1 nogil:
+    # Moves to a child, which is made if there is none. Room for it must have been reserved.
+    cdef u32 slot = probe(network.trie, cursor, letter)
+    cdef Node* nodes = network.trie.nodes
+    cdef Node* node = nodes + slot
+    if not node.parent:
+        if cursor.value:
+            nodes[cursor.number - 1].children |= <u32>1 << (letter & 31)
+        node[0] = Node(cursor.number, letter, network.links.length, 0)
+        (<Link*>push(network.links))[0] = Link(cursor.value, letter)
+        (<u64*>push(network.numbers))[0] = 0
+    cursor.number, cursor.children, cursor.value = slot + 1, node.children, node.value
+    return 0
+
+
+cdef inline u32* letters_of(bytes wide) noexcept:
+    # The code points of a text in UTF-32, after its byte-order mark.
+    return <u32*><char*>wide + 1

@@ -1,0 +1,142 @@
+"""The network: a trie of counted strings that grows, and forgets the rarest when it is full."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Tokens
+from cython.cimports.tokenry.engine.native import isize, u32, u64p
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.training.entropy.network import Link, Links, extend, letters_of
+
+from tokenry.spec.base import require
+
+Cursors = cython.typedef(cython.pointer[Cursor])
+
+# One string: the index of the string that it extends, its last letter, and its count.
+ROW = np.dtype([("parent", "<u4"), ("letter", "<u4"), ("count", "<u8")])
+
+
+@cython.final
+@cython.cclass
+class Network(Tokens):
+    """Holds about `limit` strings at most. The first is empty, and each comes after its parent."""
+
+    def __init__(self, limit: int, rows: Any = None) -> None:
+        self.limit = limit
+        self._build(np.zeros(1, ROW) if rows is None else rows, 0)
+
+    def __len__(self) -> int:
+        return int(self.links.length)
+
+    def rows(self) -> Any:
+        rows = np.empty(len(self), ROW)
+        rows["parent"], rows["letter"] = np.frombuffer(self.links, np.uint32).reshape(-1, 2).T
+        rows["count"] = np.frombuffer(self.numbers, np.uint64)
+        return rows
+
+    def items(self, least: int = 1) -> Iterator[tuple[str, int]]:
+        """The strings that were counted `least` times or more, with their counts."""
+        texts, rows = [""], self.rows()[1:]
+        for parent, letter, count in zip(*[rows[n].tolist() for n in ROW.names or ()], strict=True):
+            texts.append(texts[parent] + chr(letter))
+            if count >= least:
+                yield texts[-1], count
+
+    def suffixes(self) -> Any:
+        """For each string, the index of the same without its first letter; 0 if that is missing."""
+        memory: Buffer = Buffer(cython.sizeof(Cursor))
+        cursors: Cursors = cython.cast(Cursors, memory.fill(len(self), 0))
+        links: Links = cython.cast(Links, self.links.data)
+        result = np.zeros(len(self), np.int32)
+        found: cython.int[::1] = result
+        at: isize
+        for at in range(1, len(self)):
+            cursors[at] = cursors[links[at].parent]
+            if not links[at].parent:
+                cursors[at] = self.trie.root
+            elif descend(self.trie, cursors + at, links[at].letter):
+                found[at] = cursors[at].value
+            else:
+                cursors[at].children = 0
+        return result
+
+    def count_between(self, text: str, cuts: cython.const[cython.uchar][::1]) -> None:
+        """Count the stretches of the lines of a text. One ends before each place that is a cut."""
+        wide: bytes = text.encode("utf-32")
+        chars: cython.p_uint = letters_of(wide)
+        size: isize = len(text)
+        at: isize = 0
+        while at < size:
+            self.reserve(MAX_LENGTH)
+            cursor: Cursor = self.trie.root
+            stop: isize = min(size, at + MAX_LENGTH)
+            while at < stop and chars[at] != 10 and not (cursor.value and cuts[at]):
+                extend(self, cython.address(cursor), chars[at])
+                at += 1
+            if cursor.value:
+                self.counts[cursor.value] += 1
+            else:
+                at += 1
+
+    def reserve(self, count: isize) -> cython.int:
+        """Make room for more strings. Pruning renumbers those that stay."""
+        if self.links.length > self.limit:
+            self._build(_commonest(self.rows(), self.limit // 2), count)
+        elif self.links.length + count > self.capacity:
+            self._build(self.rows(), count)
+        return 0
+
+    def _build(self, rows: Any, more: int) -> None:
+        self.trie = Trie([None] * ((len(rows) + more) // 2 + 1000))  # only sizes the table
+        self.trie.root.value = 0
+        self.capacity = self.trie.mask // 3 * 2
+        self.links, self.numbers = Buffer(cython.sizeof(Link)), Buffer(8)
+        self.numbers.resize(self.capacity)  # so that `counts` stays where it is
+        self.links.fill(1, 0)
+        self.counts = cython.cast(u64p, self.numbers.fill(1, 0))
+        self.most = rows["count"].max()
+        memory: Buffer = Buffer(cython.sizeof(Cursor))
+        cursors: Cursors = cython.cast(Cursors, memory.fill(len(rows), 0))
+        cursors[0] = self.trie.root
+        parents: u32[::1] = rows["parent"].astype(np.uint32)
+        letters: u32[::1] = rows["letter"].astype(np.uint32)
+        at: isize
+        for at in range(1, len(rows)):
+            cursors[at] = cursors[parents[at]]
+            extend(self, cursors + at, letters[at])
+        require(len(self) == len(rows), "the network holds a string twice")
+        np.frombuffer(self.numbers, np.uint64)[:] = rows["count"]
+
+
+def read_rows(data: bytes) -> Any:
+    """The rows in these bytes, checked so that a Network can trust them."""
+    require(data and len(data) % ROW.itemsize == 0, "the network is cut short")
+    rows = np.frombuffer(data, ROW)
+    parents, letters = rows["parent"], rows["letter"]
+    require((parents < np.arange(len(rows)).clip(1)).all(), "the network is out of order")
+    require(((letters < 0x110000) & (letters >> 11 != 0x1B)).all(), "a letter is not Unicode")
+    require(rows["count"].max() < 1 << 53, "a count is too large")
+    ancestors = parents
+    for _ in range(MAX_LENGTH - 1):
+        ancestors = parents[ancestors]
+    require(not ancestors.any(), "a token is too long")
+    return rows
+
+
+def _commonest(rows: Any, size: int) -> Any:
+    """At most `size` rows: those with the highest counts, and those on the way to them."""
+    weights = rows["count"].astype(np.int64)
+    weight: cython.longlong[::1] = weights.view(np.longlong)
+    parents: u32[::1] = rows["parent"].astype(np.uint32)
+    at: isize
+    for at in range(len(rows) - 1, 0, -1):
+        weight[parents[at]] = max(weight[parents[at]], weight[at])
+    floor = np.partition(weights, -size)[-size]
+    stays = weights > floor
+    stays[0] = True
+    kept = rows[stays]
+    kept["parent"] = (stays.cumsum() - 1)[kept["parent"]]
+    return kept
