@@ -21,6 +21,7 @@ from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.spec import Spec
 
 if TYPE_CHECKING:
+    from tokenry.engine.sampling import Sampler, Spelling
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.mapping import ModelInputs
@@ -44,6 +45,17 @@ class Token(NamedTuple):
     start: int
     end: int
     word: int | None
+
+
+class Tokens(list[Token]):
+    """A list that displays itself in Jupyter."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from tokenry.display import tokens_html
+
+        return tokens_html(self)
 
 
 class Explanation(NamedTuple):
@@ -176,7 +188,44 @@ class Tokenizer:
             words,
             strict=True,
         )
-        return list(map(tuple.__new__, repeat(Token), fields))
+        return Tokens(map(tuple.__new__, repeat(Token), fields))
+
+    def sample(
+        self,
+        text: Text,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+        *,
+        seed: int | None = None,
+        dropout: float | None = None,
+        alpha: float | None = None,
+        nbest: int | None = None,
+    ) -> list[int]:
+        """The ids of a random spelling of a text. The same `seed` and text give the same ids.
+
+        BPE passes over each merge with the chance `dropout`. Unigram draws a spelling by its
+        probability to the power `alpha`, from all or from the `nbest`. Both rates default to 0.1.
+        """
+        options = add_special_tokens, allow_special, on_unknown
+        return self._sampler.sample(text, seed, dropout, alpha, nbest, *options)
+
+    def nbest(
+        self,
+        text: Text,
+        n: int,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> list[Spelling]:
+        """Up to `n` of Unigram's spellings of a text, best first, each with `ids` and `score`."""
+        return self._sampler.nbest(text, n, add_special_tokens, allow_special, on_unknown)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        from tokenry.engine.sampling import Sampler
+
+        return Sampler(self._engine)
 
     def explain(
         self, text: str, allow_special: AllowSpecial = False, on_unknown: OnUnknown = "error"
@@ -347,7 +396,7 @@ class Tokenizer:
         return self.spec.model.unk_id
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
-        """Write a tokenizer.json, or a folder that holds one and the model's configuration."""
+        """Write a .json, .tiktoken or .model file, or a folder with the model's configuration too."""
         return formats.save_spec(self.spec, path, force=force)
 
     def __reduce__(self) -> tuple[Any, ...]:
