@@ -93,6 +93,13 @@ def test_past_the_cap_the_rarest_pieces_go_and_are_reported():
     assert watcher.summary == Summary(size=20_200, dropped=9_940, distinct=30)
 
 
+def test_pieces_that_are_kept_come_from_the_whole_source():
+    kept = counts.Counts(max_memory=1 << 20)
+    kept.add(Tally((f"{number:05}", 1) for number in range(50_000)))
+    tenths = Expected(int(text) // 5000 for text, _ in kept.pieces.items())
+    assert len(tenths) == 10 and max(tenths.values()) < 1.5 * min(tenths.values())
+
+
 def test_a_skipped_record_is_reported(records):
     records.write_text('{"text": "ab"}\n{broken\n')
     with pytest.warns(UserWarning, match="line 2"):

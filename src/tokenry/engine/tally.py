@@ -74,7 +74,9 @@ class Tally:
         for at in range(self.entries.length):
             entry: Entries = cython.cast(Entries, self.entries.data) + at
             row: u64p = cython.cast(u64p, push(rows))
-            row[0], row[1], row[2] = entry.count, entry.size, _hash_of(self, entry)
+            # Not the table's own hash, or entries chosen by it would crowd into few slots.
+            hash: u64 = _hash_of(self, entry)
+            row[0], row[1], row[2] = entry.count, entry.size, mix(hash ^ hash >> 32)
         return rows
 
     def update(self, other: Tally, chosen: bytes | None = None) -> None:

@@ -8,6 +8,7 @@ from tokenry.engine.counting import Counter
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
+from tokenry.spec.base import require_text
 from tokenry.spec.models import Model
 from tokenry.training.counts import Summary
 from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings
@@ -62,11 +63,12 @@ class Job(msgspec.Struct, frozen=True):
         """Each seed token as the piece that the model will get."""
         seeds: list[str] = []
         for seed in self.settings.seed_tokens:
+            require_text(seed, f"the seed token {seed!r:.80}")
             pieces = dict(self.counter.split(Tally([(seed, 1)])).items())
             if [*pieces.values()] != [1]:
                 raise ArgumentError(
-                    f"the seed token {seed!r:.80} cannot be one token, since it is split into"
-                    f" {[*pieces]!r:.200}; choose another split, or add it as a special token"
+                    f"the seed token {seed!r:.80} cannot be one token, since its pieces are"
+                    f" {[*pieces]!r:.200}; choose another split, or make it only a special token"
                 )
             seeds += pieces
         return list(dict.fromkeys(seeds))

@@ -1,5 +1,6 @@
 """The options that decide what is learned, checked."""
 
+from numbers import Integral
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -66,6 +67,7 @@ def read_settings(options: dict[str, Any]) -> Settings:
     for name in options.keys() - Settings.__struct_fields__:
         known = ", ".join(sorted(Settings.__struct_fields__))
         raise ArgumentError(f"training has no option {name!r}; its options are {known}")
+    options = {name: _plain(value) for name, value in options.items() if value is not None}
     for name, value in options.items():
         if isinstance(value, (set, frozenset)):
             raise ArgumentError(f"{name} must be a list, since the order of a set changes by run")
@@ -77,3 +79,8 @@ def read_settings(options: dict[str, Any]) -> Settings:
     if options.get("morphemes"):
         analyser(options["morphemes"])  # an unknown language is refused before the counting
     return msgspec.convert(options, Settings)
+
+
+def _plain(value: object) -> object:
+    """NumPy's integers as Python's."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value

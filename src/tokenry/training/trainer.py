@@ -56,6 +56,8 @@ def train(
     sources = _by_language(source, parallel, method)
     share = parse_memory(max_memory) // len(sources)
     progress, summary = Progress() if progress is None else progress, Summary()
+    if not isinstance(progress, Progress):
+        raise ArgumentTypeError(f"progress takes a tokenry.training.Progress, not {progress!r:.60}")
     with Workers(workers, scheduler, progress.read) as pool:
         aligned = _count_parallel(parallel or {}, reading, counter, pool)
         languages = {
