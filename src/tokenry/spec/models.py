@@ -12,7 +12,6 @@ Tokens = tuple[str | None, ...]
 Strategy = Literal["greedy", "conquer", "rollback", "branching"]
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
-MAX_ENTROPY_TOKEN = 32  # characters
 
 
 def tokens_by_id(ids: dict[str, int]) -> Tokens:
@@ -127,9 +126,6 @@ class Entropy(Vocabulary, frozen=True):
         require({*BYTE_TOKENS} <= {*self.tokens}, "a token of <0x00> to <0xFF> is missing")
         if self.strategy != "branching":
             require(min(self.weights) >= 0, "a count is negative")
-            counted = (t for t, count in zip(self.tokens, self.weights, strict=True) if t and count)
-            longest = max(map(len, counted), default=0)
-            require(longest <= MAX_ENTROPY_TOKEN, f"a token is over {MAX_ENTROPY_TOKEN} letters")
 
 
 Model = BPE | WordPiece | WordLevel | Unigram | Entropy

@@ -3,7 +3,7 @@
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import Model
-from cython.cimports.tokenry.engine.models.strategies import Part, Parts, Tokens
+from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, Tokens
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32p, u64p
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.engine.utf8 import write_utf8
@@ -12,6 +12,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, emit
 from tokenry.engine.cuts import Cuts
 from tokenry.engine.models.unigram import Unigram
 from tokenry.spec import models
+from tokenry.spec.base import require
 
 
 def lower_entropy(spec: models.Entropy, special: set[int]) -> Model:
@@ -36,6 +37,8 @@ class Entropy(Model):
 
     def __init__(self, spec: models.Entropy, texts: list[str | None]) -> None:
         super().__init__(spec, byte_fallback=True)
+        longest = max(map(len, filter(None, texts)), default=0)
+        require(longest <= MAX_LENGTH, f"a token is over {MAX_LENGTH} characters long")
         self.texts, self.conquers = texts, spec.strategy == "conquer"
         self.tokens, self.counts, self.choices = Tokens(), Buffer(8), Buffer(cython.sizeof(Part))
         self.tokens.trie, self.tokens.most = Trie(texts), int(max(spec.weights))

@@ -5,7 +5,7 @@ from tokenry.engine.native cimport i32, isize, u32, u64
 from tokenry.engine.trie cimport Trie
 
 cdef enum:
-    MAX_LENGTH = 32  # of a token, as in spec/models.py
+    MAX_LENGTH = 32  # of a token, in characters
 
 cdef struct Part:  # a token of a line, kept at the place where it starts
     i32 id  # -1 for a character that is no token

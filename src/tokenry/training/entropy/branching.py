@@ -12,9 +12,9 @@ from tokenry.training.entropy.contexts import find_contexts
 from tokenry.training.entropy.network import Network
 
 DOUBT = 2  # a context that was seen this often has half the weight of a common one
-HABIT = 5  # the weight of what is usual beside the commonest letters
+HABIT = 30  # the weight of what is usual beside the commonest letters
 COHESION = 0.5  # the weight of how much two letters attract each other
-LEAST_BITS, BITS_PER_CUT = 2.8, 9.6  # a line from the entropy of a letter to the rate of cuts
+LEAST_BITS, BITS_PER_CUT = 3.1, 8.8  # a line from the entropy of a letter to the rate of cuts
 
 
 def boundaries(contexts: Network, text: str) -> Any:
@@ -74,8 +74,8 @@ def _habit(rises: Any, letters: Any) -> Any:
 
     Each is scaled by how common the letter is, so a separator acts alike beside rare words too.
     """
-    before, most = np.roll(letters, 1), np.bincount(letters).max()
-    return (np.bincount(letters, rises)[letters] + np.bincount(before, rises)[before]) / most
+    before = np.roll(letters, 1)
+    return (np.bincount(letters, rises)[letters] + np.bincount(before, rises)[before]) / len(rises)
 
 
 def _rate(counts: Any) -> float:

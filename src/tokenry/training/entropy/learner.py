@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -22,7 +22,7 @@ from tokenry.training.entropy.network import Network, read_rows
 from tokenry.training.settings import read_settings
 
 FORMAT, VERSION = "tokenry-entropy-learner", 1
-MIN_TOKENS, DEFAULT_MAX_TOKENS, MAX_TOKENS = 1000, 2_000_000, 8_000_000
+MIN_TOKENS, DEFAULT_MAX_TOKENS, MAX_TOKENS = 1000, 4_000_000, 8_000_000
 BATCH = 1 << 22  # characters that `branching` reads before it looks for their boundaries
 # A longer line is read in parts. Neither a byte-order mark nor a lone surrogate is text.
 _LINE = re.compile("[^\r\n\ufeff\ud800-\udfff]{1,10000}")
@@ -66,7 +66,10 @@ class EntropyLearner:
         feedback: Literal["used", "path"] | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
     ) -> None:
-        read_settings(dict(strategy=strategy, selective_join=selective_join, feedback=feedback))  # noqa: C408
+        if strategy not in get_args(Strategy):
+            known = ", ".join(get_args(Strategy))
+            raise ArgumentError(f"strategy takes {known}, not {strategy!r:.60}")
+        read_settings({"selective_join": selective_join, "feedback": feedback})
         if strategy == "branching" and (selective_join or feedback):
             raise ArgumentError(
                 "selective_join and feedback need a strategy that joins tokens:"

@@ -6,13 +6,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from tokenry.corpus import Reading, documents
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text import conllu
 from tokenry.text.conllu import Span
 from tokenry.tokenizer import Tokenizer
 
-Word = Sequence[int]  # where it starts, where its morphemes meet, and where it ends
+# Where a word starts, where its morphemes meet, and where it ends.
+Word = Sequence[int]
 Gold = tuple[str, Sequence[Word]]
 
 
@@ -38,7 +41,7 @@ def valid_token_score(
         raise ArgumentTypeError("valid_token_score takes a Tokenizer; get one from tokenry.load")
     verdicts: list[bool] = []
     characters = tokens = 0
-    for text, words in read_gold(gold) if isinstance(gold, str | os.PathLike) else gold:
+    for text, words in read_gold(gold) if isinstance(gold, str | os.PathLike) else _checked(gold):
         spans = [(t.start, t.end) for t in tokenizer.tokenize(text, add_special_tokens=False)]
         verdicts += judge(text, words, spans)
         characters, tokens = characters + len(text), tokens + len(spans)
@@ -46,6 +49,15 @@ def valid_token_score(
         raise ArgumentError("the gold data holds no text to score")
     valid, judged = sum(verdicts), len(verdicts)
     return ValidTokens(valid / judged, characters / tokens, tokenizer.vocab_size, valid, judged)
+
+
+def _checked(gold: Iterable[Gold]) -> list[Gold]:
+    try:
+        return msgspec.convert([*gold], list[Gold])
+    except (msgspec.ValidationError, TypeError) as error:
+        raise ArgumentTypeError(
+            f"gold must be a CoNLL-U file, or pairs of a text and its words' boundaries: {error}"
+        ) from None
 
 
 def judge(text: str, words: Sequence[Word], spans: Sequence[Span]) -> Iterator[bool]:

@@ -2,12 +2,14 @@
 
 from heapq import nsmallest
 
+import numpy as np
 from msgspec.structs import replace
 
 from tokenry.engine.counting import Counter
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
-from tokenry.spec.models import Entropy
+from tokenry.spec import Spec
+from tokenry.spec.models import Entropy, Unigram
 from tokenry.tokenizer import Tokenizer
 from tokenry.training import unigram
 from tokenry.training.blank import decide, new_blank
@@ -15,6 +17,10 @@ from tokenry.training.job import Algorithm, Job, Progress
 from tokenry.training.settings import Settings
 
 LATE_OPTIONS = {"special_tokens", "template", "pair_template", "min_frequency"}
+# Counts are raised to this power: stems and endings show in how many words have them, not in how
+# common those words are.
+DAMPING = 0.25
+PART_BONUS = 2  # added to the log probability of each part
 
 
 def learn(job: Job) -> Entropy:
@@ -37,9 +43,23 @@ def learn(job: Job) -> Entropy:
 
 
 def _likeliest(job: Job) -> Entropy:
-    """The words that were found are too many, so keep the words and parts that spell them best."""
-    model = unigram.learn(job)
+    """Keep the words and parts of words that best spell all the words that were found."""
+    words = _taken_apart(dict(job.pieces.items()))
+    least = job.settings.min_frequency
+    damped = Tally((word, round(2 * n**DAMPING) - 1) for word, n in words.items() if n >= least)
+    model = unigram.learn(
+        replace(job, settings=replace(job.settings, min_frequency=1), pieces=damped)
+    )
     return Entropy(model.tokens, strategy="branching", weights=model.scores)
+
+
+def _taken_apart(counts: dict[str, int]) -> dict[str, int]:
+    """Divide each word whose parts meet about as often as chance would have them."""
+    words, numbers = tuple(counts), np.array([*counts.values()], float)
+    scores = tuple((np.log(numbers / numbers.sum()) + PART_BONUS).tolist())
+    parts = Tokenizer(Spec(Unigram(words, None, scores, unk_score=-1e6))).encode_batch(words)
+    uses = np.bincount(parts.ids, np.repeat(numbers, [*map(len, parts)]), len(words))
+    return {word: int(n) for word, n in zip(words, uses.tolist(), strict=True) if n}
 
 
 def tokenizer(counts: Tally, settings: Settings) -> Tokenizer:
