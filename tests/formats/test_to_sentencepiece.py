@@ -5,14 +5,12 @@ import sentencepiece
 from msgspec.structs import replace
 
 import tokenry
-from tokenry.spec.normalizers import Prepend
 
 AWKWARD = ["", " ", "  a  b ", "▁a▁", "<0x41> <unk> </s>", "\0\t\r\n🦀🦀", "-" * 999, "." * 777]
 
 
 def train(texts, size, **options):
-    spec = tokenry.train(texts, "unigram", size, "sentencepiece", **options).spec
-    return tokenry.Tokenizer(replace(spec, normalizers=(Prepend("▁"),)))
+    return tokenry.train(texts, "unigram", size, "sentencepiece", **options)
 
 
 @pytest.fixture(scope="module")

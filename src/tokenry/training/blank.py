@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tokenry.errors import ArgumentError
 from tokenry.formats.config import configure
 from tokenry.formats.settings import Settings as ModelSettings
-from tokenry.spec import AddedToken, Spec, decoders, models
+from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BYTE_TOKENS as BYTE_TOKENS
 from tokenry.training import stages
@@ -47,10 +47,12 @@ def new_blank(settings: Settings, algorithm: Algorithm) -> Spec:
     special = [*settings.special_tokens, *unk, *stages.template_tokens(settings)]
     added = [AddedToken(id, text, special=True) for id, text in enumerate(dict.fromkeys(special))]
     split = algorithm.final_split or settings.split or algorithm.split
+    # As in SentencePiece, a text that starts with a space gets a mark too, so that it comes back.
+    mark = [normalizers.Prepend("▁")] * (split == "sentencepiece")
     spec = Spec(
         given_tokens(added, settings),
         tuple(added),
-        tuple(stages.make_normalizers(settings.normalize)),
+        (*stages.make_normalizers(settings.normalize), *mark),
         stages.make_splitters(split, bool(settings.byte_level)),
         stages.make_template(settings, {token.content: token.id for token in added}),
         (decoders.WordPiece(settings.prefix),)
