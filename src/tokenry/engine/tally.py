@@ -45,12 +45,12 @@ class Tally:
                 self.insert(encoded + bytes(HEAD), len(encoded), count)
 
     def __len__(self) -> int:
-        return self.entries.length  # type: ignore[no-any-return]
+        return self.entries.length
 
     @property
     def size(self) -> int:
         """The bytes of the distinct texts."""
-        return self.text.length  # type: ignore[no-any-return]
+        return self.text.length
 
     def total(self) -> int:
         """The bytes of all the text that was counted."""
@@ -59,7 +59,7 @@ class Tally:
         at: isize
         for at in range(self.entries.length):
             total += entries[at].count * entries[at].size
-        return total  # type: ignore[no-any-return]
+        return total
 
     def items(self) -> Iterator[tuple[str, int]]:
         at: isize
