@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import analysis, corpora, jobs, sentences, sharding, training
+from benchmarks import analysis, corpora, guided, jobs, morphemes, sentences, sharding, training
 from benchmarks import words as word_splitting
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
@@ -17,6 +17,8 @@ START_UP = ["o200k", "bert"]
 TABLES = {
     word_splitting: "Words",
     sentences: "Sentences",
+    morphemes: "Morphemes",
+    guided: "Vocabularies guided by morphemes",
     training: "Training 32,000 tokens",
     sharding: "JSON Lines to shards",
     analysis: "Analyses",

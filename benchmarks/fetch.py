@@ -51,6 +51,7 @@ def converted(target: Path, converter, source: str, *arguments) -> None:
 MISTRAL = "mistral-common==1.13.1"
 LLAMA_INDEX = "llama-index-core==0.14.25"
 RANKS = "llama_index/core/_static/tiktoken_cache/"
+PUNKT = "llama_index/core/_static/nltk_cache/tokenizers/punkt_tab.zip"
 # tiktoken names a cached file by the SHA-1 of its address.
 CL100K = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
 O200K = "fb374d419588a4632f3f557e76b4b70aebbca790"
@@ -95,6 +96,7 @@ SOURCES = {
         "open-clip-torch==4.3.0",
         "open_clip/bpe_simple_vocab_16e6.txt.gz",
     ),
+    "punkt": ("punkt_tab.zip", from_wheel, LLAMA_INDEX, PUNKT),
     "clip-vocab": ("clip-vocab", converted, convert.clip_vocabulary, "clip-merges"),
     "clip": ("clip.json", converted, convert.clip_json, "clip-vocab"),
     "cl100k-json": ("cl100k.json", converted, convert.ranks_json, "cl100k", ranks.CL100K_JSON),

@@ -19,6 +19,8 @@ TREEBANKS = {
     "ja": "ja_gsd-ud-dev",
     "th": "th_tud-ud-dev",
 }
+# The training splits in CoNLL-U. Japanese has one too, as lines of words.
+TRAINING = {"en": ["en_ewt-ud-train"], "th": ["th_tud-ud-train"], "ja": []}
 
 
 def read(name, data=DATA):
@@ -36,6 +38,27 @@ def as_paragraphs(sentences, language):
 
 def paragraphs(language, data=DATA):
     return as_paragraphs(read(TREEBANKS[language], data), language)
+
+
+def _parts(language, data):
+    """Where there is no training split, the models learn from two in three blocks of sentences."""
+    sentences = read(TREEBANKS[language], data)
+    if language in TRAINING:
+        return [], sentences
+    parts = [], []
+    for number, block in enumerate(conllu.paragraphs(sentences, 50)):
+        parts[number % 3 == 1].extend(block)
+    return parts
+
+
+def for_training(language, data=DATA):
+    splits = [sentence for name in TRAINING.get(language, []) for sentence in read(name, data)]
+    return splits + _parts(language, data)[0]
+
+
+def held_out(language, data=DATA):
+    """The paragraphs that the shipped models have not seen: score those models on no others."""
+    return as_paragraphs(_parts(language, data)[1], language)
 
 
 def spans_of(text, pieces):

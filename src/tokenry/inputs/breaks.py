@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 import regex
 
+from tokenry.text.sentences import sentence_spans
+
 # All are searched backwards, because the last break that fits is wanted.
 _NEWLINE = r"(?>\r\n|[\n\r\x85\u2028])"
 _BLANK = r"[^\S\n\r\x85\u2028]"
 _PARAGRAPH = regex.compile(rf"(?r)\S(?={_BLANK}*(?:{_NEWLINE}{_BLANK}*{_NEWLINE}|\u2029))")
 _LINE = regex.compile(rf"(?r)\S(?={_BLANK}*{_NEWLINE})")
 _WORD = regex.compile(r"(?r)\S(?=[^\S\xa0\u2007\u202f])")
-_SENTENCE = regex.compile(
-    r"""(?r)[.!?…]["'\p{Pe}\p{Pf}]{0,4}(?=\s+[^\s\p{Ll}])"""
-    r"""|[^\P{STerm}.!?]["'\p{Pe}\p{Pf}]{0,4}(?!["'\p{Pe}\p{Pf}\p{STerm}])"""
-)
 # The spaces that stay with the text before them. A line's indentation goes with that line.
 _GAP = regex.compile(rf"(?:{_BLANK}*{_NEWLINE})+|\s*")
 _WORD_START = regex.compile(r"(?<=\s)[^\s\p{M}]")
@@ -24,7 +22,8 @@ _SURE_START = regex.compile(r"(?r)(?<!\p{GCB=Prepend})[ -~\u4e00-\u9fff]")
 
 def sentence_ends(text: str) -> Iterator[int]:
     """Where the sentences of a text end, before the spaces that follow; the last comes first."""
-    return _ends(_SENTENCE, text)
+    # The last sentence may only seem to end, where the text is cut off.
+    yield from (end for _, end in reversed(sentence_spans(text)[:-1]))
 
 
 def last_break(text: str, floor: int, limit: int) -> int:

@@ -1,20 +1,39 @@
 """Words in scripts that are written without spaces: Chinese, Japanese and Thai."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-import regex
-
-from tokenry.text.boundaries.model import BoundaryModel
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.boundaries.classifier import Classifier
+from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
+from tokenry.text.boundaries.passages import WordFinder, passages
+from tokenry.text.boundaries.word_ends import WordEnds
 
 # What `split_runs` says of a place.
 OPEN, CUT, JOIN = 0, 1, 2
 
+# The search for a user's words takes time in proportion to the longest.
+_LONGEST = 100
+
 
 class Dictionary:
-    """A user's words, each of which stays whole. Make one once, to use it in many calls."""
+    """A user's words, each of which stays whole. Make one once, to use it in many calls.
+
+    Where two overlap, the one that starts first wins, and then the longer.
+    """
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = list(words)
+        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+            raise ArgumentTypeError(
+                f"dictionary must be a list of words, not {type(words).__name__}; "
+                "for a file, pass its lines"
+            )
+        self.words = tuple(map(_entry, words))
+        self._finder = WordFinder(list(self.words))
+
+    def __reduce__(self) -> tuple[type, tuple[tuple[str, ...]]]:
+        return Dictionary, (self.words,)
 
 
 def split_runs(
@@ -23,14 +42,40 @@ def split_runs(
     dictionary: Dictionary | None = None,
     model: BoundaryModel | None = None,
 ) -> bytes | None:
-    """Divide every run of these scripts in one call; None if the text has no such run.
+    """Divide every run of these scripts in one call; None if there is nothing to divide.
 
     Byte `i` of the `len(text) + 1` is about the place before `text[i]`. It is CUT or JOIN beside
     each letter of these scripts, and in and around a word of `dictionary`. Elsewhere it is OPEN:
     left to the caller's rules. The script picks the model, except that `language="ja"` reads
     Han without kana as Japanese, and that a user's `model` serves for all.
     """
+    own = None if model is None else _word_ends(checked(model, "words"))
+    found = passages(text)
+    if not found and dictionary is None:
+        return None
     marks = bytearray(len(text) + 1)
-    for letter in regex.finditer(r"(?=[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\X", text):
-        marks[letter.start() : letter.end() + 1] = [CUT, *[JOIN] * (len(letter[0]) - 1), CUT]
-    return bytes(marks) if any(marks) else None
+    for start, end, suggested in found:
+        if own:
+            own.mark(text, start, end, marks)
+        elif suggested:
+            name = "ja" if (language, suggested) == ("ja", "zh") else suggested
+            _word_ends(shipped(name)).mark(text, start, end, marks)
+    if dictionary is not None:
+        dictionary._finder.mark(text, marks)
+    return bytes(marks)
+
+
+@lru_cache(maxsize=8)
+def _word_ends(model: BoundaryModel) -> WordEnds:
+    return WordEnds(Lexicon(model), Classifier(model.weights))
+
+
+def _entry(word: object) -> str:
+    if not isinstance(word, str):
+        raise ArgumentTypeError(f"a dictionary's words must be str, not {type(word).__name__}")
+    if len(word) > _LONGEST:
+        raise ArgumentError(
+            f"the dictionary's word {word[:20]!r}... has over {_LONGEST} characters; "
+            "give each word as an item of its own"
+        )
+    return word.removeprefix("\ufeff").strip()

@@ -11,6 +11,7 @@ from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatEr
 from tokenry.files import atomic_write
 
 Unit = Literal["words", "sentences"]
+BLANK = bytes(1 << 18)  # the weights before any training
 
 # Weights mean nothing without the features that index them: a change to those is a new version.
 _MAGIC, _VERSION = b"tokenry boundaries ", b"1\n"
@@ -18,18 +19,20 @@ _MOST_BYTES = 1 << 27
 SHIPPED = os.path.join(os.path.dirname(__file__), "data")
 
 
-class BoundaryModel(msgspec.Struct, frozen=True, eq=False, weakref=True):
+class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
     """Where words or sentences end. `train_boundaries` makes one; `load_boundaries` reads one."""
 
     unit: Unit
-    weights: bytes  # signed bytes, indexed by a feature's hash
+    weights: bytes = BLANK  # signed bytes, indexed by a feature's hash
+    language: str | None = None  # that of its training text, unless that had several
     lexicon: str = ""  # known words, one a line
-    notes: bytes = b""  # a byte for each of them, which the unit's features interpret
-    variants: str = ""  # pairs of a character and the one that it is read as
+    costs: bytes = b""  # for each word, how rare it is
+    tags: bytes = b""  # for each word, its class
+    variants: dict[int, int] = {}  # code points that are read as others
 
     def __post_init__(self) -> None:
         size, words = len(self.weights), self.lexicon.count("\n") + bool(self.lexicon)
-        if size < 2 or size & (size - 1) or words != len(self.notes) or len(self.variants) % 2:
+        if size < 2 or size & (size - 1) or {len(self.costs), len(self.tags)} != {words}:
             raise FormatError("the sizes of the model's parts do not agree")
 
     def __repr__(self) -> str:

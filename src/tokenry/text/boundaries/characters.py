@@ -1,0 +1,54 @@
+"""The kinds of character that features are made of, and a text as compiled code reads it."""
+
+import cython
+from cython.cimports.tokenry.engine.documents import PyUnicode_DATA, PyUnicode_KIND
+from cython.cimports.tokenry.text.boundaries.characters import Kind, Text
+
+from tokenry.engine.unicode import intersection, ranges_of, union
+from tokenry.engine.unicode.sets import CODE_POINTS, Ranges
+from tokenry.engine.unicode.tables import property_ranges
+
+
+def _named(names: str) -> Ranges:
+    return union(*map(property_ranges, names.split()))
+
+
+def _table() -> bytes:
+    """Each code point's kind. A later line overrules an earlier one."""
+    letters, marks = _named("l nl"), _named("m")
+    thai, others = _named("thai"), _named("lao khmer myanmar")
+    table = bytearray([Kind.SYMBOL]) * CODE_POINTS
+    for kind, ranges in [
+        (Kind.CASELESS, letters),
+        (Kind.UPPER, _named("lu lt")),
+        (Kind.LOWER, _named("ll")),
+        (Kind.DIGIT, _named("nd")),
+        (Kind.MARK, union(marks, _named("cf"), ranges_of("ﾞﾟ"))),
+        (Kind.HAN, intersection(_named("han"), letters)),
+        (Kind.HIRAGANA, intersection(_named("hiragana"), letters)),
+        (Kind.KATAKANA, union(intersection(_named("katakana"), letters), ranges_of("ーｰ"))),
+        (Kind.THAI, intersection(thai, letters)),
+        (Kind.OTHER_UNSPACED, intersection(others, letters)),
+        (Kind.UNSPACED_MARK, intersection(union(thai, others), marks)),
+        (Kind.OPENER, union(_named("ps"), ranges_of("¿¡"))),
+        (Kind.CLOSER, _named("pe")),
+        (Kind.QUOTE, union(_named("pi pf"), ranges_of("\"'„‚＂"))),
+        (Kind.PAUSE, ranges_of(",;:，、；：،؛")),
+        (Kind.STOP, ranges_of(".!?…♪☆‼⁇⁈⁉．\u037e")),
+        (Kind.FULL_STOP, ranges_of("。｡！？।॥۔؟։።፧။។៕᠃᙮།꓿꘎᱾᱿꯫")),
+        (Kind.SPACE, union(_named("whitespace"), ranges_of("\u200b\ufeff"))),
+        (Kind.NEWLINE, ranges_of("\n\r\f\x85\u2028\u2029")),
+    ]:
+        for low, high in ranges:
+            table[low : high + 1] = bytes([kind]) * (high + 1 - low)
+    return bytes(table)
+
+
+KINDS = cython.declare(bytes, _table())
+
+
+def view(text: str) -> Text:
+    """Valid while `text` lives."""
+    return Text(
+        data=PyUnicode_DATA(text), width=PyUnicode_KIND(text), length=len(text), kinds=KINDS
+    )

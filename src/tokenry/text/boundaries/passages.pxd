@@ -1,0 +1,6 @@
+from tokenry.engine.native cimport isize
+
+cdef struct Passage:
+    isize start, end
+    isize han, kana  # how many letters of each
+    int family

@@ -1,0 +1,110 @@
+"""Finding the passages that hold scripts without spaces, and a user's words in a text."""
+
+import cython
+from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.engine.native import isize, u8, u8p
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.text.boundaries.characters import (
+    Kind,
+    Mark,
+    Text,
+    Textp,
+    code_at,
+    kind_at,
+    view,
+)
+from cython.cimports.tokenry.text.boundaries.passages import Passage
+
+# Chinese borrows a の now and then, and Japanese headlines are mostly Han.
+HAN_PER_KANA = cython.declare(cython.const[isize], 8)
+
+
+def passages(string: str) -> list[tuple[int, int, str]]:
+    """The span of each sentence or line in such a script, and the language that it suggests."""
+    text: Text = view(string)
+    found = []
+    place: isize = 0 if text.width > 1 else text.length
+    while place < text.length:
+        if kind_at(cython.address(text), place) < Kind.HAN:
+            place += 1
+            continue
+        passage: Passage = extend(cython.address(text), place)
+        language = "th" if passage.family == Kind.THAI else ""
+        if passage.family == Kind.HAN:
+            language = "ja" if passage.kana * HAN_PER_KANA > passage.han else "zh"
+        found.append((passage.start, passage.end, language))
+        place = passage.end
+    return found
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def family(text: Textp, place: isize) -> cython.int:
+    """HAN, THAI or OTHER_UNSPACED for a letter of those scripts, with kana as HAN; otherwise 0."""
+    kind: u8 = kind_at(text, place)
+    if kind == Kind.UNSPACED_MARK:
+        kind = Kind.THAI if code_at(text, place) < 0xE80 else Kind.OTHER_UNSPACED
+    return 0 if kind < Kind.HAN else Kind.HAN if kind <= Kind.KATAKANA else kind
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def extend(text: Textp, first: isize) -> Passage:
+    """The passage whose first letter is at `first`, with the digits or Latin letters before it."""
+    passage: Passage = Passage(first, first, 0, 0, family(text, first))
+    while Kind.DIGIT <= kind_at(text, passage.start - 1) < Kind.HAN:
+        passage.start -= 1
+    while passage.end < text.length and family(text, passage.end) in (0, passage.family):
+        kind: u8 = kind_at(text, passage.end)
+        if kind == Kind.NEWLINE:
+            break
+        passage.han += kind == Kind.HAN
+        passage.kana += kind in (Kind.HIRAGANA, Kind.KATAKANA)
+        passage.end += 1
+        if kind == Kind.FULL_STOP:
+            break
+    return passage
+
+
+@cython.final
+@cython.cclass
+class WordFinder:
+    """Finds words from left to right, the longest first, but none inside a word with spaces."""
+
+    trie: Trie
+
+    def __init__(self, words: list[str]) -> None:
+        self.trie = Trie(words)
+
+    def mark(self, string: str, marks: bytearray) -> None:
+        assert len(string) < len(marks)
+        text: Text = view(string)
+        out: u8p = marks
+        start: isize = 0
+        while start < text.length:
+            end: isize = self.longest(cython.address(text), start)
+            if end > start:
+                memset(out + start, Mark.JOIN, end - start)
+                out[start] = out[end] = Mark.CUT
+            start = max(end, start + 1)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def longest(self, text: Textp, start: isize) -> isize:
+        cursor: Cursor = self.trie.root
+        best: isize = start
+        end: isize = start if can_part(text, start) else text.length
+        while end < text.length and descend(self.trie, cython.address(cursor), code_at(text, end)):
+            end += 1
+            if cursor.value >= 0 and can_part(text, end):
+                best = end
+        return best
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def can_part(text: Textp, place: isize) -> cython.bint:
+    before: u8 = kind_at(text, place - 1)
+    after: u8 = kind_at(text, place)
+    spaced: cython.bint = Kind.DIGIT <= before < Kind.HAN and Kind.DIGIT <= after < Kind.HAN
+    return not spaced and after not in (Kind.MARK, Kind.UNSPACED_MARK)

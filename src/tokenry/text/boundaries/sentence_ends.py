@@ -1,0 +1,198 @@
+"""Where sentences end: rules settle the clear places, and a classifier the rest."""
+
+from typing import Any
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import isize, u8, u32
+from cython.cimports.tokenry.text.boundaries.characters import (
+    PLAIN,
+    Kind,
+    PyUnicode_READ,
+    Text,
+    Textp,
+    code_at,
+    kind_at,
+    view,
+)
+from cython.cimports.tokenry.text.boundaries.classifier import UNIT, Classifier, Features
+from cython.cimports.tokenry.text.boundaries.layout import is_item, line_breaks, marker_end
+from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon
+from cython.cimports.tokenry.text.boundaries.sentence_ends import Span, State
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gap, Gapp, describe
+from cython.cimports.tokenry.text.boundaries.stops import is_plain_stop, is_usual, may_end
+
+# A bracket or quote that does not close within this many characters holds nothing together.
+REACH = cython.declare(cython.const[isize], 80)
+# Web text often has no stop or no capital, but in edited text such a cut is a glaring error. So it
+# takes this logarithm of the odds.
+CAUTION = cython.declare(cython.const[cython.double], 0.75)
+
+
+@cython.final
+@cython.cclass
+class SentenceEnds:
+    """`shortcut` spares the classifier the plainest stops, if the lexicon has all abbreviations."""
+
+    lexicon: Lexicon
+    classifier: Classifier
+    language: u32
+    shortcut: cython.bint
+
+    def __init__(
+        self, lexicon: Lexicon, classifier: Classifier, language: str, shortcut: bool = False
+    ) -> None:
+        self.lexicon, self.classifier, self.shortcut = lexicon, classifier, shortcut
+        self.language = int.from_bytes(language.encode()[:4])
+
+    def split(self, string: str, as_text: cython.bint = False) -> list[Any]:
+        """The spans of the sentences, or their texts."""
+        text: Text = view(string)
+        found: Buffer = Buffer(cython.sizeof(Span))
+        with cython.nogil:
+            self.scan(cython.address(text), found)
+        spans = cython.cast(cython.pointer[Span], found.data)
+        if as_text:
+            return [string[span.start : span.end] for span in spans[: found.length]]
+        return [(span.start, span.end) for span in spans[: found.length]]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def scan(self, text: Textp, found: Buffer) -> cython.int:
+        gap = cython.declare(Gap)
+        gap.start = gap.next = skip_spaces(text, 0)
+        gap.language = self.language
+        state: State = State(0, False, marker_end(text, gap.start) > 0)
+        while gap.next < text.length:
+            gap.end = next_gap(text, gap.next, cython.address(state))
+            gap.next = skip_spaces(text, gap.end)
+            if self.ends(text, cython.address(gap), cython.address(state)):
+                cython.cast(cython.pointer[Span], push(found))[0] = Span(gap.start, gap.end)
+                gap.start = gap.next
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def ends(self, text: Textp, gap: Gapp, state: cython.pointer[State]) -> cython.int:
+        breaks: isize = line_breaks(text, gap.end, gap.next)
+        if breaks > 1 or gap.next == text.length:
+            state[0] = State(0, False, marker_end(text, gap.next) > 0)
+            return True
+        if breaks and is_item(text, gap.end, gap.next, state.listing):
+            state.listing = True
+            return True
+        if not may_end(text, gap):
+            return False
+        if self.shortcut and not state.brackets and is_plain_stop(self.lexicon, text, gap):
+            return True
+        gap.enclosed = is_enclosed(text, gap.next, state)
+        if kind_at(text, gap.end - 1) == Kind.FULL_STOP and not gap.enclosed:
+            return True
+        features = cython.declare(Features)
+        describe(cython.address(features), self.lexicon, text, gap)
+        score: cython.int = self.classifier.score(cython.address(features), gap.end)
+        return score > (0 if is_usual(text, gap) else CAUTION * UNIT)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def skip_spaces(text: Textp, place: isize) -> isize:
+    while kind_at(text, place) in (Kind.SPACE, Kind.NEWLINE):
+        place += 1
+    return place
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
+    """The next space worth a look, or the end of a stop that needs no space after it."""
+    stopped: cython.bint = False
+    while place < text.length:
+        kind: u8 = kind_at(text, place)
+        if kind <= Kind.NEWLINE:
+            break
+        if kind >= Kind.DIGIT or kind in (Kind.OPENER, Kind.SYMBOL):
+            if stopped:
+                break
+            state.brackets += kind == Kind.OPENER
+            if kind >= Kind.LOWER:
+                place = skip_words(text, place)
+                continue
+        elif kind == Kind.QUOTE:
+            if stopped and not closes_quote(text, place, state):
+                break
+            state.quoted ^= is_double_quote(code_at(text, place))
+        elif kind == Kind.CLOSER:
+            state.brackets = max(state.brackets - 1, 0)
+        elif kind == Kind.PAUSE:
+            stopped = False
+        elif kind != Kind.MARK:
+            stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
+        place += 1
+    return place
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def skip_words(source: Textp, place: isize) -> isize:
+    """Pass small letters and the spaces between words, which are most of a text."""
+    text: Text = source[0]
+    while place < text.length:
+        if not PLAIN >> text.kinds[PyUnicode_READ(text.width, text.data, place)] & 1:
+            break
+        place += 1
+    if kind_at(source, place) != Kind.UPPER:
+        while kind_at(source, place - 1) == Kind.SPACE:
+            place -= 1
+    return place
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
+    """Chinese and Japanese also use Western stops, with no space. Their ellipsis is a pause."""
+    if code_at(text, place) in (ord("…"), ord(".")):
+        return False
+    neighbour: u8 = max(kind_at(text, place - 1), kind_at(text, place + 1))
+    return Kind.HAN <= neighbour <= Kind.KATAKANA  # type: ignore[no-any-return]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_double_quote(code: u32) -> cython.bint:
+    return code in (ord('"'), ord("“"), ord("”"), ord("„"), ord("«"), ord("»"), ord("＂"))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def closes_quote(text: Textp, place: isize, state: cython.pointer[State]) -> cython.bint:
+    """Whether the quote right after a stop belongs to that stop's sentence."""
+    code: u32 = code_at(text, place)
+    if code in (ord("“"), ord("‘"), ord('"')) and kind_at(text, place + 1) > Kind.NEWLINE:
+        return code == ord('"') and state.quoted  # type: ignore[no-any-return]
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_enclosed(text: Textp, start: isize, state: cython.pointer[State]) -> cython.bint:
+    quoted: cython.bint = state.quoted and kind_at(text, start) >= Kind.HAN
+    if not state.brackets and not quoted:
+        return False
+    place: isize
+    for place in range(start, start + REACH):
+        kind: u8 = kind_at(text, place)
+        if kind == Kind.CLOSER or (quoted and is_double_quote(code_at(text, place))):
+            return True
+        if kind in (Kind.OPENER, Kind.EDGE):
+            break
+    return False

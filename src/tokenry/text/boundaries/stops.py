@@ -1,0 +1,63 @@
+"""What the characters around a gap settle without the classifier."""
+
+import cython
+from cython.cimports.tokenry.engine.native import isize, u8, u32
+from cython.cimports.tokenry.engine.trie import Cursor, descend
+from cython.cimports.tokenry.text.boundaries.characters import PLAIN, Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.layout import marker_end
+from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
+
+
+def may_end(text: Textp, gap: Gapp) -> cython.bint:
+    before: u8 = kind_at(text, gap.end - 1)
+    after: u8 = kind_at(text, gap.next)
+    if after in (Kind.PAUSE, Kind.CLOSER, Kind.FULL_STOP) or before == Kind.OPENER:
+        return False
+    if gap.end - gap.start <= 4 and marker_end(text, gap.start) == gap.end:
+        return False
+    if before in (Kind.STOP, Kind.FULL_STOP):
+        return True
+    # As in `"Stop!" she said` and `Thank you, Ann`.
+    if after == Kind.LOWER or code_at(text, gap.end - 1) == ord(","):
+        return False
+    if after < Kind.DIGIT and kind_at(text, gap.next + 1) == Kind.LOWER:
+        return False
+    if PLAIN >> before & 1 or (before == Kind.UPPER and kind_at(text, gap.end - 2) != before):
+        return after < Kind.UPPER  # type: ignore[no-any-return]
+    return after < Kind.LOWER or before in (Kind.QUOTE, Kind.CLOSER)
+
+
+def is_plain_stop(lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.bint:
+    """Whether an ordinary word and a stop come before the gap, and a capital after it."""
+    quoted: cython.bint = kind_at(text, gap.end - 1) == Kind.QUOTE
+    place: isize = gap.end - 1 - quoted
+    stop: u32 = code_at(text, place)
+    if stop != ord(".") and (quoted or stop not in (ord("?"), ord("!"))):
+        return False
+    if kind_at(text, gap.next + (kind_at(text, gap.next) == Kind.QUOTE)) != Kind.UPPER:
+        return False
+    cursor: Cursor = lexicon.endings.root
+    listed: cython.bint = True
+    letters: isize = 0
+    while listed or letters < 3:
+        place -= 1
+        kind: u8 = kind_at(text, place)
+        if kind < Kind.UPPER and kind != Kind.MARK:
+            return letters > 1 and kind <= Kind.NEWLINE and not (listed and cursor.value >= 0)
+        if kind != Kind.MARK:
+            if kind != Kind.LOWER and letters < 3:
+                return False
+            code: u32 = reading(lexicon, code_at(text, place))
+            listed = listed and descend(lexicon.endings, cython.address(cursor), code)
+            letters += 1
+    return True
+
+
+def is_usual(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether a stop, perhaps in quotes or brackets, is followed by no small letter."""
+    place: isize = gap.end - 1
+    while place > gap.end - 4 and kind_at(text, place) in (Kind.QUOTE, Kind.CLOSER, Kind.SPACE):
+        place -= 1
+    stopped: cython.bint = kind_at(text, place) in (Kind.STOP, Kind.FULL_STOP)
+    return stopped and kind_at(text, gap.next) != Kind.LOWER

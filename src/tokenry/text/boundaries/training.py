@@ -1,0 +1,81 @@
+"""Training a boundary model on sentences whose words are known."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text import conllu
+from tokenry.text.boundaries.classifier import Learner
+from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.model import BoundaryModel, Unit, shipped
+from tokenry.text.boundaries.passages import passages
+from tokenry.text.boundaries.sentence_ends import SentenceEnds
+from tokenry.text.boundaries.word_ends import WordEnds
+from tokenry.text.words.scanners import language_code
+
+File = str | os.PathLike[str]
+
+_PARAGRAPH = 50  # sentences
+
+
+def train_boundaries(
+    files: File | Iterable[File], unit: Unit = "sentences", language: str | None = "en"
+) -> BoundaryModel:
+    """Learn from CoNLL-U where sentences end, or where words do in a script without spaces.
+
+    Training starts from the shipped model for the unit and the script, if there is one. Pass the
+    result to `sentences` or `words` as `model`. `language` matters only to sentences.
+    """
+    if unit not in ("sentences", "words"):
+        raise ArgumentError(f"unit must be 'sentences' or 'words', not {unit!r:.60}")
+    code = language_code(language) or "und"
+    sentences = [sentence for file in _listed(files) for sentence in conllu.read(file)]
+    script = _script(sentences)
+    if unit == "sentences":
+        start = replace(shipped("sentences"), language=code)
+    else:
+        start = shipped(script) if script else BoundaryModel("words")
+    separator = "" if script in ("zh", "ja") else " "
+    groups = conllu.paragraphs(sentences, _PARAGRAPH)
+    return fit(start, {code: (conllu.join(group, separator) for group in groups)})
+
+
+def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -> BoundaryModel:
+    """Train a model further, on the paragraphs of each language."""
+    lexicon, learner = Lexicon(start), Learner(start.weights)
+    for language, paragraphs in texts.items():
+        sentence_ends = SentenceEnds(lexicon, learner, language)
+        word_ends = WordEnds(lexicon, learner)
+        for text, sentences, tokens, _ in paragraphs:
+            if start.unit == "sentences":
+                learner.expect(len(text), (end for _, end in sentences))
+                sentence_ends.split(text)
+            else:
+                learner.expect(len(text), (place for span in tokens for place in span))
+                word_ends.mark(text, 0, len(text), bytearray(len(text) + 1))
+    if not len(learner):
+        wanted = "several sentences" if start.unit == "sentences" else "a script without spaces"
+        raise ArgumentError(f"the files hold nothing to learn from; they must have {wanted}")
+    return replace(start, weights=learner.fit())
+
+
+def _listed(files: File | Iterable[File]) -> list[File]:
+    many = isinstance(files, Iterable) and not isinstance(files, str)
+    found = list(files) if many else [files]  # type: ignore[arg-type]
+    if not all(isinstance(file, str | os.PathLike) for file in found):
+        raise ArgumentTypeError("files must be the path of a CoNLL-U file, or a list of such paths")
+    return found  # type: ignore[return-value]
+
+
+def _script(sentences: list[conllu.Sentence]) -> str:
+    """The shipped model of words that suits most of the text; "" if none does."""
+    sizes = Counter({"": 0})
+    for sentence in sentences:
+        sizes[""] += len(sentence.text)
+        for start, end, language in passages(sentence.text):
+            sizes[""] -= end - start
+            sizes[language] += end - start
+    return sizes.most_common(1)[0][0]

@@ -1,0 +1,62 @@
+"""Splits text into sentences."""
+
+from functools import lru_cache
+from typing import Any
+
+from tokenry.text.boundaries.classifier import Classifier
+from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
+from tokenry.text.boundaries.sentence_ends import SentenceEnds
+from tokenry.text.matches import require_str
+from tokenry.text.words.scanners import language_code
+
+
+def sentences(
+    text: str, language: str | None = "en", *, model: BoundaryModel | None = None
+) -> list[str]:
+    """The sentences of a text, as they are written, without the spaces between them.
+
+    A blank line ends a sentence, and a single line break does not. `language` is a code such as
+    "de"; `model` is one of your own, from `train_boundaries`.
+
+    >>> sentences("Dr. Rao came at 5 p.m. on Monday. Was she late?")
+    ['Dr. Rao came at 5 p.m. on Monday.', 'Was she late?']
+    """
+    return _split(text, language, model, True)
+
+
+def sentence_spans(
+    text: str, language: str | None = "en", *, model: BoundaryModel | None = None
+) -> list[tuple[int, int]]:
+    """The start and end in `text` of each of its `sentences`.
+
+    >>> sentence_spans("他来了。我走了。")
+    [(0, 4), (4, 8)]
+    """
+    return _split(text, language, model, False)
+
+
+def _split(
+    text: str, language: str | None, model: BoundaryModel | None, as_text: bool
+) -> list[Any]:
+    if type(text) is not str:
+        require_str(text)
+        text = str.__str__(text)
+    try:
+        splitter = _prepared(language, model)
+    except TypeError:  # an argument cannot be remembered, so it is wrong: have it named
+        splitter = _prepared.__wrapped__(language, model)
+    return splitter.split(text, as_text)
+
+
+@lru_cache(maxsize=32)
+def _prepared(language: str | None, model: BoundaryModel | None) -> SentenceEnds:
+    code = language_code(language)
+    if model is None:
+        return SentenceEnds(*_compiled(shipped("sentences")), code or "", shortcut=True)
+    return SentenceEnds(*_compiled(checked(model, "sentences")), model.language or code or "")
+
+
+@lru_cache(maxsize=8)
+def _compiled(model: BoundaryModel) -> tuple[Lexicon, Classifier]:
+    return Lexicon(model), Classifier(model.weights)

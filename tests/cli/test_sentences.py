@@ -1,0 +1,25 @@
+import json
+
+from tokenry.text import conllu
+
+
+def test_a_wrapped_sentence_is_written_on_one_line(run):
+    text = "\ufeffIt rained\r\n  all day. We left.\r\n"
+    assert run("sentences", input=text.encode()).stdout == "It rained all day.\nWe left.\n"
+
+
+def test_spans_index_a_long_document(run):
+    text = "Dr. Rao is\nhere. We can begin now. " * 80_000
+    rows = list(map(json.loads, run("sentences", "--json", input=text).stdout.splitlines()))
+    assert [row["text"] for row in rows] == ["Dr. Rao is\nhere.", "We can begin now."] * 80_000
+    assert all(text[row["start"] : row["end"]] == row["text"] for row in rows)
+
+
+def test_conllu_holds_the_words(run):
+    lines = run("sentences", "--conllu", "--text", "Go on. I can't.").stdout.splitlines()
+    found = [[text[a:b] for a, b in tokens] for text, tokens, *_ in conllu.parse(lines)]
+    assert found == [["Go", "on", "."], ["I", "ca", "n't", "."]]
+
+
+def test_a_missing_model_is_named(refusal):
+    assert "'absent'" in refusal("sentences", "--model", "absent", "--text", "a")

@@ -1,0 +1,106 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tokenry
+from benchmarks import treebanks
+from benchmarks.fetch import UnavailableError
+
+CASES = [
+    ("en", "Tokenizers convert text. |They are essential in NLP."),
+    ("en", "It was the Ph.D.'s job."),
+    ("en", "Mrs. Patel met Prof. Adams on Oct. 3 at noon. |They talked."),
+    ("en", "R. L. Stevenson wrote it. |See fig. 2 for the map."),
+    ("en", '"Are you there?" she called. |"I am here." |The door opened.'),
+    ("en", "The café is shut. |Émile didn't know. |Thank you, Dobbin."),
+    ("en", "Steps:\n|1. Open the box.\n|2. Take it out"),
+    ("en", "Shopping\n|- milk\n|- eggs"),
+    ("en", "It was then\n- or so he says - that it fell."),
+    ("en", "A heading\n \n|and a paragraph"),
+    ("de", "Am 9. November fiel die Mauer. |Das gilt z. B. für Berlin."),
+    ("es", "La Sra. Ruiz llegó. |¿Dónde está? |¡Aquí!"),
+    ("fr", "« Tu viens ? » demanda-t-elle. |M. Blanc se leva."),
+    ("hi", "वह घर गया। |उसने कहा, “ठीक है।” |फिर सो गया।"),
+    ("zh", "今天下雨。|她说：“别出门。”|我们留在家里！"),
+    ("ja", "雨が降った。|「帰ろう。」と母が言った。"),
+    (None, "ሰላም ነው። |ደህና ነኝ።"),
+]
+
+
+@pytest.mark.parametrize(("language", "marked"), CASES)
+def test_sentences_end_at_the_marks(language, marked):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    assert tokenry.sentences(marked.replace("|", ""), language) == expected
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text.replace("'", "’").replace('" ', "” ").replace('"', "“"),
+    ],
+)
+def test_other_forms_of_a_text_have_the_same_boundaries(change):
+    for language, marked in CASES:
+        found = tokenry.sentences(change(marked.replace("|", "")), language)
+        assert found == [change(sentence).strip() for sentence in marked.split("|")]
+
+
+@pytest.mark.parametrize("width", [12, 30, 72])
+def test_wrapping_changes_nothing(width):
+    text = " ".join(marked.replace("|", "") for _, marked in CASES[:6])
+    wrapped = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+    assert tokenry.sentence_spans(wrapped) == tokenry.sentence_spans(text)
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text('aB1.!。”"(「)- \n\r\u0301语と😀\ud800'))
+def test_sentences_hold_all_but_the_spaces(text):
+    found = tokenry.sentences(text)
+    assert found == [text[start:end] for start, end in tokenry.sentence_spans(text)]
+    assert all(sentence and sentence == sentence.strip() for sentence in found)
+    assert "".join("".join(found).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("unit", [".", ". ", "(。", "a.b/", "\n- ", "\u0301. A", " "])
+def test_long_runs_are_split_to_their_end(unit):
+    text = unit * 200_000 + "x"
+    assert tokenry.sentence_spans(text)[-1][1] == len(text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"text": b"a"}, "decode it first"),
+        ({"text": "a", "language": "english"}, "a code such as"),
+        ({"text": "a", "language": ["en"]}, "a code such as"),
+        ({"text": "a", "model": "file"}, "load_boundaries"),
+    ],
+)
+def test_wrong_arguments_are_named(arguments, message):
+    with pytest.raises(tokenry.TokenryError, match=message):
+        tokenry.sentences(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("unit", "language", "least"),
+    [
+        *(
+            ("sentences", *goal)
+            for goal in {"en": 86, "de": 86, "es": 95, "zh": 98, "ja": 98}.items()
+        ),
+        *(("words", *goal) for goal in {"zh": 87, "ja": 95, "th": 87}.items()),
+    ],
+)
+def test_shipped_models_reach_their_goals_on_unseen_text(unit, language, least):
+    try:
+        paragraphs = treebanks.held_out(language)
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    split = tokenry.word_spans if unit == "words" else tokenry.sentence_spans
+    assert treebanks.f1(paragraphs, unit, lambda text: split(text, language)) >= least
