@@ -16,6 +16,7 @@ _ALGORITHMS = {
     models.BPE: "bpe",
     models.WordPiece: "wordpiece",
     models.Unigram: "unigram",
+    models.Entropy: "entropy",
     models.WordLevel: "word",
 }
 _INHERITED = PIPELINE_OPTIONS | {

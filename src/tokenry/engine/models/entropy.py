@@ -4,7 +4,7 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import Model
 from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, Tokens
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u32p, u64p
+from cython.cimports.tokenry.engine.native import i32, isize, u8, u32p
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work, emit
@@ -40,9 +40,9 @@ class Entropy(Model):
         longest = max(map(len, filter(None, texts)), default=0)
         require(longest <= MAX_LENGTH, f"a token is over {MAX_LENGTH} characters long")
         self.texts, self.conquers = texts, spec.strategy == "conquer"
-        self.tokens, self.counts, self.choices = Tokens(), Buffer(8), Buffer(cython.sizeof(Part))
-        self.tokens.trie, self.tokens.most = Trie(texts), int(max(spec.weights))
-        self.tokens.counts = cython.cast(u64p, self.counts.fill(len(texts), 0))
+        self.counts, self.choices = Buffer(8), Buffer(cython.sizeof(Part))
+        self.counts.fill(len(texts), 0)
+        self.tokens = Tokens(Trie(texts), self.counts, int(max(spec.weights)))
         for id, count in enumerate(spec.weights):
             self.tokens.counts[id] = max(int(count), 1)
         choices: Parts = cython.cast(Parts, self.choices.fill(len(texts), 0))

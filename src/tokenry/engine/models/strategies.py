@@ -4,8 +4,8 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.heap import add_key, take_least
 from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, entropy
-from cython.cimports.tokenry.engine.native import i32, isize, u32, u64
-from cython.cimports.tokenry.engine.trie import Cursor, descend
+from cython.cimports.tokenry.engine.native import i32, isize, u32, u64, u64p
+from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 
 
 @cython.cclass
@@ -14,6 +14,11 @@ class Tokens:
 
     `most` is the largest count. With `counts_joins`, `conquer` counts each token that it joins.
     """
+
+    def __init__(self, trie: Trie, counts: Buffer, most: u64) -> None:
+        """The caller keeps `counts` alive."""
+        self.trie, self.most, self.counts_joins = trie, most, False
+        self.counts = cython.cast(u64p, counts.data)
 
     def match(self, chars: cython.p_const_uint, left: isize, rolls_back: cython.bint) -> Part:
         """The longest token that starts here or, rolling back, the one of highest entropy."""

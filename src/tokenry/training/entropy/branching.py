@@ -33,7 +33,8 @@ def boundaries(contexts: Network, text: str) -> Any:
 
 def _levels(parents: Any) -> list[Any]:
     """The indexes of the strings of one letter, of two, and so on."""
-    levels, members = [], np.arange(len(parents)) == 0
+    levels: list[Any] = []
+    members = np.arange(len(parents)) == 0
     while len(levels) < 2 or members.any():
         members = members[parents]
         members[0] = False

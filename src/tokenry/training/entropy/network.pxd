@@ -8,6 +8,7 @@ cdef struct Link:
     u32 letter
 
 ctypedef Link* Links
+ctypedef Cursor* Cursors
 
 
 cdef class Network(Tokens):

@@ -7,13 +7,17 @@ import cython
 import numpy as np
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Tokens
-from cython.cimports.tokenry.engine.native import isize, u32, u64p
+from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u64, u64p
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
-from cython.cimports.tokenry.training.entropy.network import Link, Links, extend, letters_of
+from cython.cimports.tokenry.training.entropy.network import (
+    Cursors,
+    Link,
+    Links,
+    extend,
+    letters_of,
+)
 
 from tokenry.spec.base import require
-
-Cursors = cython.typedef(cython.pointer[Cursor])
 
 # One string: the index of the string that it extends, its last letter, and its count.
 ROW = np.dtype([("parent", "<u4"), ("letter", "<u4"), ("count", "<u8")])
@@ -51,7 +55,7 @@ class Network(Tokens):
         cursors: Cursors = cython.cast(Cursors, memory.fill(len(self), 0))
         links: Links = cython.cast(Links, self.links.data)
         result = np.zeros(len(self), np.int32)
-        found: cython.int[::1] = result
+        found: i32[::1] = result
         at: isize
         for at in range(1, len(self)):
             cursors[at] = cursors[links[at].parent]
@@ -63,7 +67,7 @@ class Network(Tokens):
                 cursors[at].children = 0
         return result
 
-    def count_between(self, text: str, cuts: cython.const[cython.uchar][::1]) -> None:
+    def count_between(self, text: str, cuts: u8[::1]) -> None:
         """Count the stretches of the lines of a text. One ends before each place that is a cut."""
         wide: bytes = text.encode("utf-32")
         chars: cython.p_uint = letters_of(wide)
@@ -128,8 +132,8 @@ def read_rows(data: bytes) -> Any:
 
 def _commonest(rows: Any, size: int) -> Any:
     """At most `size` rows: those with the highest counts, and those on the way to them."""
-    weights = rows["count"].astype(np.int64)
-    weight: cython.longlong[::1] = weights.view(np.longlong)
+    weights = rows["count"].astype(np.uint64)
+    weight: u64[::1] = weights
     parents: u32[::1] = rows["parent"].astype(np.uint32)
     at: isize
     for at in range(len(rows) - 1, 0, -1):
