@@ -1,0 +1,86 @@
+"""Random tokenizers: the plain pipeline against `tokenizers`, and the fast path against that."""
+
+import os
+from random import Random
+
+import pytest
+import tokenizers
+
+from tests.engine import random_specs
+from tokenry import Batch, Tokenizer
+from tokenry.engine.cuts import Cuts
+from tokenry.engine.encoder import Encoder
+from tokenry.engine.lowering import lower
+from tokenry.engine.results import AlignedResult, Result
+from tokenry.formats import tokenizer_json
+
+SEEDS = range(*map(int, os.environ.get("TOKENRY_SEEDS", "0 250").split()))
+
+
+def texts(rng):
+    return ["", *(random_specs.text(rng, rng.choice([1, 2, 5, 20, 60])) for _ in range(40))]
+
+
+def reference_ids(reference, text):
+    try:
+        return reference.encode(text).ids
+    except BaseException as error:  # a panic is no Exception
+        if type(error).__name__ != "PanicException":
+            raise
+        return None
+
+
+def run(encoder, documents, allow_special, result):
+    options = encoder.gates.options(True, allow_special, "skip")
+    batch = Batch.of(encoder.encode_batch(documents, options, 1, result))
+    columns = [batch.ids] if result is Result else [batch.ids, batch.offsets, batch.words]
+    return [
+        [column[start:end].tolist() for column in columns]
+        for start, end in zip(batch.bounds, batch.bounds[1:], strict=False)
+    ]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ids_equal_the_references(seed):
+    rng = Random(seed)
+    file = random_specs.tokenizer_json(rng)
+    tok = Tokenizer(tokenizer_json.read(file.encode()))
+    while "" in lower(tok.spec).normalized.values():  # on an empty token the reference never ends
+        file = random_specs.tokenizer_json(rng)
+        tok = Tokenizer(tokenizer_json.read(file.encode()))
+    reference = tokenizers.Tokenizer.from_str(file)
+    for text in texts(rng):
+        if (expected := reference_ids(reference, text)) is not None:
+            assert tok.encode(text, allow_special=True, on_unknown="skip") == expected, text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_fast_path_equals_the_plain_one(seed):
+    """With a tiny cache, and with options that change while it is warm."""
+    rng = Random(-seed)
+    spec = tokenizer_json.read(random_specs.tokenizer_json(rng).encode())
+    stages, bits = lower(spec), rng.choice([3, 6, 14])
+    plain = Encoder(spec, stages, Cuts.nowhere(), aligned=True)
+    fast = Encoder(spec, stages, stages.cuts(), cache_bits=bits)
+    aligned = Encoder(spec, stages, stages.cuts(inside_pieces=False), aligned=True, cache_bits=bits)
+    documents = [*texts(rng), random_specs.text(rng, 3000)]
+    special = {token.id for token in spec.added if token.special}
+    for allow_special in True, False:
+        expected = run(plain, documents, allow_special, AlignedResult)
+        assert run(aligned, documents, allow_special, AlignedResult) == expected
+        assert run(fast, documents, allow_special, Result) == [row[:1] for row in expected]
+    assert not special & {id for ids, _, _ in expected for id in ids}
+    for document, (ids, offsets, _) in zip(documents, expected, strict=True):
+        assert all(0 <= start <= end <= len(document) for start, end in offsets)
+        assert fast.encode(document, True, False, "skip") == ids
+
+
+@pytest.mark.parametrize("seed", SEEDS[::5])
+def test_a_document_in_parts_has_the_ids_of_the_whole(seed):
+    rng = Random(seed)
+    tok = Tokenizer(tokenizer_json.read(random_specs.tokenizer_json(rng).encode()))
+    text = random_specs.text(rng, 300)
+    ends = sorted(rng.choices(range(len(text)), k=30))
+    parts = [text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
+    ids = [id for part in tok.encode_parts(parts, on_unknown="skip") for id in part]
+    assert ids == tok.encode(text, on_unknown="skip")
