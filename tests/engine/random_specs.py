@@ -56,7 +56,11 @@ def normalizer(rng):
             {"type": "BertNormalizer", **bert},
             {"type": "Strip", **flags(rng, "strip_left", "strip_right")},
             {"type": "Prepend", "prepend": rng.choice(["▁", " ", "ab"])},
-            {"type": "Replace", "pattern": pattern(rng), "content": rng.choice(["", " ", "▁", "ba"])},
+            {
+                "type": "Replace",
+                "pattern": pattern(rng),
+                "content": rng.choice(["", " ", "▁", "ba"]),
+            },
             {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
             {"type": "Precompiled", "precompiled_charsmap": charsmap()},
         ]
@@ -73,7 +77,12 @@ def splitter(rng):
     behavior = rng.choice(BEHAVIORS)
     split = {"type": "Split", "pattern": pattern(rng), "behavior": behavior, **flags(rng, "invert")}
     usual = {"Regex": rng.choice(PATTERNS[:3])}
-    meta = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": scheme, **flags(rng, "split")}
+    meta = {
+        "type": "Metaspace",
+        "replacement": "▁",
+        "prepend_scheme": scheme,
+        **flags(rng, "split"),
+    }
     return rng.choice(
         [
             *({"type": name} for name in plain),
@@ -98,7 +107,9 @@ def text(rng, length):
 
 
 def spell(sample, as_bytes):
-    return "".join(piece for piece, _ in BYTE_LEVEL.pre_tokenize_str(sample)) if as_bytes else sample
+    return (
+        "".join(piece for piece, _ in BYTE_LEVEL.pre_tokenize_str(sample)) if as_bytes else sample
+    )
 
 
 def bpe(rng, samples, alphabet):
@@ -132,13 +143,18 @@ def model(rng, as_bytes):
     samples = [spell(text(rng, 3).replace(" ", rng.choice(" ▁")), as_bytes) for _ in range(40)]
     alphabet = sorted(BYTE_LEVEL.alphabet()) if as_bytes else rng.sample(LETTERS, len(LETTERS) - 4)
     parts = [sample[rng.randrange(len(sample)) :][: rng.randint(1, 4)] for sample in samples]
-    kind = rng.choice(["BPE"] * (9 if as_bytes else 3) + ["Unigram"] * 2 + ["WordPiece", "WordLevel"])
+    kind = rng.choice(
+        ["BPE"] * (9 if as_bytes else 3) + ["Unigram"] * 2 + ["WordPiece", "WordLevel"]
+    )
     tokens, fields = [*alphabet, *parts], {"type": kind, "unk_token": "<unk>"}
     if kind == "BPE":
         tokens, fields = bpe(rng, samples, alphabet)
     if kind == "WordPiece":
         tokens += ["##" + token for token in tokens]
-        fields |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": rng.randint(3, 20)}
+        fields |= {
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": rng.randint(3, 20),
+        }
     if kind in ("BPE", "Unigram") and rng.random() < 0.3:
         tokens += [f"<0x{byte:02X}>" for byte in range(rng.choice([256, 256, 230]))]
         fields["byte_fallback"] = True

@@ -57,18 +57,21 @@ def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
 
 
 def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
-    """Raise unless every merge names three tokens and has a rank that fits in 31 bits."""
+    """Raise unless every merge names three tokens and has a rank of at most MAX_RANK."""
     if len(merges) % MERGE_SIZE:
         raise FormatError(f"packed merges take {MERGE_SIZE} bytes each, not {len(merges)} in all")
     numbers: cython.p_uint = cython.cast(cython.p_uint, cython.cast(cython.p_char, merges))
     size: cython.Py_ssize_t = len(tokens)
+    most: cython.Py_ssize_t = MAX_RANK
+    gaps = bytes([token is None for token in tokens])  # small enough for the processor's cache
+    is_gap: cython.p_uchar = gaps
     i: cython.Py_ssize_t
     for i in range(len(merges) // 4):
         number: cython.Py_ssize_t = numbers[i]
         if i % 4 == 3:
-            if number >> 31:
+            if number > most:
                 raise FormatError(f"merge {i // 4 + 1} has the rank {number}, past {MAX_RANK}")
-        elif number >= size or tokens[number] is None:
+        elif number >= size or is_gap[number]:
             raise FormatError(f"merge {i // 4 + 1} has the id {number}, which no token has")
 
 

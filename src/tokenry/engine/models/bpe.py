@@ -33,7 +33,7 @@ class BPE(Model):
         super().__init__(spec, spec.byte_fallback)
         letters = (id for id, token in enumerate(spec.tokens) if token and len(token) == 1)
         self.pairs = Pairs(spec.merges, next(letters, 0))
-        self.lexicon = Lexicon(0)
+        self.lexicon = Lexicon([], [], special)
         self.fuse_unk = spec.fuse_unk
         self.guarded = self.merges_any(spec, special)
 
@@ -59,14 +59,7 @@ class BPE(Model):
         ids: list[int] = [id for id, text in enumerate(texts) if text]
         if not ignore_merges:
             ids = [] if self.guarded else self.survey(texts, ids)
-        self.lexicon = Lexicon(len(ids))
-        work: Work = Work()
-        for id in ids:
-            work.clear()
-            work.add_bytes(texts[id], False)
-            self.lexicon.add(
-                cython.cast(u32p, work.chars.data), work.chars.length, id, id in special
-            )
+        self.lexicon = Lexicon(texts, ids, special)
 
     def survey(self, texts: list[bytes | None], ids: list[int]) -> list[int]:
         """Those of `ids` whose own text merges into that one token."""

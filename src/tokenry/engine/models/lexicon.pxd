@@ -17,7 +17,6 @@ cdef class Lexicon:
     cdef int shift
     cdef u32 mask
     cdef isize longest
-    cdef int add(self, const u32* chars, isize length, i32 id, bint special) except -1 nogil
 
 
 cdef inline u64 hash_word(const u32* chars, isize length) noexcept nogil:

@@ -37,6 +37,7 @@ cdef struct Query:
     u32* joined
 
 ctypedef Merge* Merges
+ctypedef Slot* Slots
 ctypedef Query* Queries
 
 
@@ -44,7 +45,7 @@ cdef class Pairs:
     cdef Buffer bucket_memory, slot_memory, direct_memory
     cdef Table table
     cdef bint build(self, const Merge* merges, isize count) except -1
-    cdef bint place(self, const Merge* merges, u32* members, isize count, unsigned char* taken)
+    cdef bint place(self, Slot* members, isize count, unsigned char* taken)
 
 
 cdef void answer(const Table* pairs, Query* queries, isize count) noexcept nogil

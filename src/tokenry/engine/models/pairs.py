@@ -8,7 +8,7 @@ that was chosen to send each of them to a slot of its own ("hash and displace").
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.models.pairs import (
     DIRECT,
     NO_RANK,
@@ -19,6 +19,7 @@ from cython.cimports.tokenry.engine.models.pairs import (
     Queries,
     Query,
     Slot,
+    Slots,
     Table,
     bucket_of,
     filter_bit,
@@ -37,7 +38,7 @@ class Pairs:
         count: isize = len(packed) // cython.sizeof(Merge)
         self.bucket_memory, self.slot_memory = Buffer(4), Buffer(cython.sizeof(Slot))
         table.bucket_count = count * 2 // 5 + 1
-        table.slot_count = count * 5 // 4 + 8
+        table.slot_count = count * 3 // 2 + 8
         table.seed = 0
         while not self.build(merges, count):
             table.seed = table.seed * 0x5851F42D4C957F2D + 1
@@ -60,14 +61,12 @@ class Pairs:
     def build(self, merges: cython.pointer[cython.const[Merge]], count: isize) -> cython.bint:
         table: cython.pointer[Table] = cython.address(self.table)
         table.buckets = cython.cast(u32p, self.bucket_memory.fill(table.bucket_count, 0))
-        table.slots = cython.cast(
-            cython.pointer[Slot], self.slot_memory.fill(table.slot_count + 1, 0xFF)
-        )
+        table.slots = cython.cast(Slots, self.slot_memory.fill(table.slot_count + 1, 0xFF))
         start_memory: Buffer = Buffer(4)
-        order_memory: Buffer = Buffer(4)
+        sorted_memory: Buffer = Buffer(cython.sizeof(Slot))
         taken_memory: Buffer = Buffer(1)
         starts: u32p = cython.cast(u32p, start_memory.fill(table.bucket_count + 1, 0))
-        order: u32p = cython.cast(u32p, order_memory.fill(count, 0))
+        ordered: Slots = cython.cast(Slots, room(sorted_memory, count))
         taken: u8p = cython.cast(u8p, taken_memory.fill(table.slot_count + 1, 0))
 
         # A counting sort by bucket, which leaves each bucket's merges last first.
@@ -80,36 +79,31 @@ class Pairs:
             largest = max(largest, starts[bucket] - (starts[bucket - 1] if bucket else 0))
             starts[bucket + 1] += starts[bucket]
         for index in range(count):
-            bucket = bucket_of(table, hash_pair(table, merges[index].left, merges[index].right))
+            hash: u64 = hash_pair(table, merges[index].left, merges[index].right)
+            bucket = bucket_of(table, hash)
             starts[bucket] -= 1
-            order[starts[bucket]] = index
+            ordered[starts[bucket]] = Slot(
+                hash, merges[index].joined, merges[index].rank + RANK_BIAS
+            )
 
         wanted: isize
         # Large buckets are the hardest to place, so they go first, while the table is empty.
         for wanted in range(min(largest, 8), 0, -1):
             for bucket in range(table.bucket_count):
                 size: isize = starts[bucket + 1] - starts[bucket]
-                if min(size, 8) == wanted and not self.place(
-                    merges, order + starts[bucket], size, taken
-                ):
+                if min(size, 8) == wanted and not self.place(ordered + starts[bucket], size, taken):
                     return False
         return True
 
-    def place(
-        self, merges: cython.pointer[cython.const[Merge]], members: u32p, count: isize, taken: u8p
-    ) -> cython.bint:
-        """Find the pilot of one bucket. Of copies of a pair, the first in `members` counts."""
+    def place(self, members: Slots, count: isize, taken: u8p) -> cython.bint:
+        """Find the pilot of one bucket. Of copies of a pair, the first counts."""
         table: cython.pointer[Table] = cython.address(self.table)
-        hashes = cython.declare(u64[64])
-        kept: isize = 0
+        kept: isize = 1
         index: isize
-        for index in range(count):
-            hashes[kept] = hash_pair(
-                table, merges[members[index]].left, merges[members[index]].right
-            )
+        for index in range(1, count):
             members[kept] = members[index]
             copy: isize = 0
-            while hashes[copy] != hashes[kept]:
+            while members[copy].hash != members[kept].hash:
                 copy += 1
             kept += copy == kept
             if kept == 64:
@@ -117,18 +111,17 @@ class Pairs:
         pilot: u32
         for pilot in range(0x10000):
             placed: isize = 0
-            while placed < kept and not taken[slot_of(table, hashes[placed], pilot)]:
-                taken[slot_of(table, hashes[placed], pilot)] = True
+            while placed < kept and not taken[slot_of(table, members[placed].hash, pilot)]:
+                taken[slot_of(table, members[placed].hash, pilot)] = True
                 placed += 1
             if placed == kept:
                 for index in range(kept):
-                    merge: Merge = merges[members[index]]
-                    slot: Slot = Slot(hashes[index], merge.joined, merge.rank + RANK_BIAS)
-                    table.slots[slot_of(table, hashes[index], pilot)] = slot
-                    table.buckets[bucket_of(table, hashes[0])] |= pilot | filter_bit(hashes[index])
+                    hash: u64 = members[index].hash
+                    table.slots[slot_of(table, hash, pilot)] = members[index]
+                    table.buckets[bucket_of(table, hash)] |= pilot | filter_bit(hash)
                 return True
             for index in range(placed):
-                taken[slot_of(table, hashes[index], pilot)] = False
+                taken[slot_of(table, members[index].hash, pilot)] = False
         return False
 
 
@@ -143,14 +136,12 @@ def answer(
         bucket: u32 = cython.cast(u32p, queries[index].address)[0]
         # Most absent pairs fail the filter and get the empty slot 0, which stays in the cache.
         passes: u32 = -cython.cast(u32, bucket & filter_bit(hash) != 0)
-        slot: cython.pointer[Slot] = table.slots + (
-            slot_of(cython.address(table), hash, bucket & 0xFFFF) & passes
-        )
+        slot: Slots = table.slots + (slot_of(cython.address(table), hash, bucket & 0xFFFF) & passes)
         queries[index].address = slot
         prefetch(slot)
     for index in range(count):
         query: Query = queries[index]
-        slot = cython.cast(cython.pointer[Slot], query.address)
+        slot = cython.cast(Slots, query.address)
         absent: u32 = -cython.cast(u32, slot.hash != query.hash)
         query.joined[0] = slot.joined
         query.key[0] |= cython.cast(u64, (slot.rank | absent) & NO_RANK) << 32
