@@ -7,6 +7,8 @@ SHOWN = 2000  # tokens in a notebook's cell
 HUES = (210, 40, 140, 330, 265)
 
 _HIDDEN = [(0x80, 0xA0), (0x2028, 0x202F), (0x2066, 0x206A), (0xD800, 0xE000)]
+_PICTURES = {point: chr(0x2400 + point) for point in range(0x20)} | {0x7F: "␡"}
+_PICTURES |= {point: f"\\u{point:04x}" for span in _HIDDEN for point in range(*span)}
 
 
 def readable(text: str) -> str:
@@ -15,21 +17,12 @@ def readable(text: str) -> str:
     >>> readable("a\\x1b[2J\\n")
     'a␛[2J␊'
     """
-    return "".join(map(_picture, text))
+    return text.translate(_PICTURES)
 
 
 def spaced(text: str) -> str:
     """As `readable`, and a space shows too."""
     return readable(text).replace(" ", "␣")
-
-
-def _picture(character: str) -> str:
-    point = ord(character)
-    if point < 0x7F:
-        return chr(0x2400 + point) if point < 0x20 else character
-    if any(low <= point < high for low, high in _HIDDEN):
-        return f"\\u{point:04x}"
-    return "␡" if point == 0x7F else character
 
 
 def tokens_html(tokens: Sequence[Any]) -> str:

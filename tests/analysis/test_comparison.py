@@ -55,6 +55,12 @@ def test_morphemes_are_scored_by_boundary(small, tmp_path):
     assert only(small, ["the"], morphemes=gold).total.morpheme_f1 == 2 * 2 / (3 + 2)
 
 
+def test_a_language_brings_its_analyser(small):
+    """Of cat-s and dog-s, the tokenizer cuts only the first."""
+    assert only(small, ["cats dogs cats"], language="en").total.morpheme_f1 == 2 * 1 / (1 + 2)
+    assert only(small, ["cats"], language="de").total.morpheme_f1 is None
+
+
 def test_costs_are_those_of_petrov_et_al(real, udhr):
     files = [corpora.DATA / "parallel" / "flores" / f"{name}.txt" for name in PETROV]
     found = tokenry.compare([real("gpt2"), real("cl100k-json"), real("xlmr")], files, parallel=True)
@@ -74,6 +80,7 @@ def test_the_default_text_is_the_declaration(real, gpt2, bert):
     assert costs.languages == {name: count / counts["Tamil"] for name, count in counts.items()}
     gaps = sum(abs(a - b) for a, b in product(counts.values(), repeat=2))
     assert costs.gini == pytest.approx(gaps / (2 * len(counts) * sum(counts.values())))
+    assert 0 < found.tokenizers["gpt2"].texts["Tamil"].morpheme_f1 < 1
     assert "United Nations" in str(found)
 
 

@@ -6,12 +6,31 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from tokenry.analysis.characters import scripts_in
+from tokenry.analysis.measures import Sample
 from tokenry.corpus import Reading, documents
 from tokenry.errors import ArgumentError, FormatError
+from tokenry.text.morphology import morphemes
 from tokenry.tokenizer import Tokenizer
 
 Gold = Mapping[str, Sequence[str]] | os.PathLike[str] | str
 Cuts = dict[str, set[int]]  # the places inside each word where a morpheme starts
+
+SCRIPTS = {"en": "Latin", "ta": "Tamil"}  # of the languages that have an analyser
+MOST_WORDS, LONGEST_WORD = 2000, 40
+
+
+def analyse(sample: Sample, language: str, cuts: Cuts) -> None:
+    """Add the analyser's cuts of a text's first distinct words in that language's script."""
+    text = "".join(sample.texts)
+    for start, end in zip(*sample.words, strict=True):
+        if len(cuts) >= MOST_WORDS:
+            return
+        word = text[start:end]
+        if word in cuts or len(word) > LONGEST_WORD or word.split() != [word]:
+            continue
+        if scripts_in(word) == {SCRIPTS[language]}:
+            cuts[word] = {part.start for part in morphemes(word, language)} - {0, len(word)}
 
 
 def gold_cuts(gold: Gold) -> Cuts:

@@ -1,7 +1,7 @@
 """`compare`: several tokenizers over several texts, with each language's cost."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tokenry.analysis import agreement, fairness
 from tokenry.analysis.fairness import Costs
 from tokenry.analysis.measures import HEADINGS, Measures, Meter, Sample
-from tokenry.analysis.reading import reading_of
+from tokenry.analysis.reading import Passages, reading_of
 from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.reports.sections import shown
 from tokenry.analysis.texts import Texts, named_passages
@@ -19,6 +19,8 @@ from tokenry.corpus import Reading
 from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError
 from tokenry.text.words import WordSplitter
+from tokenry.text.words.scanners import language_code
+from tokenry.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ def compare(
 
     `texts` is a source, in which each file is a text, or a source for each name. With `group_by`,
     each value of that field is a text. `parallel` texts hold the same content line by line, and
-    get a cost against `baseline`. `morphemes` gives words' true morphemes, as a dict or a file.
+    get a cost against `baseline`. Morphemes come from the analyser of `language`, or from
+    `morphemes`: a dict or a file of each word's.
 
     >>> found = compare(["openai-community/gpt2"], ["Hello world"])
     >>> found.tokenizers["openai-community/gpt2"].total.bytes_per_token
@@ -120,16 +123,16 @@ def compare(
     if parallel and options.separator is None:
         options = replace(options, lines=True)
     gold = None if morphemes is None else agreement.gold_cuts(morphemes)
-    splitter = WordSplitter(language, keep_clitics=True)
-    meters = defaultdict[str, list[Meter]](lambda: list(map(Meter, named.values())))
-    for text, batch in named_passages(texts, options, group_by, progress):
-        sample = Sample(
-            [t for t in batch.texts if t.strip()] if parallel else batch.texts, splitter
-        )
-        for meter in meters[text]:
-            meter.add(sample, batch.continues)
-    if not any(row[0].sums["bytes"] for row in meters.values()):
-        raise ArgumentError("there is no text to compare the tokenizers on")
+    batches = named_passages(texts, options, group_by, progress)
+    if parallel:
+        batches = ((text, batch.without_blanks()) for text, batch in batches)
+
+    def analysed(text: str) -> str | None:
+        if gold:
+            return None
+        return {"English": "en", "Tamil": "ta"}.get(text) if credit else language_code(language)
+
+    meters = _measure(batches, list(named.values()), language, analysed)
     if parallel:
         baseline = fairness.find_baseline(baseline, meters)
         fairness.check_aligned({t: row[0].sums["documents"] for t, row in meters.items()}, baseline)
@@ -138,6 +141,30 @@ def compare(
         for column, name in enumerate(named)
     }
     return Comparison(results, baseline, credit)
+
+
+def _measure(
+    batches: Iterable[tuple[str, Passages]],
+    tokenizers: list[Tokenizer],
+    language: str | None,
+    analysed: Callable[[str], str | None],
+) -> dict[str, list[Meter]]:
+    """A meter for each text and tokenizer. `analysed` gives the language of a text's morphemes."""
+    splitter = WordSplitter(language, keep_clitics=True)
+    meters = defaultdict[str, list[Meter]](lambda: list(map(Meter, tokenizers)))
+    cuts = defaultdict[str, agreement.Cuts](dict)
+    for text, batch in batches:
+        sample = Sample(batch.texts, splitter)
+        for meter in meters[text]:
+            meter.add(sample, batch.continues)
+        if (code := analysed(text)) in agreement.SCRIPTS:
+            agreement.analyse(sample, str(code), cuts[text])
+    if not any(row[0].sums["bytes"] for row in meters.values()):
+        raise ArgumentError("there is no text to compare the tokenizers on")
+    for text, words in cuts.items():
+        for meter in meters[text]:
+            meter.sums.update(agreement.agreement(meter.tokenizer, words))
+    return meters
 
 
 def _result(meters: dict[str, Meter], baseline: str | None, gold: agreement.Cuts | None) -> Result:

@@ -18,6 +18,9 @@ class Passages(NamedTuple):
     texts: list[str]
     continues: bool = False
 
+    def without_blanks(self) -> "Passages":
+        return self._replace(texts=[text for text in self.texts if text.strip()])
+
     def with_lf(self) -> list[str]:
         return [text.replace("\r\n", "\n") for text in self.texts]
 

@@ -1,5 +1,7 @@
 """`tokenry serve`: the viewer, on this machine."""
 
+from importlib.util import find_spec
+
 import click
 
 from tokenry import Tokenizer
@@ -17,9 +19,8 @@ def serve(tokenizers: dict[str, Tokenizer], port: int) -> None:
     \b
     tokenry serve -t o200k_base -t google-bert/bert-base-uncased
     """
-    try:
-        from tokenry.viewer import app
-    except ModuleNotFoundError as error:
-        advice = "pip install 'tokenry[viewer]'"
-        raise click.ClickException(f"the viewer needs {error.name}: {advice}") from None
+    if not (find_spec("starlette") and find_spec("uvicorn")):
+        raise click.ClickException("the viewer needs more packages: pip install 'tokenry[viewer]'")
+    from tokenry.viewer import app
+
     app.serve(tokenizers, port, lambda url: click.echo(f"Open {url} (Ctrl+C stops the viewer)"))

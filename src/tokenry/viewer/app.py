@@ -35,6 +35,7 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
     text: str
     template: bool = False
     special: bool = False
+    whole: bool = True
 
 
 def create_app(tokenizers: Several) -> Starlette:
@@ -102,7 +103,7 @@ async def _typed(request: Request) -> Typed:
         query = msgspec.json.decode(body, type=Query)
     except (ClientDisconnect, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise HTTPException(400, f"The request is not valid: {error}") from None
-    return Typed(query.text, query.template, query.special)
+    return Typed(query.text, query.template, query.special, query.whole)
 
 
 def _panel(make: Callable[[Views, Typed], Data], name: str, views: Views, typed: Typed) -> Data:

@@ -15,27 +15,30 @@ from tokenry.spec.splitters import ByteLevel
 from tokenry.tokenizer import Tokenizer
 from tokenry.training.alphabet import unspell
 
-STAGED, REPLAYED = 2000, 300  # characters from the start of the text
+PREVIEWED, STAGED, REPLAYED = 5000, 2000, 300  # characters from the start of the text
 
 Data = dict[str, Any]
 
 
 class Typed:
-    """A text from the page. Its graphemes are found once for all the tokenizers."""
+    """A text from the page, with its options. Only its `head` is drawn."""
 
-    def __init__(self, text: str, template: bool, special: bool) -> None:
+    def __init__(self, text: str, template: bool, special: bool, whole: bool) -> None:
         self.text, self.template, self.special = text, template, special
+        self.head = text if whole else text[:PREVIEWED]
 
     @cached_property
     def graphemes(self) -> Spans:
-        return grapheme_spans([self.text])
+        return grapheme_spans([self.head])
 
 
 class Views:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer, self.label = tokenizer, labeller(tokenizer)
         self._entries: dict[int, tuple[str, str, str]] = {}
-        self.tokens(Typed("", False, False))  # compiles the offsets before the first key is pressed
+        self.tokens(
+            Typed("", False, False, True)
+        )  # compiles the offsets before the first key is pressed
 
     def tokens(self, typed: Typed) -> Data:
         """The ids, and the text in cells: runs of whole graphemes that the same tokens cover.
@@ -52,13 +55,17 @@ class Views:
         first, stop = Coverage(Spans(starts[solid], ends[solid]), len(text)).tokens_over(graphemes)
         [opens] = (np.diff(first, prepend=-1) | np.diff(stop, prepend=-1)).nonzero()
         first, stop, numbers = first[opens], stop[opens], np.append(solid, len(starts))
-        bounds = [*graphemes.starts[opens].tolist(), len(text)]
+        bounds = [*graphemes.starts[opens].tolist(), len(typed.head)]
+        partial = typed.head != text
+        ids = batch.ids[: numbers[stop[-1]]] if partial else batch.ids
         return {
-            "ids": batch.ids.tolist(),
+            "count": len(batch.ids),
+            "partial": partial,
+            "ids": ids.tolist(),
             "cells": [text[start:end] for start, end in pairwise(bounds)],
             "first": numbers[first].tolist(),
             "stop": np.where(stop > first, numbers[stop - 1] + 1, numbers[first]).tolist(),
-            "vocabulary": self._vocabulary(np.unique(batch.ids).tolist()),
+            "vocabulary": self._vocabulary(ids.tolist()),
         }
 
     def stages(self, typed: Typed) -> Data:

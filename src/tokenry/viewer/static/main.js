@@ -7,19 +7,21 @@ import { drawStages } from "./stages.js";
 import { drawTokens } from "./tokens.js";
 
 const DRAW = { tokens: drawTokens, stages: drawStages, merges: drawMerges, costs: drawCosts };
+const PAUSE = 400; // milliseconds without a key, after which the rest of a long text is fetched
 const byId = (id) => document.getElementById(id);
 const tabs = [...document.querySelectorAll("[role=tab]")];
 let view = "tokens";
 let busy = false;
-let stale = false;
+let wanted = null; // the request that is due
+let timer;
 
-async function ask(name) {
+async function ask(name, whole) {
   const text = byId("text").value.toWellFormed();
-  const query = { text, template: byId("template").checked, special: byId("special").checked };
+  const [template, special] = ["template", "special"].map((id) => byId(id).checked);
   const post = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(query),
+    body: JSON.stringify({ text, template, special, whole }),
   };
   byId("size").textContent = counted(new TextEncoder().encode(text).length, "byte");
   const response = await fetch(`api/${name}`, name === "costs" ? {} : post).catch(() => {
@@ -29,24 +31,32 @@ async function ask(name) {
   return response.json();
 }
 
+async function draw({ name, whole }) {
+  try {
+    const answer = await ask(name, whole);
+    if (name !== view || (whole && wanted)) return;
+    byId("view").replaceChildren(...DRAW[name](answer));
+    byId("problem").textContent = "";
+    if (!wanted && answer.some?.((data) => data.partial)) timer = setTimeout(update, PAUSE, true);
+  } catch (error) {
+    byId("view").replaceChildren();
+    byId("problem").textContent = error.message;
+  }
+}
+
 // One request at a time: keys pressed meanwhile cost one more, for the text as it is by then.
-async function update() {
-  stale = true;
+async function update(whole) {
+  timer = clearTimeout(timer);
+  wanted = { name: view, whole };
   if (busy) return;
   byId("view").ariaBusy = busy = true;
-  while (stale) {
-    stale = false;
-    const asked = view;
-    try {
-      const answer = await ask(asked);
-      if (asked === view) byId("view").replaceChildren(...DRAW[asked](answer));
-      byId("problem").textContent = "";
-    } catch (error) {
-      byId("view").replaceChildren();
-      byId("problem").textContent = error.message;
-    }
+  while (wanted) {
+    const request = wanted;
+    wanted = null;
+    await draw(request);
   }
-  byId("view").ariaBusy = busy = false;
+  busy = false;
+  byId("view").ariaBusy = Boolean(timer);
 }
 
 function select(chosen) {
@@ -57,7 +67,7 @@ function select(chosen) {
   }
   byId("view").setAttribute("aria-labelledby", view);
   byId("view").replaceChildren(element("p", "note", "Working…"));
-  update();
+  update(false);
 }
 
 tabs.forEach((tab, number) => {
@@ -70,5 +80,5 @@ tabs.forEach((tab, number) => {
     select(next);
   };
 });
-for (const id of ["text", "template", "special"]) byId(id).oninput = update;
+for (const id of ["text", "template", "special"]) byId(id).oninput = () => update(false);
 select(tabs[0]);

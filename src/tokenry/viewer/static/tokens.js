@@ -2,7 +2,7 @@
 
 import { COLOURS, colour, counted, element, panel } from "./dom.js";
 
-const BATCH = 500; // drawn at a time; the rest is drawn as it scrolls into view
+const BATCH = 150; // drawn at a time; the rest is drawn as it scrolls into view
 const LONGEST = 2000; // characters that are drawn of one cell
 const HINT = "Point at a token, or press the arrow keys.";
 
@@ -109,7 +109,7 @@ function fill(data) {
       select(Math.max(0, Math.min(moves[event.key], ids.length - 1)));
     };
   }
-  return [counted(ids.length, "token"), text.box, list.box, detail];
+  return [counted(data.count, "token"), text.box, list.box, detail];
 }
 
 export const drawTokens = (answer) => answer.map((data) => panel(data, () => fill(data)));
