@@ -17,6 +17,7 @@ from tokenry.text.morphology.grammar import ROOT, Grammar
 LEAST_ENDINGS = 3  # different ones that a Tamil verb is seen with
 DECLENSION = ["ஐ", "இல்", "இன்", "ஆல்", "ஓடு", "உக்கு", "க்கு", "கள்"]
 LEAST_COUNT = 10  # of an English word
+SURE = 3.2  # an affix that costs more is often just a part of a root
 
 
 def count_words(corpus, pattern):
@@ -36,26 +37,33 @@ def tamil(grammar):
         if root.kind != "noun":
             return len(endings[root]) >= LEAST_ENDINGS
         declined = (joining.join(grammar, [root, case]) for case in cases)
-        return grammar.write(root.sounds) in words and any(form in words for form in declined)
+        bare = grammar.write(root.sounds)
+        unexplained = bare in words and analyser.parts(bare)[0].entry.guessed
+        return unexplained and any(form in words for form in declined)
 
     return [(root.kind, grammar.write(root.sounds)) for root in endings if believed(root)]
 
 
 def english(grammar):
-    """The annotated roots; then, shortest first, the common words that those do not explain."""
-    given = {part for _, parts in morphemes.english_words(odd=True) for part in parts}
+    """The annotated roots and the common words, shortest first, unless affixes explain them."""
+    given = Counter(part for _, parts in morphemes.english_words(odd=True) for part in parts)
+    counts = count_words("english", r"\b[A-Za-z][a-z]{2,}\b")
+    common = {word for word, count in counts.items() if count >= LEAST_COUNT}
+    names = {word.lower() for word in common if counts[word] > 20 * counts[word.lower()]}
     roots = {part for part in given if re.fullmatch("[a-z]{3,}", part)} - grammar.affixes.keys()
-    counts = count_words("english", r"\b[a-z]{3,}\b")
-    roots = {root for root in roots if len(root) > 4 or counts[root] >= 3}
-    words = {word for word, count in counts.items() if count >= LEAST_COUNT} | roots
+    roots = {root for root in roots if len(root) > 3 or (root in common and given[root] > 1)}
+    words = roots | {word for word in common if word.islower() and word not in grammar.affixes}
     analyser, kept = Analyser(grammar), []
-    for word in sorted(words - grammar.roots.keys(), key=lambda word: (len(word), word)):
+    for word in sorted((words | names) - grammar.roots.keys(), key=lambda w: (len(w), w)):
         entries = [part.entry for part in analyser.parts(word)]
+        found = [entry for entry in entries if entry.label == ROOT]
+        sure = all(entry.cost < SURE for entry in entries if entry.label != ROOT)
+        explained = sure and len(found) == 1 and not found[0].guessed
         inflected = entries[-1].label == "inflection" or word.endswith(("ly", "ness"))
-        doubtful = any(e.guessed for e in entries) or sum(e.label == ROOT for e in entries) > 1
-        if doubtful or (word in roots and not inflected):
-            grammar.add_roots("stem", [word], grammar.table.induced_cost)
-            kept.append(("stem", word))
+        if word not in words or not explained or (word in roots and not inflected):
+            kind = "stem" if word in roots or len(word) > 3 else "short"
+            kept.append((kind if word in words else "name", word))
+            grammar.add_roots(kept[-1][0], [word], grammar.table.induced_cost)
     return kept
 
 

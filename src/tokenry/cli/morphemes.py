@@ -11,7 +11,6 @@ from tokenry.cli.output import Output
 from tokenry.cli.seams import passages
 from tokenry.cli.words import conllu_texts
 from tokenry.text import morphology
-from tokenry.text.morphology import Morpheme
 from tokenry.text.words.splitter import WordSplitter
 
 
@@ -47,22 +46,17 @@ def morphemes(
             write(text.encode(errors="backslashreplace"))
 
 
-def _split(word: str, language: str) -> list[Morpheme]:
-    """A token with a space in it, such as a telephone number, stays whole."""
-    if word.split() != [word]:
-        return [Morpheme(word, "root", 0, len(word))]
-    return morphology.morphemes(word, language)
-
-
 def _columns(word: str, language: str) -> tuple[str, str]:
+    """A token with a space in it, such as a telephone number, is its own lemma."""
     lemma, features = morphology.lemmatize(word, language) if word.split() == [word] else (word, {})
     return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
 
 
 def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str]:
     def line(word: str) -> str:
-        texts, labels, _, _ = zip(*_split(word, language), strict=True)
-        return f"{word}\t{' '.join(texts)}\t{' '.join(labels)}\n"
+        found = morphology.morphemes(word, language)
+        columns = word.split(), [part.text for part in found], [part.label for part in found]
+        return "\t".join(map(" ".join, columns)) + "\n"
 
     for _, _, parts in inputs.streams():
         for _, passage in passages(parts, splitter.words):
@@ -79,7 +73,7 @@ def _json(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str
             rows = [
                 {"file": name, "line": line, "text": word}
                 | {"start": offset + start, "end": offset + end}
-                | {"morphemes": [part._asdict() for part in _split(word, language)]}
+                | {"morphemes": [part._asdict() for part in morphology.morphemes(word, language)]}
                 for word, start, end, _ in splitter.tokens(passage)
             ]
             yield encoder.encode_lines(rows).decode()

@@ -13,7 +13,7 @@ from tokenry.text.graphemes import grapheme_spans, graphemes
 from tokenry.text.morphology import analyser
 from tokenry.training.merger import Merger
 
-SHARE = 0.7  # of the merges; more would follow the analyser better, and take more tokens
+SHARE = 0.8  # of the merges; more would follow the analyser better, and take more tokens
 MOST_ANALYSED = 100_000  # of the most frequent pieces
 
 _WORDS = {"latin": re.compile("[A-Za-z]+"), "tamil": re.compile("[\u0b82-\u0bd7\u200c\u200d]+")}

@@ -1,16 +1,19 @@
 """Morphemes: a word's root and affixes, found and joined by a table for each language."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.matches import require_str
 from tokenry.text.morphology import joining, tables
-from tokenry.text.morphology.analyser import Analyser, Part
+from tokenry.text.morphology.analyser import Analyser
 from tokenry.text.morphology.grammar import ROOT, Grammar
 
 MOST_JOINED = 100  # morphemes
+_WORD = re.compile(r"\S+")
 _IN_LEMMA = ("prefix", ROOT, "suffix")
 
 
@@ -33,12 +36,20 @@ class Lemma(NamedTuple):
 def morphemes(word: str, language: str = "en") -> list[Morpheme]:
     """The root and affixes of one word, in order. Their spans join up to the word.
 
+    Spaces, as in `ice creams`, divide words and belong to no morpheme.
+
     >>> [morpheme.text for morpheme in morphemes("மரங்களை", language="ta")]
     ['மரம்', 'கள்', 'ஐ']
     >>> morphemes("unhappiness")[1]
     Morpheme(text='happy', label='root', start=2, end=7)
     """
-    return [Morpheme(p.text, p.entry.label, p.start, p.end) for p in _parts(word, language)]
+    parts = analyser(language).parts
+    require_str(word)
+    return [
+        Morpheme(text, entry.label, found.start() + start, found.start() + end)
+        for found in _WORD.finditer(word)
+        for entry, text, start, end in parts(found[0])
+    ]
 
 
 def lemmatize(word: str, language: str = "en") -> Lemma:
@@ -47,7 +58,7 @@ def lemmatize(word: str, language: str = "en") -> Lemma:
     >>> lemmatize("மரங்களை", language="ta")
     Lemma(text='மரம்', features={'Case': 'Acc', 'Number': 'Plur'})
     """
-    parts = _parts(word, language)
+    parts = analyser(language).parts(_word(word))
     stem = [*takewhile(lambda part: part.entry.label in _IN_LEMMA, parts)]
     if len(stem) > 1:
         *before, last = stem
@@ -73,7 +84,8 @@ def join_morphemes(parts: Iterable[str | Morpheme], language: str = "en") -> str
     given = [(text, label) for text, label in given if text]
     if len(given) < 2:
         return "".join(text for text, _ in given)
-    return joining.join(grammar, joining.identify(grammar, given))
+    word = joining.join(grammar, joining.identify(grammar, given))
+    return word if grammar.tamil else _recased(word, "".join(text for text, _ in given), grammar)
 
 
 def analyser(language: str) -> Analyser:
@@ -91,14 +103,14 @@ def _shipped(code: str) -> Analyser:
     return Analyser(Grammar(tables.read(code), tables.read_induced(code)))
 
 
-def _parts(word: str, language: str) -> tuple[Part, ...]:
-    parts = analyser(language).parts
-    return parts(word) if _word(word) else ()
+def _recased(word: str, typed: str, grammar: Grammar) -> str:
+    """A word with the capitals that were typed, as far as the two agree."""
+    same = len([*takewhile(bool, map(str.__eq__, word, grammar.read(typed)[0]))])
+    return typed[:same] + word[same:]
 
 
 def _word(word: str) -> str:
-    if not isinstance(word, str):
-        raise ArgumentTypeError(f"a word must be a str, not {type(word).__name__}")
+    require_str(word)
     if word and word.split() != [word]:
         raise ArgumentError(f"{word!r:.60} is not one word; divide a text with tokenry.words first")
     return word

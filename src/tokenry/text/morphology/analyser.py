@@ -5,6 +5,7 @@ The search goes from the end of the word, because a morpheme's form depends on t
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Analyser:
         self.grammar = grammar
         self.parts = lru_cache(REMEMBERED)(self._parts)
         self._choices: dict[object, tuple[Choices, list[int]]] = {}
-        self._root_kinds = {stems.kind for stems in grammar.table.stems}
+        self._roots_come_first = all(kinds == {"start"} for kinds in grammar.before.values())
 
     def _parts(self, word: str) -> tuple[Part, ...]:
         """The morphemes of a word. Their spans join up to it."""
@@ -41,12 +42,18 @@ class Analyser:
         if not chain:
             return (Part(Entry(sounds, "", frozenset(), guessed=True), word, 0, len(word)),)
         edges = [0, *([*places, len(word)][start] for _, start in chain[1:]), len(word)]
-        parts = []
-        for (entry, _), start, end in zip(chain, edges, edges[1:], strict=False):
-            named = entry.guessed and not grammar.tamil and sounds[start:end] == entry.sounds
-            text = word[start:end] if named else grammar.write(entry.sounds)  # keeps its capitals
-            parts.append(Part(entry, text, start, end))
-        return tuple(parts)
+        return tuple(
+            Part(entry, self._text(entry, word[start:end]), start, end)
+            for (entry, _), (start, end) in zip(chain, pairwise(edges), strict=True)
+        )
+
+    def _text(self, entry: Entry, written: str) -> str:
+        """The dictionary form. Of a name, or a root that no list has, it is as it was typed."""
+        if entry.guessed or entry.kind == "name":
+            for text in written, written[: len(entry.sounds)]:
+                if self.grammar.read(text)[0] == entry.sounds:
+                    return text
+        return self.grammar.write(entry.sounds)
 
     def _best(self, sounds: str, next: Entry, solved: dict[object, Chain]) -> Chain:
         """The cheapest morphemes that are said as `sounds` before `next`."""
@@ -70,8 +77,8 @@ class Analyser:
             if (start := len(sounds) - size) >= 0:
                 for entry, cost in affixes.get(sounds[start:], ()):
                     yield entry, start, cost
-        if not self._root_kinds.isdisjoint(next.after):
-            for start in range(len(sounds) if len(self.grammar.before_root) > 1 else 1):
+        if not next.after.isdisjoint(self.grammar.before):
+            for start in range(1 if self._roots_come_first else len(sounds)):
                 for entry, cost in self._roots_before(next, sounds[start:]):
                     yield entry, start, cost
 

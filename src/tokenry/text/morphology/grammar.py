@@ -57,7 +57,7 @@ class Join:
 class Grammar:
     def __init__(self, table: Table, induced: Mapping[str, list[str]]) -> None:
         self.table, self.tamil = table, table.script == "tamil"
-        self.before_root = self._kinds(table.before_root)
+        self.before = {stems.kind: self._kinds(stems.after) for stems in table.stems}
         self.end = Entry("", "end", self._kinds(table.before_end))
         self.trailing = self._pattern(table.trailing)
         self.shapes = [
@@ -88,7 +88,7 @@ class Grammar:
 
     def add_roots(self, kind: str, roots: list[str], cost: float) -> None:
         for sounds in self._sounds(" ".join(roots)).split():
-            entry = Entry(sounds, kind, self.before_root, cost=cost)
+            entry = Entry(sounds, kind, self.before[kind], cost=cost)
             self.roots.setdefault(sounds, []).append(entry)
 
     def guesses(self, sounds: str, kinds: frozenset[str] | None = None) -> Iterator[Entry]:
@@ -98,7 +98,7 @@ class Grammar:
                 for shape, cost in shapes:
                     if shape.search(sounds):
                         cost += len(sounds)
-                        yield Entry(sounds, kind, self.before_root, cost=cost, guessed=True)
+                        yield Entry(sounds, kind, self.before[kind], cost=cost, guessed=True)
                         break
 
     def join_before(self, entry: Entry) -> Join:

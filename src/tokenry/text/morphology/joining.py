@@ -22,12 +22,8 @@ def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str | None]]) -> l
         known = [*grammar.affixes.get(sounds, ()), *grammar.roots.get(sounds, ())]
         entries = [*known, *grammar.guesses(sounds)]
         entries = [entry for entry in entries if entry.label == label] or entries
-        chains = [_extended(chains, entry) for entry in entries or [_foreign(grammar, sounds)]]
+        chains = [_extended(chains, entry) for entry in entries or [Entry(sounds, "", frozenset())]]
     return _extended(chains, grammar.end)[1][1:-1]
-
-
-def _foreign(grammar: Grammar, sounds: str) -> Entry:
-    return Entry(sounds, grammar.table.stems[0].kind, grammar.before_root)
 
 
 def _extended(chains: list[tuple[float, list[Entry]]], entry: Entry) -> tuple[float, list[Entry]]:

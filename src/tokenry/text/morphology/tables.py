@@ -28,6 +28,7 @@ class Stems(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Roots of one kind. One that no list has must end as a key of `shapes`, at that cost."""
 
     kind: str
+    after: str = "start"
     forms: str = ""
     cost: float = 3
     shapes: dict[str, float] = {}
@@ -55,7 +56,6 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     script: Literal["latin", "tamil"]
     sets: dict[str, str]  # capitals that stand for sounds in patterns
     groups: dict[str, str]  # names that stand for several kinds
-    before_root: str
     before_end: str
     induced_cost: float
     rules: list[Rule]
