@@ -9,7 +9,6 @@ import pytest
 from tokenizers import Tokenizer
 
 import tokenry
-from tokenry.cli.decode import LongRow
 from tokenry.corpus.items import BLOCK
 
 AWKWARD = "  two\r\nline ends\n\n\rand <|endoftext|>, \x00 \x1b[0m é😊 தமிழ்\n"
@@ -56,10 +55,11 @@ def test_a_long_document_gets_its_template_once(run, real):
 def test_a_row_decodes_alike_wherever_its_parts_end(real, name, skip):
     theirs = reference(real(name))
     ids = array("I", theirs.encode("  It's unbelievable , 😊 isn't it ?").ids)
-    row = LongRow(tokenry.load(real(name)), skip)
+    ours = tokenry.load(real(name))
     for size in 1, 2, 5:
+        row = ours.stream((), skip)
         parts = [memoryview(ids)[start : start + size] for start in range(0, len(ids), size)]
-        data = b"".join([*map(row.feed, parts[:-1]), row.finish(parts[-1])])
+        data = b"".join([*map(row.step_bytes, parts[:-1]), row.step_bytes(parts[-1], final=True)])
         assert data.decode() == theirs.decode(ids.tolist(), skip)
 
 

@@ -1,7 +1,6 @@
 """`tokenry decode`: rows of ids to documents."""
 
 import codecs
-from array import array
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -14,7 +13,6 @@ from tokenry.cli.inputs import Inputs, file_name
 from tokenry.cli.numerals import RowReader
 from tokenry.cli.output import Output
 from tokenry.corpus import Reading
-from tokenry.engine.decoding.chain import Chain
 
 # Texts that each end a row, of which the first may have begun earlier; then the start of the next.
 Decoded = tuple[list[bytes], bytes]
@@ -54,53 +52,23 @@ def decode(
 
 
 def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> Iterator[Decoded]:
-    row = LongRow(tokenizer, skip)
+    row = tokenizer.stream((), skip)  # a long row arrives in parts
     for file, _, parts in inputs.streams():
         try:
             for ids, ends in RowReader(tokenizer.vocab_size).read(parts):
                 if join or not ends:
-                    yield [], row.feed(ids)
+                    yield [], row.step_bytes(ids)
                     continue
-                whole = [row.finish(ids[: ends[0]])]
+                whole = [row.step_bytes(ids[: ends[0]], final=True)]
                 whole += [tokenizer.decode_bytes(ids[a:b], skip) for a, b in pairwise(ends)]
-                yield whole, row.feed(ids[ends[-1] :])
+                row = tokenizer.stream((), skip)
+                yield whole, row.step_bytes(ids[ends[-1] :])
         except (FormatError, DecodeError) as error:
             is_named = not file_name(file) or str(error).startswith(repr(file))
             raise error if is_named else type(error)(f"{file!r}, {error}") from None
         if join:
-            yield [row.finish(memoryview(array("I")))], b""
-
-
-class LongRow:
-    """Decodes a row that arrives in parts, and then the next."""
-
-    def __init__(self, tokenizer: Tokenizer, skip: bool) -> None:
-        self.tokenizer, self.skip = tokenizer, skip
-        self.tabular = Chain(tokenizer.spec).tabular
-        self.stream = tokenizer.stream((), skip)
-        self.before = array("I")
-
-    def feed(self, ids: memoryview) -> bytes:
-        if not self.tabular:
-            return "".join(map(self.stream.step, ids)).encode()
-        # Once a text has begun, an id gives the same after any others, so its start stands for all.
-        start = self.tokenizer.decode_bytes(self.before, self.skip)
-        known = self.before + array("I", ids.tobytes())
-        data = self.tokenizer.decode_bytes(known, self.skip)
-        if not data:
-            skipped = set(self.tokenizer.special_tokens.values()) if self.skip else set()
-            self.before = array("I", [id for id in known if id not in skipped])
-        elif not start:
-            size = 1
-            while not self.tokenizer.decode_bytes(known[:size], self.skip):
-                size *= 2
-            self.before = known[:size]
-        return data[len(start) :]
-
-    def finish(self, ids: memoryview) -> bytes:
-        data = self.feed(ids) + self.stream.flush().encode()
-        self.stream, self.before = self.tokenizer.stream((), self.skip), array("I")
-        return data
+            yield [row.step_bytes((), final=True)], b""
+            row = tokenizer.stream((), skip)
 
 
 def _as_text(decoded: Iterator[Decoded], is_terminal: bool) -> Iterator[bytes]:

@@ -100,6 +100,26 @@ def test_a_stream_joins_up_to_the_decoded_text(case):
 
 
 @thorough
+@given(cases())
+def test_a_stream_is_not_changed_by_those_before_it(case):
+    spec, ids, skip = case
+    decoder = Decoder(spec)
+    decoder.stream(ids[::-1], not skip)
+    stream = decoder.stream([], skip)
+    assert "".join(map(stream.step, ids)) + stream.flush() == decoder.decode(ids, skip)
+
+
+@thorough
+@given(cases(), st.integers(0, 12))
+def test_steps_in_bulk_join_up_to_the_decoded_bytes(case, cut):
+    spec, ids, skip = case
+    decoder = Decoder(spec)
+    stream = decoder.stream([], skip)
+    streamed = stream.step_bytes(ids[:cut]) + stream.step_bytes(ids[cut:], final=True)
+    assert streamed == decoder.decode_bytes(ids, skip)
+
+
+@thorough
 @given(cases(), st.integers(0, 12))
 def test_a_stream_gives_what_follows_its_prompt(case, cut):
     spec, ids, skip = case

@@ -28,6 +28,7 @@ class Decoder:
     _tabular: cython.bint
     _errors: str
     _openings: dict[int, bytes]  # what an id gives at the start of a text; threads agree on it
+    _ready: list[Any]  # shared by the streams, which fill it
 
     def __init__(self, spec: Spec, normalized: dict[int, str] | None = None) -> None:
         self._chain = chain = Chain(spec)
@@ -43,7 +44,7 @@ class Decoder:
             # A model's own token keeps its meaning when it is added too, since merges yield it.
             own = not added.special and spec.model.tokens[added.id : added.id + 1] == (text,)
             tokens[added.id] = _as_itself(text) if chain.byte_level and not own else text
-        self._tokens = tokens
+        self._tokens, self._ready = tokens, [None] * len(tokens)
         self._table = Table(chain.middle(tokens), chain.byte_level, self._special, gaps)
 
     def decode(self, ids: object, skip_special_tokens: cython.bint) -> str:
@@ -67,9 +68,9 @@ class Decoder:
         return data if self._tabular else self._chain.middle_text(data)
 
     def stream(self, prompt_ids: object, skip_special_tokens: cython.bint) -> Stream:
-        skipped = self._special if skip_special_tokens else set()
         prompt = pack_ids(prompt_ids, len(self._tokens))
-        return Stream(self._chain, self._table, self._tokens, skipped, prompt)
+        shared = self._chain, self._table, self._tokens, self._ready, self._special
+        return Stream(*shared, skip_special_tokens, prompt)
 
     @cython.cfunc
     def _bytes(self, ids: object, skip_special: cython.bint) -> bytes:
@@ -108,7 +109,7 @@ def _as_itself(text: str) -> str:
 def _each_row(rows: Any) -> Iterable[object]:
     try:
         if not isinstance(rows, (str, bytes)):
-            return iter(rows)  # type: ignore[no-any-return]
+            return iter(rows)
     except (TypeError, NotImplementedError):
         pass
     raise ArgumentTypeError(f"cannot decode a batch of {type(rows).__name__}; pass rows of ids")

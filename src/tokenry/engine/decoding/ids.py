@@ -34,7 +34,7 @@ def pack_ids(ids: Any, limit: cython.size_t) -> bytes:
         packed = _pack_buffer(ids, limit)
     if packed is None:
         packed = _pack_ints(_checked_ints(ids, limit), limit)
-    return cython.cast(bytes, packed)  # type: ignore[no-any-return]
+    return cython.cast(bytes, packed)
 
 
 def as_id(item: Any, position: object = None) -> int:
