@@ -85,6 +85,14 @@ def test_oniguruma_dialect_matches_as_tokenizers_does(source, pieces, oniguruma_
         assert pieces(matcher, text) == oniguruma_pieces(source, text), text
 
 
+@pytest.mark.parametrize("word", ["first", "CLASS", "office", "sss", "ss+", "ffi?", "s(?=st)"])
+def test_letters_that_ignore_case_match_their_ligatures(word, pieces, oniguruma_pieces):
+    text = "First ﬁrﬆ claẞ Class oﬃce oﬀice ofﬁce OFFICE ßs sß sſs ﬀ sﬅ"
+    assert pieces(compile_pattern(Pattern(f"(?i){word}")), text) == oniguruma_pieces(
+        f"(?i){word}", text
+    )
+
+
 @pytest.mark.parametrize("source", [*REAL.values(), *CONSTRUCTS, r"\pL", r"\p{sc=Han}", "(?s)."])
 def test_tiktoken_dialect_matches_as_tiktoken_does(source, pieces, tiktoken_pieces):
     matcher = compile_pattern(Pattern(source, "tiktoken"))

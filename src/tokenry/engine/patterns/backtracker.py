@@ -38,7 +38,8 @@ class Backtracker:
         try:
             self._compiled = regex.compile(_spell(tree), regex.V0, cache_pattern=False)
         except regex.error as error:
-            raise FormatError(f"cannot use {self._name}: {error.msg}") from None
+            reason = str(error).partition(" at position")[0]  # a place in our spelling of it
+            raise FormatError(f"cannot use {self._name}: {reason}") from None
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Every match. As in Rust, an empty one that touches the match before it is left out."""

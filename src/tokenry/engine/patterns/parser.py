@@ -60,6 +60,7 @@ class _Parser(Cursor):
         self.named = named
         self.captures: list[str | None] = []  # the name of each group so far
         self.last_reference = 0
+        self.looks_behind = 0  # how many look-behinds are open
 
     def alternatives(self) -> Node:
         options = [self.branch()]
@@ -81,9 +82,12 @@ class _Parser(Cursor):
             self.skip_comments()
         return sequence(*items)
 
-    def skip_comments(self) -> None:
+    def comments(self) -> str:
         spacing = r"|[ \t\n\r\f]|#.*" if "x" in self.options else ""
-        self.take_match(rf"(?:\(\?#[^)]*\){spacing})*")
+        return rf"(?:\(\?#[^)]*\){spacing})*+"
+
+    def skip_comments(self) -> None:
+        self.take_match(self.comments())
 
     def set_options(self, found: re.Match[str]) -> None:
         on, off = found.groups("")
@@ -152,15 +156,32 @@ class _Parser(Cursor):
             self.fail("the quantifier {,} is not supported")
         if self.sees(r"\b{") or (self.sees(r"\<", r"\>") and not self.oniguruma_dialect):
             self.fail("anchors at the start or end of a word are not supported")
-        return self.with_long_folds(Chars(classes.fold(self, ranges_of(self.character()))))
+        return self.folded_run() or self.with_long_folds(self.any_case(self.character()))
+
+    def any_case(self, characters: str) -> Chars:
+        return Chars(classes.fold(self, ranges_of(characters)))
+
+    def folded_run(self) -> Node | None:
+        """Where Oniguruma ignores case, `ss` also matches `ß`. It takes the longest such run."""
+        if not (self.oniguruma and "i" in self.options) or self.looks_behind:
+            return None
+        for size in 3, 2:
+            run = self.source[self.position : self.position + size]
+            text = run.lower() if run.isascii() else ""
+            ligatures = "".join(one for one, folded in long_folds().items() if folded == text)
+            # A quantifier takes the last letter out of the run.
+            if ligatures and self.take_match(rf"{run}(?!{self.comments()}[?*+{{])"):
+                return choice(sequence(*map(self.any_case, run)), self.any_case(ligatures))
+        return None
 
     def character(self) -> str:
         character = classes.character(self)
         if self.oniguruma and "i" in self.options:
-            # Which such runs Oniguruma lets one character match depends on how it optimises.
-            rest = self.source[self.position : self.position + 2]
-            if (character + rest).lower().startswith(tuple(long_folds().values())):
-                self.fail("ignoring case in letters such as 'ss' or 'fi' is not supported")
+            # What is left of such runs depends on how Oniguruma optimises.
+            run = character + self.source[self.position : self.position + 2]
+            repeated = re.match("[a-zA-Z][?*+]", run[1:]) and character.isascii()
+            if not repeated and run.lower().startswith(tuple(long_folds().values())):
+                self.fail("ignoring case in letters such as 'ss' or 'fi' is not supported here")
         return character
 
     def with_long_folds(self, chars: Chars) -> Node:
@@ -168,10 +189,7 @@ class _Parser(Cursor):
         if not (self.oniguruma and "i" in self.options):
             return chars
         folds = {text for one, text in long_folds().items() if contains(chars.ranges, ord(one))}
-        spelled = [
-            [Chars(classes.fold(self, ranges_of(c))) for c in text] for text in sorted(folds)
-        ]
-        return choice(chars, *(sequence(*items) for items in spelled))
+        return choice(chars, *(sequence(*map(self.any_case, text)) for text in sorted(folds)))
 
     def group(self) -> Node:
         outer_options = self.options
@@ -180,7 +198,9 @@ class _Parser(Cursor):
             self.set_options(scoped)
             node = self.alternatives()
         elif found := self.take_match(r"\?(<?)([=!])"):
+            self.looks_behind += len(found[1])
             node = Look(self.alternatives(), behind=bool(found[1]), negated=found[2] == "!")
+            self.looks_behind -= len(found[1])
         elif self.take("?>"):
             node = Atomic(self.alternatives())
         elif found := self.take_match(r"\?P?<(\w+)>|\?'(\w+)'|(?![?*])"):
