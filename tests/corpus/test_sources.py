@@ -34,6 +34,7 @@ def tree(request, tmp_path):
         ("", ["a/10.md", "a/2.txt", "b.txt"]),
         ("*", ["a/10.md", "a/2.txt", "b.txt"]),
         ("**", ["a/10.md", "a/2.txt", "b.txt"]),
+        ("**/*", ["a/10.md", "a/2.txt", "b.txt"]),
         ("**/*.txt", ["a/2.txt", "b.txt"]),
         (".git/config", [".git/config"]),
     ],

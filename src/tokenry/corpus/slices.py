@@ -12,7 +12,7 @@ import msgspec
 
 from tokenry.corpus.items import BLOCK, FORMATS, Reading
 from tokenry.corpus.sources import STANDARD_INPUT, File, file_errors, is_url, is_web
-from tokenry.errors import FormatError
+from tokenry.errors import FileError, FormatError
 
 Progress = Callable[[int], None]
 
@@ -49,6 +49,8 @@ class Slice(msgspec.Struct, frozen=True):
 def open_file(file: File, ahead: int = 8 * BLOCK) -> AbstractContextManager[BinaryIO]:
     """A store is asked for `ahead` bytes at a time, and a web server for the whole file."""
     if file.path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise FileError("standard input is closed; name a file")
         return nullcontext(sys.stdin.buffer)
     if not is_url(file.path):
         return open(file.path, "rb")

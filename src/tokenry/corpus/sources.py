@@ -92,7 +92,8 @@ def _find(path: os.PathLike[str]) -> list[File]:
     if name == STANDARD_INPUT:
         return [File(name, name)]
     with file_errors("read", name):
-        files = list(_remote(name) if is_url(name) else _local(name))
+        # A glob such as **/* matches a folder and its files too.
+        files = set(_remote(name) if is_url(name) else _local(name))
     if not files:
         raise FileError(f"found no files at {name!r}; check the name")
     return sorted(files, key=lambda file: file.name)
@@ -101,9 +102,7 @@ def _find(path: os.PathLike[str]) -> list[File]:
 def _local(name: str) -> Iterator[File]:
     is_glob = glob.has_magic(name) and not os.path.lexists(name)
     for match in glob.glob(name, recursive=True) if is_glob else [name]:
-        # A final ** matches each folder's files as well as the folder.
-        if not (is_glob and name.endswith("**") and os.path.isdir(match)):
-            yield from _walk(match)
+        yield from _walk(match)
 
 
 def _walk(name: str) -> Iterator[File]:

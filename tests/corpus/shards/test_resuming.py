@@ -163,3 +163,15 @@ def test_a_folder_in_use_is_refused(shard, tmp_path):
             shard(["b"], tmp_path, force=True)
 
     assert shard(texts(), tmp_path).train.documents == 1
+
+
+def test_shards_are_on_the_disk_before_the_manifest_appears(shard, tmp_path, monkeypatch):
+    synced = set()
+
+    def note(descriptor):
+        if not (tmp_path / "manifest.json").exists():
+            synced.add(os.fstat(descriptor).st_ino)
+
+    monkeypatch.setattr(os, "fsync", note)
+    shard(["Hello"], tmp_path)
+    assert {path.stat().st_ino for path in [tmp_path, *tmp_path.glob("train-*")]} <= synced

@@ -92,6 +92,16 @@ class Folder:
             draft.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
             self.publish(draft, name)
 
+    def sync(self) -> None:
+        """Put the names of the published files on the disk, where the system has a way to."""
+        if self.is_local:
+            with suppress(OSError):
+                descriptor = os.open(self.root, os.O_RDONLY)
+                try:
+                    os.fsync(descriptor)
+                finally:
+                    os.close(descriptor)
+
     def draft(self) -> BinaryIO:
         """A file to fill and publish. For a store it is on the local disk, and vanishes."""
         if self.is_local:
@@ -103,6 +113,7 @@ class Folder:
         draft.seek(0)
         if self.is_local:
             stored = Stored(name, size, checksum(draft))
+            os.fsync(draft.fileno())  # or a power cut could leave a receipt for lost bytes
             draft.close()
             os.replace(draft.name, self.path(name))
             return stored

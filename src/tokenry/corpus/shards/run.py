@@ -195,6 +195,8 @@ def _finish(folder: Folder, plan: Plan, receipts: list[Receipt]) -> Manifest:
         skipped=skipped,
         shards=shards,
     )
+    folder.sync()
     folder.save(MANIFEST, manifest)
+    folder.sync()
     _clear_unfinished(folder)
     return manifest
