@@ -43,6 +43,8 @@ def test_every_public_name_loads():
         (["encode"], "TOKENRY_TOKENIZER"),
         (["encode", "--special-token", "<s>"], "is not a token and its id"),
         (["count", "--threads", "0"], "--threads"),
+        (["convert", "-t", "any", "-o", "-"], "cannot write to standard output"),
+        (["shard", "-o", "-"], "cannot write to standard output"),
     ],
 )
 def test_a_wrong_command_line_gets_one_line(refusal, arguments, words):
@@ -54,6 +56,31 @@ def test_a_wrong_command_line_gets_one_line(refusal, arguments, words):
 )
 def test_inputs_that_would_be_misread_are_refused(refusal, real, arguments):
     assert "tokenry count --help" in refusal("count", "-t", real("bert"), *arguments, status=2)
+
+
+@pytest.mark.parametrize("option", [["--lines"], ["--separator", ""]])
+def test_an_option_for_plain_text_needs_some(run, refusal, real, option):
+    Path("a.jsonl").write_text('{"text": "Hello"}')
+    Path("b.txt").write_text("Hello")
+    encode = "encode", "-t", real("gpt2"), *option
+    assert f"{option[0]} divides plain text" in refusal(*encode, "a.jsonl", status=2)
+    assert run(*encode, "a.jsonl", "b.txt").stdout == "15496\n15496\n"
+
+
+def test_piped_records_are_not_taken_for_plain_text_when_a_field_is_named(run, refusal, real):
+    encode, record = ("encode", "-t", real("gpt2"), "--field", "text"), '{"text": "Hello"}'
+    assert "--input-format jsonl" in refusal(*encode, input=record, status=2)
+    assert run(*encode, "--input-format", "jsonl", input=record).stdout == "15496\n"
+
+
+def test_a_closed_standard_input_is_named(start, real):
+    with start("encode", "-t", real("gpt2"), preexec_fn=lambda: os.close(0)) as process:
+        assert process.communicate()[1] == b"tokenry: standard input is closed; name a file\n"
+
+
+def test_the_version_needs_no_installation(run, monkeypatch):
+    monkeypatch.setattr("importlib.metadata.distributions", lambda name: [])
+    assert "not installed" in run("--version").stdout
 
 
 def test_text_given_as_an_argument_is_pointed_to_its_option(refusal, real):

@@ -34,7 +34,7 @@ def test_options_choose_the_marks(run, command, options, last):
 
 def test_standard_input_is_sharded_and_bad_records_are_reported(run, command):
     options = "--no-eos", "--input-format", "jsonl", "--skip-bad", "--json"
-    result = run(*command, *options, input='{"text": "Hello"}\n{"body": "b"}\n')
+    result = run(*command[:-1], *options, input='{"text": "Hello"}\n{"body": "b"}\n')
     assert rows() == [[15496]]
     assert json.loads(result.stdout)["skipped"] == 1
     assert "line 2" in result.stderr

@@ -54,12 +54,23 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
+def _version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import distributions
+
+        versions = [each.version for each in distributions(name="tokenry")]
+        click.echo(f"tokenry {versions[0] if versions else '(a checkout that is not installed)'}")
+        ctx.exit()
+
+
 @click.group(
     "tokenry",
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="tokenry", message="tokenry %(version)s")
+@click.option(
+    "--version", is_flag=True, expose_value=False, callback=_version, help="Show the version."
+)
 def main() -> None:
     """Turn text into tokens and back.
 

@@ -12,6 +12,7 @@ from tokenry.cli import options
     "-o",
     "--output",
     metavar="PATH",
+    type=options.named_output,
     required=True,
     help="A .json, .tiktoken or .model file, or a folder.",
 )

@@ -5,11 +5,13 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from tokenry.cli.terminal import Advance, note, progress
 from tokenry.corpus import Block, Corpus, Document, Item, Reading, Skipped, Workers
 from tokenry.corpus.items import BLOCK
 from tokenry.corpus.reader import STRINGS
+from tokenry.corpus.slices import Slice
 from tokenry.corpus.sources import STANDARD_INPUT
 from tokenry.errors import EncodeError, FileError
 
@@ -34,6 +36,7 @@ class Inputs:
             if not isinstance(error.__cause__, FileNotFoundError):
                 raise
             raise FileError(f"{error}; arguments are files, and --text gives a literal") from None
+        _refuse_idle_options(context, self.corpus)
 
     def items(self) -> Iterator[Item]:
         """Blocks of short documents, and long documents in parts."""
@@ -73,6 +76,22 @@ class Inputs:
         # A pipe gets no bar, since the command that feeds it may be drawing one.
         size = self.corpus.size or 0
         return progress(click.get_current_context().info_name or "", size, shown=size > BLOCK)
+
+
+def _refuse_idle_options(context: click.Context, corpus: Corpus) -> None:
+    """An option that fits none of the files shows that they would be misread."""
+    reading = corpus.reading
+    formats = {Slice.whole(file, reading).format for file in corpus.files}
+    if formats and "text" not in formats and (reading.lines or reading.separator is not None):
+        context.fail(
+            f"{'--lines' if reading.lines else '--separator'} divides plain text, and in "
+            f"{min(formats)} each record is a document; leave it out, or add --input-format text"
+        )
+    if formats == {"text"} and context.get_parameter_source("field") == ParameterSource.COMMANDLINE:
+        context.fail(
+            "--field chooses from records, and the input is read as plain text; "
+            "name its format, as in --input-format jsonl"
+        )
 
 
 def note_skipped(records: Iterable[Skipped]) -> None:

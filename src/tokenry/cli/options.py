@@ -114,6 +114,14 @@ tokenizer = _loading("tokenizer")
 optional_tokenizer = _loading("tokenizer", required=False)  # None without -t
 tokenizers = _loading("tokenizers", multiple=True)  # a dict, by the names that the user gave
 
+
+def named_output(name: str) -> str:
+    """The type of an `-o` whose result cannot go to standard output."""
+    if name == "-":
+        raise ValueError("this command cannot write to standard output; give a name")
+    return name
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 threads = click.option(

@@ -39,7 +39,13 @@ marks = options.bundle(
 
 @click.command()
 @options.optional_tokenizer
-@click.option("-o", "--output", metavar="DIR", help="The folder or URL for the shards.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=options.named_output,
+    help="The folder or URL for the shards.",
+)
 @click.option(
     "--format", type=click.Choice(["npy", "megatron"]), default="npy", help="[default: npy]"
 )
