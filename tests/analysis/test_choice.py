@@ -1,3 +1,6 @@
+import re
+from base64 import b64decode
+
 import pytest
 from tokenizers import models
 
@@ -19,7 +22,8 @@ def test_the_shortest_within_the_limits_wins(corpus, gpt2, saved):
     assert found["gpt2"] == "its vocabulary is over 2,000"
     assert found["blind"].startswith("100.00% of its tokens are unknown")
     assert found["bpe-500"].endswith("% longer")
-    assert "<img" in choice.to_html()
+    [plot] = re.findall('base64,(.*?)"', choice.to_html())
+    assert b">2,000<" in b64decode(plot)
 
 
 def test_a_dear_language_or_a_lossy_round_trip_rules_out(gpt2, bert):

@@ -77,8 +77,8 @@ def datasheet(
     survey = _Survey(WordSplitter(language, drop_punctuation=True))
     for batch in passages(Corpus(source, reading_of(reading)), progress):
         survey.add(batch)
-    if not survey.lengths:
-        raise ArgumentError("the source holds no document to describe")
+    if not survey.bytes:
+        raise ArgumentError("the source holds no text to describe")
     return survey.report(given)
 
 

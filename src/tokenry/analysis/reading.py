@@ -8,7 +8,7 @@ from tokenry.corpus import Block, Corpus, Reading
 from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError
 
-PASSAGE = 1 << 22  # characters of one document that are held at once
+PASSAGE = 2_000_000  # characters of one document that are held at once
 
 
 class Passages(NamedTuple):

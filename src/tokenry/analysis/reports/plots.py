@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from tokenry.analysis.reports.sections import Plot
 from tokenry.display import readable
@@ -33,11 +34,16 @@ def _figure(plot: Plot) -> Figure:
     axes = figure.add_subplot(xlabel=plot.x, ylabel=plot.y, xscale="log")
     axes.set_yscale("log" if plot.log_y else "linear")
     axes.grid(alpha=0.2)
+    if not plot.log_y:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_minor_formatter("")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:,.0f}")
     lines = []
     for series in plot.series:
-        size = 3 if series.fit else 6
-        lines += axes.plot(*zip(*series.points, strict=True), "o" if series.fit else "o-", ms=size)
-        axes.plot(*zip(*series.fit, strict=True), "--", color=lines[-1].get_color(), linewidth=1)
+        lines += axes.plot(*zip(*series.points, strict=True), "." if series.fit else "o-")
+        if series.fit:
+            axes.plot(*zip(*series.fit, strict=True), "--", color=lines[-1].get_color(), lw=1)
     if plot.star:
         axes.plot(*plot.star, "*", markersize=20, color="#e3a008", zorder=1)
     legend = axes.legend(lines, [readable(series.name) for series in plot.series], frameon=False)
