@@ -53,7 +53,6 @@ class Encoder:
     after: Buffer
     nothing: Buffer
     idle: list[Worker]
-    integers: list[int | None]  # each id's `int`, made once
 
     def __init__(
         self,
@@ -78,7 +77,6 @@ class Encoder:
         self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
         self.nothing = Buffer(4)
         self.idle = []
-        self.integers = [None] * size
 
     def template_words(self, ids: list[int]) -> Buffer:
         words: Buffer = Buffer(4)
@@ -202,10 +200,7 @@ class Encoder:
         result: list[int] = PyList_New(ids.length)
         index: isize
         for index in range(ids.length):
-            id: isize = cython.cast(u32p, ids.data)[index]
-            integer: object = self.integers[id]
-            if integer is None:
-                integer = self.integers[id] = id
+            integer: object = cython.cast(u32p, ids.data)[index]
             Py_INCREF(integer)
             PyList_SET_ITEM(result, index, integer)
         return result
