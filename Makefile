@@ -11,7 +11,7 @@ demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
 
 test: build .venv/test.group $(TOKENIZERS1)
-	$(BIN)/pytest $(ARGS)
+	RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: build .venv/lint.group
 	$(BIN)/ruff check
