@@ -17,7 +17,7 @@ ROWS = [
     ("sentences", "en", "lines"),
 ]
 MEGABYTES = 12
-TIMED = [OURS, "sentencex"]  # the others are several times slower
+TIMED = [OURS, "sentencex"]
 
 
 def rows(words):

@@ -119,7 +119,8 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
             if stopped:
                 break
             state.brackets += kind == Kind.OPENER
-            if kind >= Kind.LOWER:
+            place += kind == Kind.UPPER and kind_at(text, place + 1) == Kind.LOWER
+            if kind_at(text, place) >= Kind.LOWER:
                 place = skip_words(text, place)
                 continue
         elif kind == Kind.QUOTE:
@@ -130,6 +131,8 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
             state.brackets = max(state.brackets - 1, 0)
         elif kind == Kind.PAUSE:
             stopped = False
+            if kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER:
+                place += 1
         elif kind != Kind.MARK:
             stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
         place += 1
