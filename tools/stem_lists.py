@@ -31,7 +31,7 @@ def tamil(grammar):
         root, *rest = analyser.parts(word)
         if root.entry.guessed and root.entry.kind and len(root.entry.sounds) > 2:
             endings.setdefault(root.entry, set()).add(rest[0].text if rest else "")
-    cases = [joining.identify(grammar, [("மரம்", None), (case, None)])[1] for case in DECLENSION]
+    cases = [joining.identify(grammar, [("மரம்", ""), (case, "")])[1] for case in DECLENSION]
 
     def believed(root):
         if root.kind != "noun":

@@ -78,7 +78,7 @@ def join_morphemes(parts: Iterable[str | Morpheme], language: str = "en") -> str
     grammar = analyser(language).grammar
     if isinstance(parts, str | Morpheme) or not isinstance(parts, Iterable):
         raise ArgumentTypeError(f"give a list of morphemes, not {parts!r:.60}")
-    given = [(p.text, p.label) if isinstance(p, Morpheme) else (_word(p), None) for p in parts]
+    given = [(p.text, p.label) if isinstance(p, Morpheme) else (_word(p), "") for p in parts]
     if len(given) > MOST_JOINED:
         raise ArgumentError(f"a word has at most {MOST_JOINED} morphemes; join one at a time")
     given = [(text, label) for text, label in given if text]

@@ -14,8 +14,8 @@ def join(grammar: Grammar, entries: Sequence[Entry]) -> str:
     return grammar.write("".join(forms) + entries[-1].sounds)
 
 
-def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str | None]]) -> list[Entry]:
-    """The entries that texts stand for, given their labels if known: the cheapest in a row."""
+def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str]]) -> list[Entry]:
+    """The entries that texts stand for, given their labels (or ""): the cheapest in a row."""
     chains = [(0.0, [Entry("", "start", frozenset())])]
     for text, label in morphemes:
         sounds = grammar.read(text)[0]

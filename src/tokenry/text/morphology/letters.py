@@ -22,7 +22,8 @@ def sounds(text: str) -> tuple[str, list[int]]:
     >>> sounds("மரம்")
     ('மஅரஅம', [0, 1, 1, 2, 2])
     """
-    found, starts = "", []
+    found = ""
+    starts: list[int] = []
     for letter in _WRITTEN.finditer(text):
         consonant, sign, au = letter.groups()
         some = consonant + _VOWELS[sign] if consonant else "ஔ" if au else letter[0]
