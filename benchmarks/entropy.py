@@ -1,6 +1,6 @@
 """The entropy tokenizer beside BPE and Unigram as the text grows: `python -m benchmarks.entropy`.
 
-Each learns at most 50,000 tokens from the start of a corpus and is scored on a treebank's
+Each learns the same number of tokens, if it can, from the start of a corpus and is scored on a treebank's
 development split. BPE and Unigram have their usual rules about spaces. Rates are for one core.
 """
 
@@ -11,7 +11,6 @@ import warnings
 import tokenry
 from benchmarks import corpora, treebanks
 
-VOCAB_SIZE = 50_000
 METHODS = {
     "greedy": {"algorithm": "entropy", "strategy": "greedy"},
     "conquer": {"algorithm": "entropy", "strategy": "conquer"},
@@ -48,9 +47,9 @@ def spaces_alone(tokenizer, texts):
     return tokens.count(" ") / sum(text.count(" ") for text in texts)
 
 
-def measure(method, corpus, megabytes):
+def measure(method, corpus, megabytes, vocab_size):
     documents, language = corpora.documents(corpus, megabytes), LANGUAGES[corpus]
-    options = METHODS[method] | {"vocab_size": VOCAB_SIZE, "workers": 1}
+    options = METHODS[method] | {"vocab_size": vocab_size, "workers": 1}
     tokenizer, learning = timed(tokenry.train, documents, **options)
     sample = corpora.documents(corpus, 4)
     _, encoding = timed(tokenizer.encode_batch, sample, threads=1)
@@ -74,9 +73,11 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", choices=LANGUAGES, default="english")
     parser.add_argument("--methods", choices=METHODS, nargs="+", default=[*METHODS])
     parser.add_argument("--megabytes", type=float, nargs="+", default=[1, 10, 82])
+    parser.add_argument("--vocab-size", type=int, default=50_000)
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "the vocabulary has")  # the table shows its size
     print("|", COLUMNS.replace("|", " | "), "|\n| --- |" + " ---: |" * COLUMNS.count("|"))
     for method in arguments.methods:
         for megabytes in arguments.megabytes:
-            print("|", " | ".join(measure(method, arguments.corpus, megabytes)), "|", flush=True)
+            row = measure(method, arguments.corpus, megabytes, arguments.vocab_size)
+            print("|", " | ".join(row), "|", flush=True)

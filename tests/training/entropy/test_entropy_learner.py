@@ -84,7 +84,9 @@ def test_any_text_can_be_learned(strategy, text):
 
 def test_the_normalizer_applies_before_learning():
     with pytest.warns(UserWarning, match="vocabulary has"):
-        tokenizer = tokenry.train(["THE"] * 3, "entropy", strategy="greedy", normalize="lowercase")
+        tokenizer = tokenry.train(
+            ["THE\ud800"] * 3, "entropy", strategy="greedy", normalize="lowercase"
+        )
     assert [token.text for token in tokenizer.tokenize("The")] == ["the"]
 
 

@@ -13,7 +13,7 @@ from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
 from tokenry.training.counts import Summary
-from tokenry.training.entropy.learner import DEFAULT_MAX_TOKENS, MIN_TOKENS, EntropyLearner
+from tokenry.training.entropy.learner import DEFAULT_MAX_TOKENS, LINE, MIN_TOKENS, EntropyLearner
 from tokenry.training.entropy.vocabulary import FROM_COUNTS
 from tokenry.training.job import Progress
 from tokenry.training.settings import Settings
@@ -48,7 +48,7 @@ def observe(
     special = re.compile("|".join(re.escape(token.content) for token in blank.added))
     for text in _texts(Corpus(source, reading), progress, summary):
         text = re.sub(special, "\n", text) if blank.added else text
-        learner.observe(normalizer.pieces([text]) if blank.normalizers else [text])
+        learner.observe(normalizer.pieces(LINE.findall(text)) if blank.normalizers else [text])
     return Tally(learner.counts().items())
 
 

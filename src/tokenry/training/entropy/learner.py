@@ -25,7 +25,7 @@ FORMAT, VERSION = "tokenry-entropy-learner", 1
 MIN_TOKENS, DEFAULT_MAX_TOKENS, MAX_TOKENS = 1000, 4_000_000, 8_000_000
 BATCH = 1 << 22  # characters that `branching` reads before it looks for their boundaries
 # A longer line is read in parts. Neither a byte-order mark nor a lone surrogate is text.
-_LINE = re.compile("[^\r\n\ufeff\ud800-\udfff]{1,10000}")
+LINE = re.compile("[^\r\n\ufeff\ud800-\udfff]{1,10000}")
 
 
 class _Options(msgspec.Struct, frozen=True):
@@ -149,7 +149,7 @@ def _lines(texts: Iterable[str]) -> Iterator[str]:
     for text in texts:
         if not isinstance(text, str):
             raise ArgumentTypeError(f"observe takes lines of text, not {type(text).__name__}")
-        yield from _LINE.findall(text)
+        yield from LINE.findall(text)
 
 
 def _read(data: bytes) -> _Saved:
