@@ -1,7 +1,7 @@
 """The entropy tokenizer beside BPE and Unigram as the text grows: `python -m benchmarks.entropy`.
 
-Each learns the same number of tokens, if it can, from the start of a corpus and is scored on a treebank's
-development split. BPE and Unigram have their usual rules about spaces. Rates are for one core.
+Each learns the same number of tokens, if it can, from the start of a corpus, and is scored on a
+treebank's development split. BPE and Unigram have their rules about spaces. Rates are for one core.
 """
 
 import argparse
