@@ -29,7 +29,9 @@ bench: build .venv/bench.group $(TOKENIZERS1)
 fetch: build .venv/test.group
 	$(BIN)/python -m benchmarks.fetch
 
+# An editable install leaves out the bytecode that any other has, and start-up would pay for it.
 build: .venv/compiled
+	@$(BIN)/python -m compileall -q src
 
 clean:
 	rm -rf .venv .venv-tokenizers1 build dist src/*.egg-info

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError
-from tokenry.formats import ranks, sentencepiece, tekken, tokenizer_json, vocab_json, vocab_txt
+from tokenry.formats import tokenizer_json
 from tokenry.formats.config import configure
 from tokenry.formats.detection import Format, detect
 from tokenry.formats.encodings import ENCODINGS
@@ -109,6 +109,7 @@ def _only_file(folder: Path) -> Path:
 
 
 def _read_encoding(name: str) -> Spec:
+    from tokenry.formats import ranks
     from tokenry.formats.download import fetch
 
     encoding = ENCODINGS[name]
@@ -128,8 +129,11 @@ def _read_repository(repo_id: str, options: Options) -> Spec:
     )
 
 
-def _with_companion(path: Path, options: Options) -> Options:
+def _with_companion(rank_file: Path, options: Options) -> Options:
     """The options of a rank file, completed from the file that was saved beside it."""
+    from tokenry.formats import ranks
+
+    path = ranks.companion_path(rank_file)
     if None not in (options.pattern, options.special_tokens) or not os.path.lexists(path):
         return options
     with naming(path):
@@ -151,12 +155,14 @@ def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
     if format in (Format.VOCAB_TXT, Format.VOCAB_JSON):  # these do not describe their own pipeline
         folder = folder or in_folder(path.parent)
     if format is Format.RANKS:
-        options = _with_companion(ranks.companion_path(path), options)
+        options = _with_companion(path, options)
     settings = read_settings(folder) if folder else Settings()
     with naming(path):
+        if format is Format.TOKENIZER_JSON:
+            return configure(tokenizer_json.read(data), settings)
+        from tokenry.formats import ranks, sentencepiece, tekken, vocab_json, vocab_txt
+
         match format:
-            case Format.TOKENIZER_JSON:
-                return configure(tokenizer_json.read(data), settings)
             case Format.TEKKEN:
                 spec = tekken.read(data)
             case Format.SENTENCEPIECE:

@@ -115,6 +115,10 @@ def _recognize(data: bytes, preferred: Encoding | None) -> Encoding | None:
     """The named encoding whose file this is, however its lines end."""
     import hashlib
 
-    lines = b"\n".join(filter(None, map(bytes.strip, data.splitlines())))
-    digest = hashlib.sha256(lines + b"\n").hexdigest()
-    return next((e for e in (preferred, *ENCODINGS.values()) if e and e.sha256 == digest), None)
+    def having(content: bytes) -> Encoding | None:
+        digest = hashlib.sha256(content).hexdigest()
+        return next((e for e in (preferred, *ENCODINGS.values()) if e and e.sha256 == digest), None)
+
+    if known := having(data):
+        return known
+    return having(b"\n".join(filter(None, map(bytes.strip, data.splitlines()))) + b"\n")

@@ -38,7 +38,7 @@ def pack_pairs(
 
 def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
     """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
-    packer: Packer = Packer(ids)
+    packer: Packer = Packer(ids, ids.values())
     token: str
     for token, rank in ranks.items():
         spelling: bytes = token.encode(errors="surrogatepass")

@@ -29,6 +29,7 @@ cdef class Packer:
     cdef Key* _halves
     cdef int* _merges
     cdef bint dropped
+    cdef readonly bint repeats
 
     cdef bint select(self, unsigned char* text, Py_ssize_t size) noexcept
     cdef bint has_size(self, Py_ssize_t size) noexcept
@@ -36,5 +37,6 @@ cdef class Packer:
     cdef bytearray flush(self)
     cdef void _index(self) noexcept
     cdef Key _key(self, unsigned char* text, Py_ssize_t size) noexcept
+    cdef unsigned int _place(self, Key key) noexcept
     cdef unsigned int _find(self, Key key) noexcept
     cdef bint _holds(self, unsigned int number, unsigned char* text, Py_ssize_t size) noexcept

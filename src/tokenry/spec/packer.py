@@ -3,6 +3,8 @@
 A million look-ups in a large vocabulary mostly wait for memory, so they are made in batches.
 """
 
+from collections.abc import Collection, Iterable
+
 import cython
 from cython.cimports.libc.string import memcmp
 from cython.cimports.tokenry.spec.packer import BATCH, NUMBER, Entry, Key, prefetch
@@ -19,13 +21,14 @@ class Packer:
     are those of the token's hash. Entry 0 stands for a token that is not there.
     """
 
-    def __init__(self, ids: dict[str, int]) -> None:
-        require(len(ids) <= MAX_VOCAB_SIZE, f"there are more than {MAX_VOCAB_SIZE} tokens")
-        self._mask = (1 << (len(ids) * 3 // 2).bit_length()) - 1
+    def __init__(self, tokens: Collection[str | None], ids: Iterable[int]) -> None:
+        """None stands for no token. `repeats` tells whether a token is there twice."""
+        require(len(tokens) <= MAX_VOCAB_SIZE, f"there are more than {MAX_VOCAB_SIZE} tokens")
+        self._mask = (1 << (len(tokens) * 3 // 2).bit_length()) - 1
         self._packed = bytearray()
         sizes = [
             cython.sizeof(Key) * 2 * BATCH,
-            cython.sizeof(Entry) * (len(ids) + 2),
+            cython.sizeof(Entry) * (len(tokens) + 2),
             4 * (self._mask + 1),
             16 * BATCH,
         ]
@@ -38,13 +41,15 @@ class Packer:
         self._merges = cython.cast(cython.p_int, cython.cast(cython.p_char, self._memory[3]))
         self._seed = hash(__name__) & 0xFFFFFFFF  # differs by process: no file can aim to collide
         self._multiplier = 0x9E3779B97F4A7C15
-        self._text = "".join(ids).encode(errors="surrogatepass")
+        self._text = "".join(filter(None, tokens)).encode(errors="surrogatepass")
         self._sizes = bytearray(len(self._text) + 1)
         self._count, self._token, self._pending, self.dropped = 0, 0, 0, False
         text: cython.p_uchar = self._text
         end: cython.Py_ssize_t = 0
-        token: str
-        for token, id in ids.items():
+        for entry, id in zip(tokens, ids, strict=True):
+            if entry is None:
+                continue
+            token: str = entry
             if not 0 <= id < MAX_VOCAB_SIZE:
                 require_id(id, f"the token {token!r:.200}")
             for _ in range(len(token)):
@@ -118,9 +123,8 @@ class Packer:
             # Each token is placed a batch after it was hashed.
             key: cython.pointer[Key] = self._halves + number % BATCH
             if number > BATCH:
-                place: cython.uint = key.hash & self._mask
-                while self._slots[place]:
-                    place = (place + 1) & self._mask
+                place: cython.uint = self._place(key[0])
+                self.repeats |= self._slots[place] != 0
                 self._slots[place] = key.hash & ~NUMBER | (number - BATCH)
                 self._sizes[key.size] = 1
             if number <= self._count:
@@ -141,15 +145,21 @@ class Packer:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _find(self, key: Key) -> cython.uint:
+        return self._slots[self._place(key)] & NUMBER
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _place(self, key: Key) -> cython.uint:
+        """The slot that holds the key, or the empty one where it belongs."""
         place: cython.uint = key.hash & self._mask
         while self._slots[place]:
             number: cython.uint = self._slots[place] & NUMBER
             if not (self._slots[place] ^ key.hash) & ~NUMBER and self._holds(
                 number, key.text, key.size
             ):
-                return number
+                break
             place = (place + 1) & self._mask
-        return 0
+        return place
 
     @cython.cfunc
     @cython.exceptval(check=False)

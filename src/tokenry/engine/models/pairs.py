@@ -68,6 +68,8 @@ class Pairs:
         start_memory: Buffer = Buffer(4)
         member_memory: Buffer = Buffer(cython.sizeof(Member))
         taken_memory: Buffer = Buffer(1)
+        chosen_memory: Buffer = Buffer(4)
+        chosen: u32p = cython.cast(u32p, room(chosen_memory, table.bucket_count))
         starts: u32p = cython.cast(u32p, start_memory.fill(table.bucket_count + 1, 0))
         members: Members = cython.cast(Members, room(member_memory, count))
         taken: u8p = cython.cast(u8p, taken_memory.fill(table.slot_count, 0))
@@ -88,9 +90,14 @@ class Pairs:
         # Large buckets are the hardest to place, so they go first, while the table is empty.
         wanted: isize
         for wanted in range(5, 0, -1):
+            found: isize = 0
             for bucket in range(table.bucket_count):
-                size: isize = starts[bucket + 1] - starts[bucket]
-                if min(size, 5) == wanted and not self.place(members + starts[bucket], size, taken):
+                chosen[found] = bucket
+                found += min(starts[bucket + 1] - starts[bucket], 5) == wanted
+            for index in range(found):
+                prefetch(members + starts[chosen[min(index + 8, found - 1)]])
+                start: u32p = starts + chosen[index]
+                if not self.place(members + start[0], start[1] - start[0], taken):
                     return False
         return True
 
@@ -109,6 +116,11 @@ class Pairs:
                 return False
         pilot: u32
         for pilot in range(0x10000):
+            clash: u32 = 0
+            for index in range(kept):  # most pilots fail, at a member that no branch can predict
+                clash |= taken[slot_of(table, members[index].hash, pilot)]
+            if clash:
+                continue
             placed: isize = 0
             while placed < kept and not taken[slot_of(table, members[placed].hash, pilot)]:
                 taken[slot_of(table, members[placed].hash, pilot)] = True

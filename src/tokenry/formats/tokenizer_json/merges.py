@@ -9,22 +9,23 @@ import msgspec
 from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
+from tokenry.formats.tokenizer_json.vocabulary import Vocab
 from tokenry.spec.merges import pack_pairs
 
 _LONGEST = cython.declare(cython.Py_ssize_t, 1024)  # the bytes of a merge that is read in place
 _ENTRY = msgspec.json.Decoder(str | tuple[str, str])
 
 
-def read_merges(raw: msgspec.Raw, ids: dict[str, int], prefix: str) -> bytes:
-    """`raw` is well-formed JSON."""
+def read_merges(raw: msgspec.Raw, vocab: Vocab, prefix: str) -> bytes:
+    """`raw` is well-formed JSON. This uses up the vocabulary's packer."""
     text = bytes(raw)
     if text[0] != ord("["):
         raise FormatError("`merges` must be a list")
-    return _pack(text, ids, prefix, in_place=not prefix)
+    return _pack(text, vocab, prefix, in_place=not prefix)
 
 
-def _pack(text: bytes, ids: dict[str, int], prefix: str, in_place: cython.bint) -> bytes:
-    packer: Packer = Packer(ids)
+def _pack(text: bytes, vocab: Vocab, prefix: str, in_place: cython.bint) -> bytes:
+    packer: Packer = vocab.packer if in_place else vocab.new_packer()
     entry: _Entry = _Entry(text)
     rank: cython.int = 0
     start: cython.Py_ssize_t = 1
@@ -33,19 +34,19 @@ def _pack(text: bytes, ids: dict[str, int], prefix: str, in_place: cython.bint) 
         if in_place and entry.cut >= 0 and packer.select(entry.joined, entry.size):
             packer.propose(entry.cut, rank)
         else:
-            packer.flush().extend(_decoded(text[start:end].strip(), ids, rank, prefix))
+            packer.flush().extend(_decoded(text[start:end].strip(), vocab, rank, prefix))
         rank += 1
         start = end + 1
     packed = bytes(packer.flush())
     # Only the slow way can name the merge that is at fault.
-    return _pack(text, ids, prefix, in_place=False) if packer.dropped else packed
+    return _pack(text, vocab, prefix, in_place=False) if packer.dropped else packed
 
 
-def _decoded(entry: bytes, ids: dict[str, int], rank: int, prefix: str) -> bytes:
+def _decoded(entry: bytes, vocab: Vocab, rank: int, prefix: str) -> bytes:
     if not entry or entry.startswith(b'"#version'):  # an empty list; the header of merges.txt
         return b""
     try:
-        return pack_pairs(ids, [_ENTRY.decode(entry)], rank, prefix)
+        return pack_pairs(vocab.ids, [_ENTRY.decode(entry)], rank, prefix)
     except msgspec.ValidationError:
         shown = entry[:200].decode(errors="replace")
         raise FormatError(f"merge {rank + 1}, {shown!r}, is not a pair of tokens") from None

@@ -10,17 +10,9 @@ from tokenry.formats.tokenizer_json.merges import read_merges
 from tokenry.formats.tokenizer_json.nodes import Node, inside, unsupported
 from tokenry.formats.tokenizer_json.ranking import strict_merges
 from tokenry.formats.tokenizer_json.scores import parse_score, spell_score
+from tokenry.formats.tokenizer_json.vocabulary import Vocab
 from tokenry.spec.base import require
-from tokenry.spec.models import (
-    BPE,
-    Entropy,
-    Model,
-    Tokens,
-    Unigram,
-    WordLevel,
-    WordPiece,
-    tokens_by_id,
-)
+from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 
 _UNK_PENALTY = 10.0
 _ENTROPY_VERSION = 1  # of our own addition to the format
@@ -34,7 +26,7 @@ class _Scored(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=T
 class ModelFields(msgspec.Struct):
     """The fields of all models, since older files do not say which one they hold."""
 
-    vocab: dict[str, int] | list[_Scored]
+    vocab: msgspec.Raw
     type: str | None = None
     merges: msgspec.Raw = msgspec.Raw()
     unk_token: str | None = None
@@ -50,10 +42,13 @@ class ModelFields(msgspec.Struct):
     version: Any = None  # TokenryEntropy
     strategy: Any = None
 
-    def ids(self) -> dict[str, int]:
-        if not isinstance(self.vocab, dict):
-            raise FormatError("`vocab` must be an object of tokens and their ids")
-        return self.vocab
+    def is_scored(self) -> bool:
+        return memoryview(self.vocab)[0] == ord("[")
+
+    def scored(self, numbers: str) -> list[_Scored]:
+        require(self.is_scored(), f"`vocab` must be a list of tokens and their {numbers}")
+        with inside("vocab"):
+            return msgspec.json.decode(self.vocab, type=list[_Scored])
 
 
 def read_model(fields: ModelFields) -> Model:
@@ -65,7 +60,7 @@ def read_model(fields: ModelFields) -> Model:
                 return _word_piece(fields)
             case "WordLevel":
                 require(fields.unk_token is not None, "the field `unk_token` is missing")
-                return WordLevel(tokens_by_id(fields.ids()), _unk_id(fields))
+                return WordLevel(*_tokens_and_unk_id(Vocab(fields.vocab), fields))
             case "Unigram":
                 return _unigram(fields)
             case "TokenryEntropy":
@@ -75,27 +70,27 @@ def read_model(fields: ModelFields) -> Model:
 
 
 def _implied_type(fields: ModelFields) -> str:
-    if isinstance(fields.vocab, list):
+    if fields.is_scored():
         return "Unigram"
     if len(fields.merges):
         return "BPE"
     return "WordLevel" if fields.max_input_chars_per_word is None else "WordPiece"
 
 
-def _unk_id(fields: ModelFields) -> int | None:
+def _tokens_and_unk_id(vocab: Vocab, fields: ModelFields) -> tuple[Tokens, int | None]:
     """The reference loads a model that lacks its unknown token, and fails when it is needed."""
-    return None if fields.unk_token is None else fields.ids().get(fields.unk_token)
+    known = fields.unk_token is not None and fields.unk_token in vocab.tokens
+    return vocab.tokens, vocab.tokens.index(fields.unk_token) if known else None
 
 
 def _bpe(fields: ModelFields) -> BPE:
     require(len(fields.merges), "the field `merges` is missing")
     require(0 <= (fields.dropout or 0) <= 1, f"dropout must be from 0 to 1, not {fields.dropout}")
     prefix = fields.continuing_subword_prefix or ""
-    tokens = tokens_by_id(fields.ids())
+    vocab = Vocab(fields.vocab)
     return BPE(
-        tokens,
-        _unk_id(fields),
-        merges=read_merges(fields.merges, fields.ids(), prefix),
+        *_tokens_and_unk_id(vocab, fields),
+        merges=read_merges(fields.merges, vocab, prefix),
         prefix=prefix,
         suffix=fields.end_of_word_suffix or "",
         fuse_unk=bool(fields.fuse_unk),
@@ -111,15 +106,14 @@ def _word_piece(fields: ModelFields) -> WordPiece:
             "WordPiece needs `unk_token`, `continuing_subword_prefix` and"
             " `max_input_chars_per_word`"
         )
-    return WordPiece(tokens_by_id(fields.ids()), _unk_id(fields), prefix, longest)
+    return WordPiece(*_tokens_and_unk_id(Vocab(fields.vocab), fields), prefix, longest)
 
 
 def _unigram(fields: ModelFields) -> Unigram:
-    if not isinstance(fields.vocab, list):
-        raise FormatError("`vocab` must be a list of tokens and their scores")
-    scores = tuple([parse_score(bytes(entry.score)) for entry in fields.vocab])
+    entries = fields.scored("scores")
+    scores = tuple([parse_score(bytes(entry.score)) for entry in entries])
     return Unigram(
-        tuple([entry.token for entry in fields.vocab]),
+        tuple([entry.token for entry in entries]),
         fields.unk_id,
         scores,
         unk_score=_unk_score(scores),
@@ -133,10 +127,9 @@ def _entropy(fields: ModelFields) -> Entropy:
         f"TokenryEntropy has version {fields.version!r:.40}, and this Tokenry reads"
         f" {_ENTROPY_VERSION}; upgrade Tokenry",
     )
-    if not isinstance(fields.vocab, list):
-        raise FormatError("`vocab` must be a list of tokens and their weights")
-    weights = tuple([msgspec.json.decode(entry.score, type=float) for entry in fields.vocab])
-    return Entropy(tuple([entry.token for entry in fields.vocab]), None, fields.strategy, weights)
+    entries = fields.scored("weights")
+    weights = tuple([msgspec.json.decode(entry.score, type=float) for entry in entries])
+    return Entropy(tuple([entry.token for entry in entries]), None, fields.strategy, weights)
 
 
 def _unk_score(scores: tuple[float, ...]) -> float:
