@@ -33,7 +33,7 @@ Rates are MB/s; the ratio is Tokenry's over that of the fastest peer that counts
 def parse():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__.split(":")[0])
     add = parser.add_argument
-    add("--only", nargs="+", default=[], metavar="WORD", help="rows that have all these words")
+    add("--only", nargs="+", default=[], metavar="WORD", help="rows with these words, or: core")
     add("--libraries", nargs="+", default=list(LIBRARIES), choices=LIBRARIES, metavar="NAME")
     add("--data", type=Path, default=corpora.DATA, help="the folder that holds corpora/")
     add("--megabytes", type=float, help="the most text in a cell, in place of each job's own")
@@ -44,6 +44,11 @@ def parse():
 def all_cells():
     for module in pkgutil.iter_modules(jobs.__path__):
         yield from import_module(f"{jobs.__name__}.{module.name}").CELLS
+
+
+def group_of(cell):
+    """The headline is the geometric mean of the core cells alone."""
+    return "core" if cell.job in ("bulk", "short", "decode") else "extra"
 
 
 def print_row(label, columns, widths):
@@ -129,11 +134,14 @@ def print_table(table, rows, options):
 def main():
     options = parse()
     words = set(options.only)
-    cells = [cell for cell in all_cells() if words <= set(str(cell).split())]
+    cells = [cell for cell in all_cells() if words <= {*str(cell).split(), group_of(cell)}]
     tokenizers = [name for name in START_UP if words <= {"load", name}]
     if not cells and not tokenizers and not any(table.rows(words) for table in TABLES):
         sys.exit(f"No row has all of these words: {' '.join(options.only)}")
-    right = print_speed(cells, options) if cells else True
+    right = True
+    for group in "core", "extra":
+        if chosen := [cell for cell in cells if group_of(cell) == group]:
+            right &= print_speed(chosen, options)
     if tokenizers:
         print_start_up(tokenizers, options)
     for table in TABLES:

@@ -8,6 +8,8 @@ from cython.cimports.tokenry.engine.native import isize
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.work import Pieces, Work
 
+from tokenry.errors import EncodeError
+
 
 @cython.final
 @cython.cclass
@@ -23,9 +25,13 @@ class Pipeline:
     def run(self, work: Work) -> cython.int:
         if work.aligned or (self.needs_origin and work.has_first):
             work.track()
+        longest: isize = 1000 * work.chars.length + 100_000
         index: isize
         for index in range(self.pointers.length):
             cython.cast(Step, cython.cast(cython.pp_void, self.pointers.data)[index]).run(work)
+            if work.chars.length > longest:
+                with cython.gil:
+                    raise EncodeError("the normalizers make the text over a thousand times longer")
         return 0
 
     def pieces(self, texts: Iterable[str], gate: bytes = b"") -> list[str]:

@@ -12,7 +12,7 @@ from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_From
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.models.merging import Job, Symbol
 from cython.cimports.tokenry.engine.models.pairs import Query
-from cython.cimports.tokenry.engine.native import isize, u32p
+from cython.cimports.tokenry.engine.native import copy_chunks, isize, u32p
 from cython.cimports.tokenry.engine.utf8 import decode_utf8
 from cython.cimports.tokenry.engine.work import (
     TEXT,
@@ -90,7 +90,9 @@ class Work:
 
     def keep(self, start: isize, end: isize) -> cython.int:
         """Write these characters as they are."""
-        self.next_chars.append(cython.cast(u32p, self.chars.data) + start, end - start)
+        chars: u32p = cython.cast(u32p, self.chars.data)
+        copy_chunks(room(self.next_chars, end - start), chars + start, 4 * (end - start))
+        self.next_chars.length += end - start
         if self.tracks:
             self.next_spans.append(cython.cast(Spans, self.spans.data) + start, end - start)
         return 0

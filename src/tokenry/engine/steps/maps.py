@@ -58,15 +58,15 @@ class Map(Rewriter):
     def rewrite(self, work: Work, piece: Pieces) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
         pool: u32p = cython.cast(u32p, self.pool.data)
+        done: isize = piece.start
         at: isize
-        index: isize
         for at in range(piece.start, piece.end):
             place: u32 = self.place(chars[at])
-            if not place:
-                put(work, chars[at], at)
-            for index in range(pool[place]):
-                put(work, pool[place + 1 + index], at)
-        return 0
+            if place:
+                work.keep(done, at)
+                work.put_all(pool + place + 1, pool[place], at)
+                done = at + 1
+        return work.keep(done, piece.end)
 
     def cuts(self, later: Cuts) -> Cuts:
         return later.before_mapping({chr(c): image for c, image in self.images.items()})

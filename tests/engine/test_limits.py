@@ -1,0 +1,93 @@
+"""Inputs that strain the engine: long runs, a full cache, stray bytes, damaged character maps."""
+
+import base64
+import contextlib
+import json
+import struct
+from random import Random
+
+import pytest
+import regex
+import tokenizers
+
+from tests.engine import random_specs
+from tokenry import EncodeError, FormatError, Tokenizer, load
+from tokenry.spec import Pattern, Spec, models, normalizers, splitters
+
+
+def letters(*tokens, **stages):
+    return Tokenizer(Spec(models.WordLevel(("?", *tokens), unk_id=0), **stages))
+
+
+@pytest.mark.parametrize("pattern", [r"\s*\n|\s", r"(?:  )*x|\s", r"\s+(?!\S)|\S"])
+def test_a_pattern_that_runs_far_and_fails_still_finds_every_match(pattern):
+    tok = letters(" ", splitters=(splitters.Split(Pattern(pattern), "Removed", invert=True),))
+    text = " " * 300 + "y" + " " * 201 + "x" + " " * 130 + "\n" + " " * 99
+    spans = [(token.start, token.end) for token in tok.tokenize(text)]
+    assert spans == [match.span() for match in regex.finditer(pattern, text)]
+
+
+def test_a_million_failing_starts_finish():
+    tok = letters(" ", splitters=(splitters.Split(Pattern(r"\s*\n|\s")),))
+    assert tok.encode(" " * 1_000_000) == [1] * 1_000_000
+
+
+def test_ids_stay_right_while_the_cache_grows_and_starts_again(real):
+    rng = Random(0)
+    words = [" " + "".join(rng.choices("qxzjkvw", k=rng.randint(3, 40))) for _ in range(100_000)]
+    documents = ["".join(words[at : at + 500]) for at in range(0, len(words), 500)]
+    expected = tokenizers.Tokenizer.from_file(str(real("gpt2"))).encode_batch_fast(documents)
+    batch = load(real("gpt2")).encode_batch(documents * 2, threads=1)
+    assert batch.tolist() == [row.ids for row in expected] * 2
+
+
+@pytest.mark.parametrize("name", ["gpt2", "mistral", "bert", "xlmr"])
+def test_threads_that_share_a_document_give_its_ids_and_offsets(real, udhr, name):
+    tok, text = load(real(name)), "\n  ".join(udhr) * 3
+    cut_elsewhere = [id for part in tok.encode_parts(text.splitlines(True)) for id in part]
+    assert tok.encode_batch([text], threads=3).tolist() == [cut_elsewhere]
+    batch = tok.encode_batch([text], offsets=True, threads=3, add_special_tokens=False)
+    assert len(text.rstrip()) <= batch.offsets[-1, 1] <= len(text)
+
+
+def test_any_bytes_come_back(real):
+    tok, rng = load(real("deepseek")), Random(0)
+    parts = [
+        *map(str.encode, "a 中文é😀"),
+        *(bytes([b]) for b in b"\x80\xa0\xbf\xc0\xe0\xed\xf4\xff"),
+    ]
+    for _ in range(2000):
+        data = b"".join(rng.choices(parts, k=rng.randint(1, 12)))
+        assert tok.decode_bytes(tok.encode(data)) == data
+
+
+def test_normalizers_that_multiply_the_text_are_stopped():
+    doubling = normalizers.Replace(Pattern("a", "literal"), "aa")
+    with pytest.raises(EncodeError, match="thousand"):
+        letters(normalizers=(doubling,) * 60).encode("a")
+
+
+def test_a_damaged_character_map_is_refused_or_harmless():
+    """A map of three rules, so that damage lands where it matters."""
+    units = [0] * 256
+    units[0] = 1 << 10
+    for place, letter in enumerate(b"abc"):
+        units[1 ^ letter] = (1 ^ letter ^ 8 + place) << 10 | 1 << 8 | letter
+        units[8 + place] = 1 << 31 | 2 * place
+    whole = struct.pack("<257I", 1024, *units) + b"x\0y\0z\0"
+    file = json.loads(random_specs.tokenizer_json(Random(0)))
+    charsmap = {"type": "Precompiled", "precompiled_charsmap": base64.b64encode(whole).decode()}
+    reference = tokenizers.Tokenizer.from_str(json.dumps(file | {"normalizer": charsmap}))
+    intact = letters(normalizers=(normalizers.Precompiled(whole),))
+    assert intact.explain("abcd").normalized == reference.normalizer.normalize_str("abcd") == "xyzd"
+
+    rng, opened = Random(0), 0
+    used = [at for at, byte in enumerate(whole) if byte]
+    for _ in range(100):
+        damaged = bytearray(whole)
+        damaged[rng.choice(used)] = rng.randrange(256)
+        with contextlib.suppress(FormatError):
+            tok = letters(normalizers=(normalizers.Precompiled(bytes(damaged)),))
+            assert tok.encode("abc1") == [0]
+            opened += 1
+    assert 0 < opened < 100
