@@ -31,9 +31,14 @@ extensions = [
     if "import cython" in path.read_text(encoding="utf-8").splitlines()
 ]
 
-setup(
-    ext_modules=cythonize(
-        extensions, build_dir="build", include_path=[str(SOURCE)], compiler_directives=DIRECTIVES
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    setup(
+        ext_modules=cythonize(
+            extensions,
+            build_dir="build",
+            include_path=[str(SOURCE)],
+            compiler_directives=DIRECTIVES,
+            nthreads=os.cpu_count(),
+        ),
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )
