@@ -43,7 +43,8 @@ class Packer:
         self._multiplier = 0x9E3779B97F4A7C15
         self._text = "".join(filter(None, tokens)).encode(errors="surrogatepass")
         self._sizes = bytearray(len(self._text) + 1)
-        self._count, self._token, self._pending, self.dropped = 0, 0, 0, False
+        self._count, self._token, self._pending = 0, 0, 0
+        self.dropped = self.repeats = False
         text: cython.p_uchar = self._text
         end: cython.Py_ssize_t = 0
         for entry, id in zip(tokens, ids, strict=True):
@@ -145,7 +146,8 @@ class Packer:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _find(self, key: Key) -> cython.uint:
-        return self._slots[self._place(key)] & NUMBER
+        number: cython.uint = self._slots[self._place(key)] & NUMBER
+        return number
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -16,7 +16,7 @@ from cython.cimports.tokenry.engine.models.base import may_give
 from cython.cimports.tokenry.engine.models.bpe import BPE, Unknown
 from cython.cimports.tokenry.engine.models.merging import Symbols, add_symbol
 from cython.cimports.tokenry.engine.models.pairs import NO_RANK, Merge, Merges
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u8p, u32, u32p
+from cython.cimports.tokenry.engine.native import i32, isize, prefetch, u8, u8p, u32, u32p
 from cython.cimports.tokenry.engine.utf8 import first_byte, is_continuation, read_utf8, write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work
 
@@ -28,7 +28,7 @@ Letter: Any = cython.struct(id=u32, peak=u32)
 Letters: Any = cython.typedef(cython.pointer[Letter])
 # What the merges say of one token.
 Facts: Any = cython.struct(
-    first=u8, last=u8, is_head=u8, is_tail=u8, made=u32, peak=u32, first_use=u32
+    first=u8, last=u8, is_head=u8, is_tail=u8, is_letter=u8, made=u32, peak=u32, first_use=u32
 )
 
 NO_BYTE = cython.declare(cython.const[u32], 256)  # the neighbour at the edge of a piece
@@ -49,10 +49,11 @@ class ByteBPE(BPE):
         super().__init__(spec, special)
         texts = _bytes_of(spec.tokens)
         self.ids = [-1] * 256
+        id: isize
         for id, text in enumerate(texts):
-            if text and len(text) == 1:
+            if text is not None and len(cython.cast(bytes, text)) == 1:
                 self.ids[text[0]] = id
-        self.ordinary = [-1 if id in special else id for id in self.ids]
+        self.ordinary = [-1 if one in special else one for one in self.ids]
         self.letters, self.heads, self.tails = Buffer(cython.sizeof(Letter)), Buffer(4), Buffer(4)
         self.letters.fill(0x10000, 0xFF)
         self.heads.fill((NO_BYTE + 1) << 8, 0xFF)
@@ -81,7 +82,7 @@ class ByteBPE(BPE):
                 facts[id].is_head = size <= 2 and data[0] >= (0xC0 if size == 1 else 0xE0)
                 facts[id].is_tail = size <= 2 and is_continuation(data[0])
                 if 1 < size < 4 and read_utf8(data, size, cython.address(c)) == size:
-                    letters[id] = c
+                    letters[id], facts[id].is_letter = c, True
 
         heads: u32p = cython.cast(u32p, self.heads.data)
         tails: u32p = cython.cast(u32p, self.tails.data)
@@ -89,6 +90,9 @@ class ByteBPE(BPE):
         count: isize = len(packed) // cython.sizeof(Merge)
         index: isize
         for index in range(count):
+            ahead: Merges = merges + min(index + 16, count - 1)
+            prefetch(facts + ahead.left)
+            prefetch(facts + ahead.right)
             merge: Merge = merges[index]
             left, right = facts + merge.left, facts + merge.right
             facts[merge.joined].made = max(facts[merge.joined].made, merge.rank)
@@ -104,8 +108,9 @@ class ByteBPE(BPE):
                 )
         for index in range(count):
             merge = merges[index]
-            inner: u32 = max(merge.rank, facts[merge.left].made, facts[merge.right].made)
-            facts[merge.joined].peak = max(facts[merge.joined].peak, inner)
+            if facts[merge.joined].is_letter:
+                inner: u32 = max(merge.rank, facts[merge.left].made, facts[merge.right].made)
+                facts[merge.joined].peak = max(facts[merge.joined].peak, inner)
 
         for id in self.survey(texts, list(letters)):
             if facts[id].peak < facts[id].first_use:

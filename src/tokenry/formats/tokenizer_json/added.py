@@ -7,6 +7,7 @@ from itertools import count
 import msgspec
 
 from tokenry.errors import ConversionError
+from tokenry.formats.tokenizer_json.vocabulary import ids_among
 from tokenry.spec import AddedToken, Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE, Tokens
@@ -27,7 +28,7 @@ def _assign_ids(contents: Iterable[str], tokens: Tokens) -> dict[str, int]:
     """The reference ignores the ids in the file: an added token has the model's id for its text,
     or else the next number, counting from the number of tokens in the model."""
     wanted = dict.fromkeys(contents)
-    known = {token: id for id, token in enumerate(tokens) if token in wanted}
+    known = ids_among(wanted, tokens)
     fresh = count(len(tokens) - tokens.count(None))
     return {content: known[content] if content in known else next(fresh) for content in wanted}
 

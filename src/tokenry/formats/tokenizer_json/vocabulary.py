@@ -4,6 +4,7 @@ A large `dict` takes five times as long to make as its keys do. Nearly every fil
 in the order of their ids, so the keys alone say everything.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 
 import cython
@@ -19,14 +20,13 @@ class Vocab:
     """`raw` is well-formed JSON. A repeated key counts as its last copy."""
 
     def __init__(self, raw: msgspec.Raw) -> None:
-        text = bytes(raw)
-        require(text.startswith(b"{"), "`vocab` must be an object of tokens and their ids")
-        keys = _keys_in_order(text)
+        require(memoryview(raw)[0] == ord("{"), "`vocab` must be an object of tokens and their ids")
+        keys = _keys_in_order(raw)
         self.tokens: Tokens = msgspec.json.decode(keys, type=tuple[str, ...]) if keys else ()
         self.packer = self.new_packer()
         if not keys or self.packer.repeats:
             with inside("vocab"):
-                self.ids = msgspec.json.decode(text, type=dict[str, int])
+                self.ids = msgspec.json.decode(raw, type=dict[str, int])
             self.tokens = tokens_by_id(self.ids)
             self.packer = self.new_packer()
 
@@ -38,11 +38,21 @@ class Vocab:
         return {token: id for id, token in enumerate(self.tokens) if token is not None}
 
 
-def _keys_in_order(source: bytes) -> bytearray | None:
+def ids_among(wanted: Collection[str], tokens: Tokens) -> dict[str, int]:
+    """The last id of each wanted token. Their lengths rule out most others without a hash."""
+    lengths: cython.ulonglong = sum({1 << min(len(text), 63) for text in wanted})
+    found: dict[str, int] = {}
+    id: cython.Py_ssize_t
+    for id, token in enumerate(tokens):
+        if token is not None and lengths >> min(len(token), 63) & 1 and token in wanted:
+            found[token] = id
+    return found
+
+
+def _keys_in_order(raw: msgspec.Raw) -> bytearray | None:
     """The JSON list of an object's keys, provided that its values are 0, 1, 2 and so on."""
-    keys = bytearray(len(source))
-    text: cython.p_const_uchar = source
-    out: cython.p_uchar = keys
+    keys = bytearray(raw)  # rewritten in place
+    text: cython.p_uchar = keys
     size: cython.Py_ssize_t = 1
     count: cython.Py_ssize_t = 0
     number: cython.Py_ssize_t = 0
@@ -50,9 +60,9 @@ def _keys_in_order(source: bytes) -> bytearray | None:
     escaped: cython.bint = False
     in_value: cython.bint = False
     at: cython.Py_ssize_t
-    for at in range(1, len(source)):
+    for at in range(1, len(keys)):
         byte: cython.uchar = text[at]
-        out[size] = byte
+        text[size] = byte
         if quoted or (byte == ord('"') and not in_value):
             quoted ^= byte == ord('"') and not escaped
             escaped = byte == ord("\\") and not escaped
@@ -65,5 +75,6 @@ def _keys_in_order(source: bytes) -> bytearray | None:
             size, count, number, in_value = size + 1, count + 1, 0, False
         elif byte > ord(" "):
             return None
-    out[0], out[size - 1] = ord("["), ord("]")
-    return keys[:size]
+    text[0], text[size - 1] = ord("["), ord("]")
+    del keys[size:]
+    return keys
