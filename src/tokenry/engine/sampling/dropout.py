@@ -3,7 +3,8 @@
 import sys
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.buffer import push
+from cython.cimports.tokenry.engine.heap import add_key, take_least
 from cython.cimports.tokenry.engine.models.base import Model, may_give
 from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.engine.sampling.base import Draw, RandomModel, roll
@@ -71,7 +72,7 @@ class Dropout(RandomModel):
     def merge_all(self, work: Work, piece: Pieces, draw: Draw) -> cython.int:
         symbols: Symbols = cython.cast(Symbols, draw.places.data)
         while draw.choices.length:
-            key: u64 = _take_least(draw.choices)
+            key: u64 = take_least(draw.choices)
             at: u32 = cython.cast(u32, key)
             if symbols[at].merge < 0 or self.merges[symbols[at].merge].rank != key >> 32:
                 continue
@@ -80,7 +81,7 @@ class Dropout(RandomModel):
                 continue
             while draw.retries and draw.passed.length:
                 draw.passed.length -= 1
-                _add(draw.choices, cython.cast(u64p, draw.passed.data)[draw.passed.length])
+                add_key(draw.choices, cython.cast(u64p, draw.passed.data)[draw.passed.length])
             gone: Symbols = symbols + symbols[at].next
             symbols[at].id, symbols[at].next = self.merges[symbols[at].merge].joined, gone.next
             symbols[gone.next].previous, gone.merge = at, -1
@@ -103,37 +104,5 @@ class Dropout(RandomModel):
             and may_give(self, work, piece, self.merges[cursor.value].joined)
         ):
             symbols[at].merge = cursor.value
-            _add(draw.choices, cython.cast(u64, self.merges[cursor.value].rank) << 32 | at)
+            add_key(draw.choices, cython.cast(u64, self.merges[cursor.value].rank) << 32 | at)
         return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _add(heap: Buffer, key: u64) -> cython.int:
-    at: isize = heap.length
-    push(heap)
-    keys: u64p = cython.cast(u64p, heap.data)
-    while at and key < keys[(at - 1) // 2]:
-        keys[at] = keys[(at - 1) // 2]
-        at = (at - 1) // 2
-    keys[at] = key
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _take_least(heap: Buffer) -> u64:
-    keys: u64p = cython.cast(u64p, heap.data)
-    heap.length -= 1
-    least: u64 = keys[0]
-    at: isize = 0
-    while 2 * at + 1 < heap.length:
-        child: isize = 2 * at + 1 + (keys[2 * at + 2] < keys[2 * at + 1])
-        if keys[child] >= keys[heap.length]:
-            break
-        keys[at] = keys[child]
-        at = child
-    keys[at] = keys[heap.length]
-    return least
