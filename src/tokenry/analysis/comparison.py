@@ -18,8 +18,8 @@ from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import Reading
 from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError
+from tokenry.text.languages import language_code
 from tokenry.text.words import WordSplitter
-from tokenry.text.words.scanners import language_code
 from tokenry.tokenizer import Tokenizer
 
 

@@ -7,8 +7,8 @@ from tokenry.text.boundaries.classifier import Classifier
 from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
+from tokenry.text.languages import language_code
 from tokenry.text.matches import require_str
-from tokenry.text.words.scanners import language_code
 
 
 def sentences(

@@ -14,7 +14,7 @@ from tokenry.text.boundaries.model import BoundaryModel, Unit, shipped
 from tokenry.text.boundaries.passages import passages
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
 from tokenry.text.boundaries.word_ends import WordEnds
-from tokenry.text.words.scanners import language_code
+from tokenry.text.languages import language_code
 
 File = str | os.PathLike[str]
 

@@ -1,29 +1,16 @@
 """Puts together the tables for a language and a style, and keeps their scanners for reuse."""
 
-import re
 from functools import lru_cache
 
 import msgspec
 
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import FormatError
 from tokenry.text.words import table
 from tokenry.text.words.lexer import Lexer
 from tokenry.text.words.program import compile_table
 from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.table import Table
 from tokenry.text.words.word import WORDS
-
-
-def language_code(language: str | None) -> str | None:
-    """The first part of a tag such as `en-GB`, in lower case."""
-    if language is None:
-        return None
-    found = isinstance(language, str) and re.fullmatch(r"([A-Za-z]{2,3})([-_][-\w]+)?", language)
-    if not found:
-        raise ArgumentError(
-            f"language must be a code such as 'en', 'de' or 'pt-BR', not {language!r:.60}"
-        )
-    return found[1].lower()
 
 
 def scanner_for(

@@ -8,8 +8,9 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_args
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.languages import language_code
 from tokenry.text.words import sources
-from tokenry.text.words.scanners import language_code, scanner_for
+from tokenry.text.words.scanners import scanner_for
 from tokenry.text.words.table import Source
 from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
