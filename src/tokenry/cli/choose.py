@@ -53,7 +53,7 @@ from tokenry.cli.terminal import note, progress
 @click.option(
     "--sample", metavar="N", default=choice.SAMPLE, show_default=True, help="Characters to use."
 )
-@reports.any_tokenizers
+@options.optional_tokenizers
 @options.inputs
 @reports.form
 @click.option("-o", "--output", metavar="PATH", help="Save the winner here.")

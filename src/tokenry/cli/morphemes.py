@@ -6,12 +6,17 @@ import click
 import msgspec
 
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name
+from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import Output
 from tokenry.cli.seams import passages
-from tokenry.cli.words import conllu_texts
+from tokenry.cli.spans import Row, located
+from tokenry.cli.words import word_blocks
 from tokenry.text import morphology
 from tokenry.text.words.splitter import WordSplitter
+
+
+class AnalysedRow(Row):
+    morphemes: list[dict[str, object]]
 
 
 @click.command()
@@ -38,12 +43,12 @@ def morphemes(
     morphology.analyser(language)  # which names the languages that it has
     splitter = WordSplitter(language)
     if as_conllu:
-        texts = conllu_texts(inputs, splitter, lambda word: _columns(word, language))
+        blocks = word_blocks(inputs, splitter, lambda word: _columns(word, language))
     else:
-        texts = (_json if as_json else _lines)(inputs, splitter, language)
+        blocks = (_json if as_json else _lines)(inputs, splitter, language)
     with output.open() as write:
-        for text in texts:
-            write(text.encode(errors="backslashreplace"))
+        for block in blocks:
+            write(block)
 
 
 def _columns(word: str, language: str) -> tuple[str, str]:
@@ -52,7 +57,7 @@ def _columns(word: str, language: str) -> tuple[str, str]:
     return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
 
 
-def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str]:
+def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[bytes]:
     def line(word: str) -> str:
         found = morphology.morphemes(word, language)
         columns = word.split(), [part.text for part in found], [part.label for part in found]
@@ -62,18 +67,17 @@ def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[st
         for _, passage in passages(parts, splitter.words):
             words = splitter.words(passage)
             lines = {word: line(word) for word in set(words)}
-            yield "".join(map(lines.__getitem__, words))
+            yield "".join(map(lines.__getitem__, words)).encode(errors="backslashreplace")
 
 
-def _json(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[str]:
+def _json(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[bytes]:
+    def analysis(word: str) -> list[dict[str, object]]:
+        return [part._asdict() for part in morphology.morphemes(word, language)]
+
     encoder = msgspec.json.Encoder()
-    for file, line, parts in inputs.streams():
-        name = file_name(file) and file.encode(errors="backslashreplace").decode()
-        for offset, passage in passages(parts, splitter.words):
-            rows = [
-                {"file": name, "line": line, "text": word}
-                | {"start": offset + start, "end": offset + end}
-                | {"morphemes": [part._asdict() for part in morphology.morphemes(word, language)]}
-                for word, start, end, _ in splitter.tokens(passage)
-            ]
-            yield encoder.encode_lines(rows).decode()
+    for file, line, offset, passage in located(inputs, splitter.words):
+        rows = [
+            AnalysedRow(file, line, word, offset + start, offset + end, analysis(word))
+            for word, start, end, _ in splitter.tokens(passage)
+        ]
+        yield encoder.encode_lines(rows)

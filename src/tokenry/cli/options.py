@@ -113,6 +113,7 @@ def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Dec
 tokenizer = _loading("tokenizer")
 optional_tokenizer = _loading("tokenizer", required=False)  # None without -t
 tokenizers = _loading("tokenizers", multiple=True)  # a dict, by the names that the user gave
+optional_tokenizers = _loading("tokenizers", required=False, multiple=True)
 
 
 def named_output(name: str) -> str:
@@ -146,6 +147,14 @@ def _keywords(
     )
 
 
+on_unknown = click.option(
+    "--on-unknown",
+    type=click.Choice(["error", "skip"]),
+    default="error",
+    show_default=True,
+    help="What to do with text that the vocabulary cannot spell.",
+)
+
 keywords = bundle(
     "keywords",
     _keywords,
@@ -157,13 +166,7 @@ keywords = bundle(
         multiple=True,
         help="Let the text hold this special token. Repeat for each.",
     ),
-    click.option(
-        "--on-unknown",
-        type=click.Choice(["error", "skip"]),
-        default="error",
-        show_default=True,
-        help="What to do with text that the vocabulary cannot spell.",
-    ),
+    on_unknown,
 )
 
 

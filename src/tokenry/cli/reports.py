@@ -37,7 +37,6 @@ form = options.bundle(
     options.as_json,
     click.option("--html", "as_html", is_flag=True, help="Write one self-contained page."),
 )
-any_tokenizers = options._loading("tokenizers", required=False, multiple=True)
 baseline = click.option(
     "--baseline", metavar="NAME", help="The language whose cost is 1.  [default: English]"
 )

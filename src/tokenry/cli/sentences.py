@@ -1,7 +1,6 @@
 """`tokenry sentences`: the sentences of documents, as lines, JSON Lines or CoNLL-U."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import click
@@ -9,9 +8,10 @@ import msgspec
 
 import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name
+from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import Output
 from tokenry.cli.seams import passages
+from tokenry.cli.spans import Row, conllu_blocks, located
 from tokenry.text import conllu
 from tokenry.text.boundaries.model import BoundaryModel
 
@@ -25,14 +25,6 @@ class Splitter(NamedTuple):
 
     def spans(self, text: str) -> list[conllu.Span]:
         return tokenry.sentence_spans(text, self.language, model=self.model)
-
-
-class Row(msgspec.Struct, gc=False):
-    file: str | None
-    line: int
-    text: str
-    start: int
-    end: int
 
 
 @click.command()
@@ -75,23 +67,19 @@ def _unwrapped(sentence: str) -> str:
 
 def _json(inputs: Inputs, splitter: Splitter) -> Iterator[bytes]:
     encoder = msgspec.json.Encoder()
-    for file, line, parts in inputs.streams():
-        name = file_name(file) and file.encode(errors="backslashreplace").decode()
-        for at, text in passages(parts, splitter.texts):
-            spans = splitter.spans(text)
-            yield encoder.encode_lines(
-                [Row(name, line, text[a:b], at + a, at + b) for a, b in spans]
-            )
+    for file, line, at, text in located(inputs, splitter.texts):
+        rows = [Row(file, line, text[a:b], at + a, at + b) for a, b in splitter.spans(text)]
+        yield encoder.encode_lines(rows)
 
 
 def _conllu(inputs: Inputs, splitter: Splitter) -> Iterator[bytes]:
     word_spans = tokenry.WordSplitter(splitter.language).spans
-    numbers = count(1)
-    for _, _, parts in inputs.streams():
-        heading = "# newdoc\n"
-        for _, passage in passages(parts, splitter.texts):
-            for start, end in splitter.spans(passage):
-                if spans := word_spans(passage[start:end]):
-                    block = conllu.write(passage[start : end + 1], spans, next(numbers))
-                    yield (heading + block).encode(errors="backslashreplace")
-                    heading = ""
+
+    def by_sentence(text: str) -> list[list[conllu.Span]]:
+        return [
+            [(start + a, start + b) for a, b in spans]
+            for start, end in splitter.spans(text)
+            if (spans := word_spans(text[start:end]))
+        ]
+
+    return conllu_blocks(inputs, by_sentence)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, cycle
 from typing import NamedTuple
@@ -11,12 +11,12 @@ import click
 from rich.cells import cell_len
 
 from tokenry import ArgumentError, Explanation, Tokenizer
+from tokenry.analysis.tokenizers import labeller
 from tokenry.cli import options
 from tokenry.cli.inputs import Inputs, naming
 from tokenry.cli.options import Keywords
 from tokenry.cli.output import Output
 from tokenry.cli.terminal import visible
-from tokenry.spec import decoders
 
 COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 colours
 MAX_EXPLAINED = 2_000_000  # characters of a document whose stages or spans are held at once
@@ -80,7 +80,8 @@ class Sheet:
     """Lays tokens out in lines that fit the terminal."""
 
     def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:
-        self.cell = cache(_cells(tokenizer))
+        label = labeller(tokenizer)
+        self.cell = cache(lambda id: _cell(label(id), str(id)))
         self.width = shutil.get_terminal_size().columns if is_terminal else 100
         self.coloured = is_terminal and not os.environ.get("NO_COLOR")
 
@@ -122,15 +123,6 @@ class Sheet:
         if self.coloured:
             tops = [click.style(top, fg=16, bg=bg) for top, bg in zip(tops, cycle(COLOURS))]
         return " ".join(tops)
-
-
-def _cells(tokenizer: Tokenizer) -> Callable[[int], Cell]:
-    if any(isinstance(step, decoders.ByteLevel) for step in tokenizer.spec.decoders or ()):
-        # The vocabulary's own spelling of anything but ASCII is unreadable.
-        return lambda id: _cell(
-            tokenizer.id_to_bytes(id).decode(errors="backslashreplace"), str(id)
-        )
-    return lambda id: _cell(tokenizer.id_to_token(id), str(id))
 
 
 def _cell(token: str, id: str) -> Cell:

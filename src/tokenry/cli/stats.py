@@ -32,13 +32,8 @@ from tokenry.text.words.splitter import STYLES
     "--style", type=click.Choice(STYLES), default="ud", show_default=True, help="Of words."
 )
 @click.option("--top", metavar="N", default=10, show_default=True, help="How many types to list.")
-@reports.any_tokenizers
-@click.option(
-    "--on-unknown",
-    type=click.Choice(["error", "skip"]),
-    default="error",
-    help="Whether to leave out what a tokenizer cannot spell.",
-)
+@options.optional_tokenizers
+@options.on_unknown
 @options.inputs
 @reports.form
 @options.output

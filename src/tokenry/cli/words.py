@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -11,9 +11,10 @@ import msgspec
 
 import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name
+from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import Output
 from tokenry.cli.seams import passages
+from tokenry.cli.spans import Row, conllu_blocks, located
 from tokenry.corpus import Reading, documents
 from tokenry.text import conllu
 from tokenry.text.words.splitter import STYLES, Style, WordSplitter
@@ -21,12 +22,7 @@ from tokenry.text.words.splitter import STYLES, Style, WordSplitter
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
 
 
-class Row(msgspec.Struct, gc=False):
-    file: str | None
-    line: int
-    text: str
-    start: int
-    end: int
+class WordRow(Row):
     kind: str
 
 
@@ -109,13 +105,13 @@ def words(
     """
     if join + as_json + as_conllu > 1:
         raise click.UsageError("choose one of --join, --json and --conllu")
-    form = _joined if join else _json if as_json else conllu_texts if as_conllu else _lines
+    form = _joined if join else _json if as_json else word_blocks if as_conllu else _lines
     with output.open() as write:
         for data in form(inputs, splitter):
             write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
 
 
-def on_one_line(tokens: list[str], separator: str) -> str:
+def _on_one_line(tokens: list[str], separator: str) -> str:
     """Join tokens. A line break inside one, as in a multiword, becomes a space."""
     joined = separator.join(tokens)
     if "\r" in joined or joined.count("\n") > separator.count("\n") * (len(tokens) - 1):
@@ -127,7 +123,7 @@ def _lines(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
     for _, _, parts in inputs.streams():
         for _, passage in passages(parts, splitter.words):
             if tokens := splitter.words(passage):
-                yield on_one_line(tokens, "\n") + "\n"
+                yield _on_one_line(tokens, "\n") + "\n"
 
 
 def _joined(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
@@ -135,37 +131,26 @@ def _joined(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
         before = ""
         for _, passage in passages(parts, splitter.words):
             if tokens := splitter.words(passage):
-                yield before + on_one_line(tokens, " ")
+                yield before + _on_one_line(tokens, " ")
                 before = " "
         yield "\n"
 
 
 def _json(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
     encoder = msgspec.json.Encoder()
-    for file, line, parts in inputs.streams():
-        name = file_name(file) and file.encode(errors="backslashreplace").decode()
-        for offset, passage in passages(parts, splitter.words):
-            yield encoder.encode_lines(
-                [
-                    Row(name, line, text, offset + start, offset + end, kind)
-                    for text, start, end, kind in splitter.tokens(passage)
-                ]
-            )
+    for file, line, offset, passage in located(inputs, splitter.words):
+        yield encoder.encode_lines(
+            [
+                WordRow(file, line, text, offset + start, offset + end, kind)
+                for text, start, end, kind in splitter.tokens(passage)
+            ]
+        )
 
 
-def conllu_texts(
+def word_blocks(
     inputs: Inputs, splitter: WordSplitter, annotate: conllu.Annotate | None = None
-) -> Iterator[str]:
-    def both(text: str) -> list[str]:
-        return [text[spans[0][0] : spans[-1][1]] for spans in _by_sentence(text, splitter)]
-
-    numbers = count(1)
-    for _, _, parts in inputs.streams():
-        heading = "# newdoc\n"
-        for _, passage in passages(parts, both):
-            for spans in _by_sentence(passage, splitter):
-                yield heading + conllu.write(passage, spans, next(numbers), annotate)
-                heading = ""
+) -> Iterator[bytes]:
+    return conllu_blocks(inputs, lambda text: _by_sentence(text, splitter), annotate)
 
 
 def _by_sentence(text: str, splitter: WordSplitter) -> list[list[conllu.Span]]:
