@@ -1,6 +1,7 @@
 """`tokenry train`."""
 
 import json
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -50,8 +51,18 @@ def test_the_output_is_checked_before_training(refusal):
     Path("taken.json").write_text("mine")
     assert "--force" in refusal("train", "--text", "", "-o", "taken.json")
     assert "cannot write" in refusal("train", "--text", "", "-o", "no/such.json")
+    assert "cannot write" in refusal("train", "--text", "", "-o", "no/such.tiktoken")
     assert "give -o" in refusal("train", "--text", "a", status=2)
     assert [path.name for path in Path().iterdir()] == ["taken.json"]
+
+
+@pytest.mark.parametrize("output", ["bpe.model", "vocab.txt"])
+def test_a_result_that_the_format_cannot_hold_is_kept(refusal, monkeypatch, tmp_path, output):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    line = refusal("train", "--word-counts", "--merges", 2, "-o", output, input=HUGS)
+    [kept] = tmp_path.glob("*/tokenizer.json")
+    assert repr(str(kept)) in line
+    assert tokenry.load(kept).merges == [("u", "g"), ("u", "n")]
 
 
 def test_mistakes_are_named_as_options(refusal):

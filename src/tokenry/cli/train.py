@@ -1,6 +1,7 @@
 """`tokenry train`: learn a tokenizer from files."""
 
 import re
+import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -16,13 +17,14 @@ from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import Output
 from tokenry.cli.terminal import Advance, note, progress, visible
 from tokenry.corpus import Corpus
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import ArgumentError, FileError, FormatError, TokenryError
 from tokenry.files import atomic_write
 from tokenry.training import Progress, Settings, Summary
 from tokenry.training.algorithms import ALGORITHMS
 from tokenry.training.counts import DEFAULT_MAX_MEMORY
 from tokenry.training.stages import NORMALIZERS, SPLITS
 
+_EXTENSIONS = (".json", ".tiktoken", ".model")  # any other new name is a folder
 _FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.__struct_fields__ if "_" in name}
 _FLAGS |= {"max_memory": "--max-memory", "byte_level": "--bytes or --characters"}
 _FLAGS |= {"special_tokens": "--special-token", "seed_tokens": "--seed-token"}
@@ -49,7 +51,7 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
 
 
 @click.command()
-@_value("-o --output", "PATH", "A .json file, or a folder.")
+@_value("-o --output", "PATH", "A .json, .tiktoken or .model file, or a folder.")
 @options.force
 @_value("-a --algorithm", "NAME", f"{', '.join(ALGORITHMS)}.  [default: bpe]")
 @_value("--vocab-size", "N", "How many tokens in all.  [default: 32000]")
@@ -126,7 +128,7 @@ def train(
             words = re.sub(r"\b(?<!')\w+", lambda word: _FLAGS.get(word[0], word[0]), str(error))
             raise ArgumentError(words) from None
     if output is not None:
-        tokenizer.save(output, force=force)
+        _save(tokenizer, output, force)
     facts = {"output": output, "vocab_size": tokenizer.vocab_size}
     _report(watcher, facts | {"seconds": time.perf_counter() - start}, show_merges, as_json)
 
@@ -161,9 +163,18 @@ class _Watcher(Progress, ExitStack):
 def _check_writable(path: Path, force: bool) -> None:
     """Refuse the output before hours of training, rather than after."""
     path = path / "tokenizer.json" if path.is_dir() else path
-    if path.is_file() or (path.suffix.lower() == ".json" and not path.exists()):
+    if path.is_file() or (path.suffix.lower() in _EXTENSIONS and not path.exists()):
         with suppress(GeneratorExit), atomic_write(path, force=force):
             raise GeneratorExit  # which discards the draft
+
+
+def _save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> None:
+    """Only now is it known whether the format can hold the result, which must not be lost."""
+    try:
+        tokenizer.save(output, force=force)
+    except TokenryError as error:
+        kept = tokenizer.save(Path(tempfile.mkdtemp(prefix="tokenry-"), "tokenizer.json"))
+        raise FileError(f"{error}; what was learned is kept in {str(kept)!r}") from error
 
 
 def _source(
