@@ -26,7 +26,7 @@ COMMANDS = {
     "datasheet": ("datasheet", "Describe a corpus in Markdown."),
     "inspect": ("inspect", "Take a text's Unicode apart, or audit a vocabulary."),
     "serve": ("serve", "Serve a page that shows tokens as you type."),
-    "convert": ("convert", "Save any tokenizer as a tokenizer.json."),
+    "convert": ("convert", "Save a tokenizer as a .json, .tiktoken or .model file."),
 }
 
 
