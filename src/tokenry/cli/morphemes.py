@@ -20,15 +20,13 @@ class AnalysedRow(Row):
 
 
 @click.command()
-@click.option(
-    "-l", "--language", metavar="CODE", default="en", show_default=True, help="en or ta (Tamil)."
-)
+@click.option("-l", "--language", metavar="CODE", help="en or ta (Tamil).  [default: by script]")
 @options.inputs
 @options.as_json
 @click.option("--conllu", "as_conllu", is_flag=True, help="Write CoNLL-U: lemmas and features.")
 @options.output
 def morphemes(
-    language: str, inputs: Inputs, as_json: bool, as_conllu: bool, output: Output
+    language: str | None, inputs: Inputs, as_json: bool, as_conllu: bool, output: Output
 ) -> None:
     """Write each word on a line, with its morphemes and their labels, separated by tabs.
 
@@ -40,8 +38,9 @@ def morphemes(
     """
     if as_json and as_conllu:
         raise click.UsageError("choose one of --json and --conllu")
-    morphology.analyser(language)  # which names the languages that it has
-    splitter = WordSplitter(language)
+    if language is not None:
+        morphology.analyser(language)  # which names the languages that it has
+    splitter = WordSplitter(language or "en")
     if as_conllu:
         blocks = word_blocks(inputs, splitter, lambda word: _columns(word, language))
     else:
@@ -51,13 +50,13 @@ def morphemes(
             write(block)
 
 
-def _columns(word: str, language: str) -> tuple[str, str]:
+def _columns(word: str, language: str | None) -> tuple[str, str]:
     """A token with a space in it, such as a telephone number, is its own lemma."""
     lemma, features = morphology.lemmatize(word, language) if word.split() == [word] else (word, {})
     return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
 
 
-def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[bytes]:
+def _lines(inputs: Inputs, splitter: WordSplitter, language: str | None) -> Iterator[bytes]:
     def line(word: str) -> str:
         found = morphology.morphemes(word, language)
         columns = word.split(), [part.text for part in found], [part.label for part in found]
@@ -70,7 +69,7 @@ def _lines(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[by
             yield "".join(map(lines.__getitem__, words)).encode(errors="backslashreplace")
 
 
-def _json(inputs: Inputs, splitter: WordSplitter, language: str) -> Iterator[bytes]:
+def _json(inputs: Inputs, splitter: WordSplitter, language: str | None) -> Iterator[bytes]:
     def analysis(word: str) -> list[dict[str, object]]:
         return [part._asdict() for part in morphology.morphemes(word, language)]
 

@@ -147,3 +147,10 @@ def test_the_command_writes_lines_json_and_conllu():
     assert (row["start"], row["morphemes"][1]["start"]) == (1, 3)
     columns = run("-l", "ta", "--conllu", "--text", "மரங்களை").splitlines()[3].split("\t")
     assert (len(columns), columns[2], columns[5]) == (10, "மரம்", "Case=Acc|Number=Plur")
+
+
+def test_without_a_language_the_script_decides():
+    assert [part.text for part in tokenry.morphemes("மரங்களை")] == ["மரம்", "கள்", "ஐ"]
+    assert tokenry.lemmatize("மரங்களை").text == "மரம்"
+    assert tokenry.join_morphemes(["மரம்", "வேர்"]) == "மரவேர்"
+    assert [part.text for part in tokenry.morphemes("cats")] == ["cat", "s"]

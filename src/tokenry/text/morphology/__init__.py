@@ -14,6 +14,7 @@ from tokenry.text.morphology.grammar import ROOT, Grammar
 
 MOST_JOINED = 100  # morphemes
 _WORD = re.compile(r"\S+")
+_TAMIL = re.compile("[\u0b80-\u0bff]")
 _IN_LEMMA = ("prefix", ROOT, "suffix")
 
 
@@ -33,18 +34,19 @@ class Lemma(NamedTuple):
     features: dict[str, str]
 
 
-def morphemes(word: str, language: str = "en") -> list[Morpheme]:
+def morphemes(word: str, language: str | None = None) -> list[Morpheme]:
     """The root and affixes of one word, in order. Their spans join up to the word.
 
-    Spaces, as in `ice creams`, divide words and belong to no morpheme.
+    Spaces, as in `ice creams`, divide words and belong to no morpheme. Without a `language`,
+    a word in Tamil script is Tamil, and any other is English.
 
     >>> [morpheme.text for morpheme in morphemes("மரங்களை", language="ta")]
     ['மரம்', 'கள்', 'ஐ']
     >>> morphemes("unhappiness")[1]
     Morpheme(text='happy', label='root', start=2, end=7)
     """
-    parts = analyser(language).parts
     require_str(word)
+    parts = _analyser_for(word, language).parts
     return [
         Morpheme(text, entry.label, found.start() + start, found.start() + end)
         for found in _WORD.finditer(word)
@@ -52,40 +54,42 @@ def morphemes(word: str, language: str = "en") -> list[Morpheme]:
     ]
 
 
-def lemmatize(word: str, language: str = "en") -> Lemma:
+def lemmatize(word: str, language: str | None = None) -> Lemma:
     """One word without its inflections, and what they say.
 
     >>> lemmatize("மரங்களை", language="ta")
     Lemma(text='மரம்', features={'Case': 'Acc', 'Number': 'Plur'})
     """
-    parts = analyser(language).parts(_word(word))
+    found = _analyser_for(_word(word), language)
+    parts = found.parts(word)
     stem = [*takewhile(lambda part: part.entry.label in _IN_LEMMA, parts)]
     if len(stem) > 1:
         *before, last = stem
-        text = analyser(language).grammar.read(word[: before[-1].end])[0] + last.text
+        text = found.grammar.read(word[: before[-1].end])[0] + last.text
     else:
         text = stem[0].text if stem else word
     pairs = (pair.split("=") for part in parts for pair in part.entry.features.split("|") if pair)
     return Lemma(text, dict(sorted(dict(pairs).items())))
 
 
-def join_morphemes(parts: Iterable[str | Morpheme], language: str = "en") -> str:
+def join_morphemes(parts: Iterable[str | Morpheme], language: str | None = None) -> str:
     """The word that morphemes or words make together, with the sound changes at the joins.
 
     >>> join_morphemes(["மரம்", "வேர்"], language="ta")
     'மரவேர்'
     """
-    grammar = analyser(language).grammar
     if isinstance(parts, str | Morpheme) or not isinstance(parts, Iterable):
         raise ArgumentTypeError(f"give a list of morphemes, not {parts!r:.60}")
     given = [(p.text, p.label) if isinstance(p, Morpheme) else (_word(p), "") for p in parts]
     if len(given) > MOST_JOINED:
         raise ArgumentError(f"a word has at most {MOST_JOINED} morphemes; join one at a time")
     given = [(text, label) for text, label in given if text]
+    typed = "".join(text for text, _ in given)
+    grammar = _analyser_for(typed, language).grammar
     if len(given) < 2:
-        return "".join(text for text, _ in given)
+        return typed
     word = joining.join(grammar, joining.identify(grammar, given))
-    return word if grammar.tamil else _recased(word, "".join(text for text, _ in given), grammar)
+    return word if grammar.tamil else _recased(word, typed, grammar)
 
 
 def analyser(language: str) -> Analyser:
@@ -96,6 +100,12 @@ def analyser(language: str) -> Analyser:
             f"morphemes are known for {' and '.join(tables.LANGUAGES)}, not for {language!r:.60}"
         )
     return _shipped(code)
+
+
+def _analyser_for(word: str, language: str | None) -> Analyser:
+    if language is None:
+        return _shipped("ta" if _TAMIL.search(word) else "en")
+    return analyser(language)
 
 
 @cache
