@@ -1,6 +1,5 @@
 """Reading the files that transformers keeps beside a tokenizer."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -115,6 +114,8 @@ def _read_fields(path: Path | None) -> dict[str, Any]:
 
 
 def _read_json(path: Path, kind: type[T]) -> T:
+    import json
+
     with naming(path):
         text = read_content(path).decode()
         try:  # Python wrote these files, so they may hold NaN or Infinity

@@ -63,9 +63,11 @@ def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
     numbers: cython.p_uint = cython.cast(cython.p_uint, cython.cast(cython.p_char, merges))
     size: cython.Py_ssize_t = len(tokens)
     most: cython.Py_ssize_t = MAX_RANK
-    gaps = bytes([token is None for token in tokens])  # small enough for the processor's cache
+    gaps = bytearray(size)  # small enough for the processor's cache
     is_gap: cython.p_uchar = gaps
     i: cython.Py_ssize_t
+    for i in range(size):
+        is_gap[i] = tokens[i] is None
     for i in range(len(merges) // 4):
         number: cython.Py_ssize_t = numbers[i]
         if i % 4 == 3:

@@ -8,7 +8,6 @@ import msgspec
 from tokenry.errors import ConversionError, FormatError
 from tokenry.formats.tokenizer_json.merges import read_merges
 from tokenry.formats.tokenizer_json.nodes import Node, inside, unsupported
-from tokenry.formats.tokenizer_json.ranking import strict_merges
 from tokenry.formats.tokenizer_json.scores import parse_score, spell_score
 from tokenry.formats.tokenizer_json.vocabulary import Vocab
 from tokenry.spec.base import require
@@ -149,6 +148,8 @@ def write_model(model: Model, tokens: Tokens) -> Node:
         raise ConversionError(f"the token {twice!r:.200} has two ids, and tokenizer.json gives one")
     unk_token = None if model.unk_id is None else tokens[model.unk_id]
     if isinstance(model, BPE):
+        from tokenry.formats.tokenizer_json.ranking import strict_merges
+
         return {
             "type": "BPE",
             "dropout": None,
