@@ -396,7 +396,7 @@ class Tokenizer:
         return self.spec.model.unk_id
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
-        """Write a .json, .tiktoken or .model file, or a folder with the model's configuration too."""
+        """Write a .json, .tiktoken or .model file, or a folder with the configuration too."""
         return formats.save_spec(self.spec, path, force=force)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -44,6 +44,10 @@ class Buffer:
         _adopt(self, calloc(length * self.itemsize + SLACK, 1), length)
         self.length = length
         free(old)
+        # A page that is read before it is written faults twice, and interrupts every other core.
+        page: isize
+        for page in range(length * self.itemsize // PAGE):
+            cython.cast(cython.p_char, self.data)[page * PAGE] = 0
         return 0
 
     def grow(self, length: isize) -> cython.int:

@@ -62,9 +62,8 @@ from cython.cimports.tokenry.engine.worker import (
 
 Words: Any = cython.struct(data=u32p, count=isize)
 
-BLOCK = cython.declare(
-    cython.const[isize], 2048
-)  # characters; `cuts` and `lookups` have room for this many
+# Characters in a block; `cuts` and `lookups` have room for this many.
+BLOCK = cython.declare(cython.const[isize], 2048)
 # A flush comes after this many characters of misses, or words of output.
 BATCH = cython.declare(cython.const[isize], 4096)
 STAGE = cython.declare(cython.const[isize], 32768)
