@@ -101,7 +101,18 @@ def splitter(rng):
 def text(rng, length):
     """Built from a few words, so that snippets repeat, and with runs long enough to be strides."""
     words = ["".join(rng.choices(LETTERS, k=rng.randint(1, 3))) for _ in range(6)]
-    words += [*rng.sample(ADDED, 3), " ", " ", "\n    ", "\t\t", " ab sta", "的中文的"]
+    words += [
+        *rng.sample(ADDED, 3),
+        " ",
+        " ",
+        "\n    ",
+        "\t\t",
+        " ab sta",
+        " .ab",
+        ",.s",
+        "<.t",
+        "的中文的",
+    ]
     words = [word for word in words if word.isascii()] if rng.random() < 0.3 else words
     return "".join(rng.choices(words, k=length))
 

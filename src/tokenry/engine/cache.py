@@ -66,7 +66,7 @@ class Cache:
         count: u32,
     ) -> cython.int:
         """`text` and `words` lie in Buffers."""
-        if self.count * 5 > 2 << self.bits and self.bits < self.max_bits:
+        if self.count * 3 > 1 << self.bits and self.bits < self.max_bits:
             _grow(self)
         slot = cython.declare(Slot)
         slot.key, slot.count = key, count

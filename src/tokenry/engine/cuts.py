@@ -34,14 +34,16 @@ def singles(characters: Iterable[str]) -> bytes:
 class Cuts:
     """If `starts_matter`, a snippet that starts its document is encoded in a way of its own.
 
-    One kind of cut needs more context: before the last blank of an indentation, if a character of
-    `indents` follows. The splitter must then peek at that blank. Without this cut, code would have
-    a snippet for every word at every depth. A step that does not pass `indents` on has none.
+    Two kinds of cut need a third character, and spare code a snippet for each word in each setting.
+    One lies before the last blank of an indentation, if a character of `indents` follows; the
+    splitter must then peek at that blank. The other lies between a pair of `leads` and a letter.
+    A step that does not pass these sets on has no such cuts.
     """
 
     def __init__(self, left: Side, right: Side, starts_matter: bool = False) -> None:
         self.left, self.right, self.starts_matter = left, right, starts_matter
         self.indents: set[str] = set()
+        self.leads: set[str] = set()
 
     @staticmethod
     def nowhere() -> "Cuts":

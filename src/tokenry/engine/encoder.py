@@ -72,7 +72,7 @@ class Encoder:
             self.fragments = Fragments(stages.model, fragment_cuts)
             steps.insert(-1, self.fragments)
         self.pipeline = Pipeline(steps)
-        self.scanner = Scanner(cuts, cuts.indents)
+        self.scanner = Scanner(cuts, cuts.indents, cuts.leads)
         self.gates = Gates(spec, size)
         self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
         self.before, self.after = [self.template_words(ids) for ids in spec.template.around()]

@@ -67,12 +67,12 @@ class Stages(msgspec.Struct, frozen=True):
             cuts = model.cuts(cuts)
         for step in reversed(steps):
             cuts = step.cuts(cuts)
-        indents = cuts.indents
+        indents, leads = cuts.indents, cuts.leads
         if indents or not cuts.left.of("a") & cuts.right.of(" "):
             # A blank rides with its word, which halves the look-ups. So a snippet that ends with
             # one, and does not end its document, ends inside an indentation.
             cuts = cuts.forbid(singles(BLANKS), ANY)
-            cuts.indents = indents
+            cuts.indents, cuts.leads = indents, leads
         return cuts
 
 

@@ -32,7 +32,7 @@ cdef class Scanner:
     cdef const u8* left
     cdef const u8* right
     cdef u8[0x10000] safe
-    cdef u16[0x8000] pairs  # what each pair of ASCII bytes is
+    cdef u32[0x8000] pairs  # what each pair of ASCII bytes is
     cdef u32[256][8] places
     cdef u8[256] counts
     cdef readonly bint starts_matter, indents

@@ -3,7 +3,9 @@
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import product
+from string import ascii_letters, punctuation
 
 import cython
 from cython.cimports.libc.string import memcpy
@@ -11,10 +13,10 @@ from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.native import (
     isize,
     load64,
+    prefetch,
     u8,
     u8p,
     u16,
-    u16p,
     u32,
     u32p,
     u64,
@@ -30,16 +32,20 @@ from tokenry.engine.sides import COVERED
 Unit = cython.fused_type(cython.uchar, cython.ushort, cython.uint)
 
 _COVERED = cython.declare(u32, COVERED)
-# A pair of bytes is a cut (1), one of these, or nothing. Each byte of the value is a bit of a mask.
+# What a pair of bytes can be besides a cut (1). Each byte of the value is a bit of a mask. A cut
+# also lies in TWO_BLANKS before BEFORE_WORD, and in BEFORE_WORD after LEAD.
 TWO_BLANKS = 0x100
-BLANK_AND_WORD = 0x101
+BEFORE_WORD = 0x10000
+LEAD = 0x1000000
 STRIDE = cython.declare(cython.const[isize], 16)  # characters that are tested for ASCII at once
 
 
 @cython.final
 @cython.cclass
 class Scanner:
-    def __init__(self, cuts: Cuts, indents: Collection[str] = ()) -> None:
+    def __init__(
+        self, cuts: Cuts, indents: Collection[str] = (), leads: Collection[str] = ()
+    ) -> None:
         self.indents = bool(indents)
         self.starts_matter = cuts.starts_matter
         self.tables = cuts.left.table, cuts.right.table
@@ -63,10 +69,17 @@ class Scanner:
             self.pairs[_load_pair(pair)] = self.safe[
                 self.glyphs[pair[0]].row | self.glyphs[pair[1]].right
             ]
-        for blank in BLANKS if indents else "":
-            for character in *BLANKS, *indents:
-                pair[0], pair[1] = ord(blank), ord(character)
-                self.pairs[_load_pair(pair)] = TWO_BLANKS if character in BLANKS else BLANK_AND_WORD
+        if indents:
+            self.mark(product(BLANKS, BLANKS), TWO_BLANKS)
+            self.mark(product(BLANKS, indents), BEFORE_WORD)
+        if leads:
+            self.mark(leads, LEAD)
+            self.mark(product(punctuation, ascii_letters), BEFORE_WORD)
+
+    def mark(self, pairs: Iterable[Iterable[str]], kind: u32) -> None:
+        for pair in pairs:
+            encoded: bytes = "".join(pair).encode()
+            self.pairs[_load_pair(encoded)] |= kind
 
     def rare(self, c: u32, escaped: cython.bint) -> Glyph:
         """Work out the glyph of any character."""
@@ -129,6 +142,7 @@ def _scan(
         # ASCII is first copied for as long as it lasts, and then scanned as pairs of bytes.
         start: isize = at
         while end - at >= STRIDE and _is_ascii(units + at, width):
+            prefetch(cython.cast(cython.p_const_char, units + at) + 1024)
             _narrow(units + at, scan.text + scan.size + at - start)
             at += STRIDE
         if at > start:
@@ -170,11 +184,23 @@ def _narrow(units: cython.pointer[Unit], text: u8p) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _cut_bits(masks: cython.size_t, word_after: cython.size_t, lead_before: cython.size_t) -> isize:
+    """The cuts among eight places, from the four masks of their pairs and a bit from each side."""
+    blanks: cython.size_t = masks >> 8
+    words: cython.size_t = masks >> 16 & 0xFF
+    leads: cython.size_t = masks >> 24 << 1 | lead_before
+    return (masks | blanks & (words >> 1 | word_after << 7) | words & leads) & 0xFF
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> cython.void:
     """Gather a bit for each place, and expand the bits by table: there is no branch."""
     text: u8p = scan.text + scan.size
     cuts: u32p = scan.cuts + scan.count
-    pairs: u16p = scanner.pairs
+    pairs: u32p = scanner.pairs
     first: cython.size_t = scanner.safe[scan.row | scanner.glyphs[text[0]].right]
     base: isize = scan.size
     end: isize = base + length
@@ -185,11 +211,8 @@ def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> 
         for index in range(7, -1, -1):
             low = 2 * low + (pairs[_load_pair(text + index - 1)] if index else first)
             high = 2 * high + pairs[_load_pair(text + index + 7)]
-        ones: cython.size_t = low & 0xFF | high << 8 & 0xFF00
-        blanks: cython.size_t = low >> 8 | high & 0xFF00
-        mask: cython.size_t = ones & ~blanks | blanks & ~ones & (blanks & ones) >> 1
-        cuts += _expand(scanner, mask & 0xFF, base, cuts)
-        cuts += _expand(scanner, mask >> 8, base + 8, cuts)
+        cuts += _expand(scanner, _cut_bits(low, high >> 16 & 1, 0), base, cuts)
+        cuts += _expand(scanner, _cut_bits(high, 0, low >> 31), base + 8, cuts)
         text += STRIDE
         base += STRIDE
         first = pairs[_load_pair(text - 1) & 0x7F7F]  # of no use after the last stride

@@ -1,5 +1,7 @@
 """Between which characters a pattern finds the same matches whether or not the text is cut."""
 
+from collections.abc import Sequence
+from string import ascii_letters, punctuation
 from typing import NamedTuple
 
 from tokenry.engine.patterns import Automaton, Backtracker
@@ -19,14 +21,13 @@ def find_seams(pattern: Automaton | Backtracker) -> Seams | None:
     """None if the pattern is not an automaton, or can match nothing at all."""
     if isinstance(pattern, Backtracker):
         return None
-    table, width = pattern.table, pattern.width
-    rows = [table[start : start + width] for start in range(0, len(table), width)]
+    rows = _rows(pattern)
     opening = rows[1]
     if any(entry & 1 for entry in opening):
         return None
 
     # The classes that a state treats as it treats the end of the text: it stops, with that result.
-    classes = range(width - 1)
+    classes = range(pattern.width - 1)
     stops = [{b for b in classes if row[b] == row[-1] & 1} for row in rows]
     pairs, before, after = set(), [], []
     for a in classes:
@@ -44,8 +45,7 @@ def find_indents(pattern: Automaton) -> set[str]:
 
     The matches before such a place depend on the blank after it, but not on which blank that is.
     """
-    table, width = pattern.table, pattern.width
-    rows = [table[start : start + width] for start in range(0, len(table), width)]
+    rows = _rows(pattern)
     blanks = {pattern.classes[ord(blank)] for blank in BLANKS}
     reached = {row[a] >> 1 for row in rows for a in blanks}
     if any(len({rows[state][b] & 1 for b in blanks}) > 1 for state in reached):
@@ -56,3 +56,29 @@ def find_indents(pattern: Automaton) -> set[str]:
         for c in range(0x21, 0x7F)
         if not any(rows[state][pattern.classes[c]] for state in beyond)
     }
+
+
+def find_leads(pattern: Automaton) -> set[str]:
+    """The pairs of ASCII characters, such as `("`, after which a match ends if a letter follows.
+
+    The second alone would not do, since it could also be the start of the letter's match.
+    """
+    rows, classes = _rows(pattern), pattern.classes
+    letters = {classes[ord(letter)] for letter in ascii_letters}
+    accepts = [all(entry & 1 for entry in row) for row in rows]
+    stops = [all(row[b] == row[-1] & 1 for b in letters) for row in rows]
+
+    def leads(z: int, a: int) -> bool:
+        steps = {rows[row[z] >> 1][a] for row in rows}
+        ends_between = any(step & 1 and not accepts[step >> 1] for step in steps)
+        return accepts[rows[1][z] >> 1] and not ends_between and all(stops[s >> 1] for s in steps)
+
+    kinds = {classes[ord(c)] for c in " " + punctuation}
+    valid = {(z, a) for z in kinds for a in kinds if leads(z, a)}
+    pairs = (z + a for z in " " + punctuation for a in punctuation)
+    return {pair for pair in pairs if (classes[ord(pair[0])], classes[ord(pair[1])]) in valid}
+
+
+def _rows(pattern: Automaton) -> list[Sequence[int]]:
+    table, width = pattern.table, pattern.width
+    return [table[start : start + width] for start in range(0, len(table), width)]

@@ -121,7 +121,9 @@ class BPE(Model):
             hashes[index] = hash_word(chars + piece.start, length)
             prefetch(home(self.lexicon, hashes[index]))
         for index in range(work.pieces.length):
-            prefetch(likely_word(self.lexicon, hashes[index]))
+            record: u8p = cython.cast(u8p, likely_word(self.lexicon, hashes[index]))
+            prefetch(record)
+            prefetch(record + 48)
 
         work.jobs.length = work.symbols.length = 0
         for index in range(work.pieces.length):

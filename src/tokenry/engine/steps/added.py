@@ -137,4 +137,11 @@ class Added(Splitter):
                 cuts = cuts.forbid(self.spaces, ANY)
         if not any(token.rstrip or set(token.content) & set(BLANKS) for token in self.tokens):
             cuts.indents = later.indents - {token.content[0] for token in self.tokens}
+        if not any(token.single_word or token.rstrip for token in self.tokens):
+            # Tokens start and end with these, and one that spans a lead holds its pair.
+            edges = {c for token in self.tokens for c in (token.content[0], token.content[-1])}
+            text = "".join(token.content for token in self.tokens)
+            cuts.leads = {
+                pair for pair in later.leads if edges.isdisjoint(pair) and pair not in text
+            }
         return cuts

@@ -10,7 +10,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece
 
 from tokenry.engine.cuts import Cuts
 from tokenry.engine.patterns import Automaton, Backtracker
-from tokenry.engine.seams import BLANKS, find_indents, find_seams
+from tokenry.engine.seams import BLANKS, find_indents, find_leads, find_seams
 from tokenry.spec.splitters import Behavior
 
 # Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
@@ -96,6 +96,8 @@ class Split(Splitter):
         )
         if not self.joined and all(seams.after[seams.classes[ord(b)]] == {True} for b in BLANKS):
             cuts.indents = find_indents(self.matcher.pattern)
+        if not self.joined:
+            cuts.leads = find_leads(self.matcher.pattern)
         return cuts
 
 
