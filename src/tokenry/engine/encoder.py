@@ -31,9 +31,6 @@ BRIEF = cython.declare(cython.const[isize], 2048)
 # Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
 
-# Low ids are the commonest. Ready ints for more would cost more in cache misses than they save.
-COMMON = cython.declare(tuple, tuple(range(2048)))
-
 
 @cython.final
 @cython.cclass
@@ -203,8 +200,7 @@ class Encoder:
         result: list[int] = PyList_New(ids.length)
         index: isize
         for index in range(ids.length):
-            id: isize = cython.cast(u32p, ids.data)[index]
-            integer: object = COMMON[id] if id < len(COMMON) else id
+            integer: object = cython.cast(u32p, ids.data)[index]
             Py_INCREF(integer)
             PyList_SET_ITEM(result, index, integer)
         return result
