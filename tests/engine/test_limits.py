@@ -12,6 +12,7 @@ import tokenizers
 
 from tests.engine import random_specs
 from tokenry import EncodeError, FormatError, Tokenizer, load
+from tokenry.engine.lowering import lower
 from tokenry.spec import Pattern, Spec, models, normalizers, splitters
 
 
@@ -91,3 +92,13 @@ def test_a_damaged_character_map_is_refused_or_harmless():
             assert tok.encode("abc1") == [0]
             opened += 1
     assert 0 < opened < 100
+
+
+def test_a_possessive_pattern_is_cut_as_well_as_a_plain_one():
+    def cuts(source):
+        split = splitters.Split(Pattern(source, "tiktoken"), "Removed", invert=True)
+        return lower(Spec(models.WordLevel(("?",)), splitters=(split,))).cuts()
+
+    possessive, plain = cuts(r"\W?+\w++|\W++"), cuts(r"\W?\w+|\W+")
+    assert '("' in possessive.leads
+    assert possessive.leads == plain.leads

@@ -29,12 +29,12 @@ def find_seams(pattern: Automaton | Backtracker) -> Seams | None:
     # The classes that a state treats as it treats the end of the text: it stops, with that result.
     classes = range(pattern.width - 1)
     stops = [{b for b in classes if row[b] == row[-1] & 1} for row in rows]
+    sure = _sure_states(rows)
     pairs, before, after = set(), [], []
     for a in classes:
         reached = {row[a] >> 1 for row in rows}
         pairs |= {(a, b) for b in set.intersection(*(stops[state] for state in reached))}
-        always_matches = all(entry & 1 for entry in rows[opening[a] >> 1])
-        in_gap = set() if always_matches else {False}
+        in_gap = set() if opening[a] >> 1 in sure else {False}
         before.append(in_gap | {True for state in reached if rows[state][-1] & 1})
         after.append(in_gap | ({True} if opening[a] else set()))
     return Seams(pattern.classes, pairs, before, after)
@@ -65,18 +65,26 @@ def find_leads(pattern: Automaton) -> set[str]:
     """
     rows, classes = _rows(pattern), pattern.classes
     letters = {classes[ord(letter)] for letter in ascii_letters}
-    accepts = [all(entry & 1 for entry in row) for row in rows]
+    sure = _sure_states(rows)
     stops = [all(row[b] == row[-1] & 1 for b in letters) for row in rows]
 
     def leads(z: int, a: int) -> bool:
         steps = {rows[row[z] >> 1][a] for row in rows}
-        ends_between = any(step & 1 and not accepts[step >> 1] for step in steps)
-        return accepts[rows[1][z] >> 1] and not ends_between and all(stops[s >> 1] for s in steps)
+        ends_between = any(step & 1 and step >> 1 not in sure for step in steps)
+        return rows[1][z] >> 1 in sure and not ends_between and all(stops[s >> 1] for s in steps)
 
     kinds = {classes[ord(c)] for c in " " + punctuation}
     valid = {(z, a) for z in kinds for a in kinds if leads(z, a)}
     pairs = (z + a for z in " " + punctuation for a in punctuation)
     return {pair for pair in pairs if (classes[ord(pair[0])], classes[ord(pair[1])]) in valid}
+
+
+def _sure_states(rows: list[Sequence[int]]) -> set[int]:
+    """The states from which a match ends here or later, whatever follows."""
+    sure = {state for state, row in enumerate(rows) if row[-1] & 1}
+    while unsure := {s for s in sure if any(not e & 1 and e >> 1 not in sure for e in rows[s])}:
+        sure -= unsure
+    return sure
 
 
 def _rows(pattern: Automaton) -> list[Sequence[int]]:
