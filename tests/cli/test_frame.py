@@ -117,7 +117,10 @@ def test_a_closed_pipe_ends_quietly(start, real):
 
 
 def test_ctrl_c_ends_quietly_and_leaves_no_output(start, real):
-    with start("encode", "-t", real("gpt2"), "-o", "out") as process:
+    def listen():  # a job in the background inherits the order to ignore the signal
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with start("encode", "-t", real("gpt2"), "-o", "out", preexec_fn=listen) as process:
         process.stdin.write(b"word " * 100_000)  # more than a pipe holds, so it has begun to read
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
