@@ -203,7 +203,9 @@ def _splitter(part: splitters.Splitter, edition: Edition) -> Iterator[Step]:
         case splitters.UnicodeScripts():
             yield Split(patterns.script_runs(edition), "Removed", invert=True)
         case splitters.Punctuation(behavior):
-            yield Split(one_of("punctuation"), behavior)
+            # `tokenizers` 1.x has its newer table only where punctuation joins no neighbour.
+            tables: Edition = edition if behavior in ("Isolated", "Removed") else "1.0"
+            yield Split(patterns.one_of(unicode.ranges("punctuation", tables)), behavior)
         case splitters.Digits(individual):
             yield Split(one_of("numeric"), "Isolated" if individual else "Contiguous")
         case splitters.CharDelimiterSplit(delimiter):

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 import tokenry
 from tokenry.errors import ConversionError, FormatError
@@ -85,6 +85,21 @@ def test_piece_normalizers_convert(piece_normalizer, byte_level, pre_tokenizer, 
     assert [written.encode(text).ids for text in texts] == upgrade(tmp_path / "small.json", texts)[
         1
     ]
+
+
+@pytest.mark.parametrize(
+    "behavior", ["Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
+)
+def test_each_behavior_has_its_references_punctuation(behavior, upgrade, tmp_path):
+    """U+061D is punctuation only in the newer table."""
+    old = Tokenizer(models.WordLevel({"?": 0, "a": 1}, unk_token="?"))
+    old.pre_tokenizer = pre_tokenizers.Punctuation()
+    file = json.loads(old.to_str())
+    file["pre_tokenizer"]["behavior"] = behavior
+    (tmp_path / "old.json").write_text(json.dumps(file))
+    texts = ["a\u061da", "a!a"]
+    path, expected = upgrade(tmp_path / "old.json", texts)
+    assert tokenry.load(path).encode_batch(texts).tolist() == expected
 
 
 @pytest.mark.parametrize("name", ["gpt2", "deepseek", "t5"])
