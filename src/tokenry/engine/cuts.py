@@ -1,7 +1,7 @@
 """Safe cuts: the places where `encode(left + right) == encode(left) + encode(right)`.
 
-Whether a place is safe depends on the characters `a` and `b` beside it, and on nothing else. Each
-character has a left and a right mask, and a place is safe if `left(a) & right(b)` is 0. So a
+But for two kinds that `Cuts` names, a cut depends only on the characters `a` and `b` beside it.
+Each character has a left and a right mask, and a place is safe if `left(a) & right(b)` is 0. So a
 character that can become several others gets the union of their masks. Each step of the pipeline
 turns the cuts of its output into those of its input, starting from the model.
 """
