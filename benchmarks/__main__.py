@@ -12,6 +12,7 @@ from benchmarks import words as word_splitting
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
+from benchmarks.tables import print_heading, print_row
 
 START_UP = ["o200k", "bert"]
 TABLES = {
@@ -49,18 +50,6 @@ def all_cells():
 def group_of(cell):
     """The headline is the geometric mean of the core cells alone."""
     return "core" if cell.job in ("bulk", "short", "decode") else "extra"
-
-
-def print_row(label, columns, widths):
-    padded = [column.rjust(width) for column, width in zip(columns, widths, strict=True)]
-    print("|", " | ".join([label.ljust(30), *padded]), "|", flush=True)
-
-
-def print_heading(label, columns):
-    widths = [max(len(column), 10) for column in columns]
-    print_row(label, columns, widths)
-    print_row("-" * 30, ["-" * (width - 1) + ":" for width in widths], widths)
-    return widths
 
 
 def describe(result):

@@ -1,0 +1,1 @@
+"""The jobs, by the part of Tokenry that they time."""
