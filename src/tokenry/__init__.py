@@ -10,6 +10,7 @@ from tokenry.errors import DecodeError as DecodeError
 from tokenry.errors import EncodeError as EncodeError
 from tokenry.errors import FileError as FileError
 from tokenry.errors import FormatError as FormatError
+from tokenry.errors import MissingPackageError as MissingPackageError
 from tokenry.errors import TokenryError as TokenryError
 
 # Each name's module is imported on first use, so a program pays only for what it calls.

@@ -31,3 +31,7 @@ class EncodeError(TokenryError, ValueError):
 
 class DecodeError(TokenryError, ValueError):
     """An id is not in the vocabulary."""
+
+
+class MissingPackageError(TokenryError, ImportError):
+    """A feature needs an optional package that is not installed."""
