@@ -1,53 +1,76 @@
 # Every target sets up what it needs, in .venv. Pass options on with ARGS="...".
 PYTHON ?= python3
-BIN := .venv/bin
+VERSION = $(shell $(PYTHON) -c 'import sysconfig; print(sysconfig.get_python_version())')
+# With PYTHON=python3.15 it is .venv-3.15, so that several versions can share a checkout.
+VENV := .venv$(if $(filter file,$(origin PYTHON)),,-$(VERSION))
+BIN := $(VENV)/bin
 COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
 # tokenizers 1.x cannot share an environment with 0.23, and tests compare with both.
 TOKENIZERS1 := $(if $(TOKENRY_TOKENIZERS1),,.venv-tokenizers1/ready)
+PYTEST := RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint exact bench fetch build clean
+# Python is not built with AddressSanitizer, so its runtime is preloaded, and C++'s after it for
+# the exceptions of other libraries. Reports go to files, since tests capture standard error.
+SANITIZED := $(CURDIR)/build/sanitize
+RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$(name)))
+UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
+	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:log_path="$(SANITIZED)/report"'
+
+.PHONY: demo test sanitize lint exact bench fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
 
-test: build .venv/test.group $(TOKENIZERS1)
-	RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+test: build $(VENV)/test.group $(TOKENIZERS1)
+	$(PYTEST) $(ARGS)
 
-lint: build .venv/lint.group
+# Needs GCC on Linux. An error in a child process fails the run even if its test passes.
+sanitize: build $(VENV)/test.group $(TOKENIZERS1)
+	TOKENRY_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-lib "$(SANITIZED)/lib"
+	$(BIN)/python -m compileall -q "$(SANITIZED)/lib"
+	rm -f "$(SANITIZED)"/report.*
+	$(UNDER_SANITIZER) $(PYTEST) -m 'not unsanitized' $(ARGS); status=$$?; \
+	! grep -hs -A 40 'ERROR: AddressSanitizer' "$(SANITIZED)"/report.* | grep . && exit $$status
+
+lint: build $(VENV)/lint.group
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # The whole corpora in place of a sample. With CI set, missing data fails instead of skipping.
-exact: build .venv/test.group
+exact: build $(VENV)/test.group
 	CI=1 $(BIN)/pytest tests/test_exactness.py --whole $(ARGS)
 
-bench: build .venv/bench.group $(TOKENIZERS1)
+bench: build $(VENV)/bench.group $(TOKENIZERS1)
 	$(BIN)/python -m benchmarks $(ARGS)
 
-fetch: build .venv/test.group
+# For example, make fuzz ARGS="patterns --seconds 180".
+fuzz: build .venv/fuzz.group
+	$(BIN)/python -m tools.fuzz $(ARGS)
+
+fetch: build $(VENV)/test.group
 	$(BIN)/python -m benchmarks.fetch
 
 # An editable install leaves out the bytecode that any other has, and start-up would pay for it.
-build: .venv/compiled
+build: $(VENV)/compiled
 	@$(BIN)/python -m compileall -q src
 
 clean:
-	rm -rf .venv .venv-tokenizers1 build dist src/*.egg-info
+	rm -rf .venv .venv-* build dist src/*.egg-info
 	find src -name '*.so' -delete
 
-.venv/ready:
-	$(PYTHON) -m venv .venv
+$(VENV)/ready:
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet 'pip>=25.1'
 	touch $@
 
-.venv/%.group: pyproject.toml .venv/ready
+$(VENV)/%.group: pyproject.toml $(VENV)/ready
 	$(BIN)/pip install --quiet --group $*
 	touch $@
 
 # pip compiles every module, so when only sources have changed, setup.py compiles just those.
-.venv/compiled: .venv/build.group setup.py $(COMPILED)
+$(VENV)/compiled: $(VENV)/build.group setup.py $(COMPILED)
 	$(if $(filter-out src/%,$?),$(BIN)/pip install --quiet --editable .,$(BIN)/python setup.py --quiet build_ext --inplace)
 	touch $@
 
