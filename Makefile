@@ -16,7 +16,7 @@ RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:log_path="$(SANITIZED)/report"'
 
-.PHONY: demo test sanitize lint exact bench fuzz fetch build clean
+.PHONY: demo test sanitize leaks lint exact bench fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
@@ -32,6 +32,9 @@ sanitize: build $(VENV)/test.group $(TOKENIZERS1)
 	$(UNDER_SANITIZER) $(PYTEST) -m 'not unsanitized' $(ARGS); status=$$?; \
 	! grep -hs -A 40 'ERROR: AddressSanitizer' "$(SANITIZED)"/report.* | grep . && exit $$status
 
+leaks: build $(VENV)/test.group
+	$(BIN)/python -m benchmarks.leaks $(ARGS)
+
 lint: build $(VENV)/lint.group
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -46,7 +49,7 @@ bench: build $(VENV)/bench.group $(TOKENIZERS1)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # For example, make fuzz ARGS="patterns --seconds 180".
-fuzz: build .venv/fuzz.group
+fuzz: build $(VENV)/fuzz.group
 	$(BIN)/python -m tools.fuzz $(ARGS)
 
 fetch: build $(VENV)/test.group

@@ -8,15 +8,22 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 SOURCE = Path("src")
+SANITIZE = bool(os.environ.get("TOKENRY_SANITIZE"))  # set by `make sanitize`
+BUILD = "build/sanitize" if SANITIZE else "build"
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": SANITIZE,
     "cdivision": True,
-    "initializedcheck": False,
+    "initializedcheck": SANITIZE,
     "auto_pickle": False,
+    "show_performance_hints": not SANITIZE,
 }
 # Fused multiply-adds would round Unigram scores differently from the references.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-strict-aliasing"]
+FLAGS = ["-ffp-contract=off", "-fno-strict-aliasing", "-fwrapv"]
+if SANITIZE:
+    FLAGS += ["-O1", "-g1", "-UNDEBUG", "-fsanitize=address", "-fno-omit-frame-pointer"]
+else:
+    FLAGS += ["-O3", "-g0"]
 # Only Linux hands out huge pages on request.
 MACROS = [] if sys.platform == "linux" else [("MADV_HUGEPAGE", "MADV_NORMAL")]
 
@@ -35,10 +42,10 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         ext_modules=cythonize(
             extensions,
-            build_dir="build",
+            build_dir=BUILD,
             include_path=[str(SOURCE)],
             compiler_directives=DIRECTIVES,
             nthreads=os.cpu_count(),
         ),
-        options={"build_ext": {"parallel": os.cpu_count()}},
+        options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},
     )

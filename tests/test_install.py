@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+pytestmark = pytest.mark.unsanitized
+
 ROOT = Path(__file__).parents[1]
 PRODUCTS = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "*.so")
 
