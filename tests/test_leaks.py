@@ -1,0 +1,63 @@
+"""A call keeps no object and no raw memory. `make leaks` is the long form of this."""
+
+import ctypes
+import gc
+import sys
+
+import pytest
+
+from benchmarks import leaks
+
+pytestmark = pytest.mark.unsanitized  # the sanitizer replaces both allocators that are read here
+
+CALLS = 60
+LIBC = ctypes.CDLL(None)
+
+
+class HeapInfo(ctypes.Structure):
+    """glibc's `struct mallinfo2`."""
+
+    _fields_ = [("fields", ctypes.c_size_t * 10)]
+
+
+def allocated():
+    """Python's small objects, and the bytes that `malloc` has handed out where glibc tells."""
+    gc.collect()
+    if not hasattr(LIBC, "mallinfo2"):
+        return sys.getallocatedblocks(), 0
+    LIBC.mallinfo2.restype = HeapInfo
+    _, _, _, _, mapped, _, _, in_use, _, _ = LIBC.mallinfo2().fields
+    return sys.getallocatedblocks(), mapped + in_use
+
+
+def leaks_memory(call):
+    """A leak shows in every round, while a cache or a free list fills in the first few."""
+    gc.freeze()  # so that a collection passes over only what is new
+    for _ in range(8):
+        before = allocated()
+        for _ in range(CALLS):
+            call(" ".join(["Dr. Rao's café opens at 9.", "மரங்களை 我们走了。😊"]))
+        blocks, size = (new - old for new, old in zip(allocated(), before, strict=True))
+        if blocks < CALLS / 2 and size < CALLS * 8:
+            return False
+    return True
+
+
+@pytest.fixture(autouse=True)
+def thaw():
+    yield
+    gc.unfreeze()
+
+
+def test_no_call_keeps_memory(real):
+    frequent, rare = leaks.mixed_calls(real)
+    assert [name for name, call in (frequent | rare).items() if leaks_memory(call)] == []
+
+
+def test_a_kept_reference_is_noticed():
+    assert leaks_memory(lambda text: ctypes.pythonapi.Py_IncRef(ctypes.py_object(text)))
+
+
+@pytest.mark.skipif(not hasattr(LIBC, "mallinfo2"), reason="only glibc reports its heap")
+def test_memory_that_is_not_freed_is_noticed():
+    assert leaks_memory(lambda text: LIBC.malloc(16))
