@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memmove
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.documents import view
@@ -26,6 +27,7 @@ from tokenry.engine.steps.split import Split
 from tokenry.spec import Spec, Template, models, splitters
 
 BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned or run at once
+ROUND = cython.declare(cython.const[isize], 1 << 20)  # bytes between two checks for Ctrl-C
 OPENS = cython.declare(cython.const[u8], 0xFF)  # no UTF-8: marks the first snippet of a document
 LIMIT = (1 << 31) - 1  # bytes between two safe cuts
 
@@ -161,11 +163,16 @@ def count_characters(pieces: Tally) -> tuple[dict[str, int], list[tuple[str, boo
     """Each character's count, and each way in which it occurs: (character, is first, is last)."""
     count_memory: Buffer = Buffer(8)
     place_memory: Buffer = Buffer(1)
-    counts: u64p = cython.cast(u64p, count_memory.fill(CODE_POINTS, 0))
-    places: u8p = cython.cast(u8p, place_memory.fill(CODE_POINTS, 0))
-    c: u32 = 0
+    highest: u8 = 0
     at: isize
+    for at in range(pieces.text.length):
+        highest = max(highest, cython.cast(u8p, pieces.text.data)[at])
+    size: isize = CODE_POINTS if highest >= 0xF0 else 0x10000
+    counts: u64p = cython.cast(u64p, count_memory.fill(size, 0))
+    places: u8p = cython.cast(u8p, place_memory.fill(size, 0))
+    c: u32 = 0
     for at in range(pieces.entries.length):
+        PyErr_CheckSignals()
         entry: Entries = cython.cast(Entries, pieces.entries.data) + at
         text: u8p = text_of(pieces, entry)
         done: isize = 0
@@ -210,12 +217,16 @@ def _divide(texts: Tally, pipeline: Pipeline, gate: bytes, documents: cython.bin
     work: Work = Work()
     work.gate = gate
     done: isize = 0
-    with cython.nogil:
-        pieces.index(texts.entries.length)
-        while done < texts.entries.length:
-            entries: Entries = cython.cast(Entries, texts.entries.data) + done
-            done = _run(pipeline, work, texts, done, documents)
-            _count_pieces(pieces, work, entries)
+    entries: Entries = cython.cast(Entries, texts.entries.data)
+    pieces.index(texts.entries.length)
+    while done < texts.entries.length:
+        stop: isize = entries[done].start + ROUND
+        with cython.nogil:
+            while done < texts.entries.length and entries[done].start < stop:
+                batch: Entries = entries + done
+                done = _run(pipeline, work, texts, done, documents)
+                _count_pieces(pieces, work, batch)
+        PyErr_CheckSignals()
     return pieces
 
 

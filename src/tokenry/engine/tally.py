@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memcmp
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import (
@@ -23,6 +24,7 @@ from cython.cimports.tokenry.engine.native import (
 from cython.cimports.tokenry.engine.tally import AHEAD, HEAD, Entries, Entry, Item, Items, text_of
 
 MAX_SIZE = (1 << 32) - 1  # bytes of distinct text
+ROUND = cython.declare(cython.const[isize], 1 << 20)  # entries between two checks for Ctrl-C
 _MASK = cython.declare(u8[32], [0xFF] * 16 + [0] * 16)
 
 
@@ -64,6 +66,7 @@ class Tally:
     def items(self) -> Iterator[tuple[str, int]]:
         at: isize
         for at in range(self.entries.length):
+            PyErr_CheckSignals()
             entry: Entries = cython.cast(Entries, self.entries.data) + at
             yield text_of(self, entry)[: entry.size].decode("utf-8", "surrogateescape"), entry.count
 
@@ -96,6 +99,9 @@ class Tally:
                 if held == AHEAD or at + 1 == other.entries.length:
                     self.insert_all(items, held)
                     held = 0
+                if at % ROUND == ROUND - 1:
+                    with cython.gil:
+                        PyErr_CheckSignals()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tally, (), (bytes(self.entries), bytes(self.text))

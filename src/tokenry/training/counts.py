@@ -5,6 +5,7 @@ counts, and what is dropped, are the same for any number of workers.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
@@ -56,9 +57,11 @@ class Counts:
         import numpy
 
         counts, sizes, hashes = numpy.frombuffer(self.pieces.rows(), numpy.uint64).reshape(-1, 3).T
-        order = numpy.lexsort((hashes, ~counts))
-        kept = numpy.empty(len(order), bool)
-        kept[order] = (PIECE_COST + BYTE_COST * sizes[order]).cumsum() <= self.max_memory * 3 // 4
+        # The bits of a float sort as it does, so the commonest piece has the least key.
+        keys = (~counts.astype("f4").view("u4")).astype("u8") << 32 | hashes >> 32
+        costs, ranked = PIECE_COST + BYTE_COST * sizes, numpy.sort(keys)
+        room = self.max_memory * 3 // 4
+        kept = keys < ranked[bisect(ranked, room, key=lambda bar: costs @ (keys <= bar))]
         self.dropped += int((counts * sizes)[~kept].sum())
         before, self.pieces = self.pieces, Tally()
         self.pieces.update(before, kept.tobytes())
@@ -100,6 +103,7 @@ def _count_portion(
         if job.threads > 1:
             results = ordered(pool, counter.count, batches, job.threads)
         for pieces in results:
+            job.progress(0)  # which raises once the workers have been stopped
             counts.add(pieces)
     return counts.pieces, counts.dropped, job.tallies
 
@@ -115,11 +119,11 @@ def _batches(
         if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
             yield texts, continued
             texts, continued, size = [], set(), 0
-        if isinstance(item, corpus.Block):
+        if isinstance(item, corpus.Block) and (length := sum(map(len, item.texts))) < BATCH:
             texts += item.texts
-            size += sum(map(len, item.texts)) + len(item.texts)
+            size += length + len(item.texts)
             continue
-        for index, part in enumerate(item.parts):
+        for index, part in _parts(item):
             if index:
                 continued.add(len(texts))
             size += len(part)
@@ -128,6 +132,16 @@ def _batches(
                 texts, continued, size, part = [], {0}, 0, part[cut:]
             texts.append(part)
     yield texts, continued
+
+
+def _parts(item: corpus.Item) -> Iterator[tuple[int, str]]:
+    """Each document in parts of bounded size, which are numbered from 0."""
+    if isinstance(item, corpus.LongDocument):
+        yield from enumerate(item.parts)
+        return
+    step = BATCH // 4
+    for text in item.texts:
+        yield from enumerate(text[start : start + step] for start in range(0, len(text), step))
 
 
 def _table(words: Mapping[Any, Any]) -> Tally:

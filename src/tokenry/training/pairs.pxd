@@ -32,8 +32,8 @@ cdef class PairCounts:
     cdef Buffer cells, pairs, places, sightings, neighbours, uses, weights
     cdef Tally numbers
     cdef readonly u64 length
-    cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1 nogil
-    cdef int join(self, u32 number, u32 joined) except -1 nogil
+    cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1
+    cdef int join(self, u32 number, u32 joined) except -1
     cdef int make_room(self, isize first) except -1 nogil
     cdef u32 first_place(self, u32 number) noexcept nogil
     cdef isize number_of(self, u32 left, u32 right) except -1 nogil

@@ -18,6 +18,7 @@ from cython.cimports.tokenry.training.pairs import (
     Pairs,
     Sighting,
 )
+from cython.cimports.tokenry.training.signals import heed_signals
 
 from tokenry.engine.counting import encode_pieces
 from tokenry.spec.alphabet import BYTE_ALPHABET
@@ -55,6 +56,7 @@ class PairCounts:
         self.make_room(FIRST_PAIR)
         at: isize
         for at in range(self.cells.length):
+            heed_signals(at)
             if cython.cast(Cells, self.cells.data)[at].pair != NO_PAIR:
                 _list(self, cython.cast(Cells, self.cells.data)[at].pair, at)
         cython.cast(Cells, push(self.cells))[0] = Cell(NO_PAIR, 0)  # after the last
@@ -64,6 +66,7 @@ class PairCounts:
         """Replace a pair with a new token, wherever it occurs."""
         at: isize
         for at in range(self.numbers.entries.length, self.pairs.length):
+            heed_signals(at)
             pair: Pairs = cython.cast(Pairs, self.pairs.data) + at
             self.number_of(pair.left, pair.right)
         number: isize = self.number_of(left, right)
@@ -84,13 +87,15 @@ class PairCounts:
             value = HEAVY + self.weights.length
             cython.cast(u64p, push(self.weights))[0] = weight
         cells: Cells = cython.cast(Cells, room(self.cells, size))
-        self.cells.length += size
         self.length += size * weight
         at: isize
         for at in range(size):
+            heed_signals(self.cells.length + at)
             cython.cast(u64p, self.uses.data)[ids[at]] += weight
             cells[at] = Cell(NO_PAIR, value)
+        self.cells.length += size
         for at in range(size - 1):
+            heed_signals(at + 1)
             left: u32 = ids[at]
             right: u32 = ids[at + 1]
             known: u32p = cython.cast(u32p, self.neighbours.data) + ((left * 259 + right) & 0xFFFF)
@@ -113,6 +118,7 @@ class PairCounts:
         for at in range(pair.start, min(pair.end, pair.start + AHEAD)):
             prefetch(cells + places[at])
         for at in range(pair.start, pair.end):
+            heed_signals(at)
             ahead: Cells = cells + places[min(at + AHEAD, pair.end - 1)]
             prefetch(ahead - 2)
             prefetch(ahead + 6)

@@ -6,6 +6,7 @@ from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.pairs import PairCounts, Pairs
 from cython.cimports.tokenry.training.ranking import Candidate, Candidates
+from cython.cimports.tokenry.training.signals import heed_signals
 
 
 @cython.cclass
@@ -33,6 +34,7 @@ class ByFrequency:
         """Take the best pair, as its left id, right id and count. The caller need not merge it."""
         self.offer_from(self.known)
         while self.heap.length or self.floor > self.least:
+            heed_signals(self.heap.length)
             if not self.heap.length:
                 self.floor = max(self.floor // 4, self.least)
                 self.offer_from(0)
@@ -56,6 +58,7 @@ class ByFrequency:
         self.known = self.counts.pairs.length
         number: isize
         for number in range(first, self.known):
+            heed_signals(number)
             if cython.cast(Pairs, self.counts.pairs.data)[number].count >= self.floor:
                 _put(self.heap, self.candidate(number))
         return 0

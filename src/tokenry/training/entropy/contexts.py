@@ -7,6 +7,7 @@ import numpy as np
 from cython.cimports.tokenry.engine.native import i32, isize, u32p
 from cython.cimports.tokenry.engine.trie import Cursor, descend
 from cython.cimports.tokenry.training.entropy.network import Network, extend, letters_of
+from cython.cimports.tokenry.training.signals import heed_signals
 
 LONGEST = cython.declare(cython.const[isize], 7)
 # Past this length, a string is counted only once the string that it extends is common.
@@ -45,6 +46,7 @@ def find_contexts(network: Network, text: str) -> tuple[Any, Any, Any]:
     at: isize
     end: isize
     for at in range(size - 1, -1, -1):
+        heed_signals(at)
         cursor: Cursor = network.trie.root
         for end in range(at, min(at + LONGEST - 1, size)):
             if not descend(network.trie, cython.address(cursor), chars[end]):

@@ -5,6 +5,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Tokens
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u64, u64p
@@ -16,6 +17,7 @@ from cython.cimports.tokenry.training.entropy.network import (
     extend,
     letters_of,
 )
+from cython.cimports.tokenry.training.signals import heed_signals
 
 from tokenry.spec.base import require
 
@@ -41,13 +43,16 @@ class Network(Tokens):
         rows["count"] = np.frombuffer(self.numbers, np.uint64)
         return rows
 
-    def items(self, least: int = 1) -> Iterator[tuple[str, int]]:
-        """The strings that were counted `least` times or more, with their counts."""
-        texts, rows = [""], self.rows()[1:]
-        for parent, letter, count in zip(*[rows[n].tolist() for n in ROW.names or ()], strict=True):
-            texts.append(texts[parent] + chr(letter))
-            if count >= least:
-                yield texts[-1], count
+    def items(self) -> Iterator[tuple[str, int]]:
+        """The strings that were counted, with their counts."""
+        texts = [""]
+        at: isize
+        for at in range(1, len(self)):
+            heed_signals(at)
+            link: Link = cython.cast(Links, self.links.data)[at]
+            texts.append(texts[link.parent] + chr(link.letter))
+            if self.counts[at]:
+                yield texts[at], self.counts[at]
 
     def suffixes(self) -> Any:
         """For each string, the index of the same without its first letter; 0 if that is missing."""
@@ -58,6 +63,7 @@ class Network(Tokens):
         found: i32[::1] = result
         at: isize
         for at in range(1, len(self)):
+            heed_signals(at)
             cursors[at] = cursors[links[at].parent]
             if not links[at].parent:
                 cursors[at] = self.trie.root
@@ -74,6 +80,7 @@ class Network(Tokens):
         size: isize = len(text)
         at: isize = 0
         while at < size:
+            PyErr_CheckSignals()
             self.reserve(MAX_LENGTH)
             cursor: Cursor = self.trie.root
             stop: isize = min(size, at + MAX_LENGTH)

@@ -12,6 +12,7 @@ import numpy as np
 from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.lattice import Edge, Edges, weigh
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p
+from cython.cimports.tokenry.training.signals import heed_signals
 from cython.cimports.tokenry.training.unigram.lattice import Candidate, Candidates
 from cython.cimports.tokenry.training.unigram.seeds import RUN, Groups, Places, Seeds
 
@@ -47,6 +48,7 @@ class Lattice:
             start: u32 = order[group.first]
             table[id] = Candidate(group.weight, 0, longest[start], group.length, start)
             for at in range(group.first, group.last):
+                heed_signals(at)
                 longest[order[at]] = id
 
     @property
@@ -87,15 +89,17 @@ class Lattice:
         self.candidates["count"] = 0
         longest: u32p = cython.cast(u32p, self.longest.data)
         start: isize = 0
+        first: isize
         end: isize
-        with cython.nogil:
-            for end in range(self.longest.length):
-                prefetch(cython.cast(Candidates, self.table.data) + longest[end + 12])
-                if not longest[end]:
-                    self.look_back(longest + start, end - start)
-                    weight: cython.double = cython.cast(Places, self.places.data)[start].weight
-                    self.flow(end - start, weight)
-                    start = end + 1
+        for first in range(0, self.longest.length, 1 << 20):
+            heed_signals(first)
+            with cython.nogil:
+                for end in range(first, min(first + (1 << 20), self.longest.length)):
+                    prefetch(cython.cast(Candidates, self.table.data) + longest[end + 12])
+                    if not longest[end]:
+                        self.look_back(longest + start, end - start)
+                        self.flow(end - start, cython.cast(Places, self.places.data)[start].weight)
+                        start = end + 1
 
     @cython.cfunc
     @cython.nogil

@@ -6,10 +6,12 @@ of a suffix tree, prefixes first, without storing it.
 
 import cython
 import numpy as np
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p
-from cython.cimports.tokenry.engine.tally import Entries, Tally
+from cython.cimports.tokenry.engine.tally import Entries, Tally, text_of
 from cython.cimports.tokenry.engine.utf8 import is_escape, read_utf8, utf8_size
+from cython.cimports.tokenry.training.signals import heed_signals
 from cython.cimports.tokenry.training.unigram.seeds import END, RUN, Group, Groups, Place, Places
 
 from tokenry.errors import ArgumentError
@@ -56,9 +58,10 @@ class Seeds:
         at: isize
         for at in range(tally.entries.length):
             entry: Entries = cython.cast(Entries, tally.entries.data) + at
-            text: u8p = cython.cast(u8p, tally.text.data) + entry.start
+            text: u8p = text_of(tally, entry)
             done: isize = 0
             while done < entry.size:
+                PyErr_CheckSignals()
                 run: Places = cython.cast(Places, room(self.places, RUN + 1))
                 length: isize = 0
                 while done < entry.size and length < RUN:
@@ -110,6 +113,7 @@ class Seeds:
         count: u32 = 0
         at: isize
         for at in range(group.first, group.last):
+            heed_signals(at)
             prefetch(following + order[at + 12])
             place: Place = following[order[at]]
             spare[at - group.first] = order[at]
@@ -126,6 +130,7 @@ class Seeds:
             start += children[at].last
             children[at].last = children[at].first
         for at in range(group.last - group.first):
+            heed_signals(at + 1)
             child: Groups = children + slots[following[spare[at]].letter]
             order[child.last] = spare[at]
             child.last += 1
