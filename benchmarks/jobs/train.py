@@ -18,7 +18,7 @@ GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|
 def run(_, request):
     """The seconds, the process's peak MB, and the tokens of the unseen texts."""
     library, algorithm, path, unseen = request
-    seconds, count = timed(TRAINERS[algorithm][library](algorithm, path))
+    seconds, count = timed(TRAINERS[algorithm][library](algorithm, path, SIZE))
     return seconds, megabytes("VmHWM"), count(unseen)
 
 
@@ -49,22 +49,22 @@ def byte_level(model):
     return tokenizer
 
 
-def with_tokenry(algorithm, path):
+def with_tokenry(algorithm, path, size):
     from tokenry import train
 
     split = {"bpe": "gpt2", "wordpiece": "bert", "unigram": "sentencepiece"}[algorithm]
 
     def learn():
-        tokenizer = train(Path(path), algorithm, SIZE, split, lines=algorithm == "unigram")
+        tokenizer = train(Path(path), algorithm, size, split, lines=algorithm == "unigram")
         return lambda texts: len(tokenizer.encode_batch(texts).ids)
 
     return learn
 
 
-def with_tokenizers(algorithm, path):
+def with_tokenizers(algorithm, path, size):
     from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
-    common = {"vocab_size": SIZE, "show_progress": False}
+    common = {"vocab_size": size, "show_progress": False}
     if algorithm == "bpe":
         tokenizer = byte_level(models.BPE())
         alphabet = pre_tokenizers.ByteLevel.alphabet()
@@ -88,11 +88,11 @@ def with_tokenizers(algorithm, path):
     return learn
 
 
-def with_gigabpe(_, path):
+def with_gigabpe(_, path, size):
     from gigabpe import train_bpe
 
     def learn():
-        vocab, merges = train_bpe([path], SIZE, pretokenizer="bytelevel")
+        vocab, merges = train_bpe([path], size, pretokenizer="bytelevel")
 
         def make():
             from tokenizers import models
@@ -104,30 +104,30 @@ def with_gigabpe(_, path):
     return learn
 
 
-def with_gigatoken(_, path):
+def with_gigatoken(_, path, size):
     from gigatoken import train_bpe
 
     def learn():
-        vocab, _ = train_bpe(Path(path), SIZE, [])
+        vocab, _ = train_bpe(Path(path), size, [])
         return by_ranks(lambda: ((token, id) for id, token in vocab.items()))
 
     return learn
 
 
-def with_rustbpe(_, path):
+def with_rustbpe(_, path, size):
     from rustbpe import Tokenizer
 
     def learn():
         tokenizer = Tokenizer()
         with open(path, encoding="utf-8") as file:
             blocks = iter(lambda: "".join(file.readlines(1 << 14)), "")
-            tokenizer.train_from_iterator(blocks, SIZE, buffer_size=256, pattern=GPT2)
+            tokenizer.train_from_iterator(blocks, size, buffer_size=256, pattern=GPT2)
         return by_ranks(lambda: ((bytes(t), id) for t, id in tokenizer.get_mergeable_ranks()))
 
     return learn
 
 
-def with_sentencepiece(_, path):
+def with_sentencepiece(_, path, size):
     from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
     def learn():
@@ -135,7 +135,7 @@ def with_sentencepiece(_, path):
         SentencePieceTrainer.train(
             input=path,
             model_writer=model,
-            vocab_size=SIZE,
+            vocab_size=size,
             hard_vocab_limit=False,
             byte_fallback=True,
             character_coverage=1.0,
