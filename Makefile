@@ -29,7 +29,7 @@ sanitize: build $(VENV)/test.group $(TOKENIZERS1)
 	TOKENRY_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-lib "$(SANITIZED)/lib"
 	$(BIN)/python -m compileall -q "$(SANITIZED)/lib"
 	rm -f "$(SANITIZED)"/report.*
-	$(UNDER_SANITIZER) $(PYTEST) -m 'not unsanitized' $(ARGS); status=$$?; \
+	$(UNDER_SANITIZER) $(PYTEST) --max-worker-restart 0 -m 'not unsanitized' $(ARGS); status=$$?; \
 	! grep -hs -A 40 'ERROR: AddressSanitizer' "$(SANITIZED)"/report.* | grep . && exit $$status
 
 leaks: build $(VENV)/test.group
