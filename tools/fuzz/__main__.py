@@ -55,7 +55,7 @@ def fuzz(target: ModuleType, output: Path, seconds: float, flags: list[str]) -> 
             (corpus / sha256(seed).hexdigest()[:16]).write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in getattr(target, "WORDS", ()))
     words.write_text("".join(f'"{word}"\n' for word in escaped))
-    places: set[object] = set()
+    faults: dict[str, int] = {}  # the size of the shortest input for each
     deadline, count = time.process_time() + seconds, 0
 
     def test(data: bytes) -> None:
@@ -63,14 +63,18 @@ def fuzz(target: ModuleType, output: Path, seconds: float, flags: list[str]) -> 
         count += 1
         if fault := attempt(target, data):
             frame = traceback.extract_tb(fault.__traceback__)[-1]
-            if (place := (type(fault), frame.filename, frame.lineno)) not in places:
-                places.add(place)
-                path = output / f"fault-{sha256(data).hexdigest()[:16]}"
-                path.write_bytes(data)
-                print(f"FAULT {path}\n", *traceback.format_exception(fault, -4), flush=True)
+            name = f"fault-{type(fault).__name__}-{Path(frame.filename).stem}-{frame.lineno}"
+            if name not in faults:
+                print(
+                    f"FAULT {output / name}\n",
+                    *traceback.format_exception(fault, limit=-4),
+                    flush=True,
+                )
+            if len(data) < faults.get(name, len(data) + 1):
+                faults[name] = (output / name).write_bytes(data)
         if time.process_time() > deadline:
-            print(f"{count} inputs, {len(places)} faults", flush=True)
-            os._exit(bool(places))
+            print(f"{count} inputs, {len(faults)} faults", flush=True)
+            os._exit(bool(faults))
 
     def mutate(data: bytes, max_size: int, seed: int) -> bytes:
         if seed % 2 and hasattr(target, "mutate"):

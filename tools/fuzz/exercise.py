@@ -7,25 +7,23 @@ from pathlib import Path
 from typing import Any
 
 import tokenry
-from tokenry.errors import ConversionError, EncodeError
+from tokenry.errors import ConversionError
 
-TEXTS = ["", " ", "ab abc  Ba\tcab\r\n12 a.b", " é e\u0301 ▁ﬁ 中😀\0<s>[CLS] a</s>", "ab" * 40]
+PLAIN_TEXTS = ["", " ", "ab abc  Ba\tcab\r\n12 a.b", " é e\u0301 ▁ﬁ 中😀\0A ", "ab" * 40]
+TEXTS = [*PLAIN_TEXTS, "<s>[CLS] a</s>"]
 
 
-def exercise(path: Path, **options: Any) -> None:
+def exercise(path: Path, **options: Any) -> tokenry.Tokenizer:
     """Load, encode, give offsets, decode, pickle and save; what is saved gives the same ids."""
     tokenizer = tokenry.load(path, **options)
-    try:
-        rows = _encode(tokenizer)
-    except EncodeError:
-        return
+    rows = _encode(tokenizer)
     for text, ids in zip(TEXTS, rows, strict=True):
         tokens = tokenizer.tokenize(text, False, True, "skip")
         assert [token.id for token in tokens] == ids
         assert all(0 <= token.start <= token.end <= len(text) for token in tokens)
         tokenizer.decode(tokenizer.encode(text, on_unknown="skip"))
     if tokenizer.vocab_size > 100_000:  # a stray id makes all that follows slow
-        return
+        return tokenizer
     tokenizer.decode(sorted(tokenizer.vocab.values()), skip_special_tokens=False)
     copies = [pickle.loads(pickle.dumps(tokenizer))]
     for name in "saved", "saved.tiktoken", "saved.model":
@@ -33,6 +31,7 @@ def exercise(path: Path, **options: Any) -> None:
             copies.append(_reload(tokenizer.save(path.parent / name)))
     for copy in copies:
         assert _encode(copy) == rows
+    return tokenizer
 
 
 def _encode(tokenizer: tokenry.Tokenizer) -> list[list[int]]:
