@@ -40,6 +40,8 @@ def prepare(request, real, tmp_path, monkeypatch):
         for name, (_, source, origin, *_) in fetch.SOURCES.items():
             if source is fetch.from_hub and origin in examples:
                 real(name)
+        if "import torch" in examples:
+            pytest.importorskip("torch")
         if re.search("cl100k_|o200k_", examples):
             monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(request.getfixturevalue("tiktoken_cache")))
 
