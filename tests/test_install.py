@@ -46,6 +46,16 @@ def wheel(project):
     return next(project.glob("dist/*.whl"))
 
 
+@pytest.fixture(scope="module")
+def scripts(wheel, tmp_path_factory):
+    """The bin/ of an environment that holds the wheel, with no extra."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python"]
+    run(*pip, "install", "--retries=1", "--no-compile", wheel, cwd=folder)
+    return folder / "bin"
+
+
 def test_archives_hold_every_source_and_no_generated_c(project, wheel):
     source = project / "src"
     files = (path for path in source.glob("tokenry/**/*") if path.is_file())
@@ -57,12 +67,11 @@ def test_archives_hold_every_source_and_no_generated_c(project, wheel):
     assert not [name for name in in_sdist + in_wheel if name.endswith(".c")]
 
 
-def test_the_library_and_command_work_from_the_wheel(wheel, tmp_path):
-    venv.create(tmp_path / "environment")
-    scripts = tmp_path / "environment" / "bin"
-    pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
-    run(*pip, "install", "--retries=1", "--no-compile", wheel, cwd=tmp_path)
+def test_the_smoke_test_passes(scripts, tmp_path):
+    run(scripts / "python", ROOT / "tests" / "smoke.py", cwd=tmp_path)
 
+
+def test_the_library_and_command_give_the_references_ids(scripts, tmp_path):
     vocabulary = {"[UNK]": 0, "caf": 1, "##e": 2, "open": 3, "!": 4}
     reference = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
     reference.normalizer = normalizers.BertNormalizer()
