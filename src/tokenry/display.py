@@ -1,14 +1,15 @@
-"""Users' text and tokens as a person should see them, in a report or a notebook."""
+"""Users' text and tokens as a person should see them, in a terminal, report or notebook."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 SHOWN = 2000  # tokens in a notebook's cell
 HUES = (210, 40, 140, 330, 265)
 
-_HIDDEN = [(0x80, 0xA0), (0x2028, 0x202F), (0x2066, 0x206A), (0xD800, 0xE000)]
-_PICTURES = {point: chr(0x2400 + point) for point in range(0x20)} | {0x7F: "␡"}
-_PICTURES |= {point: f"\\u{point:04x}" for span in _HIDDEN for point in range(*span)}
+# Controls but for tabs and line ends, separators, overrides of direction, and undecodable bytes.
+_STEERING = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_PICTURES = {chr(point): chr(0x2400 + point) for point in range(0x20)} | {"\x7f": "␡"}
 
 
 def readable(text: str) -> str:
@@ -17,7 +18,22 @@ def readable(text: str) -> str:
     >>> readable("a\\x1b[2J\\n")
     'a␛[2J␊'
     """
-    return text.translate(_PICTURES)
+    return _replaced(text, lambda found: _PICTURES.get(found[0]) or _escape(found))
+
+
+def visible(text: str, *, layout: bool = False) -> str:
+    """As `readable`, with escapes only. With `layout`, line ends and tabs stay."""
+    return re.sub(rf"[{_STEERING}]|\r(?!\n)", _escape, text) if layout else _replaced(text, _escape)
+
+
+def _replaced(text: str, replacement: Callable[[re.Match[str]], str]) -> str:
+    is_plain = text.isascii() and text.isprintable()
+    return text if is_plain else re.sub(rf"[{_STEERING}\t\n\r]", replacement, text)
+
+
+def _escape(found: re.Match[str]) -> str:
+    # JSON escapes everything below a space itself, and it stays valid with \u for the rest.
+    return repr(found[0])[1:-1] if found[0] < " " else f"\\u{ord(found[0]):04x}"
 
 
 def spaced(text: str) -> str:

@@ -43,7 +43,7 @@ def test_passages_have_the_words_of_the_whole(unit):
     parts = [text[at : at + 10_001] for at in range(0, len(text), 10_001)]
     found = list(passages(parts, tokenry.words))
     assert len(found) == len(parts)
-    spans = [(at + a, at + b) for at, part in found for a, b in tokenry.word_spans(part)]
+    spans = [(at + a, at + b) for at, part, _ in found for a, b in tokenry.word_spans(part)]
     assert spans == tokenry.word_spans(text)
 
 

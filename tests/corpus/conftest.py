@@ -38,7 +38,7 @@ def block_size(monkeypatch):
     """Make blocks small, so that small files meet what large ones do."""
 
     def set_size(size):
-        for module in "plain", "reader", "records", "slices", "tables":
+        for module in "parquet", "plain", "reader", "slices":
             monkeypatch.setattr(f"tokenry.corpus.{module}.BLOCK", size)
 
     return set_size

@@ -1,17 +1,20 @@
 """`tokenry choose`: find, and save, the tokenizer that suits a text."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict
 
-from tokenry.analysis import choice
-from tokenry.cli import options, reports
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
+import tokenry
+from tokenry.cli import choices, options, reports
+from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import note, progress
+
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
 
 
 @click.command()
@@ -34,7 +37,7 @@ from tokenry.cli.terminal import note, progress
     "algorithms",
     metavar="NAME",
     multiple=True,
-    default=choice.ALGORITHMS,
+    default=choices.CANDIDATES,
     show_default=True,
     help="Train with this. Repeat for each.",
 )
@@ -51,7 +54,7 @@ from tokenry.cli.terminal import note, progress
     "--held-out", metavar="SHARE", default=0.1, show_default=True, help="Kept out of training."
 )
 @click.option(
-    "--sample", metavar="N", default=choice.SAMPLE, show_default=True, help="Characters to use."
+    "--sample", metavar="N", default=choices.SAMPLE, show_default=True, help="Characters to use."
 )
 @options.optional_tokenizers
 @options.inputs
@@ -79,9 +82,8 @@ def choose(
     settings |= {key: settings[key] or None for key in ("sizes", "parallel")}
     settings |= {"algorithms": ()} if no_train else {}
     with progress("choose", unit="candidates") as advance:
-        reading = asdict(inputs.reading)
-        report = choice.choose(inputs.source, progress=advance, **settings, **reading)
-    form.write(report, Output(None, force))
+        report = tokenry.choose(inputs.source, progress=advance, **settings, **inputs.options)
+    form.write(report, STANDARD_OUTPUT)
     if report.tokenizer is None:
         raise click.ClickException("no candidate is within the limits; loosen one")
     if output:

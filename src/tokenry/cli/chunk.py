@@ -1,25 +1,26 @@
 """`tokenry chunk`: documents in parts that fit a budget of tokens."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from itertools import starmap
+from typing import TYPE_CHECKING
 
 import click
 
-from tokenry import Chunk, Tokenizer
+import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name, naming
-from tokenry.cli.options import Keywords
-from tokenry.cli.output import Output
-from tokenry.cli.terminal import visible
+from tokenry.display import visible
+from tokenry.errors import EncodeError
+
+if TYPE_CHECKING:
+    from tokenry import Chunk, Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.options import Keywords
+    from tokenry.cli.output import Output
 
 MARGIN = 4096  # characters before a text's last chunk in which more text could move a break
-
-
-class Found(NamedTuple):
-    file: str | None
-    line: int
-    chunk: Chunk
 
 
 @click.command()
@@ -62,16 +63,27 @@ def chunk(
     divide = partial(tokenizer.chunks, max_tokens=max_tokens, overlap=overlap, **keywords)
     found = _found(inputs, divide)
     if as_json:
-        output.json({"file": file, "line": line} | chunk._asdict() for file, line, chunk in found)
+        output.json(
+            {"file": file, "line": line, "text": text, "start": start, "end": end, "count": count}
+            for file, line, (text, start, end, count) in found
+        )
     else:
-        output.lines(map(_with_heading, found))
+        output.write(starmap(_with_heading, found))
 
 
-def _found(inputs: Inputs, divide: Callable[[str], list[Chunk]]) -> Iterator[Found]:
-    for file, line, parts in inputs.streams():
-        with naming(file, line):
-            for chunk in in_parts(parts, divide):
-                yield Found(file_name(file), line, chunk)
+def _found(
+    inputs: Inputs, divide: Callable[[str], list[Chunk]]
+) -> Iterator[tuple[str | None, int, Chunk]]:
+    from tokenry.cli.inputs import file_name
+    from tokenry.corpus.encoding import unspelled
+
+    for file, line, document in inputs.documents():
+        try:
+            chunks = divide(document) if isinstance(document, str) else in_parts(document, divide)
+            for chunk in chunks:
+                yield file_name(file), line, chunk
+        except EncodeError as error:
+            raise unspelled(error, file, line) from None
 
 
 def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
@@ -84,7 +96,7 @@ def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iter
         for text, start, end, count in chunks:
             if offset + end > done:  # an overlap alone is no chunk
                 done = offset + end
-                yield Chunk(text, offset + start, done, count)
+                yield tokenry.Chunk(text, offset + start, done, count)
 
     for part in parts:
         if len(held) > 2 * waiting:  # so that chunks larger than a part are not made many times
@@ -97,7 +109,8 @@ def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iter
     yield from placed(divide(held))
 
 
-def _with_heading(found: Found) -> str:
-    text, start, end, count = found.chunk
-    place = f"{visible(found.file)}:{found.line}, " if found.file else ""
-    return f"--- {place}characters {start} to {end}, tokens: {count}\n" + text.removesuffix("\n")
+def _with_heading(file: str | None, line: int, chunk: Chunk) -> str:
+    text, start, end, count = chunk
+    place = f"{visible(file)}:{line}, " if file else ""
+    ending = "" if text.endswith("\n") else "\n"
+    return f"--- {place}characters {start} to {end}, tokens: {count}\n{text}{ending}"

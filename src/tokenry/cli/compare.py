@@ -1,14 +1,17 @@
 """`tokenry compare`: tokenizers side by side, and each language's cost."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict
 
-from tokenry.analysis import comparison
+import tokenry
 from tokenry.cli import options, reports
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
+
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 
 @click.command()
@@ -33,6 +36,5 @@ def compare(inputs: Inputs, form: reports.Form, output: Output, **settings: Any)
     given = click.get_current_context().params
     texts = inputs.source if given["files"] or given["text"] else None
     with inputs.progress() as advance:
-        reading = asdict(inputs.reading)
-        report = comparison.compare(texts=texts, progress=advance, **settings, **reading)
+        report = tokenry.compare(texts=texts, progress=advance, **settings, **inputs.options)
     form.write(report, output)

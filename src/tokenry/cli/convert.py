@@ -1,9 +1,15 @@
 """`tokenry convert`: a tokenizer to another format."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
-from tokenry import Tokenizer
 from tokenry.cli import options
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
 
 
 @click.command()

@@ -1,13 +1,19 @@
 """`tokenry count`: how many tokens each file holds."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
-from tokenry import Tokenizer, corpus
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name, note_skipped
-from tokenry.cli.options import Keywords
-from tokenry.cli.output import Output
-from tokenry.cli.terminal import visible
+from tokenry.display import visible
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.options import Keywords
+    from tokenry.cli.output import Output
 
 MEASURES = ("tokens", "documents", "characters")
 
@@ -34,8 +40,12 @@ def count(
     \b
     tokenry count -t o200k_base README.md docs
     """
-    with inputs.workers(threads, scheduler) as workers:
-        tallies = list(corpus.count(tokenizer, inputs.corpus, workers, **keywords))
+    from tokenry.cli.inputs import file_name, note_skipped
+    from tokenry.corpus import counting
+    from tokenry.corpus.workers import Workers
+
+    with inputs.progress() as advance, Workers(threads, scheduler, advance) as workers:
+        tallies = list(counting.count(tokenizer, inputs.corpus, workers, **keywords))
     note_skipped(record for tally in tallies for record in tally.skipped)
     total = {name: sum(getattr(tally, name) for tally in tallies) for name in MEASURES}
     if as_json:

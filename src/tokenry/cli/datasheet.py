@@ -1,20 +1,22 @@
 """`tokenry datasheet`: describe a corpus in Markdown."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict
 
-from tokenry.analysis import datasheets
 from tokenry.cli import options, reports
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
+
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 
 @click.command()
 @click.option("--answers", metavar="FILE", help="A TOML file of what cannot be measured.")
 @click.option("--template", is_flag=True, help="Write such a file, with the questions, and stop.")
-@reports.language
+@options.language
 @options.inputs
 @reports.form
 @options.output
@@ -27,12 +29,13 @@ def datasheet(
     tokenry datasheet --template -o answers.toml
     tokenry datasheet corpus.jsonl --answers answers.toml -o DATASHEET.md
     """
+    from tokenry.analysis import datasheets
+
     if template:
         output.lines(datasheets.template().splitlines())
         return
     with inputs.progress() as advance:
-        reading = asdict(inputs.reading)
-        report = datasheets.datasheet(inputs.source, progress=advance, **settings, **reading)
+        report = datasheets.datasheet(inputs.source, progress=advance, **settings, **inputs.options)
     if any(form):
         form.write(report, output)
     else:

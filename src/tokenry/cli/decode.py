@@ -1,18 +1,21 @@
 """`tokenry decode`: rows of ids to documents."""
 
+from __future__ import annotations
+
 import codecs
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
-from tokenry import DecodeError, FormatError, Tokenizer
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, file_name
-from tokenry.cli.numerals import RowReader
-from tokenry.cli.output import Output
-from tokenry.corpus import Reading
+from tokenry.errors import DecodeError, FormatError
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 # Texts that each end a row, of which the first may have begun earlier; then the start of the next.
 Decoded = tuple[list[bytes], bytes]
@@ -44,16 +47,20 @@ def decode(
     \b
     tokenry decode -t o200k_base --text "13225 11 2375 0"
     """
-    inputs = Inputs(files, text, Reading(format=None if text else "text", encoding=encoding))
+    from tokenry.cli.inputs import Inputs
+
+    inputs = Inputs(files, text, format=None if text else "text", encoding=encoding)
     decoded = _decoded(inputs, tokenizer, not keep_special, join)
-    with output.open() as write:
-        for piece in _as_json(decoded) if as_json else _as_text(decoded, output.is_terminal):
-            write(piece)
+    output.write(_as_json(decoded) if as_json else _as_text(decoded, output.is_terminal))
 
 
 def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> Iterator[Decoded]:
+    from tokenry.cli.inputs import file_name
+    from tokenry.cli.numerals import RowReader
+
     row = tokenizer.stream((), skip)  # a long row arrives in parts
-    for file, _, parts in inputs.streams():
+    for file, _, document in inputs.documents():
+        parts = [document] if isinstance(document, str) else document
         try:
             for ids, ends in RowReader(tokenizer.vocab_size).read(parts):
                 if join or not ends:
@@ -85,6 +92,8 @@ def _as_text(decoded: Iterator[Decoded], is_terminal: bool) -> Iterator[bytes]:
 
 
 def _as_json(decoded: Iterator[Decoded]) -> Iterator[bytes]:
+    import msgspec
+
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     written = 0  # of the current row's quotes
     for whole, rest in decoded:

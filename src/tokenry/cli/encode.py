@@ -1,20 +1,22 @@
 """`tokenry encode`: documents to rows of ids."""
 
+from __future__ import annotations
+
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from tokenry import EncodeError, Tokenizer
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, naming
-from tokenry.cli.numerals import write_rows
-from tokenry.cli.options import Keywords
-from tokenry.cli.output import Output
-from tokenry.corpus import Block
 
-FEW = 64  # documents that take less time one by one than a batch takes to import NumPy
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.options import Keywords
+    from tokenry.cli.output import Output
+    from tokenry.corpus import Item
+    from tokenry.corpus.encoding import Encoder
 
 
 class Syntax(NamedTuple):
@@ -47,50 +49,27 @@ def encode(
     tokenry encode -t o200k_base --text "Hello, world!"
     tokenry encode -t o200k_base --json posts.jsonl -o ids.jsonl
     """
-    rows = Rows(tokenizer, keywords, threads, JSON if as_json else PLAIN)
-    with output.open() as write:
-        for item in inputs.items():
-            if isinstance(item, Block):
-                pieces = rows.of_block(item)
-            else:
-                pieces = rows.of_document(item.file, item.line, item.parts)
-            for piece in pieces:
-                write(piece)
+    from tokenry.corpus.encoding import Encoder
+
+    encoder, syntax = Encoder(tokenizer, keywords), JSON if as_json else PLAIN
+    output.write(_rows(inputs.items(), encoder, threads, syntax))
 
 
-class Rows(NamedTuple):
-    """Makes the bytes of documents' rows."""
+def _rows(
+    items: Iterable[Item], encoder: Encoder, threads: int | None, syntax: Syntax
+) -> Iterator[bytes]:
+    from tokenry.cli.numerals import write_rows
+    from tokenry.corpus import Block
 
-    tokenizer: Tokenizer
-    keywords: Keywords
-    threads: int | None
-    syntax: Syntax
-
-    def of_block(self, block: Block) -> Iterator[bytes]:
-        if len(block.texts) > FEW:
-            try:
-                yield from self._batched(block.texts)
-                return
-            except EncodeError:
-                pass  # one by one, the error gets its line
-        for text, line in zip(block.texts, block.lines, strict=True):
-            yield from self.of_document(block.file, line, [text])
-
-    def of_document(self, file: str, line: int, parts: Iterable[str]) -> Iterator[bytes]:
-        opening, comma, closing = self.syntax
-        begun = False
-        with naming(file, line):
-            for ids in filter(
-                len, self.tokenizer.encode_parts(parts, self.threads, **self.keywords)
-            ):
-                bounds = array("q", [0, len(ids)]).tobytes()
-                yield comma if begun else opening
-                yield write_rows(ids.tobytes(), bounds, ord(comma), b"")
-                begun = True
-        yield closing if begun else opening + closing
-
-    def _batched(self, texts: list[str]) -> tuple[bytes, bytes, bytes]:
-        opening, comma, closing = self.syntax
-        batch = self.tokenizer.encode_batch(texts, threads=self.threads, **self.keywords)
-        ids, bounds = batch.ids.tobytes(), batch.bounds.tobytes()
-        return opening, write_rows(ids, bounds, ord(comma), closing + opening), closing
+    opening, comma, closing = syntax
+    for item in items:
+        if isinstance(item, Block):
+            ids, bounds = map(bytes, encoder.block(item, threads))
+            yield from (opening, write_rows(ids, bounds, ord(comma), closing + opening), closing)
+            continue
+        before = opening
+        for part in filter(len, encoder.document(item, threads)):
+            bounds = array("q", [0, len(part)]).tobytes()
+            yield from (before, write_rows(bytes(part), bounds, ord(comma), b""))
+            before = comma
+        yield closing if before == comma else opening + closing

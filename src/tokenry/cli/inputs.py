@@ -1,35 +1,38 @@
 """The documents that a command line names, with a progress bar and a note for each one skipped."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from tokenry.cli.seams import Passages, passages
 from tokenry.cli.terminal import Advance, note, progress
-from tokenry.corpus import Block, Corpus, Document, Item, Reading, Skipped, Workers
-from tokenry.corpus.items import BLOCK
+from tokenry.corpus import Block, Corpus, Item, Reading, Skipped
+from tokenry.corpus.items import BLOCK, with_long_documents
 from tokenry.corpus.reader import STRINGS
-from tokenry.corpus.slices import Slice
 from tokenry.corpus.sources import STANDARD_INPUT
-from tokenry.errors import EncodeError, FileError
+from tokenry.errors import FileError
 
 
 class Inputs:
     """Files, literal texts, or else standard input. `corpus` is for the library's functions."""
 
-    def __init__(self, files: tuple[str, ...], texts: tuple[str, ...], reading: Reading) -> None:
-        context = click.get_current_context()
+    def __init__(self, files: tuple[str, ...], texts: tuple[str, ...], **options: Any) -> None:
+        context, reading = click.get_current_context(), Reading(**options)
         if texts and (files or reading != Reading()):
             context.fail("--text is a whole document; give no file or option for reading files")
         if "" in files:  # which `Path` would take for the current folder
             context.fail("a file name is empty")
-        if any("\udc80" <= character <= "\udcff" for text in texts for character in text):
+        if any(re.search("[\udc80-\udcff]", text) for text in texts):
             context.fail("--text holds bytes that are not UTF-8; put it in a file, with --encoding")
         paths = [Path(name) for name in files or [STANDARD_INPUT]]
         self.source: list[str] | list[Path] = list(texts) if texts else paths
-        self.reading = reading
+        self.options = options  # the keywords that say how to read it
         try:
             self.corpus = Corpus(self.source, reading)
         except FileError as error:
@@ -45,32 +48,26 @@ class Inputs:
                 if isinstance(item, Block):
                     note_skipped(item.skipped)
                 if item.lines:
-                    yield item
+                    yield from with_long_documents(item)
 
-    def located(self) -> Iterator[Document]:
-        """Each document, whole, with its file and line."""
+    def passages(self, split: Callable[[str], list[str]]) -> Iterator[Passages]:
+        """As `items`, but a long document is divided where that changes nothing for `split`."""
         for item in self.items():
-            for text, line in zip(item.texts, item.lines, strict=True):
-                yield Document(text, item.file, line)
-
-    def documents(self) -> Iterator[str]:
-        """Each document, whole."""
-        return (text for item in self.items() for text in item.texts)
-
-    def streams(self) -> Iterator[tuple[str, int, Iterable[str]]]:
-        """Each document's file, line and parts, in bounded memory."""
-        for item in self.items():
+            file = file_name(item.file) and item.file.encode(errors="backslashreplace").decode()
             if isinstance(item, Block):
-                for text, line in zip(item.texts, item.lines, strict=True):
-                    yield item.file, line, (text,)
+                yield Passages(file, item.lines, item.texts)
             else:
-                yield item.file, item.line, item.parts
+                for offset, text, closes in passages(item.parts, split):
+                    yield Passages(file, item.lines, [text], offset, closes)
 
-    @contextmanager
-    def workers(self, count: int | None, scheduler: str | None = None) -> Iterator[Workers]:
-        """Threads or a cluster to read `corpus`, with the progress bar."""
-        with self.progress() as advance, Workers(count, scheduler, advance) as workers:
-            yield workers
+    def documents(self) -> Iterator[tuple[str, int, str | Iterator[str]]]:
+        """Each document's file and line, with its text or, if it is long, its parts."""
+        return chain.from_iterable(
+            zip(repeat(item.file), item.lines, item.texts, strict=False)
+            if isinstance(item, Block)
+            else [(item.file, item.line, item.parts)]
+            for item in self.items()
+        )
 
     def progress(self) -> AbstractContextManager[Advance]:
         # A pipe gets no bar, since the command that feeds it may be drawing one.
@@ -80,8 +77,7 @@ class Inputs:
 
 def _refuse_idle_options(context: click.Context, corpus: Corpus) -> None:
     """An option that fits none of the files shows that they would be misread."""
-    reading = corpus.reading
-    formats = {Slice.whole(file, reading).format for file in corpus.files}
+    reading, formats = corpus.reading, corpus.formats
     if formats and "text" not in formats and (reading.lines or reading.separator is not None):
         context.fail(
             f"{'--lines' if reading.lines else '--separator'} divides plain text, and in "
@@ -102,14 +98,3 @@ def note_skipped(records: Iterable[Skipped]) -> None:
 def file_name(file: str) -> str | None:
     """None for standard input and for --text."""
     return None if file in (STANDARD_INPUT, STRINGS.name) else file
-
-
-@contextmanager
-def naming(file: str, line: int) -> Iterator[None]:
-    """Say which document the tokenizer cannot spell."""
-    try:
-        yield
-    except EncodeError as error:
-        if file == STRINGS.name:
-            raise
-        raise EncodeError(f"{file!r}, the document at line {line}: {error}") from None

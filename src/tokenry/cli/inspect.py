@@ -1,16 +1,20 @@
 """`tokenry inspect`: take a text apart, or audit a vocabulary."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
-from tokenry import Tokenizer
-from tokenry.analysis import auditing, inspection
-from tokenry.cli import options, reports
-from tokenry.cli.output import Output
-from tokenry.corpus.sources import STANDARD_INPUT
+import tokenry
+from tokenry.cli import choices, options, reports
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
+    from tokenry.cli.output import Output
 
 
 @click.command()
@@ -20,7 +24,7 @@ from tokenry.corpus.sources import STANDARD_INPUT
     "--hex", "data", type=bytes.fromhex, metavar="BYTES", help="Use these bytes, as in 'C3 A9'."
 )
 @click.option(
-    "--limit", metavar="N", default=inspection.LIMIT, show_default=True, help="Code points to list."
+    "--limit", metavar="N", default=choices.LIMIT, show_default=True, help="Code points to list."
 )
 @options.optional_tokenizer
 @reports.form
@@ -50,7 +54,7 @@ def inspect(
             "give one of a file, --text, --hex and -t; `tokenry show` shows a text's tokens"
         )
     if audits and tokenizer:
-        form.write(auditing.audit(tokenizer), output)
+        form.write(tokenry.audit(tokenizer), output)
     else:
-        source = given[0] if given else Path(STANDARD_INPUT)
-        form.write(inspection.inspect(source, limit=limit), output)
+        source = given[0] if given else Path("-")
+        form.write(tokenry.inspect(source, limit=limit), output)

@@ -1,23 +1,21 @@
 """`tokenry morphemes`: the roots and affixes of each word, as lines, JSON Lines or CoNLL-U."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import click
-import msgspec
 
+import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
-from tokenry.cli.seams import passages
-from tokenry.cli.spans import Row, located
-from tokenry.cli.words import word_blocks
-from tokenry.text import morphology
-from tokenry.text.words.splitter import WordSplitter
+from tokenry.cli.output import to_json
 
-
-class AnalysedRow(Row):
-    morphemes: list[dict[str, object]]
-
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 @click.command()
 @click.option("-l", "--language", metavar="CODE", help="en or ta (Tamil).  [default: by script]")
@@ -36,47 +34,42 @@ def morphemes(
     tokenry morphemes --language ta --text 'மரங்களை வெட்டாதே'
     tokenry morphemes --language ta --conllu story.txt
     """
-    if as_json and as_conllu:
-        raise click.UsageError("choose one of --json and --conllu")
-    if language is not None:
-        morphology.analyser(language)  # which names the languages that it has
-    splitter = WordSplitter(language or "en")
+    from tokenry.cli import conllu
+    from tokenry.cli.spans import json_lines
+
+    options.at_most_one(json=as_json, conllu=as_conllu)
+    tokenry.morphemes("a", language)  # a wrong language is refused before any input is awaited
+    splitter = tokenry.WordSplitter(language or "en")
+    form = _columns if as_conllu else _members if as_json else _line
+    described = _remembering(partial(form, language))
+    found = inputs.passages(splitter.words)
     if as_conllu:
-        blocks = word_blocks(inputs, splitter, lambda word: _columns(word, language))
+        output.write(conllu.blocks(inputs, conllu.words_first(splitter), described))
+    elif as_json:
+        output.write(json_lines(passages, splitter.spans, described) for passages in found)
     else:
-        blocks = (_json if as_json else _lines)(inputs, splitter, language)
-    with output.open() as write:
-        for block in blocks:
-            write(block)
+        words = (chain.from_iterable(map(splitter.words, each.texts)) for each in found)
+        output.write("".join(map(described, some)) for some in words)
 
 
-def _columns(word: str, language: str | None) -> tuple[str, str]:
+def _remembering(describe: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Words repeat. The long ones seldom do, and would fill the memory."""
+    remembered = lru_cache(1 << 16)(describe)
+    return lambda word: remembered(word) if len(word) < 64 else describe(word)
+
+
+def _columns(language: str | None, word: str) -> tuple[str, str]:
     """A token with a space in it, such as a telephone number, is its own lemma."""
-    lemma, features = morphology.lemmatize(word, language) if word.split() == [word] else (word, {})
+    lemma, features = tokenry.lemmatize(word, language) if word.split() == [word] else (word, {})
     return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
 
 
-def _lines(inputs: Inputs, splitter: WordSplitter, language: str | None) -> Iterator[bytes]:
-    def line(word: str) -> str:
-        found = morphology.morphemes(word, language)
-        columns = word.split(), [part.text for part in found], [part.label for part in found]
-        return "\t".join(map(" ".join, columns)) + "\n"
-
-    for _, _, parts in inputs.streams():
-        for _, passage in passages(parts, splitter.words):
-            words = splitter.words(passage)
-            lines = {word: line(word) for word in set(words)}
-            yield "".join(map(lines.__getitem__, words)).encode(errors="backslashreplace")
+def _line(language: str | None, word: str) -> str:
+    found = tokenry.morphemes(word, language)
+    columns = word.split(), [part.text for part in found], [part.label for part in found]
+    return "\t".join(map(" ".join, columns)) + "\n"
 
 
-def _json(inputs: Inputs, splitter: WordSplitter, language: str | None) -> Iterator[bytes]:
-    def analysis(word: str) -> list[dict[str, object]]:
-        return [part._asdict() for part in morphology.morphemes(word, language)]
-
-    encoder = msgspec.json.Encoder()
-    for file, line, offset, passage in located(inputs, splitter.words):
-        rows = [
-            AnalysedRow(file, line, word, offset + start, offset + end, analysis(word))
-            for word, start, end, _ in splitter.tokens(passage)
-        ]
-        yield encoder.encode_lines(rows)
+def _members(language: str | None, word: str) -> bytes:
+    found = tokenry.morphemes(word, language)
+    return b',"morphemes":' + to_json([part._asdict() for part in found])

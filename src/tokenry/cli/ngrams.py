@@ -1,30 +1,37 @@
 """`tokenry ngrams`: the n-grams of documents, counted or ranked as collocations."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 import tokenry
-from tokenry.cli import options
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
-from tokenry.cli.seams import passages
-from tokenry.cli.terminal import visible
+from tokenry.cli import choices, options
 from tokenry.cli.words import splitter
-from tokenry.text.multiwords import MAX_WORDS, SCORES, Score, ranked
-from tokenry.text.ngrams import MAX_N
-from tokenry.text.words import WordSplitter
+from tokenry.display import visible
 
+if TYPE_CHECKING:
+    from tokenry import WordSplitter
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
+    from tokenry.text.multiwords import Score
+
+T = TypeVar("T")
 Gram = tuple[str, ...]
+Row = tuple[Gram, int] | tuple[Gram, int, float]  # with its frequency, and perhaps its score
 
 
 @click.command()
-@click.option("-n", type=click.IntRange(1, MAX_N), default=2, show_default=True, help="The length.")
+@click.option(
+    "-n", type=click.IntRange(1, choices.MAX_N), default=2, show_default=True, help="The length."
+)
 @click.option("--characters", is_flag=True, help="Of graphemes, not of words.")
 @click.option("--count", is_flag=True, help="Write each once, with its count, the commonest first.")
-@click.option("--score", type=click.Choice(list(SCORES)), help="Rank them as collocations.")
+@click.option("--score", type=click.Choice(choices.SCORES), help="Rank them as collocations.")
 @click.option(
     "--min-frequency",
     type=click.IntRange(1),
@@ -56,44 +63,64 @@ def ngrams(
     tokenry ngrams -n 3 --top 20 --drop-punctuation book.txt
     tokenry ngrams --score likelihood --top 100 book.txt
     """
-    if score and not 2 <= n <= MAX_WORDS:
-        raise click.UsageError(f"--score needs -n from 2 to {MAX_WORDS}")
+    if score and not 2 <= n <= choices.MAX_WORDS:
+        raise click.UsageError(f"--score needs -n from 2 to {choices.MAX_WORDS}")
     split = tokenry.graphemes if characters else splitter.words
-    rows: Iterable[tuple[Gram, *tuple[float, ...]]]
-    if score:
-        counts = Counter(_grams(inputs, split, range(1, n + 1)))
-        rows = ranked(counts, n, score, min_frequency or 3)
-    elif count or top or min_frequency:
-        commonest = Counter(_grams(inputs, split, [n])).most_common(top)
-        rows = [row for row in commonest if row[1] >= (min_frequency or 1)]
-    else:
-        rows = zip(_grams(inputs, split, [n]))
-    rows = islice(rows, top)
+    grams = chain.from_iterable(_grams(inputs, split, range(1 if score else n, n + 1)))
+    separator = "" if characters else " "
+    if not (score or count or top or min_frequency):
+        if as_json:
+            output.json({"ngram": gram} for gram in grams)
+        else:
+            output.lines("\n".join(_lines(some, separator)) for some in _batches(grams))
+        return
+    rows = _ranked(Counter(grams), n, score, min_frequency, top)
     if as_json:
         output.json(dict(zip(("ngram", "frequency", "score"), row, strict=False)) for row in rows)
     else:
-        output.lines(_blocks(rows, "" if characters else " "))
+        output.lines(_with_figures(some, separator) for some in _batches(rows))
 
 
 def _grams(
-    inputs: Inputs, split: Callable[[str], list[str]], sizes: Iterable[int]
-) -> Iterator[Gram]:
-    for _, _, parts in inputs.streams():
-        before: list[str] = []
-        for _, passage in passages(parts, split):
-            tokens = split(passage)
-            for size in sizes:
-                yield from tokenry.ngrams(before[max(0, len(before) + 1 - size) :] + tokens, size)
-            before = (before + tokens)[-max(sizes) :]
+    inputs: Inputs, split: Callable[[str], list[str]], sizes: range
+) -> Iterator[Iterable[Gram]]:
+    """An empty token ends each document, so that many short ones are taken in one sweep."""
+    tokens: list[str] = []
+    for passages in inputs.passages(split):
+        tokens = tokens[-sizes[-1] :]
+        before = len(tokens)
+        for text in passages.texts:
+            tokens += split(text)
+            if passages.closes:
+                tokens.append("")
+        for size in sizes:
+            first = max(0, before + 1 - size)
+            columns = (islice(tokens, first + place, None) for place in range(size))
+            yield filter(all, zip(*columns, strict=False))
 
 
-def _blocks(rows: Iterable[tuple[Gram, *tuple[float, ...]]], separator: str) -> Iterator[str]:
-    """Lines, many at a time. A tab or line end in an n-gram is spelled out."""
-    rows = iter(rows)
-    while block := list(islice(rows, 4096)):
-        lines = [separator.join(row[0]) for row in block]
-        lines = [line if line.isprintable() else visible(line) for line in lines]
-        if len(block[0]) > 1:
-            figures = ("\t".join(str(round(figure, 3)) for figure in row[1:]) for row in block)
-            lines = list(map("\t".join, zip(figures, lines, strict=True)))
-        yield "\n".join(lines)
+def _ranked(
+    counts: Counter[Gram], n: int, score: Score | None, least: int | None, top: int | None
+) -> Sequence[Row]:
+    if score is None:
+        return [row for row in counts.most_common(top) if row[1] >= (least or 1)]
+    from tokenry.text.multiwords import ranked
+
+    return ranked(counts, n, score, least or 3)[:top]
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    items = iter(items)
+    return iter(lambda: list(islice(items, 1024)), [])
+
+
+def _lines(grams: Iterable[Gram], separator: str) -> list[str]:
+    """A tab or line end in an n-gram is spelled out."""
+    lines = list(map(separator.join, grams))
+    return lines if "".join(lines).isprintable() else list(map(visible, lines))
+
+
+def _with_figures(rows: list[Row], separator: str) -> str:
+    grams, frequencies, *scores = zip(*rows, strict=True)
+    figures = map(str, frequencies), *([str(round(one, 3)) for one in each] for each in scores)
+    return "\n".join(map("\t".join, zip(*figures, _lines(grams, separator), strict=True)))

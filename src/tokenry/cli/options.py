@@ -6,6 +6,8 @@
 @options.output
 @options.as_json
 def example(inputs: Inputs, tokenizer: Tokenizer, output: Output, as_json: bool) -> None: ...
+
+So that `--help` is quick, a command's module imports the library only once the command runs.
 """
 
 from __future__ import annotations
@@ -18,11 +20,11 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import click
 
 import tokenry
-from tokenry.cli.inputs import Inputs
+from tokenry.cli import choices
 from tokenry.cli.output import Output
-from tokenry.corpus import FORMATS, Reading
 
 if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
     from tokenry.tokenizer import AllowSpecial, OnUnknown
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -116,6 +118,12 @@ tokenizers = _loading("tokenizers", multiple=True)  # a dict, by the names that 
 optional_tokenizers = _loading("tokenizers", required=False, multiple=True)
 
 
+def at_most_one(**flags: bool) -> None:
+    if sum(flags.values()) > 1:
+        *names, last = (f"--{name}" for name in flags)
+        raise click.UsageError(f"choose one of {', '.join(names)} and {last}")
+
+
 def named_output(name: str) -> str:
     """The type of an `-o` whose result cannot go to standard output."""
     if name == "-":
@@ -127,6 +135,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 threads = click.option(
     "--threads", type=click.IntRange(1), metavar="N", help="How many cores to use.  [default: all]"
+)
+language = click.option(
+    "-l", "--language", metavar="CODE", default="en", show_default=True, help="Of the text."
+)
+allow_special = click.option(
+    "--allow-special", is_flag=True, help="Let the text hold any special token."
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 
@@ -159,7 +173,7 @@ keywords = bundle(
     "keywords",
     _keywords,
     click.option("--no-template", is_flag=True, help="Add no tokens such as [CLS] or <s>."),
-    click.option("--allow-special", is_flag=True, help="Let the text hold any special token."),
+    allow_special,
     click.option(
         "--allow-token",
         metavar="TOKEN",
@@ -180,7 +194,11 @@ def _inputs(
     encoding: str,
     skip_bad: bool,
 ) -> Inputs:
-    reading = Reading(
+    from tokenry.cli.inputs import Inputs
+
+    return Inputs(
+        files,
+        text,
         format=input_format,
         field=field,
         lines=lines,
@@ -188,7 +206,6 @@ def _inputs(
         encoding=encoding,
         skip_bad=skip_bad,
     )
-    return Inputs(files, text, reading)
 
 
 encoding = click.option(
@@ -202,7 +219,7 @@ inputs = bundle(
     click.option("--text", multiple=True, help="Use this text, and no file. Repeat for more."),
     click.option(
         "--input-format",
-        type=click.Choice(FORMATS, case_sensitive=False),
+        type=click.Choice(choices.FORMATS, case_sensitive=False),
         help="Of the files.  [default: by their extensions, or else text]",
     ),
     click.option(

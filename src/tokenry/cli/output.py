@@ -1,22 +1,18 @@
 """Where a command's results go: standard output, or a file that appears whole."""
 
 import codecs
-import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-import msgspec
-
-from tokenry.cli.terminal import end_progress, visible
+from tokenry.cli.terminal import end_progress
+from tokenry.display import visible
 from tokenry.errors import FileError
 from tokenry.files import atomic_write
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-Write = Callable[[bytes], object]
 
 
 class Output(NamedTuple):
@@ -29,38 +25,30 @@ class Output(NamedTuple):
     def is_terminal(self) -> bool:
         return self.path is None and sys.stdout is not None and sys.stdout.isatty()
 
-    @contextmanager
-    def open(self, *, styled: bool = False) -> Iterator[Write]:
-        """Yields a function that writes bytes.
+    def write(self, pieces: Iterable[bytes | str], *, styled: bool = False) -> None:
+        """A terminal gets control characters spelled out.
 
-        A terminal gets control characters spelled out, unless the caller has `styled` the text
-        and passed users' part of it through `visible`.
+        A caller that has `styled` the text must pass users' part of it through `visible` itself.
         """
         with self._file() as file:
+            blocks = (
+                piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece
+                for piece in pieces
+            )
             if not file.isatty():
-                yield file.write
+                file.writelines(blocks)
                 return
-            decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-
-            def show(data: bytes, final: bool = False) -> None:
+            for text in codecs.iterdecode(blocks, "utf-8", "backslashreplace"):
                 end_progress()
-                text = decoder.decode(data, final)
                 file.write((text if styled else visible(text, layout=True)).encode())
                 file.flush()
 
-            yield show
-            show(b"", final=True)
-
     def lines(self, lines: Iterable[str]) -> None:
-        with self.open() as write:
-            for line in lines:
-                write(f"{line}\n".encode(errors="backslashreplace"))
+        self.write(f"{line}\n" for line in lines)
 
     def json(self, values: Iterable[object]) -> None:
         """One line of JSON for each value."""
-        with self.open() as write:
-            for value in values:
-                write(_json(value) + b"\n")
+        self.write(to_json(value) + b"\n" for value in values)
 
     @contextmanager
     def console(self) -> Iterator["Console"]:
@@ -84,8 +72,15 @@ class Output(NamedTuple):
         return nullcontext(sys.stdout.buffer)
 
 
-def _json(value: object) -> bytes:
+STANDARD_OUTPUT = Output(None, force=False)
+
+
+def to_json(value: object) -> bytes:
+    import msgspec
+
     try:
         return msgspec.json.encode(value)
-    except UnicodeEncodeError:  # a file name that is not UTF-8
+    except UnicodeEncodeError:  # half of a surrogate pair, or a file name that is not UTF-8
+        import json
+
         return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()

@@ -1,12 +1,16 @@
 """What the commands that make a report share: the choice of tables, JSON or HTML."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from tokenry.analysis.reports import Report
 from tokenry.cli import options
-from tokenry.cli.output import Output
+
+if TYPE_CHECKING:
+    from tokenry.analysis.reports import Report
+    from tokenry.cli.output import Output
 
 
 class Form(NamedTuple):
@@ -39,7 +43,4 @@ form = options.bundle(
 )
 baseline = click.option(
     "--baseline", metavar="NAME", help="The language whose cost is 1.  [default: English]"
-)
-language = click.option(
-    "-l", "--language", metavar="CODE", default="en", show_default=True, help="Of the words."
 )

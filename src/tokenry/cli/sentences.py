@@ -1,34 +1,24 @@
 """`tokenry sentences`: the sentences of documents, as lines, JSON Lines or CoNLL-U."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
 import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
-from tokenry.cli.seams import passages
-from tokenry.cli.spans import Row, conllu_blocks, located
-from tokenry.text import conllu
-from tokenry.text.boundaries.model import BoundaryModel
 
-
-class Splitter(NamedTuple):
-    language: str
-    model: BoundaryModel | None
-
-    def texts(self, text: str) -> list[str]:
-        return tokenry.sentences(text, self.language, model=self.model)
-
-    def spans(self, text: str) -> list[conllu.Span]:
-        return tokenry.sentence_spans(text, self.language, model=self.model)
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 
 @click.command()
-@click.option("-l", "--language", metavar="CODE", default="en", show_default=True)
+@options.language
 @click.option("--model", metavar="FILE", help="Your own model, from tokenry.train_boundaries.")
 @options.inputs
 @options.as_json
@@ -44,42 +34,24 @@ def sentences(
     \b
     tokenry sentences --language de --json novel.txt
     """
-    if as_json and as_conllu:
-        raise click.UsageError("choose one of --json and --conllu")
-    splitter = Splitter(language, None if model is None else tokenry.load_boundaries(model))
-    splitter.texts("")  # a wrong option is refused before any input is awaited
-    form = _json if as_json else _conllu if as_conllu else _lines
-    with output.open() as write:
-        for data in form(inputs, splitter):
-            write(data)
+    from tokenry.cli import conllu
+    from tokenry.cli.spans import json_lines
+
+    options.at_most_one(json=as_json, conllu=as_conllu)
+    boundaries = None if model is None else tokenry.load_boundaries(model)
+    split = partial(tokenry.sentences, language=language, model=boundaries)
+    spans = partial(tokenry.sentence_spans, language=language, model=boundaries)
+    split("")  # a wrong option is refused before any input is awaited
+    if as_conllu:
+        output.write(conllu.blocks(inputs, conllu.sentences_first(spans, language)))
+    elif as_json:
+        output.write(json_lines(passages, spans) for passages in inputs.passages(split))
+    else:
+        output.write(_lines(passages.texts, split) for passages in inputs.passages(split))
 
 
-def _lines(inputs: Inputs, splitter: Splitter) -> Iterator[bytes]:
-    for _, _, parts in inputs.streams():
-        for _, passage in passages(parts, splitter.texts):
-            lines = [_unwrapped(sentence) + "\n" for sentence in splitter.texts(passage)]
-            yield "".join(lines).encode(errors="backslashreplace")
-
-
-def _unwrapped(sentence: str) -> str:
-    return " ".join(map(str.strip, sentence.splitlines()))
-
-
-def _json(inputs: Inputs, splitter: Splitter) -> Iterator[bytes]:
-    encoder = msgspec.json.Encoder()
-    for file, line, at, text in located(inputs, splitter.texts):
-        rows = [Row(file, line, text[a:b], at + a, at + b) for a, b in splitter.spans(text)]
-        yield encoder.encode_lines(rows)
-
-
-def _conllu(inputs: Inputs, splitter: Splitter) -> Iterator[bytes]:
-    word_spans = tokenry.WordSplitter(splitter.language).spans
-
-    def by_sentence(text: str) -> list[list[conllu.Span]]:
-        return [
-            [(start + a, start + b) for a, b in spans]
-            for start, end in splitter.spans(text)
-            if (spans := word_spans(text[start:end]))
-        ]
-
-    return conllu_blocks(inputs, by_sentence)
+def _lines(texts: list[str], split: Callable[[str], list[str]]) -> str:
+    """A sentence that is wrapped comes on one line."""
+    wrapped = map(str.splitlines, chain.from_iterable(map(split, texts)))
+    lines = [each[0] if len(each) == 1 else " ".join(map(str.strip, each)) for each in wrapped]
+    return "\n".join([*lines, ""])

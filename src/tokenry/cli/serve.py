@@ -1,11 +1,15 @@
 """`tokenry serve`: the viewer, on this machine."""
 
-from importlib.util import find_spec
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
-from tokenry import Tokenizer
 from tokenry.cli import options
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
 
 
 @click.command()
@@ -19,8 +23,6 @@ def serve(tokenizers: dict[str, Tokenizer], port: int) -> None:
     \b
     tokenry serve -t o200k_base -t google-bert/bert-base-uncased
     """
-    if not (find_spec("starlette") and find_spec("uvicorn")):
-        raise click.ClickException("the viewer needs more packages: pip install 'tokenry[viewer]'")
     from tokenry.viewer import app
 
     app.serve(tokenizers, port, lambda url: click.echo(f"Open {url} (Ctrl+C stops the viewer)"))

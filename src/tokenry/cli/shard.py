@@ -1,19 +1,23 @@
 """`tokenry shard`: a corpus as files of ids to train on."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import tokenry
-from tokenry import Tokenizer
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, note_skipped
-from tokenry.cli.output import Output
-from tokenry.cli.terminal import progress, visible
-from tokenry.corpus.shards.folder import Folder
-from tokenry.corpus.shards.manifest import Manifest
+from tokenry.cli.output import STANDARD_OUTPUT
+from tokenry.cli.terminal import counted, progress
+from tokenry.display import visible
+
+if TYPE_CHECKING:
+    from tokenry import Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.corpus.shards.manifest import Manifest
 
 SHOWN_SKIPS = 5
 
@@ -52,13 +56,8 @@ marks = options.bundle(
 @click.option("--shard-mb", default=256.0, metavar="N", help="Input for a shard.  [default: 256]")
 @click.option("--validation", default=0.0, metavar="FRACTION", help="Set these documents aside.")
 @marks
-@click.option("--allow-special", is_flag=True, help="Let the text hold any special token.")
-@click.option(
-    "--on-unknown",
-    type=click.Choice(["error", "skip"]),
-    default="error",
-    help="For text that the vocabulary cannot spell.  [default: error]",
-)
+@options.allow_special
+@options.on_unknown
 @options.inputs
 @options.threads
 @options.scheduler
@@ -84,6 +83,9 @@ def shard(
     tokenry shard -t o200k_base 'data/*.jsonl.zst' -o shards
     tokenry shard --verify shards
     """
+    from tokenry.cli.inputs import note_skipped
+    from tokenry.corpus.shards.folder import Folder
+
     fail, start = click.get_current_context().fail, time.monotonic()
     pool: dict[str, Any] = {"workers": threads, "scheduler": scheduler}
     if verify:
@@ -104,10 +106,10 @@ def shard(
         note_skipped(manifest.skipped[:SHOWN_SKIPS])
     if as_json:
         counts = {"train": manifest.train, "validation": manifest.validation}
-        Output(None, False).json([counts | {"skipped": len(manifest.skipped)}])
+        STANDARD_OUTPUT.json([counts | {"skipped": len(manifest.skipped)}])
     else:
         ending = f"{'Verified' if verify else 'Finished'} {visible(output)}"
-        Output(None, False).lines(
+        STANDARD_OUTPUT.lines(
             [*_summary(manifest), f"{ending} in {time.monotonic() - start:.1f} s"]
         )
 
@@ -116,12 +118,8 @@ def _summary(manifest: Manifest) -> Iterator[str]:
     for split, counts in ("train", manifest.train), ("validation", manifest.validation):
         if split == "train" or manifest.options.validation:
             yield (
-                f"{split}: {_counted(counts.documents, 'document')}, "
-                f"{_counted(counts.tokens, 'token')}, {_counted(counts.shards, 'shard')}"
+                f"{split}: {counted(counts.documents, 'document')}, "
+                f"{counted(counts.tokens, 'token')}, {counted(counts.shards, 'shard')}"
             )
     if manifest.skipped:
-        yield f"skipped: {_counted(len(manifest.skipped), 'record')}, listed in manifest.json"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield f"skipped: {counted(len(manifest.skipped), 'record')}, listed in manifest.json"

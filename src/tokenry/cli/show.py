@@ -1,33 +1,28 @@
 """`tokenry show`: a text's tokens with their ids, or the text after each stage."""
 
-import os
-import shutil
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain, cycle
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, starmap
+from typing import TYPE_CHECKING
 
 import click
-from rich.cells import cell_len
 
-from tokenry import ArgumentError, Explanation, Tokenizer
-from tokenry.analysis.tokenizers import labeller
+import tokenry
 from tokenry.cli import options
-from tokenry.cli.inputs import Inputs, naming
-from tokenry.cli.options import Keywords
-from tokenry.cli.output import Output
-from tokenry.cli.terminal import visible
+from tokenry.cli.output import to_json
+from tokenry.errors import ArgumentError, EncodeError
 
-COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 colours
+if TYPE_CHECKING:
+    from tokenry import Explanation, Token, Tokenizer
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.options import Keywords
+    from tokenry.cli.output import Output
+
 MAX_EXPLAINED = 2_000_000  # characters of a document whose stages or spans are held at once
 
-
-class Cell(NamedTuple):
-    """A token above its id, padded to one width."""
-
-    top: str
-    bottom: str
-    width: int
+Document = str | Iterator[str]
+View = Callable[[Document], Iterable[str | bytes]]
 
 
 @click.command()
@@ -53,97 +48,72 @@ def show(
     \b
     tokenry show -t o200k_base --text "Hello, world!"
     """
-
-    def explain(file: str, line: int, parts: Iterable[str]) -> Explanation:
-        with naming(file, line):
-            text = _whole(parts)
-            found = tokenizer.explain(text, keywords["allow_special"], keywords["on_unknown"])
-        return found if keywords["add_special_tokens"] else found._replace(templated=found.tokens)
-
-    def ids(file: str, line: int, parts: Iterable[str]) -> Iterator[int]:
-        with naming(file, line):
-            yield from chain.from_iterable(tokenizer.encode_parts(parts, **keywords))
-
     if as_json:
-        found = (_as_json(explain(*stream)) for stream in inputs.streams())
-        output.json(each if stages else each["templated"] for each in found)
-        return
-    sheet = Sheet(tokenizer, output.is_terminal)
-    with output.open(styled=True) as write:
-        for number, stream in enumerate(inputs.streams()):
-            lines = sheet.stages(explain(*stream)) if stages else sheet.tokens(ids(*stream))
-            for line in chain([""] if number else [], lines):
-                write(f"{line.rstrip(' ')}\n".encode())
+        output.write(_shown(inputs, _json(tokenizer, keywords, stages), ""))
+    else:
+        view = _sheets(tokenizer, keywords, stages, output.is_terminal)
+        output.write(_shown(inputs, view, "\n"), styled=True)
 
 
-class Sheet:
-    """Lays tokens out in lines that fit the terminal."""
+def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
+    from tokenry.corpus.encoding import unspelled
 
-    def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:
-        label = labeller(tokenizer)
-        self.cell = cache(lambda id: _cell(label(id), str(id)))
-        self.width = shutil.get_terminal_size().columns if is_terminal else 100
-        self.coloured = is_terminal and not os.environ.get("NO_COLOR")
-
-    def tokens(self, ids: Iterable[int], indent: int = 0) -> Iterator[str]:
-        count = 0
-        for row in self._rows(map(self.cell, ids), indent):
-            yield self._painted(row)
-            yield " ".join([cell.bottom for cell in row])
-            count += len(row)
-        yield f"{count} token{'s' * (count != 1)}"
-
-    def stages(self, found: Explanation) -> Iterator[str]:
-        indent = len("normalize  ")
-        pieces = (_cell(piece, "") for piece in found.pieces)
-        stages = {
-            "normalize": [visible(found.normalized)],
-            "split": map(self._painted, self._rows(pieces, indent)),
-            "model": self.tokens([token.id for token in found.tokens], indent),
-            "template": self.tokens([token.id for token in found.templated], indent),
-        }
-        for name, lines in stages.items():
-            for number, line in enumerate(list(lines) or [""]):
-                yield ("" if number else name).ljust(indent) + line
-
-    def _rows(self, cells: Iterable[Cell], indent: int) -> Iterator[list[Cell]]:
-        row: list[Cell] = []
-        used = indent
-        for cell in cells:
-            if row and used + cell.width > self.width:
-                yield row
-                row, used = [], indent
-            row.append(cell)
-            used += cell.width + 1
-        if row:
-            yield row
-
-    def _painted(self, row: list[Cell]) -> str:
-        tops = [cell.top for cell in row]
-        if self.coloured:
-            tops = [click.style(top, fg=16, bg=bg) for top, bg in zip(tops, cycle(COLOURS))]
-        return " ".join(tops)
+    for number, (file, line, document) in enumerate(inputs.documents()):
+        try:
+            if number and between:
+                yield between
+            yield from view(document)
+        except EncodeError as error:
+            raise unspelled(error, file, line) from None
 
 
-def _cell(token: str, id: str) -> Cell:
-    label = visible(token).replace(" ", "␣")
-    width = max(cell_len(label), len(id))
-    return Cell(label + " " * (width - cell_len(label)), id.ljust(width), width)
+def _sheets(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal: bool) -> View:
+    from tokenry.cli.sheet import Sheet
+
+    sheet = Sheet(tokenizer, is_terminal)
+
+    def view(document: Document) -> Iterator[str]:
+        if stages:
+            lines = sheet.stages(_explained(tokenizer, keywords, document))
+        elif isinstance(document, str):
+            lines = sheet.tokens([tokenizer.encode(document, **keywords)])
+        else:
+            lines = sheet.tokens(tokenizer.encode_parts(document, **keywords))
+        while some := list(islice(lines, 1000)):
+            yield "\n".join(some) + "\n"
+
+    return view
 
 
-def _whole(parts: Iterable[str]) -> str:
+def _json(tokenizer: Tokenizer, keywords: Keywords, stages: bool) -> View:
+    import msgspec
+
+    row = msgspec.defstruct("Row", tokenry.Token._fields, gc=False)  # a tuple would be an array
+
+    def rows(tokens: list[Token]) -> list[object]:
+        return list(starmap(row, tokens))
+
+    def view(document: Document) -> tuple[bytes, bytes]:
+        if not stages:
+            return to_json(rows(tokenizer.tokenize(_whole(document), **keywords))), b"\n"
+        found = _explained(tokenizer, keywords, document)
+        lists = {"tokens": rows(found.tokens), "templated": rows(found.templated)}
+        return to_json(found._asdict() | lists), b"\n"
+
+    return view
+
+
+def _explained(tokenizer: Tokenizer, keywords: Keywords, document: Document) -> Explanation:
+    found = tokenizer.explain(_whole(document), keywords["allow_special"], keywords["on_unknown"])
+    return found if keywords["add_special_tokens"] else found._replace(templated=found.tokens)
+
+
+def _whole(document: Document) -> str:
     text = ""
-    for part in parts:
+    for part in [document] if isinstance(document, str) else document:
         if len(text := text + part) > MAX_EXPLAINED:
             raise ArgumentError(
                 f"--stages and --json take documents of up to {MAX_EXPLAINED:,} characters; "
                 "divide the text with --lines or --separator"
             )
     return text
-
-
-def _as_json(found: Explanation) -> dict[str, object]:
-    return found._asdict() | {
-        "tokens": [token._asdict() for token in found.tokens],
-        "templated": [token._asdict() for token in found.templated],
-    }

@@ -1,50 +1,80 @@
-"""What the commands that list spans of documents share: their places in JSON, and CoNLL-U."""
+"""The spans of documents as JSON Lines, written as fast as they are found."""
 
-from collections.abc import Callable, Iterator
-from itertools import count
+from collections.abc import Callable, Sequence
+from typing import Any
 
-import msgspec
+import cython
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.native import isize, u8, u8p
 
-from tokenry.cli.inputs import Inputs, file_name
-from tokenry.cli.seams import passages
-from tokenry.text import conllu
-
-
-class Row(msgspec.Struct, gc=False):
-    """A span of the document that starts at `line`. A command may add fields."""
-
-    file: str | None
-    line: int
-    text: str
-    start: int
-    end: int
+from tokenry.cli.output import to_json
+from tokenry.cli.seams import Passages
 
 
-def located(
-    inputs: Inputs, split: Callable[[str], list[str]]
-) -> Iterator[tuple[str | None, int, int, str]]:
-    """Each passage, after its document's file and line, and its offset in that document."""
-    for file, line, parts in inputs.streams():
-        name = file_name(file) and file.encode(errors="backslashreplace").decode()
-        for offset, passage in passages(parts, split):
-            yield name, line, offset, passage
+def json_lines(
+    passages: Passages,
+    find: Callable[[str], Sequence[Any]],
+    more: Callable[[Any], bytes] | None = None,
+) -> bytes:
+    """An object for each span, with its `file`, `line`, `text`, `start` and `end`.
+
+    `find` gives tuples of (start, end), or of (text, start, end, detail). `more` makes further
+    members, such as `,"kind":"word"`, from the detail or else from the text.
+    """
+    out: Buffer = Buffer(1)
+    head: bytes = b'{"file":%s,"line":' % to_json(passages.file)
+    offset: isize = passages.offset
+    for text, line in zip(passages.texts, passages.lines, strict=True):
+        for span in find(text):
+            row: tuple[Any, ...] = cython.cast(tuple, span)  # which may be a named one
+            if len(row) == 2:
+                start, end = row[0], row[1]
+                found = detail = text[start:end]
+            else:
+                found, start, end, detail = row[0], row[1], row[2], row[3]
+            _add(out, head)
+            _add_number(out, line)
+            _add(out, b',"text":')
+            _add_string(out, found)
+            _add(out, b',"start":')
+            _add_number(out, offset + cython.cast(isize, start))
+            _add(out, b',"end":')
+            _add_number(out, offset + cython.cast(isize, end))
+            if more is not None:
+                _add(out, more(detail))
+            _add(out, b"}\n")
+    return bytes(out)
 
 
-def conllu_blocks(
-    inputs: Inputs,
-    by_sentence: Callable[[str], list[list[conllu.Span]]],
-    annotate: conllu.Annotate | None = None,
-) -> Iterator[bytes]:
-    """Each sentence as CoNLL-U. `by_sentence` gives the spans of each one's words in a text."""
+@cython.cfunc
+@cython.inline
+def _add(out: Buffer, data: bytes) -> cython.int:
+    return out.append(cython.cast(cython.p_char, data), len(data))
 
-    def sentences(text: str) -> list[str]:
-        return [text[spans[0][0] : spans[-1][1]] for spans in by_sentence(text)]
 
-    numbers = count(1)
-    for _, _, parts in inputs.streams():
-        heading = "# newdoc\n"
-        for _, passage in passages(parts, sentences):
-            for spans in by_sentence(passage):
-                block = heading + conllu.write(passage, spans, next(numbers), annotate)
-                yield block.encode(errors="backslashreplace")
-                heading = ""
+@cython.cfunc
+def _add_number(out: Buffer, number: cython.size_t) -> cython.int:
+    digits = cython.declare(u8[20])
+    at: isize = 20
+    while number or at == 20:
+        at -= 1
+        digits[at] = ord("0") + number % 10
+        number //= 10
+    return out.append(digits + at, 20 - at)
+
+
+@cython.cfunc
+def _add_string(out: Buffer, text: str) -> cython.int:
+    """Most words need no escape. The rest, and what is long, are left to the library."""
+    size: isize = len(text)
+    character: cython.Py_UCS4
+    if size > 32:
+        return _add(out, to_json(text))
+    for character in text:
+        if character < " " or character in '"\\' or 0xD800 <= ord(character) < 0xE000:
+            return _add(out, to_json(text))
+    data: u8p = cython.cast(u8p, PyUnicode_AsUTF8AndSize(text, cython.address(size)))
+    _add(out, b'"')
+    out.append(data, size)
+    return _add(out, b'"')

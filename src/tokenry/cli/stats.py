@@ -1,24 +1,26 @@
 """`tokenry stats`: instances, types, laws and scripts."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict
 
-from tokenry.analysis import statistics
-from tokenry.cli import options, reports
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
-from tokenry.text.words.splitter import STYLES
+import tokenry
+from tokenry.cli import choices, options, reports
+
+if TYPE_CHECKING:
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
 
 
 @click.command()
 @click.option(
     "--unit",
     "units",
-    type=click.Choice(statistics.UNITS),
+    type=click.Choice(choices.UNITS),
     multiple=True,
-    default=statistics.DEFAULT_UNITS,
+    default=choices.DEFAULT_UNITS,
     show_default=True,
     help="What to count. Repeat for each.",
 )
@@ -27,9 +29,9 @@ from tokenry.text.words.splitter import STYLES
 )
 @click.option("--casefold", is_flag=True, help="Ignore letter case.")
 @click.option("--punctuation/--no-punctuation", default=True, help="Whether punctuation counts.")
-@reports.language
+@options.language
 @click.option(
-    "--style", type=click.Choice(STYLES), default="ud", show_default=True, help="Of words."
+    "--style", type=click.Choice(choices.STYLES), default="ud", show_default=True, help="Of words."
 )
 @click.option("--top", metavar="N", default=10, show_default=True, help="How many types to list.")
 @options.optional_tokenizers
@@ -44,6 +46,5 @@ def stats(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -
     tokenry stats book.txt --casefold --no-punctuation -n 2 -t o200k_base
     """
     with inputs.progress() as advance:
-        reading = asdict(inputs.reading)
-        report = statistics.stats(inputs.source, progress=advance, **settings, **reading)
+        report = tokenry.stats(inputs.source, progress=advance, **settings, **inputs.options)
     form.write(report, output)

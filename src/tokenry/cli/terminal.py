@@ -1,28 +1,19 @@
-"""What a person sees: text that cannot steer the terminal, notes and progress bars."""
+"""What a person is told on standard error: notes and progress bars."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
 
-# Controls, line separators, overrides of direction, and a file name's undecodable bytes.
-_STEERING = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+from tokenry.display import visible
 
 Advance = Callable[[int], None]
 _bars = ExitStack()
 
 
-def visible(text: str, *, layout: bool = False) -> str:
-    """`text` with its control characters spelled out. With `layout`, line ends and tabs stay."""
-    pattern = rf"[{_STEERING}]|\r(?!\n)" if layout else rf"[{_STEERING}\t\n\r]"
-    return re.sub(pattern, lambda found: _spelled(found[0]), text)
-
-
-def _spelled(character: str) -> str:
-    # JSON escapes everything below a space itself, and it stays valid with \u for the rest.
-    return repr(character)[1:-1] if character < " " else f"\\u{ord(character):04x}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def note(line: str) -> None:

@@ -1,34 +1,36 @@
 """`tokenry words`: the words of documents, as lines, JSON Lines or CoNLL-U."""
 
+from __future__ import annotations
+
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import pairwise
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
 import tokenry
-from tokenry.cli import options
-from tokenry.cli.inputs import Inputs
-from tokenry.cli.output import Output
-from tokenry.cli.seams import passages
-from tokenry.cli.spans import Row, conllu_blocks, located
-from tokenry.corpus import Reading, documents
-from tokenry.text import conllu
-from tokenry.text.words.splitter import STYLES, Style, WordSplitter
+from tokenry.cli import choices, options
+from tokenry.cli.output import to_json
+
+if TYPE_CHECKING:
+    from tokenry import WordSplitter
+    from tokenry.cli.inputs import Inputs
+    from tokenry.cli.output import Output
+    from tokenry.cli.seams import Passages
+    from tokenry.text.words.splitter import Style
 
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
-
-
-class WordRow(Row):
-    kind: str
 
 
 def _entries(path: str | None) -> list[str] | None:
     if path is None:
         return None
+    from pathlib import Path
+
+    from tokenry.corpus import Reading, documents
+
     lines = documents(Path(path), Reading(format="text", lines=True))
     return [line.text.strip() for line in lines]
 
@@ -46,7 +48,7 @@ def _splitter(
     rules: str | None,
     model: str | None,
 ) -> WordSplitter:
-    return WordSplitter(
+    return tokenry.WordSplitter(
         language,
         style,
         pattern=pattern,
@@ -64,9 +66,12 @@ def _splitter(
 splitter = options.bundle(
     "splitter",
     _splitter,
-    click.option("-l", "--language", metavar="CODE", default="en", show_default=True),
+    options.language,
     click.option(
-        "--style", type=click.Choice(STYLES, case_sensitive=False), default="ud", show_default=True
+        "--style",
+        type=click.Choice(choices.STYLES, case_sensitive=False),
+        default="ud",
+        show_default=True,
     ),
     click.option("--pattern", metavar="REGEX", help="The words are this pattern's matches."),
     click.option("--keep-clitics", is_flag=True, help="Keep words such as don't whole."),
@@ -103,59 +108,47 @@ def words(
     tokenry words --language de --conllu novel.txt
     tokenry words --style social --lines --join posts.txt
     """
-    if join + as_json + as_conllu > 1:
-        raise click.UsageError("choose one of --join, --json and --conllu")
-    form = _joined if join else _json if as_json else word_blocks if as_conllu else _lines
-    with output.open() as write:
-        for data in form(inputs, splitter):
-            write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
+    from tokenry.cli import conllu
+    from tokenry.cli.spans import json_lines
+
+    options.at_most_one(join=join, json=as_json, conllu=as_conllu)
+    found = inputs.passages(splitter.words)
+    if as_conllu:
+        output.write(conllu.blocks(inputs, conllu.words_first(splitter)))
+    elif as_json:
+        kind = cache(lambda kind: b',"kind":' + to_json(kind))
+        output.write(json_lines(passages, splitter.tokens, kind) for passages in found)
+    else:
+        output.write((_joined if join else _lines)(found, splitter.words))
 
 
-def _on_one_line(tokens: list[str], separator: str) -> str:
-    """Join tokens. A line break inside one, as in a multiword, becomes a space."""
-    joined = separator.join(tokens)
-    if "\r" in joined or joined.count("\n") > separator.count("\n") * (len(tokens) - 1):
-        return separator.join(_LINE_BREAK.sub(" ", token) for token in tokens)
-    return joined
+def _lines(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:
+    for passages in found:
+        for start in range(0, len(passages.texts), step := _step(passages.texts)):
+            tokens = list(chain.from_iterable(map(split, passages.texts[start : start + step])))
+            tokens.append("")
+            lines = "\n".join(tokens)
+            if "\r" in lines or lines.count("\n") >= len(tokens):
+                lines = "\n".join(map(_unbroken, tokens))
+            yield lines
 
 
-def _lines(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
-    for _, _, parts in inputs.streams():
-        for _, passage in passages(parts, splitter.words):
-            if tokens := splitter.words(passage):
-                yield _on_one_line(tokens, "\n") + "\n"
+def _step(texts: list[str]) -> int:
+    """So few at a time that their words stay in the processor's cache."""
+    return len(texts) // 32 + 1
 
 
-def _joined(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
-    for _, _, parts in inputs.streams():
-        before = ""
-        for _, passage in passages(parts, splitter.words):
-            if tokens := splitter.words(passage):
-                yield before + _on_one_line(tokens, " ")
-                before = " "
-        yield "\n"
+def _joined(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:
+    before = ""  # a space, once a long document has had a word
+    for passages in found:
+        rows = list(map(" ".join, map(split, passages.texts)))
+        lines = "\n".join(rows)
+        if "\r" in lines or lines.count("\n") >= len(rows):
+            lines = "\n".join(" ".join(map(_unbroken, split(text))) for text in passages.texts)
+        yield (lines and before + lines) + "\n" * passages.closes
+        before = "" if passages.closes else " " if lines else before
 
 
-def _json(inputs: Inputs, splitter: WordSplitter) -> Iterator[str | bytes]:
-    encoder = msgspec.json.Encoder()
-    for file, line, offset, passage in located(inputs, splitter.words):
-        yield encoder.encode_lines(
-            [
-                WordRow(file, line, text, offset + start, offset + end, kind)
-                for text, start, end, kind in splitter.tokens(passage)
-            ]
-        )
-
-
-def word_blocks(
-    inputs: Inputs, splitter: WordSplitter, annotate: conllu.Annotate | None = None
-) -> Iterator[bytes]:
-    return conllu_blocks(inputs, lambda text: _by_sentence(text, splitter), annotate)
-
-
-def _by_sentence(text: str, splitter: WordSplitter) -> list[list[conllu.Span]]:
-    """The spans of each sentence's words. A word belongs to the sentence in which it starts."""
-    spans = splitter.spans(text)
-    starts = [start for start, _ in tokenry.sentence_spans(text, splitter.language)]
-    edges = [0, *(bisect_left(spans, (start,)) for start in starts[1:]), len(spans)]
-    return [spans[first:stop] for first, stop in pairwise(edges) if first < stop]
+def _unbroken(token: str) -> str:
+    """A line break inside a token, as in a multiword, becomes a space."""
+    return _LINE_BREAK.sub(" ", token) if "\n" in token or "\r" in token else token

@@ -23,7 +23,7 @@ such use. In a job, lines count from the start of a slice of the file; `job.tall
 """
 
 from tokenry.corpus.counting import count
-from tokenry.corpus.items import FORMATS, Block, Item, LongDocument, Reading, Skipped
+from tokenry.corpus.items import FORMATS, Block, ByLine, Item, LongDocument, Reading, Skipped
 from tokenry.corpus.reader import Corpus, Document, Portion, documents
 from tokenry.corpus.sources import Source
 from tokenry.corpus.tally import Tally, by_file
@@ -32,6 +32,7 @@ from tokenry.corpus.workers import Job, Workers
 __all__ = [
     "FORMATS",
     "Block",
+    "ByLine",
     "Corpus",
     "Document",
     "Item",

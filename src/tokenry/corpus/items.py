@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 import msgspec
 
@@ -10,6 +11,7 @@ from tokenry.errors import ArgumentError
 
 FORMATS = ("text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "raw-tsv", "parquet")
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
+LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
 MAX_RECORD = 1 << 28  # only plain text can be read in parts
 
 
@@ -26,6 +28,7 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
     lines: bool = False
     encoding: str = "utf-8-sig"
     skip_bad: bool = False
+    kinds: ClassVar[tuple[type, ...]] = (str,)  # of the values that the field may hold
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -40,6 +43,16 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
             raise ArgumentError(
                 f"unknown encoding {self.encoding!r}; use a name such as utf-16 or cp1252"
             ) from None
+
+
+class ByLine(Reading, frozen=True, kw_only=True):
+    """Each line of plain text is a document, and so is each record, whichever the files hold."""
+
+    lines: bool = True
+
+
+class Labels(Reading, frozen=True, kw_only=True):
+    kinds: ClassVar[tuple[type, ...]] = (str, int, float, bool)
 
 
 class Skipped(msgspec.Struct, frozen=True):
@@ -63,17 +76,21 @@ class Block:
     skipped: list[Skipped] = field(default_factory=list)
     newlines: int = 0
 
+    @cached_property
+    def characters(self) -> int:
+        return sum(map(len, self.texts))
+
     @staticmethod
     def of(file: str, records: Iterable[tuple[int, str | ValueError]]) -> "Block":
         """From each record's line, with its text or what is wrong with it."""
         lines: list[int] = []
         block = Block(file, [], lines)
         for line, text in records:
-            if isinstance(text, str):
+            if isinstance(text, ValueError):
+                block.skipped.append(Skipped(file, line, str(text)))
+            else:
                 block.texts.append(text)
                 lines.append(line)
-            else:
-                block.skipped.append(Skipped(file, line, str(text)))
         return block
 
 
@@ -95,3 +112,22 @@ class LongDocument:
 
 
 Item = Block | LongDocument
+
+
+def with_long_documents(item: Item) -> Iterator[Item]:
+    """The same documents, but a long record is in parts, so that no step on it takes long."""
+    if isinstance(item, LongDocument) or item.characters <= LONG_RECORD:
+        yield item
+        return
+    texts, lines, first = item.texts, item.lines, 0
+    for at in [at for at, text in enumerate(texts) if len(text) > LONG_RECORD]:
+        if first < at:
+            yield Block(item.file, texts[first:at], lines[first:at])
+        yield LongDocument(item.file, lines[at], _parts(texts[at]))
+        first = at + 1
+    if first < len(texts):
+        yield Block(item.file, texts[first:], lines[first:])
+
+
+def _parts(text: str) -> Iterator[str]:
+    return (text[start : start + BLOCK] for start in range(0, len(text), BLOCK))

@@ -3,150 +3,133 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import chain
-from operator import attrgetter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import chain, repeat
+from operator import or_
 from typing import Any
 
 import msgspec
 
+from tokenry.corpus.dividing import elements
 from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
 from tokenry.corpus.records import (
     TOO_LONG,
     BadRecord,
     Record,
     decoded,
-    in_blocks,
+    extended,
     text_of,
     whole_lines,
 )
 
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_FAULTS = (ValueError, RecursionError, msgspec.DecodeError)
+
+
+class _Broken(ValueError):
+    """A record is not JSON at all."""
 
 
 def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    decode = _decoder(reading.field)
-    for first, lines in whole_lines(name, blocks):
-        try:
-            texts = list(map(attrgetter("text"), map(decode, lines)))
-            block = Block(name, texts, range(first, first + len(lines)))
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            filled = (pair for pair in enumerate(lines, first) if not pair[1].isspace())
-            block = Block.of(name, (_record(data, line, reading.field) for line, data in filled))
-        block.newlines = len(lines)
+    for first, records in whole_lines(name, blocks):
+        lines = range(first, first + len(records))
+        block = _regular(name, records, lines, reading) or Block.of(
+            name,
+            (
+                _record(data, line, reading, "each line must hold one record")
+                for data, line in zip(records, lines, strict=True)
+                if not data.isspace()
+            ),
+        )
+        block.newlines = len(records)
         yield block
-
-
-@lru_cache
-def _decoder(field: str) -> Callable[[bytes], Any]:
-    """It builds no object for the other fields."""
-    if re.search(r'["\\\x00-\x1f]', field):  # msgspec takes no such name, so every line goes slowly
-        return msgspec.json.Decoder(None).decode
-    record = msgspec.defstruct("Record", [("text", str)], rename={"text": field}, gc=False)
-    return msgspec.json.Decoder(record).decode
-
-
-def _record(data: bytes, line: int, field: str) -> Record:
-    """The standard parser also takes what Python writes (NaN) and half of a surrogate pair."""
-    try:
-        return line, _decoder(field)(data).text
-    except (ValueError, RecursionError, AttributeError, msgspec.DecodeError):
-        _, text = decoded(data.removeprefix(codecs.BOM_UTF8), line)
-    try:
-        return line, text_of(json.loads(text), field) if isinstance(text, str) else text
-    except (ValueError, RecursionError) as error:
-        return line, ValueError(f"{_not_json(error)}; each line must hold one record")
-
-
-def _not_json(error: Exception) -> str:
-    return f"the record is not valid JSON ({getattr(error, 'msg', error)})"
 
 
 def read_json(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
     """Many corpora name their JSON Lines files .json."""
     first = next(blocks)
-    blocks = chain([first], blocks)
     if not is_array(first):
-        return read_json_lines(name, blocks, reading)
-    values = _Array(name, blocks).values()
-    return in_blocks(name, ((line, text_of(value, reading.field)) for line, value in values))
+        yield from read_json_lines(name, chain([first], blocks), reading)
+        return
+    for records, lines in _array(name, first, blocks):
+        yield _regular(name, records, lines, reading) or Block.of(
+            name, map(_element, repeat(name), records, lines, repeat(reading))
+        )
 
 
 def is_array(head: bytes) -> bool:
     return head.lstrip().startswith(b"[")
 
 
-class _Array:
-    """Reads an array a value at a time. `text[position]` is on line `line`."""
+def _array(
+    name: str, first: bytes, blocks: Iterator[bytes]
+) -> Iterator[tuple[list[bytes], Sequence[int]]]:
+    """Some elements at a time, with their lines. `held` starts on `line`."""
+    before, _, held = first.partition(b"[")
+    line, ended, begun = 1 + before.count(b"\n"), False, False
+    while True:
+        records, lines, used, newlines = elements(held, line)
+        closed = bool(records) and held[used - 1 : used] != b","
+        held, line = held[used:], line + newlines
+        if not begun and records == [b""] and held.startswith(b"]"):  # an empty array
+            break
+        if max(map(len, [held, *records[:1]])) > MAX_RECORD:
+            raise BadRecord(Skipped(name, lines[0] if records else line, TOO_LONG))
+        yield records, lines
+        if closed:
+            break
+        if ended:
+            line += held.count(b"\n", 0, len(held) - len(held.lstrip()))
+            raise BadRecord(Skipped(name, line, "the JSON array is broken or cut short"))
+        begun |= bool(records)
+        held, ended = extended(held, blocks)
+    for rest in chain([held[1:]], blocks):
+        line += rest.count(b"\n", 0, len(rest) - len(rest.lstrip()))
+        if rest.strip():
+            raise BadRecord(Skipped(name, line, "there is more after the end of the JSON array"))
 
-    def __init__(self, name: str, blocks: Iterator[bytes]) -> None:
-        self.name, self.parts = name, codecs.iterdecode(blocks, "utf-8")
-        self.text, self.position, self.line = "", 0, 1
-        self.parse = json.JSONDecoder().raw_decode
 
-    def values(self) -> Iterator[tuple[int, object]]:
-        self.expect("[")
-        if self.peek() != "]":
-            yield self.value()
-            while self.peek() == ",":
-                self.position += 1
-                yield self.value()
-        self.expect("]")
-        if self.peek():
-            raise self.fault("there is more after the end of the JSON array")
+def _element(name: str, data: bytes, line: int, reading: Reading) -> Record:
+    """A broken one cannot be skipped: a stray quote or bracket in it may have swallowed others."""
+    at, text = _record(data, line, reading, "the array is broken there")
+    if isinstance(text, _Broken):
+        raise BadRecord(Skipped(name, at, str(text)))
+    return at, text
 
-    def expect(self, mark: str) -> None:
-        if self.peek() != mark:
-            raise self.fault(f"the JSON array is broken or cut short (expected ',' or {mark!r})")
-        self.position += 1
 
-    def peek(self) -> str:
-        """The next character that is not a space, or none at the end of the file."""
-        while not (found := _NOT_SPACE.search(self.text, self.position)):
-            self.advance(len(self.text))
-            if not self.fill():
-                return ""
-        self.advance(found.start())
-        return found[0]
+def _regular(
+    name: str, records: list[bytes], lines: Sequence[int], reading: Reading
+) -> Block | None:
+    """If nothing is odd about any record, no Python code runs for each."""
+    try:
+        values = list(map(_decoder(reading), records))
+    except _FAULTS:
+        return None
+    return Block(name, list(map(getattr, values, repeat("text"), values)), lines)
 
-    def value(self) -> tuple[int, object]:
-        self.peek()
-        while True:
-            try:
-                value, end = self.parse(self.text, self.position)
-            except (ValueError, RecursionError) as error:
-                at = getattr(error, "pos", self.position)
-                cut_short = len(self.text) - at < 16 or "Unterminated" in str(error)
-                if cut_short and self.fill():
-                    continue
-                self.advance(at)
-                raise self.fault(_not_json(error)) from None
-            if end < len(self.text) or not self.fill():  # a number may go on
-                line = self.line
-                self.advance(end)
-                return line, value
 
-    def advance(self, position: int) -> None:
-        self.line += self.text.count("\n", self.position, position)
-        self.position = position
+@lru_cache
+def _decoder(reading: Reading) -> Callable[[bytes], Any]:
+    """It gives a string, or an object with the field as `text`, and builds none of the others."""
+    if re.search(r'["\\\x00-\x1f\ud800-\udfff]', reading.field):  # names that msgspec refuses
+        return msgspec.json.Decoder(str).decode
+    fields = [("text", reduce(or_, reading.kinds))]
+    record = msgspec.defstruct("Record", fields, rename={"text": reading.field}, gc=False)
+    return msgspec.json.Decoder(record | str).decode
 
-    def fill(self) -> bool:
-        """At least double what is held, so that a long record is parsed only a few times."""
-        parts = [self.text[self.position :]]
-        if len(parts[0]) > MAX_RECORD:
-            raise self.fault(TOO_LONG)
-        try:
-            for part in self.parts:
-                parts.append(part)
-                if sum(map(len, parts)) >= 2 * len(parts[0]):
-                    break
-        except UnicodeDecodeError as error:
-            self.line, reason = decoded(error.object, self.line + "".join(parts).count("\n"))
-            raise self.fault(str(reason)) from None
-        if len(parts) > 1:
-            self.text, self.position = "".join(parts), 0
-        return len(parts) > 1
 
-    def fault(self, reason: str) -> BadRecord:
-        return BadRecord(Skipped(self.name, self.line, reason))
+def _record(data: bytes, line: int, reading: Reading, advice: str) -> Record:
+    """The standard parser also takes what Python writes (NaN) and half of a surrogate pair."""
+    try:
+        value = _decoder(reading)(data)
+        return line, getattr(value, "text", value)
+    except _FAULTS:
+        at, text = decoded(data.removeprefix(codecs.BOM_UTF8), line)
+    if isinstance(text, ValueError):
+        return at, _Broken(text)
+    try:
+        return line, text_of(json.loads(text), reading)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", error)
+        line += text.rstrip().count("\n", 0, getattr(error, "pos", 0))
+        return line, _Broken(f"the record is not valid JSON ({cause}); {advice}")

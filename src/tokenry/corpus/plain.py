@@ -3,13 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, compress, count, repeat
+from itertools import chain
 
+from tokenry.corpus.dividing import sections
 from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading, Skipped
-from tokenry.corpus.records import BadRecord, Record, decoded
-from tokenry.corpus.slices import boundary
+from tokenry.corpus.records import BadRecord, Record, decoded, extended
+from tokenry.corpus.slices import boundary, separator_of
 
-_BLANK_LINES = re.compile(rb"(?:[ \t\r]*+\n)*+")
+_BLANK_LINES = re.compile(rb"(?:[ \t\r\v\f]*+\n)*+")
 
 
 def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Item]:
@@ -27,48 +28,30 @@ class _Text:
     """`held` is read but not yet given out, and starts on line `line`."""
 
     def __init__(self, name: str, blocks: Iterator[bytes], reading: Reading) -> None:
-        self.name, self.blocks, self.by_line = name, blocks, reading.lines
+        self.name, self.blocks, self.separator = name, blocks, separator_of(reading)
         self.boundary = boundary("text", reading)
         self.ended = False
         # With a line end before the first line and after the last, either can be a separator.
         self.held, self.line = (b"\n", 0) if self.boundary else (b"", 1)
-        self.counted = 1
 
     def fill(self) -> None:
-        block = next(self.blocks, None)
-        self.ended = block is None
-        self.held += block if block is not None else b"\n" if self.boundary else b""
+        self.held, self.ended = extended(self.held, self.blocks)
+        if self.ended and self.boundary:
+            self.held += b"\n"
 
     def whole_documents(self) -> Block:
         if self.boundary is None:
-            if not self.ended:
-                return Block(self.name, [], [])
-            data, self.held = self.held, b""
-            return Block.of(self.name, [decoded(data, 1)])
-        raw = self.held.split(b"\n") if self.by_line else self.boundary.split(self.held)
-        self.held = b"" if self.ended else raw.pop()
-        block = self.lines(raw) if self.by_line else Block.of(self.name, self.sections(raw))
-        reached = self.line - 2 if self.ended else self.line
-        block.newlines, self.counted = reached - self.counted, reached
-        return block
-
-    def lines(self, raw: list[bytes]) -> Block:
-        """Lines are many and short, so no Python code runs for each unless one is bad."""
-        filled = list(map(bytes.strip, raw))
-        numbers = list(compress(count(self.line), filled))
-        rows = list(map(bytes.removesuffix, compress(raw, filled), repeat(b"\r")))
-        self.line += len(raw)
+            return Block.of(self.name, [decoded(*self.take(len(self.held)))] if self.ended else [])
+        arguments = self.held, self.line, self.separator, self.ended
         try:
-            return Block(self.name, list(map(bytes.decode, rows)), numbers)
+            texts, lines, used, newlines = sections(*arguments, decodes=True)
+            block = Block(self.name, texts, lines)
         except UnicodeDecodeError:
-            return Block.of(self.name, map(decoded, rows, numbers))
-
-    def sections(self, raw: list[bytes]) -> Iterator[Record]:
-        for data in raw:
-            if data and not data.isspace():
-                start = _blank_lines(data)
-                yield decoded(_trim_end(data[start:]), self.line + data.count(b"\n", 0, start))
-            self.line += data.count(b"\n") + 1
+            texts, lines, used, newlines = sections(*arguments, decodes=False)
+            block = Block.of(self.name, map(decoded, texts, lines))
+        self.held, self.line = self.held[used:], self.line + newlines
+        block.newlines = self.line - 2 if self.ended else 0  # without the two that were added
+        return block
 
     def certain(self) -> int:
         """How many of the held bytes lie inside the document, whatever follows."""

@@ -3,18 +3,30 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain, repeat
+from json import dumps
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading
+from tokenry.corpus.dividing import runs
+from tokenry.corpus.items import BLOCK, Block, Item, Labels, LongDocument, Reading
 from tokenry.corpus.json_records import is_array, read_json, read_json_lines
+from tokenry.corpus.parquet import read_parquet
 from tokenry.corpus.plain import read_text
-from tokenry.corpus.records import BadRecord, runs
-from tokenry.corpus.slices import Progress, Slice, boundary, is_utf8, lines_before, read_bytes
+from tokenry.corpus.records import BadRecord
+from tokenry.corpus.slices import (
+    Progress,
+    Slice,
+    boundary,
+    is_utf8,
+    lines_before,
+    no_progress,
+    read_bytes,
+)
 from tokenry.corpus.sources import File, Source, is_web, resolve
-from tokenry.corpus.tables import DIALECTS, read_csv, read_parquet
+from tokenry.corpus.tables import DIALECTS, read_csv
 from tokenry.errors import FormatError
 
 PORTION = 16 * BLOCK
@@ -25,10 +37,6 @@ _READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] =
     "json": read_json,
     **{format: partial(read_csv, format=format) for format in DIALECTS},
 }
-
-
-def no_progress(size: int) -> None:
-    """The `Progress` that shows nothing."""
 
 
 class Strings(msgspec.Struct, frozen=True):
@@ -72,6 +80,10 @@ class Corpus:
         sizes = [file.size for file in self.files if file.size is not None]
         return sum(sizes) if sizes and len(sizes) == len(self.files) else None
 
+    @property
+    def formats(self) -> set[str]:
+        return {Slice.whole(file, self.reading).format for file in self.files}
+
     def portions(self, size: int = PORTION) -> list[Portion] | Iterator[Portion]:
         """Each has about `size` bytes, or one file that cannot be divided. Strings are lazy."""
         if self._strings is not None:
@@ -97,6 +109,13 @@ class Corpus:
         for file in self.files:
             yield from read_slice(Slice.whole(file, self.reading), self.reading, progress)
 
+    def labels(self, field: str) -> Iterator[str]:
+        """Another field of each record. A number or a boolean comes as JSON writes it."""
+        reading = Labels(**asdict(self.reading) | {"field": field})
+        for file in self.files:
+            for item in read_slice(Slice.whole(file, reading), reading, no_progress):
+                yield from (each if isinstance(each, str) else dumps(each) for each in item.texts)
+
 
 class Document(NamedTuple):
     text: str
@@ -106,20 +125,14 @@ class Document(NamedTuple):
 
 def documents(source: Source, reading: Reading | None = None) -> Iterator[Document]:
     """Each document of a source, whole."""
-    return (
-        Document(text, item.file, line)
-        for item in Corpus(source, reading).read()
-        for text, line in zip(item.texts, item.lines, strict=True)
-    )
-
-
-def _string_runs(texts: Iterator[str] | list[str], size: int) -> Iterator[list[str]]:
-    return runs(((text, len(text) + 1) for text in texts), size)
+    items = Corpus(source, reading).read()
+    fields = (zip(item.texts, repeat(item.file), item.lines, strict=False) for item in items)
+    return map(partial(tuple.__new__, Document), chain.from_iterable(fields))
 
 
 def _string_slices(texts: Iterator[str], size: int) -> Iterator[Strings]:
     start = 0
-    for run in _string_runs(texts, size):
+    for run in runs(texts, size):
         yield Strings(run, start)
         start += len(run)
 
@@ -139,9 +152,10 @@ def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
 def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> Iterator[Item]:
     if isinstance(slice, Strings):
         line = slice.start + 1
-        for texts in _string_runs(slice.texts, BLOCK):
-            progress(sum(map(len, texts)))
-            yield Block(slice.file.name, texts, range(line, line + len(texts)))
+        for texts in runs(slice.texts, BLOCK):
+            block = Block(slice.file.name, texts, range(line, line + len(texts)))
+            progress(block.characters)
+            yield block
             line += len(texts)
         return
     with _located(slice, reading):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO
-from typing import TypeVar
+from typing import Any
 
-from tokenry.corpus.items import BLOCK, MAX_RECORD, Block, Skipped
+from tokenry.corpus.items import MAX_RECORD, Reading, Skipped
 from tokenry.corpus.slices import undecodable
 
-T = TypeVar("T")
 Record = tuple[int, str | ValueError]
 
 TOO_LONG = (
@@ -30,15 +29,16 @@ def decoded(data: bytes, line: int) -> Record:
         return line + data.count(b"\n", 0, error.start), ValueError(undecodable(error))
 
 
-def text_of(record: object, field: str) -> str | ValueError:
-    """A record is a mapping with the field, or the text itself."""
+def text_of(record: object, reading: Reading) -> Any:
+    """A record is a mapping with the field, or the text itself. A fault is a ValueError."""
+    field = reading.field
     if isinstance(record, str):
         return record
     if not isinstance(record, dict):
         return ValueError(f"the record is {_kind(record)}, not an object; check --input-format")
     if field not in record:
         return ValueError(missing(field, record))
-    if isinstance(text := record[field], str):
+    if isinstance(text := record[field], reading.kinds):
         return text
     return ValueError(f"the field {field!r} is {_kind(text)}, not text; {found(record)}")
 
@@ -58,27 +58,17 @@ def _kind(value: object) -> str:
     return kinds.get(type(value), "a number")
 
 
-def in_blocks(name: str, records: Iterable[Record]) -> Iterator[Block]:
-    for run in runs(((record, _weight(record[1])) for record in records), BLOCK):
-        yield Block.of(name, run)
+def extended(held: bytes, blocks: Iterator[bytes]) -> tuple[bytes, bool]:
+    """`held` with a block or more, and whether the input has ended.
 
-
-def _weight(text: str | ValueError) -> int:
-    return 64 + (len(text) if isinstance(text, str) else 0)
-
-
-def runs(weighted: Iterable[tuple[T, int]], size: int) -> Iterator[list[T]]:
-    """Consecutive items, in lists that end once they weigh `size`."""
-    run: list[T] = []
-    total = 0
-    for item, weight in weighted:
-        run.append(item)
-        total += weight
-        if total >= size:
-            yield run
-            run, total = [], 0
-    if run:
-        yield run
+    It grows by half at least, so that what waits for its end is searched only a few times.
+    """
+    parts, wanted = [held], len(held) // 2
+    for block in blocks:
+        parts.append(block)
+        if (wanted := wanted - len(block)) <= 0:
+            return b"".join(parts), False
+    return b"".join(parts), True
 
 
 def whole_lines(name: str, blocks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
@@ -88,12 +78,12 @@ def whole_lines(name: str, blocks: Iterable[bytes]) -> Iterator[tuple[int, list[
     for block in blocks:
         lines = BytesIO(block).readlines()
         rest = lines.pop() if lines and not lines[-1].endswith(b"\n") else b""
-        if lines:
-            lines[0], held = b"".join([*held, lines[0]]), []
-            yield number, lines
-            number += len(lines)
-        held.append(rest)
+        held.append(lines[0] if lines else rest)
         if sum(map(len, held)) > MAX_RECORD:
             raise BadRecord(Skipped(name, number, TOO_LONG))
+        if lines:
+            lines[0], held = b"".join(held), [rest]
+            yield number, lines
+            number += len(lines)
     if last := b"".join(held):
         yield number, [last]

@@ -13,6 +13,7 @@ import msgspec
 from tokenry.corpus.items import BLOCK, FORMATS, Reading
 from tokenry.corpus.sources import STANDARD_INPUT, File, file_errors, is_url, is_web
 from tokenry.errors import FileError, FormatError
+from tokenry.extras import open_store
 
 Progress = Callable[[int], None]
 
@@ -46,6 +47,10 @@ class Slice(msgspec.Struct, frozen=True):
         return (self.end or self.file.size or 0) - self.start
 
 
+def no_progress(size: int) -> None:
+    """The `Progress` that shows nothing."""
+
+
 def open_file(file: File, ahead: int = 8 * BLOCK) -> AbstractContextManager[BinaryIO]:
     """A store is asked for `ahead` bytes at a time, and a web server for the whole file."""
     if file.path == STANDARD_INPUT:
@@ -54,9 +59,7 @@ def open_file(file: File, ahead: int = 8 * BLOCK) -> AbstractContextManager[Bina
         return nullcontext(sys.stdin.buffer)
     if not is_url(file.path):
         return open(file.path, "rb")
-    import fsspec
-
-    store, path = fsspec.url_to_fs(file.path)
+    store, path = open_store(file.path)
     return cast(BinaryIO, store.open(path, "rb", block_size=0 if is_web(file.path) else ahead))
 
 
@@ -68,10 +71,14 @@ def boundary(format: str, reading: Reading) -> re.Pattern[bytes] | None:
     """Matches from the line end after a document, where that can be told without context."""
     if format == "jsonl" or (format == "text" and reading.lines):
         return re.compile(b"\n")
-    if format == "text" and reading.separator is not None:
-        separator = reading.separator.encode(errors="surrogateescape").rstrip()
+    if format == "text" and (separator := separator_of(reading)) is not None:
         return re.compile(b"\n" + re.escape(separator) + b"[ \t\r]*(?=\n)")
     return None
+
+
+def separator_of(reading: Reading) -> bytes | None:
+    line = reading.separator
+    return None if line is None else line.encode(errors="surrogateescape").rstrip()
 
 
 def undecodable(error: UnicodeError) -> str:
@@ -96,7 +103,7 @@ def lines_before(slice: Slice, reading: Reading) -> int:
     if not slice.start or slice.format == "parquet":
         return 0
     before = msgspec.structs.replace(slice, start=0, end=slice.start)
-    return sum(block.count(b"\n") for block in _stored(before, reading, lambda size: None))
+    return sum(block.count(b"\n") for block in _stored(before, reading, no_progress))
 
 
 def _stored(slice: Slice, reading: Reading, progress: Progress) -> Iterator[bytes]:

@@ -11,7 +11,9 @@ from typing import Any
 
 import msgspec
 
+from tokenry.corpus.dividing import mixed_source
 from tokenry.errors import ArgumentTypeError, FileError, TokenryError
+from tokenry.extras import open_store
 
 Source = os.PathLike[str] | Iterable[os.PathLike[str]] | Iterable[str]
 STANDARD_INPUT = "-"
@@ -30,7 +32,7 @@ class File(msgspec.Struct, frozen=True):
 
 
 def resolve(source: Source) -> list[File] | Iterator[str]:
-    """A source's files, or its documents."""
+    """A source's files, or what should be its documents."""
     if isinstance(source, os.PathLike):
         return list(_find(source))
     if isinstance(source, (str, bytes)):
@@ -44,21 +46,13 @@ def resolve(source: Source) -> list[File] | Iterator[str]:
         )
     items: Iterator[Any] = iter(source)
     for first in items:
-        if isinstance(first, os.PathLike):
-            paths = _all(os.PathLike, chain([first], items))
-            return [file for path in paths for file in _find(path)]
-        return _all(str, chain([first], items))
+        if not isinstance(first, os.PathLike):
+            return chain([first], items)
+        for index, path in enumerate(paths := [first, *items]):
+            if not isinstance(path, os.PathLike):
+                raise mixed_source(index, path)
+        return [file for path in paths for file in _find(path)]
     return iter(())
-
-
-def _all(kind: type, items: Iterable[Any]) -> Iterator[Any]:
-    for index, item in enumerate(items):
-        if not isinstance(item, kind):
-            raise ArgumentTypeError(
-                f"source[{index}] is {type(item).__name__}; a source holds only strings, "
-                "which are documents, or only Paths"
-            )
-        yield item
 
 
 def location(path: str | os.PathLike[str]) -> str:
@@ -118,9 +112,7 @@ def _walk(name: str) -> Iterator[File]:
 
 
 def _remote(url: str) -> Iterator[File]:
-    import fsspec
-
-    store, path = fsspec.url_to_fs(url)
+    store, path = open_store(url)
     store.invalidate_cache()
     if is_web(url):  # no listings, and a ? starts the query
         found = {path: store.info(path)}

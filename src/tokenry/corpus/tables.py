@@ -1,22 +1,12 @@
-"""Documents in a column of a CSV, TSV or Parquet file."""
+"""Documents in a column of a CSV or TSV file."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, starmap
 from typing import Any
 
-from tokenry.corpus.items import BLOCK, MAX_RECORD, Block, Reading, Skipped
-from tokenry.corpus.records import (
-    BadRecord,
-    Record,
-    decoded,
-    found,
-    in_blocks,
-    missing,
-    whole_lines,
-)
-from tokenry.corpus.slices import Progress, Slice, open_file
-from tokenry.corpus.sources import file_errors
-from tokenry.errors import FormatError
+from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
+from tokenry.corpus.records import BadRecord, decoded, found, missing, whole_lines
 
 DIALECTS: dict[str, dict[str, Any]] = {
     "csv": {"delimiter": ","},
@@ -27,114 +17,88 @@ DIALECTS: dict[str, dict[str, Any]] = {
 
 
 def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
-    return in_blocks(name, _cells(name, _rows(name, blocks, format), reading.field))
+    table = _Table(name, blocks, format, reading.field)
+    while not table.ended:
+        yield table.block()
 
 
-def _rows(
-    name: str, blocks: Iterator[bytes], format: str
-) -> Iterator[tuple[int, list[str] | ValueError]]:
-    faults: list[ValueError] = []
+class _Table:
+    def __init__(self, name: str, blocks: Iterator[bytes], format: str, field: str) -> None:
+        self.name, self.format, self.field = name, format, field
+        self.header: list[str] = []
+        self.column, self.ended = 0, False
+        self.faults: list[ValueError] = []  # of the lines of the row that is being read
+        self.pause = 0  # the last line of the latest block of input
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
+        lines = chain.from_iterable(starmap(self.decode, whole_lines(name, blocks)))
+        self.rows = csv.reader(lines, strict=True, **DIALECTS[format])
 
-    def lines() -> Iterator[str]:
-        for _, block in whole_lines(name, blocks):
-            for data in block:
-                _, text = decoded(data, 0)
-                if isinstance(text, ValueError):
-                    faults.append(text)
-                yield text if isinstance(text, str) else data.decode(errors="replace")
-
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
-    reader = csv.reader(lines(), strict=True, **DIALECTS[format])
-    while True:
-        line = reader.line_num + 1
+    def decode(self, first: int, lines: list[bytes]) -> Iterable[str]:
+        self.pause = first + len(lines) - 1
         try:
-            row = next(reader)
-        except StopIteration:
-            return
+            return list(map(bytes.decode, lines))
+        except UnicodeDecodeError:
+            return map(self.decode_one, lines)
+
+    def decode_one(self, data: bytes) -> str:
+        if isinstance(text := decoded(data, 0)[1], str):
+            return text
+        self.faults.append(text)
+        return data.decode(errors="replace")
+
+    def block(self) -> Block:
+        """The rows of about one block of input. The loop is short for a row with nothing odd."""
+        texts: list[str] = []
+        lines: list[int] = []
+        block = Block(self.name, texts, lines)
+        rows, faults, column, width = self.rows, self.faults, self.column, len(self.header) or -1
+        line, pause = rows.line_num + 1, self.pause
+        try:
+            for row in rows:
+                if len(row) == width and row[column].strip() and not faults:
+                    texts.append(row[column])
+                    lines.append(line)
+                elif (cell := self.odd_cell(row, line)) is not None:
+                    if isinstance(cell, ValueError):
+                        block.skipped.append(Skipped(self.name, line, str(cell)))
+                    else:
+                        texts.append(cell)
+                        lines.append(line)
+                if (line := rows.line_num + 1) > pause or width < 0:
+                    return block
+            self.ended = True
         except csv.Error as error:
-            advice = "; if quotes are plain text, use --input-format raw-tsv" * (format == "tsv")
-            fault = ValueError(f"the row's quotes or line ends are broken ({str(error)!r}){advice}")
-            if reader.line_num > line:  # an open quote may have swallowed good rows
-                raise BadRecord(Skipped(name, line, str(fault))) from None
-            yield line, fault
-        else:
-            if any(cell.strip(" \t") for cell in row):
-                yield line, faults[0] if faults else row
-        faults.clear()
+            block.skipped.append(self.broken(error, line))
+        return block
 
+    def odd_cell(self, row: list[str], line: int) -> str | ValueError | None:
+        """The row's text, or its fault, or None if it is blank or the header."""
+        fault, width = self.faults[0] if self.faults else None, len(self.header)
+        self.faults.clear()
+        if not any(cell.strip(" \t") for cell in row):
+            return None
+        if not self.header:
+            self.header = [cell.strip() for cell in row]
+            if reason := fault or self.fault_in_header():
+                raise BadRecord(Skipped(self.name, line, str(reason)))
+            self.column = self.header.index(self.field)
+            return None
+        if not fault and (len(row) < width or any(row[width:])):
+            return ValueError(f"the row has {len(row)} cells, not {width}; {found(self.header)}")
+        return fault or row[self.column]
 
-def _cells(
-    name: str, rows: Iterator[tuple[int, list[str] | ValueError]], field: str
-) -> Iterator[Record]:
-    line, header = next(rows, (1, [field]))
-    if isinstance(header, ValueError):
-        raise BadRecord(Skipped(name, line, str(header)))
-    header = [cell.strip() for cell in header]
-    if header.count(field) != 1:
+    def fault_in_header(self) -> str | None:
+        field, header = self.field, self.header
+        if header.count(field) == 1:
+            return None
         reason = f"two columns are named {field!r}" if field in header else missing(field, header)
         advice = "the first row must name the columns, and --input-format says what divides them"
-        raise BadRecord(Skipped(name, line, f"{reason}; {advice}"))
-    column, width = header.index(field), len(header)
-    for line, row in rows:
-        if isinstance(row, ValueError):
-            yield line, row
-        elif len(row) < width or any(row[width:]):
-            yield line, ValueError(f"the row has {len(row)} cells, not {width}; {found(header)}")
-        else:
-            yield line, row[column]
+        return f"{reason}; {advice}"
 
-
-def read_parquet(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Block]:
-    """A row's number stands for its line."""
-    name, batches = slice.file.name, _parquet_batches(slice, reading.field)
-    while True:
-        with file_errors("read", name):
-            batch = next(batches, None)
-        if batch is None:
-            return
-        first, texts, size, fields = batch
-        progress(size)
-        if None in texts:
-            null = ValueError(f"the field {reading.field!r} is null, not text; {found(fields)}")
-            yield Block.of(name, enumerate((null if t is None else t for t in texts), first))
-        else:
-            yield Block(name, texts, range(first, first + len(texts)))
-
-
-def _parquet_batches(slice: Slice, field: str) -> Iterator[tuple[int, list[Any], int, list[str]]]:
-    """The first row's number, the texts, their share of the file's bytes, and the columns."""
-    name = slice.file.name
-    try:
-        from pyarrow import parquet
-    except ImportError:
-        raise FormatError(f"to read {name!r}, run: pip install 'tokenry[parquet]'") from None
-    if slice.compression or slice.file.size is None:
-        raise FormatError(f"{name!r}: Parquet cannot be read as a stream; save it as a plain file")
-    with open_file(slice.file) as file:
-        table = parquet.ParquetFile(file, buffer_size=BLOCK, pre_buffer=False)
-        fields = _parquet_fields(name, table.schema_arrow, field)
-        size, total, before = slice.file.size, table.metadata.num_rows, 0
-        for index in range(table.num_row_groups):
-            group = table.metadata.row_group(index)
-            # A group belongs to the slice where it would start if all rows were the same size.
-            if group.num_rows and 0 <= size * before // total - slice.start < slice.size:
-                rows = max(1, min(4096, group.num_rows * BLOCK // (group.total_byte_size + 1)))
-                first = before + 1
-                for batch in table.iter_batches(rows, [index], [field], use_threads=False):
-                    yield first, batch[0].to_pylist(), size * len(batch) // total, fields
-                    first += len(batch)
-            before += group.num_rows
-
-
-def _parquet_fields(name: str, schema: Any, field: str) -> list[str]:
-    from pyarrow import types
-
-    if field not in schema.names:
-        raise FormatError(f"{name!r}: {missing(field, schema.names)}")
-    kind = schema.field(field).type
-    kind = kind.value_type if types.is_dictionary(kind) else kind
-    if str(kind) not in ("string", "large_string", "string_view", "null"):
-        raise FormatError(
-            f"{name!r}: the field {field!r} is {kind}, not text; {found(schema.names)}"
-        )
-    return list(schema.names)
+    def broken(self, error: csv.Error, line: int) -> Skipped:
+        advice = "; if quotes are plain text, use --input-format raw-tsv" * (self.format == "tsv")
+        reason = f"the row's quotes or line ends are broken ({str(error)!r}){advice}"
+        if self.rows.line_num > line or not self.header:  # an open quote may hide good rows
+            raise BadRecord(Skipped(self.name, line, reason)) from None
+        self.faults.clear()
+        return Skipped(self.name, line, reason)

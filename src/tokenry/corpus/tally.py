@@ -24,7 +24,7 @@ class Tally(msgspec.Struct):
         for item in items:
             if isinstance(item, Block):
                 self.documents += len(item.texts)
-                self.characters += sum(map(len, item.texts))
+                self.characters += item.characters
                 self.newlines += item.newlines
                 self.skipped += item.skipped
                 if item.texts:

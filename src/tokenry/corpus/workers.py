@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from tokenry.corpus.items import Item
-from tokenry.corpus.reader import Portion, no_progress, read_slice
-from tokenry.corpus.slices import Progress, Slice
+from tokenry.corpus.reader import Portion, read_slice
+from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
 from tokenry.corpus.sources import is_url
 from tokenry.corpus.tally import Tally
 from tokenry.engine.core import thread_count
 from tokenry.errors import ArgumentError, FileError
+from tokenry.extras import needs
 
 T = TypeVar("T")
 
@@ -34,6 +35,11 @@ class Job:
     def threads(self) -> int:
         """How many it may use just now: more as other jobs end and leave their cores idle."""
         return math.ceil(self.pool.count / max(1, len(self.pool.busy))) if self.pool else 1
+
+    def lines_before(self, file: str) -> int:
+        """The lines of a file before this job's slice of it. It is slow, and meant for errors."""
+        slice = next(slice for slice in self.portion.slices if slice.file.name == file)
+        return lines_before(slice, self.portion.reading) if isinstance(slice, Slice) else 0
 
     def read(self) -> Iterator[Item]:
         for slice in self.portion.slices:
@@ -145,10 +151,8 @@ def ordered(
 
 
 def _connect(address: str) -> Any:
-    try:
+    with needs("cluster", "a scheduler"):
         from distributed import Client
-    except ImportError:
-        raise ArgumentError("to use a scheduler, run: pip install 'tokenry[cluster]'") from None
     try:
         return Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -15,6 +15,7 @@ from tokenry.corpus.items import BLOCK
 from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored
 from tokenry.corpus.sources import file_errors, is_url, location
 from tokenry.errors import ArgumentTypeError, FileError, FormatError
+from tokenry.extras import open_store
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Folder:
     @property
     def store(self) -> Any:
         """It is asked afresh each time, since other processes write here."""
-        store = fsspec.filesystem("file") if self.is_local else fsspec.url_to_fs(self.root)[0]
+        store = fsspec.filesystem("file") if self.is_local else open_store(self.root)[0]
         store.invalidate_cache()
         return store
 

@@ -4,17 +4,17 @@ A portion that holds more text than a shard covers, such as a large compressed f
 several *stretches*. Each gives a shard for each split that has documents in it.
 """
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import chain, compress, groupby
-from operator import itemgetter
+from itertools import chain, compress, groupby, repeat
+from operator import itemgetter, not_
 
 import msgspec
 from xxhash import xxh3_64_intdigest, xxh3_128
 
-from tokenry.batch import Batch
-from tokenry.corpus.encoding import Encoder, encoded
+from tokenry.corpus.encoding import Rows, encoded
 from tokenry.corpus.items import Block, Item, LongDocument
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import Options, Shard, Split
@@ -23,8 +23,10 @@ from tokenry.corpus.sources import file_errors
 from tokenry.corpus.tally import Tally
 from tokenry.corpus.workers import Job
 from tokenry.errors import ArgumentError
+from tokenry.tokenizer import Tokenizer
 
 HASHED = 1 << 16  # the characters of a document that decide its split
+_ANY_TEXT = repeat("utf-8"), repeat("surrogatepass")  # for mapping `str.encode`
 
 
 class Receipt(msgspec.Struct, frozen=True):
@@ -42,7 +44,7 @@ def changed(folder: Folder, what: str) -> ArgumentError:
     )
 
 
-def write_portion(job: Job, tokenizer: Encoder, options: Options, folder: Folder) -> Receipt:
+def write_portion(job: Job, tokenizer: Tokenizer, options: Options, folder: Folder) -> Receipt:
     # Strings and pipes have no size or stamp, so only their text can show that they are the same.
     stamped = all(slice.file.size is not None for slice in job.portion.slices)
     name = f"{job.portion.index:06}"
@@ -81,7 +83,7 @@ def _stretches(job: Job, size: int) -> Iterator[tuple[int, Item]]:
         before = tally.characters
         yield stretch, item
         characters += (
-            sum(map(len, item.texts)) + len(item.texts)
+            item.characters + len(item.texts)
             if isinstance(item, Block)
             else tally.characters - before
         )
@@ -95,14 +97,14 @@ def _digested(item: Item, digest: xxh3_128) -> Item:
     if isinstance(item, LongDocument):
         item.parts = map(noted, item.parts)
     else:
-        deque(map(noted, item.texts), maxlen=0)
+        digest.update(b"\xff".join([*map(str.encode, item.texts, *_ANY_TEXT), b""]))
     return item
 
 
 def _write(
     job: Job,
     items: Iterable[Item],
-    tokenizer: Encoder,
+    tokenizer: Tokenizer,
     options: Options,
     folder: Folder,
     number: str,
@@ -118,8 +120,8 @@ def _write(
         for split, ids in encoded(job, labelled, tokenizer, call):
             if split not in writers:
                 writers[split] = Writer(drafts.enter_context(folder.draft()), options)
-            if isinstance(ids, Batch):
-                writers[split].add_batch(ids)
+            if isinstance(ids, Rows):
+                writers[split].add_rows(ids)
             else:
                 writers[split].add_document(ids)
         return [writers[split].publish(folder, split, number) for split in sorted(writers)]
@@ -133,15 +135,15 @@ def _by_split(item: Item, fraction: float) -> Iterator[tuple[Split, Item]]:
         while len(head) < HASHED and (part := next(item.parts, None)) is not None:
             head += part
         item.parts = chain([head], item.parts)
-        yield _split_of(head, fraction), item
+        yield "validation" if _set_aside([head], fraction)[0] else "train", item
     else:
-        splits = [_split_of(text, fraction) for text in item.texts]
-        for split in dict.fromkeys(splits):
-            chosen = [each == split for each in splits]
-            texts, lines = list(compress(item.texts, chosen)), list(compress(item.lines, chosen))
-            yield split, Block(item.file, texts, lines)
+        aside = _set_aside(item.texts, fraction)
+        choices: dict[Split, list[bool]] = {"train": list(map(not_, aside)), "validation": aside}
+        for split, chosen in choices.items():
+            if texts := list(compress(item.texts, chosen)):
+                yield split, Block(item.file, texts, list(compress(item.lines, chosen)))
 
 
-def _split_of(text: str, fraction: float) -> Split:
-    place = xxh3_64_intdigest(text[:HASHED].encode(errors="surrogatepass"))
-    return "validation" if place < fraction * 2**64 else "train"
+def _set_aside(texts: list[str], fraction: float) -> list[bool]:
+    heads = map(str.encode, map(itemgetter(slice(HASHED)), texts), *_ANY_TEXT)
+    return list(map(math.ceil(fraction * 2**64).__gt__, map(xxh3_64_intdigest, heads)))

@@ -106,9 +106,10 @@ def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int 
     def id_of(choice: bool | str, own: int | None) -> int | None:
         if choice is None or isinstance(choice, bool):
             return own if choice else None
-        if (id := tokenizer.token_to_id(choice)) is None:
-            raise ArgumentError(f"the tokenizer has no token {choice!r}; {hint}")
-        return id
+        try:  # one search is far quicker than making the dictionary behind `token_to_id`
+            return tokenizer.spec.tokens().index(choice)
+        except ValueError:
+            raise ArgumentError(f"the tokenizer has no token {choice!r}; {hint}") from None
 
     bos_id, eos_id = id_of(bos, tokenizer.bos_id), id_of(eos, tokenizer.eos_id)
     if bos and bos_id is None:

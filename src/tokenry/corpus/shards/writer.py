@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from tokenry.batch import Batch
+from tokenry.corpus.encoding import Rows
 from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.framing import frame
@@ -20,11 +20,11 @@ class Writer:
         self.bounds = array("q", [0])
         layouts.write_header(draft, options, 0)
 
-    def add_batch(self, batch: Batch) -> None:
+    def add_rows(self, rows: Rows) -> None:
         marks = (self.bos >= 0) + (self.eos >= 0)
-        ends = batch.bounds[1:] + marks * np.arange(1, len(batch.bounds))
+        ends = np.asarray(rows.bounds[1:]) + marks * np.arange(1, len(rows.bounds))
         ids = np.empty(ends[-1], self.options.dtype)
-        frame(batch.ids, batch.bounds, self.bos, self.eos, ids)
+        frame(rows.ids, rows.bounds, self.bos, self.eos, ids)
         self._write(ids)
         self.bounds.frombytes((ends + self.bounds[-1]).tobytes())
 

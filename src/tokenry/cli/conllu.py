@@ -1,0 +1,49 @@
+"""The sentences of documents as CoNLL-U."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import count, pairwise
+
+import tokenry
+from tokenry.cli.inputs import Inputs
+from tokenry.text import conllu
+
+# The spans of each sentence's words in a text.
+BySentence = Callable[[str], list[list[conllu.Span]]]
+
+
+def blocks(
+    inputs: Inputs, by_sentence: BySentence, annotate: conllu.Annotate | None = None
+) -> Iterator[str]:
+    def sentences(text: str) -> list[str]:
+        return [text[spans[0][0] : spans[-1][1]] for spans in by_sentence(text)]
+
+    numbers, heading = count(1), ""
+    for passages in inputs.passages(sentences):
+        for text in passages.texts:
+            heading = heading if passages.offset else "# newdoc\n"
+            for spans in by_sentence(text):
+                yield heading + conllu.write(text, spans, next(numbers), annotate)
+                heading = ""
+
+
+def words_first(splitter: tokenry.WordSplitter) -> BySentence:
+    """A word belongs to the sentence in which it starts."""
+
+    def by_sentence(text: str) -> list[list[conllu.Span]]:
+        spans = splitter.spans(text)
+        starts = [start for start, _ in tokenry.sentence_spans(text, splitter.language)]
+        edges = [0, *(bisect_left(spans, (start,)) for start in starts[1:]), len(spans)]
+        return [spans[first:stop] for first, stop in pairwise(edges) if first < stop]
+
+    return by_sentence
+
+
+def sentences_first(find: Callable[[str], list[conllu.Span]], language: str) -> BySentence:
+    """Each sentence is split into words by itself."""
+    word_spans = tokenry.WordSplitter(language).spans
+    return lambda text: [
+        [(start + a, start + b) for a, b in spans]
+        for start, end in find(text)
+        if (spans := word_spans(text[start:end]))
+    ]

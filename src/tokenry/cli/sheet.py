@@ -1,0 +1,78 @@
+"""Tokens above their ids, in lines that fit a terminal."""
+
+import os
+import shutil
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, cycle
+
+import click
+from rich.cells import cell_len
+
+from tokenry import Explanation, Tokenizer
+from tokenry.analysis.tokenizers import labeller
+from tokenry.display import visible
+
+COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 colours
+
+
+class Sheet:
+    """A token's two cells are as wide as each other, and each ends with a space."""
+
+    def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:
+        label = labeller(tokenizer)
+        self.top = cache(lambda id: _cell(label(id), len(str(id))))
+        self.bottom = cache(lambda id: str(id).ljust(cell_len(self.top(id))))
+        self.width = shutil.get_terminal_size().columns if is_terminal else 100
+        self.joined = _painted if is_terminal and not os.environ.get("NO_COLOR") else "".join
+
+    def tokens(self, parts: Iterable[Sequence[int]], indent: int = 0) -> Iterator[str]:
+        """The lines for ids that arrive in parts."""
+        tops: list[str] = []
+        bottoms: list[str] = []
+        count = 0
+        for ids in parts:
+            tops += map(self.top, ids)
+            bottoms += map(self.bottom, ids)
+            count += len(ids)
+            if sum(map(len, bottoms)) > self.width - indent:
+                *rows, last = self._rows(map(len, bottoms), indent)
+                for row in rows:
+                    yield from self._pair(tops[row], bottoms[row])
+                tops, bottoms = tops[last], bottoms[last]
+        if tops:
+            yield from self._pair(tops, bottoms)
+        yield f"{count} token{'s' * (count != 1)}"
+
+    def stages(self, found: Explanation) -> Iterator[str]:
+        indent = len("normalize  ")
+        pieces = [_cell(piece, 0) for piece in found.pieces]
+        rows = self._rows(map(cell_len, pieces), indent)
+        stages = {
+            "normalize": [visible(found.normalized)],
+            "split": [self.joined(pieces[row]) for row in rows],
+            "model": self.tokens([[token.id for token in found.tokens]], indent),
+            "template": self.tokens([[token.id for token in found.templated]], indent),
+        }
+        for name, lines in stages.items():
+            for number, line in enumerate(list(lines) or [""]):
+                yield (("" if number else name).ljust(indent) + line).rstrip(" ")
+
+    def _pair(self, tops: list[str], bottoms: list[str]) -> tuple[str, str]:
+        return self.joined(tops).rstrip(" "), "".join(bottoms).rstrip()
+
+    def _rows(self, widths: Iterable[int], indent: int) -> Iterator[slice]:
+        edges, start = list(accumulate(widths, initial=0)), 0
+        while start < len(edges) - 1:
+            stop = bisect_right(edges, edges[start] + self.width - indent + 1, start) - 1
+            yield slice(start, start := max(stop, start + 1))
+
+
+def _cell(token: str, least: int) -> str:
+    label = visible(token).replace(" ", "␣")
+    return label + " " * (1 + max(0, least - cell_len(label)))
+
+
+def _painted(cells: Iterable[str]) -> str:
+    return " ".join(click.style(c[:-1], fg=16, bg=bg) for c, bg in zip(cells, cycle(COLOURS)))
