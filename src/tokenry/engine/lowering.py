@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from tokenry.engine import patterns, unicode
-from tokenry.engine.charsmap import read_rules
 from tokenry.engine.cuts import ANY, Cuts, singles
 from tokenry.engine.models.byte_bpe import ByteBPE
 from tokenry.engine.models.char_bpe import CharBPE
@@ -18,7 +17,7 @@ from tokenry.engine.steps.base import Step
 from tokenry.engine.steps.canonical import Compose, Reorder
 from tokenry.engine.steps.edits import Mark, Prepend, Replace, Strip
 from tokenry.engine.steps.maps import Map, Pad, Remove, Spell
-from tokenry.engine.steps.rules import GRAPHEME_BYTES, GraphemeRules, LongestRules
+from tokenry.engine.steps.rules import GraphemeRules, LongestRules
 from tokenry.engine.steps.split import FixedLength, Split
 from tokenry.spec import AddedToken, Edition, Pattern, Spec, models, normalizers, splitters
 from tokenry.spec.alphabet import BYTE_ALPHABET
@@ -139,7 +138,7 @@ def _normalizer(part: normalizers.Normalizer, edition: Edition) -> Iterator[Step
         case normalizers.Replace(pattern, content):
             yield Replace(patterns.compile_pattern(pattern, edition), content)
         case normalizers.Precompiled(charsmap):
-            yield GraphemeRules(read_rules(charsmap, GRAPHEME_BYTES), patterns.graphemes(edition))
+            yield GraphemeRules(charsmap, patterns.graphemes(edition))
         case normalizers.Bert():
             yield from _bert(part, edition)
         case normalizers.SentencePiece():
@@ -163,7 +162,7 @@ def _bert(part: normalizers.Bert, edition: Edition) -> Iterator[Step]:
 def _sentencepiece(part: normalizers.SentencePiece) -> Iterator[Step]:
     space = "▁" if part.escape_whitespaces else " "
     if part.charsmap:
-        yield LongestRules(read_rules(part.charsmap), part.verbatim)
+        yield LongestRules(part.charsmap, part.verbatim)
     if part.remove_extra_whitespaces:
         yield Strip(_only(" "), left=True)
         yield Replace(patterns.compile_pattern(Pattern("  +")), " ")

@@ -1,14 +1,12 @@
 """Rewriting by the rules of a SentencePiece character map, as each reference applies them."""
 
-from collections.abc import Mapping
-
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u32p
-from cython.cimports.tokenry.engine.steps.base import Rewriter, code_points
+from cython.cimports.tokenry.engine.charsmap import Charsmap, Rule
+from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.steps.base import Rewriter
 from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
-from cython.cimports.tokenry.engine.utf8 import write_utf8
+from cython.cimports.tokenry.engine.utf8 import read_utf8, utf8_size
 from cython.cimports.tokenry.engine.work import Pieces, Spans, Work, put
 
 from tokenry.engine.cuts import Cuts, singles
@@ -21,89 +19,94 @@ GRAPHEME_BYTES = 5
 _GRAPHEME_BYTES = cython.declare(isize, GRAPHEME_BYTES)
 
 
-@cython.cclass
-class Rules(Rewriter):
-    rules: Mapping[str, str]
-    trie: Trie
-    images: Buffer
-    bounds: Buffer  # of each rule's image in `images`
-    closers_table: bytes
-    closers: cython.p_const_uchar  # the characters that end a key
-
-    def __init__(self, rules: Mapping[str, str]) -> None:
-        self.rules = rules
-        self.trie = Trie(list(rules))
-        self.images = code_points("".join(rules.values()))
-        self.bounds = Buffer(4)
-        end: isize = 0
-        for image in "", *rules.values():
-            end += len(image)
-            cython.cast(u32p, push(self.bounds))[0] = end
-        self.closers_table = singles({key[-1] for key in rules})
-        self.closers = self.closers_table
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def apply(self, work: Work, rule: i32, start: isize, end: isize) -> cython.int:
-        """Write a rule's image, which comes from all of these characters."""
-        bounds: u32p = cython.cast(u32p, self.bounds.data) + rule
-        count: isize = bounds[1] - bounds[0]
-        work.put_all(cython.cast(u32p, self.images.data) + bounds[0], count, start)
-        index: isize
-        for index in range(count if work.tracks else 0):
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _apply(work: Work, rule: Rule, start: isize, end: isize) -> cython.int:
+    """Write a rule's image, which comes from all of these characters."""
+    c: u32 = 0
+    while rule.image[0]:
+        rule.image += read_utf8(rule.image, 4, cython.address(c))
+        put(work, c, start)
+        if work.tracks:
             span: Spans = cython.cast(Spans, work.next_spans.data) + work.next_spans.length - 1
-            span[-index].end = cython.cast(Spans, work.spans.data)[end - 1].end
-        return 0
+            span.end = cython.cast(Spans, work.spans.data)[end - 1].end
+    return 0
 
 
 @cython.final
 @cython.cclass
-class LongestRules(Rules):
+class LongestRules(Rewriter):
     """As `sentencepiece`: at each place the longest key wins, but a `verbatim` one comes first."""
 
-    def __init__(self, rules: Mapping[str, str], verbatim: tuple[str, ...]) -> None:
-        ordinary = {key: image for key, image in rules.items() if not key.startswith(verbatim)}
-        super().__init__(ordinary | {symbol: symbol for symbol in verbatim})
+    map: Charsmap
+    verbatim: tuple[str, ...]
+    symbols: Trie
+
+    def __init__(self, charsmap: bytes, verbatim: tuple[str, ...]) -> None:
+        self.map, self.verbatim, self.symbols = Charsmap(charsmap), verbatim, Trie(verbatim)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def rewrite(self, work: Work, piece: Pieces) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
+        kept: isize = piece.start  # what lies before it is written
         start: isize = piece.start
         while start < piece.end:
-            cursor: Cursor = self.trie.root
-            rule: i32 = -1
-            end: isize = start + 1
+            cursor: Cursor = self.symbols.root
+            end: isize = start
             at: isize = start
-            while at < piece.end and descend(self.trie, cython.address(cursor), chars[at]):
+            while at < piece.end and descend(self.symbols, cython.address(cursor), chars[at]):
                 at += 1
                 if cursor.value >= 0:
-                    rule, end = cursor.value, at
-            if rule >= 0:
-                self.apply(work, rule, start, end)
-            else:
-                put(work, chars[start], start)
+                    end = at
+            following: u32 = chars[start + 1] if start + 1 < piece.end else 0
+            if (
+                end == start
+                and chars[start] | following < 0x80
+                and not self.map.needs_look[chars[start]]
+            ):
+                end += 1
+            elif end == start:
+                rule: Rule = self.map.match(chars + start, piece.end - start, False)
+                end += max(rule.length, 1)
+                if rule.length:
+                    work.keep(kept, start)
+                    _apply(work, rule, start, end)
+                    kept = end
             start = end
-        return 0
+        return work.keep(kept, piece.end)
 
     def cuts(self, later: Cuts) -> Cuts:
-        return later.before_mapping(self.rules).forbid_inside(self.rules)
+        if all(left & right for left in later.left.labels for right in later.right.labels):
+            return Cuts.nowhere()  # which spares listing the rules
+        rules = {
+            k: image for k, image in self.map.rules().items() if not k.startswith(self.verbatim)
+        }
+        rules |= {symbol: symbol for symbol in self.verbatim}
+        return later.before_mapping(rules).forbid_inside(rules)
 
 
 @cython.final
 @cython.cclass
-class GraphemeRules(Rules):
+class GraphemeRules(Rewriter):
     """As `tokenizers`: the shortest key that starts a short grapheme replaces all of it.
 
     Other graphemes are looked up a character at a time.
     """
 
+    map: Charsmap
+    rules: dict[str, str]
+    closers_table: bytes
+    closers: cython.p_const_uchar  # the characters that end a key
     graphemes: Matcher
 
-    def __init__(self, rules: Mapping[str, str], graphemes: Automaton) -> None:
-        super().__init__(rules)
+    def __init__(self, charsmap: bytes, graphemes: Automaton) -> None:
+        self.map = Charsmap(charsmap, GRAPHEME_BYTES)
+        self.rules = self.map.rules()
+        self.closers_table = singles({key[-1] for key in self.rules})
+        self.closers = self.closers_table
         self.graphemes = Matcher(graphemes)
 
     @cython.cfunc
@@ -136,23 +139,18 @@ class GraphemeRules(Rules):
     @cython.exceptval(-1, check=False)
     def replace(self, work: Work, start: isize, end: isize) -> cython.bint:
         chars: u32p = cython.cast(u32p, work.chars.data)
-        encoded = cython.declare(u8[4])
         size: isize = 0
         closed: u8 = False
         at: isize
         for at in range(start, end):
-            size += write_utf8(encoded, chars[at])
+            size += utf8_size(chars[at])
             closed |= self.closers[chars[at]]
         if size > _GRAPHEME_BYTES or not closed:
             return False
-        cursor: Cursor = self.trie.root
-        for at in range(start, end):
-            if not descend(self.trie, cython.address(cursor), chars[at]):
-                break
-            if cursor.value >= 0:
-                self.apply(work, cursor.value, start, end)
-                return True
-        return False
+        rule: Rule = self.map.match(chars + start, end - start, True)
+        if rule.length:
+            _apply(work, rule, start, end)
+        return rule.length > 0
 
     def cuts(self, later: Cuts) -> Cuts:
         """Only between graphemes. One that has several characters can end as its start decides."""
