@@ -30,3 +30,11 @@ def test_tokens_get_the_same_ids_even_if_repeated_or_out_of_order(tokens, escape
 def test_what_is_no_id_is_refused(id):
     with pytest.raises(FormatError, match=r"model: (vocab|the token 'a')"):
         read(file('{"a": ' + id + "}").encode())
+
+
+@pytest.mark.parametrize("length", [30, 31, 32, 40, 62, 63, 64, 300])
+def test_an_added_token_of_any_length_keeps_the_models_id(length):
+    reference = Tokenizer.from_str(file(json.dumps({"x" * length: 0, "a": 1})))
+    reference.add_tokens(["x" * length, "y" * length])
+    ids = {token.content: token.id for token in read(reference.to_str().encode()).added}
+    assert ids == {text: reference.token_to_id(text) for text in ("x" * length, "y" * length)}

@@ -40,7 +40,9 @@ class Vocab:
 
 def ids_among(wanted: Collection[str], tokens: Tokens) -> dict[str, int]:
     """The last id of each wanted token. Their lengths rule out most others without a hash."""
-    lengths: cython.ulonglong = sum({1 << min(len(text), 63) for text in wanted})
+    lengths: cython.ulonglong = 0
+    for text in wanted:
+        lengths |= cython.cast(cython.ulonglong, 1) << min(len(text), 63)
     found: dict[str, int] = {}
     id: cython.Py_ssize_t
     for id, token in enumerate(tokens):
