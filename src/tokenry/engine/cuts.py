@@ -8,9 +8,8 @@ turns the cuts of its output into those of its input, starting from the model.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from operator import add
 
-from tokenry.engine.sides import COVERED, Side
+from tokenry.engine.sides import COVERED, Side, neighbours
 from tokenry.engine.unicode import Ranges
 
 CODE_POINTS = 0x110000
@@ -106,9 +105,7 @@ class Cuts:
 
     def forbid_inside(self, texts: Iterable[str]) -> "Cuts":
         """No cut between two characters that are neighbours in one of the texts."""
-        pairs: set[str] = set()
-        for text in texts:
-            pairs.update(map(add, text, text[1:]))
+        pairs = neighbours(texts)
         table = bytearray(CODE_POINTS)
         for rank, (character, _) in enumerate(Counter("".join(sorted(pairs))).most_common()):
             table[ord(character)] = 1 + min(rank, DISTINGUISHED)

@@ -38,8 +38,9 @@ class Side:
     def of(self, characters: Iterable[str]) -> int:
         """The union of these characters' masks."""
         mask = 0
-        for c in map(ord, characters):
-            mask |= self.labels[self.table[c]] if c < COVERED else NEVER
+        for character in characters:
+            c: cython.int = ord(character)
+            mask |= self.labels[self.table[c]] if c < len(self.table) else NEVER
         return mask
 
     def with_classes(self, classes: bytes) -> Side:
@@ -85,3 +86,22 @@ class Side:
                 masks[character] = 0 if character in images else others.of(character)
             masks[character] |= self.of(image[end]) if image else NEVER
         return masks
+
+
+def neighbours(texts: Iterable[str]) -> set[str]:
+    """The pairs of characters that follow each other in a text."""
+    pairs: set[str] = set()
+    memory = bytearray(8 << 16)
+    recent = cython.cast(cython.p_ulonglong, cython.cast(cython.p_char, memory))
+    text: str
+    at: cython.Py_ssize_t
+    for text in texts:
+        for at in range(len(text) - 1):
+            # Most pairs have just been seen, and need no string.
+            pair: cython.ulonglong = ord(text[at]) + 1
+            pair = pair << 32 | ord(text[at + 1])
+            slot: cython.uint = pair % 65521
+            if recent[slot] != pair:
+                recent[slot] = pair
+                pairs.add(text[at : at + 2])
+    return pairs

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import i32, u32
-from cython.cimports.tokenry.engine.trie import Cursor, Node, probe
+from cython.cimports.tokenry.engine.native import i32, isize, prefetch, u32, u64
+from cython.cimports.tokenry.engine.trie import Cursor, Node, extend_hash, home_node, probe
+
+_AHEAD = cython.declare(cython.const[isize], 4)  # keys whose nodes are being fetched
 
 
 @cython.final
@@ -17,15 +19,24 @@ class Trie:
         self.memory = Buffer(cython.sizeof(Node), 1 << 31)
         self.root = Cursor(hash=0, number=0xFFFFFFFF, children=0xFFFFFFFF, value=-1)
         bits = max(8, (4 * len(keys)).bit_length())
-        while not self._build(keys, bits):
+        while not self._build(tuple(keys), bits):
             bits += 1
 
-    def _build(self, keys: Sequence[str | None], bits: int) -> bool:
+    def _build(self, keys: tuple[str | None, ...], bits: int) -> bool:
         self.nodes = cython.cast(cython.pointer[Node], self.memory.fill(1 << bits, 0))
         self.shift = 64 - bits
         self.mask = (1 << bits) - 1
         self.count = 0
-        return all(self.add(key, index) for index, key in enumerate(keys) if key)
+        index: isize
+        for index in range(len(keys)):
+            if index + _AHEAD < len(keys) and (later := keys[index + _AHEAD]):
+                path: u64 = 0
+                for character in cython.cast(str, later):
+                    path = extend_hash(path, ord(character))
+                    prefetch(home_node(self, path))
+            if (key := keys[index]) and not self.add(key, index):
+                return False
+        return True
 
     def add(self, key: str, value: i32) -> cython.bint:
         """False if the table is too full."""

@@ -45,6 +45,7 @@ class Unigram(Model):
         self.memory = Buffer(8)
         self.scores = cython.cast(cython.p_double, self.memory.fill(len(tokens) + 1, 0)) + 1
         self.scores[-1] = -INFINITY
+        index: isize
         for index, score in enumerate(spec.scores):
             self.scores[index] = score
         self.unk_score = spec.unk_score
