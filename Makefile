@@ -14,7 +14,7 @@ PYTEST := RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --
 SANITIZED := $(CURDIR)/build/sanitize
 RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$(name)))
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
-	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:log_path="$(SANITIZED)/report"'
+	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
 .PHONY: demo test sanitize leaks lint exact bench fuzz fetch build clean
 
