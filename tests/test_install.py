@@ -13,15 +13,21 @@ from pathlib import Path
 import pytest
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+import tokenry
+
 pytestmark = pytest.mark.unsanitized
 
 ROOT = Path(__file__).parents[1]
 PRODUCTS = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "*.so")
 
 
-def run(*command, cwd, **variables):
+def start(*command, cwd, **variables):
     environment = {**os.environ, "PYTHONPATH": "", **variables}
-    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+
+def run(*command, cwd, **variables):
+    done = start(*command, cwd=cwd, **variables)
     if done.returncode and "No matching distribution" in done.stderr:
         pytest.skip(f"pip cannot fetch the dependencies: {done.stderr.strip()}")
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
@@ -56,6 +62,15 @@ def scripts(wheel, tmp_path_factory):
     return folder / "bin"
 
 
+@pytest.fixture
+def folder(tmp_path):
+    """A folder with a tokenizer and some input."""
+    tokenry.train(["a b"], merges=1).save(tmp_path / "tok.json")
+    (tmp_path / "text.txt").write_text(" ".join(f"w{n % 7} w{n}" for n in range(200)))
+    (tmp_path / "rows.parquet").write_bytes(b"PAR1")
+    return tmp_path
+
+
 def test_archives_hold_every_source_and_no_generated_c(project, wheel):
     source = project / "src"
     files = (path for path in source.glob("tokenry/**/*") if path.is_file())
@@ -84,3 +99,38 @@ def test_the_library_and_command_give_the_references_ids(scripts, tmp_path):
     assert run(scripts / "python", "-c", program, cwd=tmp_path).split() == expected
     command = [scripts / "tokenry", "encode", "-t", "tokenizer.json", "--text", text]
     assert run(*command, cwd=tmp_path).split() == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "packages"),
+    [
+        ("count -t tok.json rows.parquet", "'pyarrow>=16'"),
+        ("count -t tok.json --scheduler tcp://127.0.0.1:1 text.txt", "distributed"),
+        ("count -t tok.json s3://bucket/text.txt", "'fsspec[s3]'"),
+        ("shard -t tok.json --no-eos text.txt -o gs://bucket/shards", "'fsspec[gcs]'"),
+        ("serve -t tok.json", "'starlette>=0.40' 'uvicorn>=0.30'"),
+        ("stats text.txt --html -o page.html", "'matplotlib>=3.8'"),
+    ],
+)
+def test_a_command_says_how_to_install_what_it_lacks(scripts, folder, arguments, packages):
+    done = start(scripts / "tokenry", *arguments.split(), cwd=folder)
+    (message,) = done.stderr.splitlines()
+    assert message.endswith(f"; run: pip install {packages}")
+
+
+@pytest.mark.parametrize(
+    ("call", "packages"),
+    [
+        ("tokenry.load('tok.json')('a', return_tensors='pt')", "torch"),
+        (
+            "from tokenry.adapters import transformers as t; t.from_pretrained('.')",
+            "'transformers>=5,<6'",
+        ),
+        ("tokenry.train_boundaries('s3://bucket/a.conllu')", "'fsspec[s3]'"),
+    ],
+)
+def test_a_call_says_how_to_install_what_it_lacks(scripts, folder, call, packages):
+    done = start(scripts / "python", "-c", f"import tokenry; {call}", cwd=folder)
+    message = done.stderr.splitlines()[-1]
+    assert message.startswith("tokenry.errors.MissingPackageError: ")
+    assert message.endswith(f"; run: pip install {packages}")
