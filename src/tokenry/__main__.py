@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 
 PATIENCE = 0.4  # seconds for which a step of stopping may wait, after Ctrl-C
 
@@ -29,6 +30,7 @@ def run() -> None:
 
 def _interrupt(*_: object) -> None:
     """A thread may be stuck on a silent pipe, so each wait on the way out is interrupted too."""
+    sys.unraisablehook = lambda _: None  # such as of a generator that is being closed
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, PATIENCE, PATIENCE / 2)
     raise KeyboardInterrupt

@@ -5,24 +5,63 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import tokenry
-from tokenry.cli import COMMANDS
+from tokenry.cli import COMMANDS, choices
 
 HOSTILE = "a\x1b]0;title\x07b\x9b2Jc\u202ed\re"
 
 
-def test_help_lists_every_command_and_imports_none():
+def imported(*commands):
+    """What running these commands in one process prints, and the modules that it imports."""
     script = (
-        "import sys; from tokenry.cli import main; main(['--help'], standalone_mode=False);"
+        "import sys; from tokenry.cli import main\n"
+        f"for arguments in {commands!r}: main(arguments, standalone_mode=False)\n"
         "print(*sys.modules, file=sys.stderr)"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
-    assert not {"rich", "numpy", "msgspec", "tokenry.engine"} & set(done.stderr.split())
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    return done.stdout, set(done.stderr.split())
+
+
+def test_help_lists_every_command_and_imports_none_of_the_library():
+    printed, modules = imported(["--help"], *([name, "--help"] for name in COMMANDS))
+    assert all(f"\n  {name} " in printed for name in COMMANDS)
+    heavy = {"rich", "numpy", "msgspec", "tokenry.engine", "tokenry.corpus", "tokenry.text"}
+    assert not heavy & modules
+
+
+def test_a_command_imports_only_what_it_uses(real):
+    given = ["-t", str(real("bert")), "--text", "a"]
+    assert not {"rich", "numpy"} & imported(["count", *given], ["encode", *given])[1]
+    assert not {"rich", "numpy", "tokenry.engine.core"} & imported(["words", "--text", "a"])[1]
+
+
+@pytest.mark.parametrize(
+    ("module", "names"),
+    [
+        ("corpus", "FORMATS"),
+        ("text.words.splitter", "STYLES"),
+        ("text.multiwords", "SCORES MAX_WORDS"),
+        ("text.ngrams", "MAX_N"),
+        ("training.algorithms", "ALGORITHMS"),
+        ("training.stages", "SPLITS NORMALIZERS"),
+        ("training.counts", "DEFAULT_MAX_MEMORY"),
+        ("analysis.statistics", "UNITS DEFAULT_UNITS"),
+        ("analysis.choice", "CANDIDATES=ALGORITHMS SAMPLE"),
+        ("analysis.inspection", "LIMIT"),
+    ],
+)
+def test_help_shows_the_librarys_own_choices(module, names):
+    for name in names.split():
+        theirs = getattr(import_module(f"tokenry.{module}"), name.rpartition("=")[2])
+        ours = getattr(choices, name.partition("=")[0])
+        assert ours == (tuple(theirs) if isinstance(theirs, dict) else theirs)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -116,15 +155,17 @@ def test_a_closed_pipe_ends_quietly(start, real):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-def test_ctrl_c_ends_quietly_and_leaves_no_output(start, real):
+@pytest.mark.parametrize("command", ["encode", "count"])
+def test_ctrl_c_ends_a_wait_for_input_quietly_and_leaves_no_output(start, real, command):
     def listen():  # a job in the background inherits the order to ignore the signal
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with start("encode", "-t", real("gpt2"), "-o", "out", preexec_fn=listen) as process:
-        process.stdin.write(b"word " * 100_000)  # more than a pipe holds, so it has begun to read
+    arguments = command, "-t", real("gpt2"), "--threads", "2", "-o", "out"
+    with start(*arguments, preexec_fn=listen) as process:
+        process.stdin.write(b"word " * 500_000)  # a long document, which a thread may be reading
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        assert (process.communicate()[1], process.wait(), os.listdir()) == (b"", 130, [])
+        assert (process.wait(60), process.stderr.read(), os.listdir()) == (130, b"", [])
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

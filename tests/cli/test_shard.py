@@ -56,7 +56,7 @@ def test_other_options_need_force(run, refusal, command):
 def test_verify_checks_a_folder(run, refusal, command):
     assert "manifest.json" in refusal("shard", "--verify", ".")
     run(*command, "a.txt", "--no-eos")
-    assert "Verified out" in run("shard", "--verify", "out").stdout
+    assert "Verified 'out'" in run("shard", "--verify", "out").stdout
     path = Path("out/train-000000-0000.npy")
     path.write_bytes(path.read_bytes()[:-1] + b"\xff")
     assert path.name in refusal("shard", "--verify", "-o", "out")

@@ -67,3 +67,23 @@ def test_a_mistake_gets_one_line(refusal):
     assert "absent" in refusal("words", "--rules", "absent", input="a")
     assert "absent" in refusal("words", "--dictionary", "absent", input="a")
     assert "-n from 2" in refusal("ngrams", "-n", 1, "--score", "t", input="a", status=2)
+
+
+@pytest.mark.parametrize("command", ["words", "sentences", "morphemes", "chunk", "ngrams"])
+def test_json_carries_any_text(run, real, command):
+    text = 'a "b" \\ \x01 é😊 \ud83d ' + "long" * 10
+    options = ["-t", real("gpt2")] if command == "chunk" else ["-n", 1] * (command == "ngrams")
+    printed = run(command, *options, "--json", "--input-format=jsonl", input=json.dumps(text))
+    rows = list(map(json.loads, printed.stdout.splitlines()))
+    texts = [row["text"] if "text" in row else row["ngram"][0] for row in rows]
+    assert {'"', "\\", "😊", "\ud83d"} <= set("".join(texts))
+    assert all(text[row["start"] : row["end"]] == row["text"] for row in rows if "text" in row)
+
+
+def test_no_ngram_spans_two_documents(run):
+    assert run("ngrams", "--lines", input="a b\nc\nd e f").stdout == "a b\nd e\ne f\n"
+
+
+def test_a_long_document_is_joined_on_one_line(run):
+    joined = run("words", "--join", "--lines", input="one, two " * 150_000 + "\nlast").stdout
+    assert joined == " ".join(["one , two"] * 150_000) + "\nlast\n"

@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 import tokenry
-from tokenry.corpus import Corpus, Reading, Workers, by_file, count
+from tokenry.corpus import Corpus, Reading
+from tokenry.corpus.counting import count
+from tokenry.corpus.tally import by_file
+from tokenry.corpus.workers import Workers
 
 FRAGMENTS = [b"\n", b"\n", b"\r\n", b"--", b"\n--\n", b" ", b"a", "中😀".encode(), b"word" * 9]
 

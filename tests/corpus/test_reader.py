@@ -9,6 +9,8 @@ import lzma
 
 import pyarrow as pa
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from pyarrow import parquet
 
 from tokenry import FileError, FormatError
@@ -128,15 +130,18 @@ def test_a_long_document_comes_in_bounded_parts(tmp_path, block_size):
 )
 def test_a_bad_record_stops_the_run_unless_skipped(read, block_size, name, data, message):
     block_size(100)
+    lines = name == "a.txt"
     with pytest.raises(FormatError, match=f"{name}', {message}"):
-        read(name, data, lines=True)
-    assert read(name, data, lines=True, skip_bad=True) == ["a", "z"]
+        read(name, data, lines=lines)
+    assert read(name, data, lines=lines, skip_bad=True) == ["a", "z"]
 
 
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
         ("a.json", '["a",\n"b"', "line 2: .*cut short"),
+        ("a.json", '["a",\n"b "c",\n"d "e"]', "line 2: .*not valid JSON"),
+        ("a.json", '["a",\n]', "line 2: .*not valid JSON"),
         ("a.json", '["a"]\n["b"]', "line 2: .*after the end"),
         ("a.csv", 'text\n"a\nb\nc\n', "line 2: .*quotes"),
         ("a.csv", "id,body\n1,a\n", "line 1: .*'id', 'body'"),
@@ -151,10 +156,41 @@ def test_a_fault_that_would_lose_good_text_cannot_be_skipped(read, block_size, n
         read(name, data, skip_bad=True)
 
 
-def test_a_record_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("tokenry.corpus.records.MAX_RECORD", 100)
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.jsonl", '"%s"\n'), ("a.json", '["%s"]'), ("a.csv", "text\n%s\n")]
+)
+def test_a_record_past_the_limit_is_refused(read, block_size, monkeypatch, name, form):
+    block_size(16)
+    for module in "records", "json_records":
+        monkeypatch.setattr(f"tokenry.corpus.{module}.MAX_RECORD", 100)
+    assert read(name, form % ("a" * 97)) == ["a" * 97]
     with pytest.raises(FormatError, match="longer than the limit"):
-        read("a.jsonl", " " * 101)
+        read(name, form % ("a" * 101))
+
+
+@settings(max_examples=100, suppress_health_check=list(HealthCheck), derandomize=True)
+@given(
+    texts=st.lists(st.text('"\\,[]{}\né'), max_size=5),
+    indent=st.sampled_from([None, 0, 2]),
+    size=st.integers(1, 40),
+)
+def test_an_array_is_divided_whatever_its_strings_hold(read, block_size, texts, indent, size):
+    block_size(size)
+    records = [{"before": [{"]": text}], "text": text} for text in texts]
+    data = json.dumps(records, indent=indent, ensure_ascii=False)
+    assert read("a.json", data) == texts
+    if indent is not None:
+        starts = [n for n, line in enumerate(data.split("\n")) if '"before"' in line]
+        assert read("a.json", data, "line") == starts
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "a.parquet"])
+def test_a_label_may_be_a_number(tmp_path, name):
+    if name in FILES:
+        (tmp_path / name).write_text(FILES[name], "utf-8")
+    else:
+        parquet.write_table(pa.Table.from_pylist(RECORDS), tmp_path / name)
+    assert list(Corpus(tmp_path).labels("id")) == ["0", "1", "2", "3"]
 
 
 def test_json_that_python_writes_is_read(read):

@@ -99,6 +99,15 @@ def test_bad_options_are_refused(options):
         Reading(**options)
 
 
+@pytest.mark.parametrize("options", [{"lines": True}, {"separator": ""}])
+def test_an_option_for_plain_text_needs_some(tmp_path, options):
+    (tmp_path / "a.jsonl").write_text('"a\\n\\nb"')
+    with pytest.raises(ArgumentError, match="divides plain text"):
+        read(tmp_path, **options)
+    (tmp_path / "b.txt").write_text("c\n\nd")
+    assert read(tmp_path, **options) == ["a\n\nb", "c", "d"]
+
+
 def test_portions_group_small_files_and_pickle(tree):
     portions = Corpus(tree).portions(14)
     assert [len(portion.slices) for portion in portions] == [2, 1]

@@ -79,7 +79,7 @@ def _exit(status: int) -> NoReturn:
     try:
         if sys.stdout:
             sys.stdout.flush()
-    except OSError:  # Python flushes again as it exits, and would report the same failure
+    except (OSError, KeyboardInterrupt):  # Python flushes again as it exits, to the same end
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

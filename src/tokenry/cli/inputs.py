@@ -13,10 +13,14 @@ from click.core import ParameterSource
 from tokenry.cli.seams import Passages, passages
 from tokenry.cli.terminal import Advance, note, progress
 from tokenry.corpus import Block, Corpus, Item, Reading, Skipped
-from tokenry.corpus.items import BLOCK, with_long_documents
+from tokenry.corpus.items import BLOCK, in_parts, with_long_documents
 from tokenry.corpus.reader import STRINGS
 from tokenry.corpus.sources import STANDARD_INPUT
-from tokenry.errors import FileError
+from tokenry.errors import ArgumentError, FileError
+
+PASSAGE = (
+    BLOCK // 8
+)  # characters split at a time, so that their words stay in the processor's cache
 
 
 class Inputs:
@@ -35,11 +39,18 @@ class Inputs:
         self.options = options  # the keywords that say how to read it
         try:
             self.corpus = Corpus(self.source, reading)
+        except ArgumentError as error:
+            context.fail(str(error))
         except FileError as error:
             if not isinstance(error.__cause__, FileNotFoundError):
                 raise
             raise FileError(f"{error}; arguments are files, and --text gives a literal") from None
-        _refuse_idle_options(context, self.corpus)
+        is_named = context.get_parameter_source("field") == ParameterSource.COMMANDLINE
+        if self.corpus.formats == {"text"} and is_named:
+            context.fail(
+                "--field chooses from records, and the input is read as plain text; "
+                "name its format, as in --input-format jsonl"
+            )
 
     def items(self) -> Iterator[Item]:
         """Blocks of short documents, and long documents in parts."""
@@ -55,9 +66,12 @@ class Inputs:
         for item in self.items():
             file = file_name(item.file) and item.file.encode(errors="backslashreplace").decode()
             if isinstance(item, Block):
-                yield Passages(file, item.lines, item.texts)
+                step = 1 + len(item.texts) * PASSAGE // (item.characters + 1)
+                for at in range(0, len(item.texts), step):
+                    yield Passages(file, item.lines[at : at + step], item.texts[at : at + step])
             else:
-                for offset, text, closes in passages(item.parts, split):
+                parts = chain.from_iterable(in_parts(part, PASSAGE) for part in item.parts)
+                for offset, text, closes in passages(parts, split):
                     yield Passages(file, item.lines, [text], offset, closes)
 
     def documents(self) -> Iterator[tuple[str, int, str | Iterator[str]]]:
@@ -73,21 +87,6 @@ class Inputs:
         # A pipe gets no bar, since the command that feeds it may be drawing one.
         size = self.corpus.size or 0
         return progress(click.get_current_context().info_name or "", size, shown=size > BLOCK)
-
-
-def _refuse_idle_options(context: click.Context, corpus: Corpus) -> None:
-    """An option that fits none of the files shows that they would be misread."""
-    reading, formats = corpus.reading, corpus.formats
-    if formats and "text" not in formats and (reading.lines or reading.separator is not None):
-        context.fail(
-            f"{'--lines' if reading.lines else '--separator'} divides plain text, and in "
-            f"{min(formats)} each record is a document; leave it out, or add --input-format text"
-        )
-    if formats == {"text"} and context.get_parameter_source("field") == ParameterSource.COMMANDLINE:
-        context.fail(
-            "--field chooses from records, and the input is read as plain text; "
-            "name its format, as in --input-format jsonl"
-        )
 
 
 def note_skipped(records: Iterable[Skipped]) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.output import Output
 
+
 @click.command()
 @click.option("-l", "--language", metavar="CODE", help="en or ta (Tamil).  [default: by script]")
 @options.inputs

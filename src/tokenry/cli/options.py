@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
     from tokenry.tokenizer import AllowSpecial, OnUnknown
 
+NO_TOKENIZER = "give -t with a tokenizer, such as -t o200k_base"
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -82,6 +84,12 @@ def _load(
     return None if source is None else load(source)
 
 
+def _required(context: click.Context, option: click.Parameter, source: object) -> object:
+    if not (source or context.resilient_parsing):
+        context.fail(NO_TOKENIZER + ", or set TOKENRY_TOKENIZER" * (not option.multiple))
+    return source
+
+
 def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Decorator:
     return bundle(
         name,
@@ -91,7 +99,7 @@ def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Dec
             "--tokenizer",
             "source",
             metavar="NAME",
-            required=required,
+            callback=_required if required else None,
             multiple=multiple,
             envvar=None if multiple else "TOKENRY_TOKENIZER",
             show_envvar=True,

@@ -12,7 +12,6 @@ import tokenry
 from tokenry.cli import options
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import counted, progress
-from tokenry.display import visible
 
 if TYPE_CHECKING:
     from tokenry import Tokenizer
@@ -93,11 +92,11 @@ def shard(
         if output is None and len(names) != 1:
             fail("--verify needs one folder of shards")
         output = names[0] if output is None else output
-        size = sum(each.ids.size + each.index.size for each in Folder(output).manifest().shards)
+        size = sum(file.size for file in Folder(output).manifest().files)
         with progress("verify", size) as advance:
             manifest = tokenry.verify_shards(output, progress=advance, **pool)
     elif tokenizer is None or output is None:
-        fail(f"Missing option {'-t / --tokenizer' if tokenizer is None else '-o / --output'}")
+        fail("give -o with a folder, such as -o shards" if tokenizer else options.NO_TOKENIZER)
     else:
         with inputs.progress() as advance:
             manifest = tokenry.shard(
@@ -108,7 +107,7 @@ def shard(
         counts = {"train": manifest.train, "validation": manifest.validation}
         STANDARD_OUTPUT.json([counts | {"skipped": len(manifest.skipped)}])
     else:
-        ending = f"{'Verified' if verify else 'Finished'} {visible(output)}"
+        ending = f"{'Verified' if verify else 'Finished'} {output!r}"
         STANDARD_OUTPUT.lines(
             [*_summary(manifest), f"{ending} in {time.monotonic() - start:.1f} s"]
         )

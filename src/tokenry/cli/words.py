@@ -124,18 +124,11 @@ def words(
 
 def _lines(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:
     for passages in found:
-        for start in range(0, len(passages.texts), step := _step(passages.texts)):
-            tokens = list(chain.from_iterable(map(split, passages.texts[start : start + step])))
-            tokens.append("")
-            lines = "\n".join(tokens)
-            if "\r" in lines or lines.count("\n") >= len(tokens):
-                lines = "\n".join(map(_unbroken, tokens))
-            yield lines
-
-
-def _step(texts: list[str]) -> int:
-    """So few at a time that their words stay in the processor's cache."""
-    return len(texts) // 32 + 1
+        tokens = [*chain.from_iterable(map(split, passages.texts)), ""]
+        lines = "\n".join(tokens)
+        if "\r" in lines or lines.count("\n") >= len(tokens):
+            lines = "\n".join(map(_unbroken, tokens))
+        yield lines
 
 
 def _joined(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:

@@ -9,7 +9,8 @@ be a file, a folder, a glob, a URL (`Path("s3://bucket/key")`) or `Path("-")`, s
 
 An item is a `Block` of whole documents (`file`, `texts`, `lines`, `skipped`) or a `LongDocument`
 (`file`, `line`, `parts`), whose parts must be read before the next item. `item.texts` works for
-both, at the cost of joining the parts. To read on every core, or on a Dask cluster:
+both, at the cost of joining the parts. To read on every core, or on a Dask cluster, take
+`Workers` from `corpus.workers`:
 
     corpus = Corpus(source, reading)
     with Workers(count, scheduler, progress) as workers:
@@ -17,17 +18,14 @@ both, at the cost of joining the parts. To read on every core, or on a Dask clus
 
 That calls `function(job, *shared)` for each `Portion`, and gives the results in order. The
 function reads items from `job.read()`, and may use `job.threads` threads. `progress` is called
-with numbers of bytes that add up to `corpus.size`. `count(tokenizer, corpus, workers)` is one
-such use. In a job, lines count from the start of a slice of the file; `job.tallies`, merged by
-`by_file`, hold each file's totals, and its skipped records with their true lines.
+with numbers of bytes that add up to `corpus.size`. `corpus.counting` is one such use. In a job,
+lines count from the start of a slice of the file; `job.tallies`, merged by `tally.by_file`,
+hold each file's totals, and its skipped records with their true lines.
 """
 
-from tokenry.corpus.counting import count
 from tokenry.corpus.items import FORMATS, Block, ByLine, Item, LongDocument, Reading, Skipped
 from tokenry.corpus.reader import Corpus, Document, Portion, documents
 from tokenry.corpus.sources import Source
-from tokenry.corpus.tally import Tally, by_file
-from tokenry.corpus.workers import Job, Workers
 
 __all__ = [
     "FORMATS",
@@ -36,15 +34,10 @@ __all__ = [
     "Corpus",
     "Document",
     "Item",
-    "Job",
     "LongDocument",
     "Portion",
     "Reading",
     "Skipped",
     "Source",
-    "Tally",
-    "Workers",
-    "by_file",
-    "count",
     "documents",
 ]

@@ -79,7 +79,8 @@ def encoded(
             label, future = waiting.popleft()
             yield label, future.result()
 
-    with ThreadPoolExecutor(job.pool.count if job.pool else 1) as pool:
+    pool = ThreadPoolExecutor(job.pool.count if job.pool else 1)
+    try:
         for label, whole in items:
             for item in with_long_documents(whole):
                 if isinstance(item, LongDocument):
@@ -93,6 +94,8 @@ def encoded(
                     waiting.append((label, pool.submit(encoder.block, item)))
                     yield from finished(2 * job.threads)
         yield from finished(0)
+    finally:  # its threads write nothing, and one may be waiting on a silent pipe
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _ahead(parts: Iterator[str], job: Job, pool: ThreadPoolExecutor) -> Iterator[str]:

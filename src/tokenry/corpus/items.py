@@ -123,11 +123,11 @@ def with_long_documents(item: Item) -> Iterator[Item]:
     for at in [at for at, text in enumerate(texts) if len(text) > LONG_RECORD]:
         if first < at:
             yield Block(item.file, texts[first:at], lines[first:at])
-        yield LongDocument(item.file, lines[at], _parts(texts[at]))
+        yield LongDocument(item.file, lines[at], in_parts(texts[at], BLOCK))
         first = at + 1
     if first < len(texts):
         yield Block(item.file, texts[first:], lines[first:])
 
 
-def _parts(text: str) -> Iterator[str]:
-    return (text[start : start + BLOCK] for start in range(0, len(text), BLOCK))
+def in_parts(text: str, size: int) -> Iterator[str]:
+    return (text[start : start + size] for start in range(0, len(text), size))

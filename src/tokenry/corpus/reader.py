@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, repeat
-from json import dumps
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from tokenry.corpus.dividing import runs
-from tokenry.corpus.items import BLOCK, Block, Item, Labels, LongDocument, Reading
+from tokenry.corpus.items import BLOCK, Block, ByLine, Item, Labels, LongDocument, Reading
 from tokenry.corpus.json_records import is_array, read_json, read_json_lines
 from tokenry.corpus.parquet import read_parquet
 from tokenry.corpus.plain import read_text
@@ -27,7 +26,7 @@ from tokenry.corpus.slices import (
 )
 from tokenry.corpus.sources import File, Source, is_web, resolve
 from tokenry.corpus.tables import DIALECTS, read_csv
-from tokenry.errors import FormatError
+from tokenry.errors import ArgumentError, FormatError
 
 PORTION = 16 * BLOCK
 STRINGS = File("<strings>", "")
@@ -74,6 +73,17 @@ class Corpus:
         found = resolve(source)
         self.files = found if isinstance(found, list) else []
         self._strings = None if isinstance(found, list) else found
+        self._refuse_idle_options()
+
+    def _refuse_idle_options(self) -> None:
+        """An option that fits none of the files shows that they would be misread."""
+        lines, separator = self.reading.lines, self.reading.separator
+        divides = (lines or separator is not None) and not isinstance(self.reading, ByLine)
+        if divides and (formats := self.formats) and "text" not in formats:
+            raise ArgumentError(
+                f"{'--lines' if lines else '--separator'} divides plain text, and in {min(formats)}"
+                " each record is a document; leave it out, or add --input-format text"
+            )
 
     @property
     def size(self) -> int | None:
@@ -114,7 +124,7 @@ class Corpus:
         reading = Labels(**asdict(self.reading) | {"field": field})
         for file in self.files:
             for item in read_slice(Slice.whole(file, reading), reading, no_progress):
-                yield from (each if isinstance(each, str) else dumps(each) for each in item.texts)
+                yield from map(_label, item.texts)
 
 
 class Document(NamedTuple):
@@ -128,6 +138,10 @@ def documents(source: Source, reading: Reading | None = None) -> Iterator[Docume
     items = Corpus(source, reading).read()
     fields = (zip(item.texts, repeat(item.file), item.lines, strict=False) for item in items)
     return map(partial(tuple.__new__, Document), chain.from_iterable(fields))
+
+
+def _label(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def _string_slices(texts: Iterator[str], size: int) -> Iterator[Strings]:

@@ -1,13 +1,14 @@
 """Reading shards for training."""
 
+import json
 import pickle
 from itertools import chain
 
 import numpy as np
 import pytest
 
-from tokenry import ArgumentError, FormatError, open_shards, shard
-from tokenry.corpus.shards.shuffling import shuffled
+from tokenry import ArgumentError, FormatError, open_shards, shard, verify_shards
+from tokenry.corpus.shards.shuffling import Shuffle
 
 
 @pytest.fixture
@@ -48,11 +49,12 @@ def test_ranks_share_the_shuffled_windows_evenly(shards):
 
 @pytest.mark.parametrize("count", [1, 2, 3, 16, 17, 1000])
 def test_shuffling_is_a_permutation(count):
-    assert sorted(shuffled(index, count, -5) for index in range(count)) == list(range(count))
+    order = Shuffle(count, -5)
+    assert sorted(order[index] for index in range(count)) == list(range(count))
 
 
 def test_shuffling_leaves_no_order():
-    order = np.array([shuffled(index, 5000, 0) for index in range(5000)])
+    order = np.array(list(map(Shuffle(5000, 0).__getitem__, range(5000))))
     assert abs(np.corrcoef(order, np.arange(5000))[0, 1]) < 0.05
     assert abs(np.corrcoef(order[1:], order[:-1])[0, 1]) < 0.05
 
@@ -67,3 +69,38 @@ def test_a_shard_cut_short_is_named(shards, tmp_path):
     (tmp_path / "train-000000-0000.npy").write_bytes(b"x")
     with pytest.raises(FormatError, match=r"train-000000-0000\.npy"):
         shards[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda first, _: first["ids"].update(name="../train-000000-0000.npy"), "not the name"),
+        (lambda first, _: first.update(ids=first["index"]), "twice"),
+        (lambda first, _: first.update(tokens=-1), "tokens"),
+        (lambda first, _: first.update(tokens=first["tokens"] - 1), "counts for train"),
+        (lambda _, manifest: manifest["shards"].pop(), "counts for train"),
+        (lambda _, manifest: manifest["options"].update(dtype="int32"), "do not fit"),
+        (lambda _, manifest: manifest["options"].update(format="megatron"), "do not fit"),
+    ],
+)
+def test_a_manifest_that_disagrees_with_its_files_is_refused(shards, tmp_path, change, words):
+    manifest = json.loads((path := tmp_path / "manifest.json").read_text())
+    change(manifest["shards"][0], manifest)
+    path.write_text(json.dumps(manifest))
+    for function in open_shards, verify_shards:
+        with pytest.raises(FormatError, match=f"manifest.json' is damaged.*{words}"):
+            function(tmp_path)
+
+
+def test_a_deeply_nested_manifest_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text("[" * 100_000)
+    with pytest.raises(FormatError, match="damaged"):
+        open_shards(tmp_path)
+
+
+@pytest.mark.parametrize("bounds", [[1, 2, 3], [0, -1, 3], [0, 4, 3]])
+def test_an_index_that_leads_outside_its_ids_is_named(gpt2, tmp_path, bounds):
+    shard(gpt2, ["Hello world", "Hello"], tmp_path, eos=False)
+    np.save(tmp_path / "train-000000-0000.bounds.npy", np.array(bounds, "<i8"))
+    with pytest.raises(FormatError, match=r"bounds\.npy' is damaged"):
+        open_shards(tmp_path)[0]

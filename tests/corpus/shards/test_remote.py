@@ -15,7 +15,9 @@ from moto.server import ThreadedMotoServer
 
 import tokenry
 from tokenry import ArgumentError, FileError, FormatError
-from tokenry.corpus import Corpus, Workers, count
+from tokenry.corpus import Corpus
+from tokenry.corpus.counting import count
+from tokenry.corpus.workers import Workers
 
 HOST = "127.0.0.1"
 

@@ -135,3 +135,13 @@ def test_verifying_finds_a_flipped_bit_and_a_missing_file(gpt2, jsonl, tmp_path)
     (out / "train-000002-0000.bounds.npy").unlink()
     with pytest.raises(FormatError, match=r"2 of .*000001-0000.npy.*000002-0000.bounds"):
         tokenry.verify_shards(out)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_long_record_is_encoded_in_parts(
+    gpt2, reference, texts, jsonl, tmp_path, monkeypatch, workers
+):
+    monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", sorted(map(len, texts))[40])
+    monkeypatch.setattr("tokenry.corpus.items.BLOCK", 100)
+    shard(gpt2, jsonl, tmp_path / "out", eos=EOS, workers=workers)
+    assert rows(tmp_path / "out") == [[*ids, 50256] for ids in reference(texts)]

@@ -14,7 +14,7 @@ from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.layouts import Array
 from tokenry.corpus.shards.manifest import Manifest, Split
-from tokenry.corpus.shards.shuffling import shuffled
+from tokenry.corpus.shards.shuffling import Shuffle
 from tokenry.corpus.sources import file_errors
 from tokenry.errors import ArgumentError, FormatError
 
@@ -87,17 +87,21 @@ class Shards(_Arrays):
         shard = bisect_right(self._documents, index) - 1
         ids, starts, unit = self._mapped(shard)
         row = index - self._documents[shard]
+        start = starts.item(row) // unit
         end = starts.item(row + 1) // unit if row + 1 < len(starts) else len(ids)
-        return ids[starts.item(row) // unit : end]
+        if not 0 <= start <= end <= len(ids) or (start and not row):
+            name = self._folder.path(self._shards[shard].index.name)
+            raise FormatError(f"{name!r} is damaged at document {row}; copy it again")
+        return ids[start:end]
 
     def _run(self, start: int, length: int) -> Array:
-        run, filled = np.empty(length, np.int64), 0
-        while filled < length:
-            shard = bisect_right(self._tokens, start + filled) - 1
-            part = self._mapped(shard)[0][start + filled - self._tokens[shard] :][: length - filled]
-            run[filled : filled + len(part)] = part
-            filled += len(part)
-        return run
+        shard = bisect_right(self._tokens, start) - 1
+        start -= self._tokens[shard]
+        parts = [self._mapped(shard)[0][start : start + length]]
+        while length := length - len(parts[-1]):
+            shard += 1
+            parts.append(self._mapped(shard)[0][:length].copy())  # which frees the file
+        return (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.int64)
 
     def _map(self, number: int) -> tuple[Array, Array, int]:
         shard, options, path = self._shards[number], self.manifest.options, self._folder.path
@@ -122,16 +126,16 @@ class Windows(_Arrays):
         self, shards: Shards, length: int, stride: int, total: int, places: range, seed: int | None
     ) -> None:
         self._shards, self._length, self._stride = shards, length, stride
-        self._total, self._places = total, places
-        self._seed = None if seed is None else operator.index(seed)
+        self._places = places
+        self._order = None if seed is None else Shuffle(total, operator.index(seed))
 
     def __len__(self) -> int:
         return len(self._places)
 
     def _at(self, index: int) -> Array:
         place = self._places[index]
-        if self._seed is not None:
-            place = shuffled(place, self._total, self._seed)
+        if self._order is not None:
+            place = self._order[place]
         return self._shards._run(place * self._stride, self._length)
 
     def __repr__(self) -> str:

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 import tempfile
 from contextlib import suppress
 from typing import Any, BinaryIO, TypeVar
@@ -12,6 +11,7 @@ import msgspec
 from xxhash import xxh3_128
 
 from tokenry.corpus.items import BLOCK
+from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored
 from tokenry.corpus.sources import file_errors, is_url, location
 from tokenry.errors import ArgumentTypeError, FileError, FormatError
@@ -21,7 +21,6 @@ T = TypeVar("T")
 
 MANIFEST = "manifest.json"
 UNFINISHED = ".unfinished"  # holds the plan, the receipts and the drafts until the run ends
-SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx)")
 
 
 class Folder:
@@ -76,14 +75,20 @@ class Folder:
             if isinstance(fields, dict) and fields.get("version") in range(VERSION + 1, 1000):
                 raise FormatError(f"{self.path(name)!r} is of a later version; upgrade Tokenry")
             return msgspec.convert(fields, kind)
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise FormatError(
-                f"{self.path(name)!r} is damaged, or not Tokenry's ({error}); "
-                "choose another folder, or shard again with force=True (--force)"
-            ) from None
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise self._damaged(name, error) from None
+
+    def _damaged(self, name: str, cause: object) -> FormatError:
+        return FormatError(
+            f"{self.path(name)!r} is damaged, or not Tokenry's ({cause}); "
+            "choose another folder, or shard again with force=True (--force)"
+        )
 
     def manifest(self) -> Manifest:
         if manifest := self.load(MANIFEST, Manifest):
+            for shard in manifest.shards:
+                if layouts.sizes(manifest.options, shard) != (shard.ids.size, shard.index.size):
+                    raise self._damaged(MANIFEST, f"the counts of {shard.ids.name} do not fit it")
             return manifest
         advice = "finish the run with the same command" if self.sizes(UNFINISHED) else "check it"
         raise FileError(f"the folder {self.name!r} has no {MANIFEST}; {advice}")

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenry.corpus.shards.manifest import Format, Options
+from tokenry.corpus.shards.manifest import Format, Options, Shard
 from tokenry.errors import FormatError
 
 Array = NDArray[Any]
@@ -46,6 +46,14 @@ def write_index(file: BinaryIO, options: Options, bounds: Array) -> None:
     file.write(lengths.astype("<i4").data)
     file.write((bounds[:-1] * id_type(options).itemsize).astype("<i8", copy=False).data)
     file.write(np.arange(len(bounds), dtype="<i8").data)
+
+
+def sizes(options: Options, shard: Shard) -> tuple[int, int]:
+    """What its two files must measure, by its counts."""
+    ids = shard.tokens * id_type(options).itemsize
+    if options.format == "npy":
+        return _NPY_HEADER + ids, _NPY_HEADER + 8 * (shard.documents + 1)
+    return ids, _MEGATRON_HEADER.size + 20 * shard.documents + 8
 
 
 def map_ids(path: str, options: Options, tokens: int) -> Array:

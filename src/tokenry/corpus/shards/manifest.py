@@ -1,7 +1,8 @@
 """manifest.json: what a folder of shards was made from, and what it holds."""
 
 import os
-from typing import Literal
+import re
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +12,8 @@ from tokenry.corpus.items import Reading, Skipped
 VERSION = 1
 Format = Literal["npy", "megatron"]
 Split = Literal["train", "validation"]
+Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 48)]
+SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx)")
 
 
 class Vocabulary(Struct, frozen=True):
@@ -47,7 +50,7 @@ class Plan(Struct, frozen=True):
 
 class Stored(Struct, frozen=True):
     name: str
-    size: int
+    size: Count
     xxh128: str
 
 
@@ -55,10 +58,15 @@ class Shard(Struct, frozen=True):
     """`ids` holds the tokens of its documents, and `index` their boundaries."""
 
     split: Split
-    documents: int
-    tokens: int
+    documents: Count
+    tokens: Count
     ids: Stored
     index: Stored
+
+    def __post_init__(self) -> None:
+        for name in self.ids.name, self.index.name:
+            if not SHARD.fullmatch(name):  # such as one that leads out of the folder
+                raise ValueError(f"{name!r:.60} is not the name of a shard's file")
 
 
 class Counts(Struct, frozen=True):
@@ -78,6 +86,17 @@ class Manifest(Plan, frozen=True):
     validation: Counts
     skipped: list[Skipped]
     shards: list[Shard]
+
+    def __post_init__(self) -> None:
+        for split in get_args(Split):
+            if getattr(self, split) != Counts.of(self.shards, split):
+                raise ValueError(f"the counts for {split} are not those of its shards")
+        if len({file.name for file in self.files}) < len(self.files):
+            raise ValueError("it lists a file twice")
+
+    @property
+    def files(self) -> list[Stored]:
+        return [file for shard in self.shards for file in (shard.ids, shard.index)]
 
     def __repr__(self) -> str:
         return f"<Manifest: train {self.train}, validation {self.validation}>"

@@ -11,11 +11,12 @@ import msgspec
 
 from tokenry.corpus.items import Reading
 from tokenry.corpus.reader import Corpus
-from tokenry.corpus.shards.folder import MANIFEST, SHARD, UNFINISHED, Folder
+from tokenry.corpus.shards.folder import MANIFEST, UNFINISHED, Folder
 from tokenry.corpus.shards.job import Receipt, changed, write_portion
 from tokenry.corpus.shards.layouts import SUFFIXES
 from tokenry.corpus.shards.locking import LOCK, locked
 from tokenry.corpus.shards.manifest import (
+    SHARD,
     VERSION,
     Counts,
     Format,
@@ -100,8 +101,12 @@ def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation
 
 def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int | None, int | None]:
     """The ids before and after each document. A start token is enough to keep them apart."""
-    specials = ", ".join(map(repr, list(tokenizer.special_tokens)[:8])) or "none"
-    hint = f"its special tokens include {specials}"
+    specials = ", ".join(map(repr, list(tokenizer.special_tokens)[:8]))
+    hint = (
+        f"its special tokens include {specials}"
+        if specials
+        else "it has no special tokens, which `tokenry train --special-token '<|endoftext|>'` adds"
+    )
 
     def id_of(choice: bool | str, own: int | None) -> int | None:
         if choice is None or isinstance(choice, bool):
@@ -147,7 +152,7 @@ def _prepare(folder: Folder, plan: Plan, force: bool) -> Manifest | None:
             raise changed(
                 folder, "it is finished, and a pipe or strings cannot be compared with it"
             )
-        for file in (file for shard in manifest.shards for file in (shard.ids, shard.index)):
+        for file in manifest.files:
             if sizes.get(file.name) != file.size:
                 raise changed(folder, f"it is finished, but {file.name!r} is missing or damaged")
         _clear_unfinished(folder)
@@ -185,9 +190,6 @@ def _finish(folder: Folder, plan: Plan, receipts: list[Receipt]) -> Manifest:
     skipped = [bad for tally in tallies for bad in tally.skipped]
     if not shards:
         raise FormatError("the input holds no documents" + (f"; {skipped[0]}" if skipped else ""))
-    listed = {file.name for shard in shards for file in (shard.ids, shard.index)}
-    if any(SHARD.fullmatch(name) and name not in listed for name in folder.sizes()):
-        raise changed(folder, "the input was longer")
     manifest = Manifest(
         **msgspec.structs.asdict(plan),
         characters=sum(tally.characters for tally in tallies),
@@ -196,6 +198,8 @@ def _finish(folder: Folder, plan: Plan, receipts: list[Receipt]) -> Manifest:
         skipped=skipped,
         shards=shards,
     )
+    if any(map(SHARD.fullmatch, folder.sizes().keys() - {file.name for file in manifest.files})):
+        raise changed(folder, "the input was longer")
     folder.sync()
     folder.save(MANIFEST, manifest)
     folder.sync()

@@ -20,7 +20,7 @@ def verify_shards(
     """Read every shard, and raise an error that names those whose checksums are wrong."""
     folder = Folder(path)
     manifest = folder.manifest()
-    files = [file for shard in manifest.shards for file in (shard.ids, shard.index)]
+    files = manifest.files
     damaged = []
     with Workers(workers, scheduler) as pool:
         calls = ((folder, file) for file in files)
