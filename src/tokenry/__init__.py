@@ -108,6 +108,8 @@ else:
     __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])
 
     def __getattr__(name):
+        if name == "__version__":
+            return import_module("importlib.metadata").version(__name__)
         if name not in _MODULES:
             raise AttributeError(f"module 'tokenry' has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"tokenry.{_MODULES[name]}"), name)

@@ -54,7 +54,8 @@ class Batch(Sequence["NDArray[np.int32]"]):
         return (self.ids[start:end] for start, end in pairwise(self.bounds.tolist()))
 
     def tolist(self) -> list[list[int]]:
-        return [row.tolist() for row in self]
+        ids = self.ids.data
+        return [ids[start:end].tolist() for start, end in pairwise(self.bounds.tolist())]
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} rows, {len(self.ids)} ids>"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -14,7 +13,7 @@ import msgspec
 
 from tokenry import formats
 from tokenry.batch import Batch
-from tokenry.engine.core import Engine, thread_count
+from tokenry.engine.core import Engine
 from tokenry.engine.decoding import Stream
 from tokenry.engine.results import Result
 from tokenry.errors import ArgumentTypeError, FormatError
@@ -162,7 +161,6 @@ class Tokenizer:
         The parts may end anywhere. The ids come as memory views of 32-bit integers.
         """
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
-        threads = thread_count(threads)
         for text, opens, closes in self._engine.recut(_many(parts, "parts")):
             result = self._encoder.encode_batch([text], options, threads, Result, opens, closes)
             yield memoryview(result.ids).cast("i")
@@ -177,18 +175,7 @@ class Tokenizer:
         """The tokens that `encode` gives, with their spellings, spans and words."""
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
         result = self._engine.encode_batch([text], options, 1, aligned=True)
-        ids = memoryview(result.ids).cast("i").tolist()
-        spans = memoryview(result.offsets).cast("q").tolist()
-        words = [None if word < 0 else word for word in memoryview(result.words).cast("i")]
-        fields = zip(
-            ids,
-            map(self._engine.tokens.__getitem__, ids),
-            spans[::2],
-            spans[1::2],
-            words,
-            strict=True,
-        )
-        return Tokens(map(tuple.__new__, repeat(Token), fields))
+        return Tokens(result.tokens(Token, self._engine.tokens))
 
     def sample(
         self,

@@ -175,6 +175,47 @@ def model(rng, as_bytes):
     return fields | {"vocab": {token: id for id, token in enumerate(tokens)}}
 
 
+def runs(rng, length):
+    """Long runs of digits and of unspaced letters, and what changes how a pattern takes them."""
+    parts = ["中文的あ한中文的か", "0123", "01", "abst", "aA'", " \n,.<", "²٣é\u0301\u3099𠀀😀，⼀"]
+    sizes = rng.choices([1, 1, 2, 3, 7], k=length)
+    parts = parts[1:-1] if rng.random() < 0.3 else parts + parts[:1] * 3
+    return "".join("".join(rng.choices(rng.choice(parts), k=size)) for size in sizes)
+
+
+def byte_level_json(rng):
+    """A byte-level BPE over `runs`, behind steps that may or may not let it cut them."""
+    samples = [spell(runs(rng, 2), True) for _ in range(rng.choice([10, 100]))]
+    tokens, fields = bpe(rng, samples, sorted(BYTE_LEVEL.alphabet()))
+    tokens = dict.fromkeys(["<unk>", *tokens, *samples[:5]])
+    patterns = [*PATTERNS[:3] * 4, r"\p{N}{1,3}", r"\d{2}", r"[0-9]{1,4}", r"\w\d{1,2}", r"[中文]+"]
+    patterns += [r"\p{L}+", r"\p{L}{1,3}", r"a\p{Lo}*A|\p{Lo}+", r"\p{Lo}+,", r"\s+"]
+    splitters = [
+        {
+            "type": "Split",
+            "pattern": {"Regex": rng.choice(patterns)},
+            "behavior": rng.choice(BEHAVIORS + ["Isolated"] * 9),
+            **flags(rng, "invert", chance=0.2),
+        }
+        for _ in range(rng.choice([0, 1, 1, 1, 2]))
+    ]
+    last = byte_level(rng) | flags(rng, "add_prefix_space", "use_regex", chance=0.2)
+    names = "single_word", "lstrip", "rstrip", "normalized", "special"
+    file = {
+        "version": "1.0",
+        "added_tokens": [
+            {"id": 0, "content": content, **flags(rng, *names, chance=0.2)}
+            for content in rng.sample(
+                ["<0123.", "<01.", "1a", "文的", "a中"], rng.choice([0, 0, 1])
+            )
+        ],
+        "normalizer": rng.choice([None, None, {"type": "NFC"}, {"type": "NFKC"}, normalizer(rng)]),
+        "pre_tokenizer": {"type": "Sequence", "pretokenizers": [*splitters, last]},
+        "model": fields | {"vocab": {token: id for id, token in enumerate(tokens)}},
+    }
+    return json.dumps(file)
+
+
 def tokenizer_json(rng):
     as_bytes = rng.random() < 0.4
     normalizers = [normalizer(rng) for _ in range(rng.choice([0, 0, 1, 1, 2, 3]))]

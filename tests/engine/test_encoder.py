@@ -1,5 +1,6 @@
 """Random tokenizers: the plain pipeline against `tokenizers`, and the fast path against that."""
 
+import json
 import os
 from random import Random
 
@@ -73,6 +74,21 @@ def test_the_fast_path_equals_the_plain_one(seed):
     for document, (ids, offsets, _) in zip(documents, expected, strict=True):
         assert all(0 <= start <= end <= len(document) for start, end in offsets)
         assert fast.encode(document, True, False, "skip") == ids
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_runs_of_digits_and_unspaced_letters_have_the_references_ids(seed):
+    rng = Random(seed)
+    file = random_specs.byte_level_json(rng)
+    tok = Tokenizer(tokenizer_json.read(file.encode()))
+    if "" in lower(tok.spec).normalized.values():  # on an empty token the reference never ends
+        file = json.dumps(json.loads(file) | {"normalizer": None})
+        tok = Tokenizer(tokenizer_json.read(file.encode()))
+    reference = tokenizers.Tokenizer.from_str(file)
+    for length in 2, 5, 20, 20, 900:
+        text = random_specs.runs(rng, length)
+        if (expected := reference_ids(reference, text)) is not None:
+            assert tok.encode(text, allow_special=True, on_unknown="skip") == expected, text
 
 
 @pytest.mark.parametrize("seed", SEEDS[::5])

@@ -7,7 +7,6 @@ cdef class Buffer:
     cdef int resize(self, isize capacity) except -1 nogil
     cdef int grow(self, isize length) except -1 nogil
     cdef void* fill(self, isize length, int byte) except NULL nogil
-    cdef int zero(self, isize length) except -1 nogil
     cdef int append(self, const void* items, isize count) except -1 nogil
 
 

@@ -1,20 +1,18 @@
-"""A growable array of plain items: the one owner of raw memory in the engine."""
+"""A growable array of plain items: with `Slab`, the owner of all raw memory."""
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
-from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tokenry.engine.native import MADV_HUGEPAGE, isize, madvise
+from cython.cimports.tokenry.engine.native import HUGE_PAGE, MADV_HUGEPAGE, PAGE, isize, madvise
 
 from tokenry.errors import EncodeError
 
 # Hot loops read and write whole words, so this many bytes past the capacity are theirs too.
 SLACK = cython.declare(cython.const[isize], 64)
-PAGE = cython.declare(cython.const[cython.size_t], 4096)
-HUGE_PAGE = cython.declare(cython.const[isize], 2 << 20)
 
 
 @cython.final
@@ -36,18 +34,16 @@ class Buffer:
         PyBuffer_FillInfo(view, self, self.data, self.length * self.itemsize, False, flags)
 
     def resize(self, capacity: isize) -> cython.int:
-        return _adopt(self, realloc(self.data, capacity * self.itemsize + SLACK), capacity)
-
-    def zero(self, length: isize) -> cython.int:
-        """Hold exactly `length` items of zeros, in fresh memory, which comes cleared."""
-        old: cython.p_void = self.data
-        _adopt(self, calloc(length * self.itemsize + SLACK, 1), length)
-        self.length = length
-        free(old)
-        # A page that is read before it is written faults twice, and interrupts every other core.
-        page: isize
-        for page in range(length * self.itemsize // PAGE):
-            cython.cast(cython.p_char, self.data)[page * PAGE] = 0
+        size: isize = capacity * self.itemsize + SLACK
+        data: cython.p_void = realloc(self.data, size)
+        if data == cython.NULL:
+            raise MemoryError
+        self.data: cython.p_void = data
+        self.capacity: isize = capacity
+        if size >= HUGE_PAGE:
+            # With small pages, faults and TLB misses cost more than the work on the items.
+            offset: isize = cython.cast(cython.size_t, data) % PAGE
+            madvise(cython.cast(cython.p_char, data) - offset, size + offset, MADV_HUGEPAGE)
         return 0
 
     def grow(self, length: isize) -> cython.int:
@@ -73,18 +69,3 @@ class Buffer:
         memcpy(end, items, count * self.itemsize)
         self.length += count
         return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _adopt(buffer: Buffer, data: cython.p_void, capacity: isize) -> cython.int:
-    if data == cython.NULL:
-        raise MemoryError
-    buffer.data, buffer.capacity = data, capacity
-    size: isize = capacity * buffer.itemsize + SLACK
-    if size >= HUGE_PAGE:
-        # With small pages, faults and TLB misses cost more than the work on the items.
-        offset: isize = cython.cast(cython.size_t, data) % PAGE
-        madvise(cython.cast(cython.p_char, data) - offset, size + offset, MADV_HUGEPAGE)
-    return 0

@@ -1,8 +1,11 @@
 from tokenry.engine.buffer cimport Buffer
 from tokenry.engine.native cimport hash_bytes, isize, load64, same_bytes, u8, u32, u64
+from tokenry.engine.slab cimport Slab
 
 cdef enum:
     SHORT = 15  # a snippet of at most this many bytes is its own key
+    NO_SHAPE = SHORT + 1  # this shape and the next three give a key that no slot has
+    SHAPE = 32  # the size of one
     LONGEST = 120  # a longer snippet is not worth keeping
     INLINE = 3  # a slot holds this many words; more go to the arena
     FIRST = 0x10  # in a key's last byte: the snippet starts its document
@@ -22,23 +25,24 @@ cdef struct Slot:
 cdef struct Shape:  # how to make the key of a snippet of one length
     Key mask
     u64 tag
+    u64 padding  # to a power of two
 
 ctypedef Slot* Slots
+ctypedef Shape* Shapes
 
 
 cdef class Cache:
-    cdef Buffer memory, spare, arena
+    cdef Slab memory, spare
+    cdef Buffer arena
     cdef Slot* slots
     cdef int bits, max_bits
     cdef isize count
-    cdef Shape[17] shapes
+    cdef Shape[20] shapes  # by a snippet's size
     cdef int allocate(self, int bits) except -1 nogil
     cdef int store(self, Key key, const u8* text, isize size, const u32* words, u32 count) except -1 nogil
 
 
-cdef inline Key short_key(const Shape* shapes, const u8* text, isize size) noexcept nogil:
-    # For a snippet that is empty or not short, a key that no slot has.
-    cdef const Shape* shape = shapes + min(size, SHORT + 1)
+cdef inline Key short_key(const Shape* shape, const u8* text) noexcept nogil:
     return Key(load64(text) & shape.mask.low, load64(text + 8) & shape.mask.high | shape.tag)
 
 

@@ -9,11 +9,12 @@ The table grows as it fills. When the arena is full, both start again.
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
-from cython.cimports.libc.string import memcpy
-from cython.cimports.tokenry.engine.buffer import Buffer, room, swap
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.cache import (
     INLINE,
     LONG,
+    NO_SHAPE,
     SHORT,
     SPILLED,
     Key,
@@ -25,9 +26,10 @@ from cython.cimports.tokenry.engine.cache import (
     other_slot,
     with_flags,
 )
-from cython.cimports.tokenry.engine.native import copy_chunks, isize, u32, u32p
+from cython.cimports.tokenry.engine.native import copy_chunks, isize, prefetch, u32, u32p
+from cython.cimports.tokenry.engine.slab import Slab
 
-# The table takes 32 MB at most (48 while it grows), and the arena 8 MB.
+# The table takes 32 MB at most (40 while it grows), and the arena 8 MB.
 MAX_BITS = 20
 
 
@@ -35,24 +37,23 @@ MAX_BITS = 20
 @cython.cclass
 class Cache:
     def __init__(self, max_bits: int = MAX_BITS) -> None:
-        self.memory, self.spare = Buffer(cython.sizeof(Slot)), Buffer(cython.sizeof(Slot))
+        self.memory, self.spare = Slab(), Slab()
         self.arena = Buffer(4)
         self.bits = 0
         self.max_bits = max_bits
         self.allocate(min(12, max_bits))
         size: isize
-        for size in range(SHORT + 2):
-            shape = (b"\xff" * size).ljust(23, b"\0") + bytes([size])
+        for size in range(NO_SHAPE + 4):
+            shape = (b"\xff" * size).ljust(23, b"\0") + bytes([size]).ljust(9)
             if not 0 < size <= SHORT:
-                shape = bytes(23) + bytes([LONG])
+                shape = bytes(23) + bytes([LONG]).ljust(9)
             memcpy(self.shapes + size, cython.cast(cython.p_char, shape), cython.sizeof(Shape))
 
     def allocate(self, bits: cython.int) -> cython.int:
         """Start an empty table. The old one stays readable, as `spare`."""
-        self.spare.zero((1 << bits) + 2)
-        swap(self.memory, self.spare)
-        data: cython.size_t = cython.cast(cython.size_t, self.memory.data)
-        self.slots = cython.cast(Slots, (data + 63) & ~cython.cast(cython.size_t, 63))
+        self.slots = cython.cast(Slots, self.spare.renew(cython.sizeof(Slot) << bits))
+        self.memory.data, self.spare.data = self.spare.data, self.memory.data
+        self.memory.size, self.spare.size = self.spare.size, self.memory.size
         self.bits = bits
         self.count = 0
         return 0
@@ -78,7 +79,7 @@ class Cache:
                 return 0
             if self.arena.length + needed > capacity:
                 self.arena.length = self.count = 0
-                self.memory.fill(self.memory.length, 0)
+                memset(self.slots, 0, cython.sizeof(Slot) << self.bits)
             slot.key, slot.words[0] = with_flags(key, SPILLED), self.arena.length
             target: u32p = cython.cast(u32p, room(self.arena, needed))
             copy_chunks(target, words, 4 * count)
@@ -106,10 +107,12 @@ def _put(cache: Cache, new: Slots) -> cython.void:
 @cython.exceptval(-1, check=False)
 def _grow(cache: Cache) -> cython.int:
     slots: Slots = cache.slots
-    count: isize = 1 << cache.bits
-    cache.allocate(min(cache.bits + (2 if cache.bits < 18 else 1), cache.max_bits))
+    bits: cython.int = cache.bits
+    cache.allocate(min(bits + 2, cache.max_bits))
     index: isize
-    for index in range(count):
+    for index in range(1 << bits):
+        prefetch(cache.slots + (index + 64 << cache.bits - bits))
         if slots[index].key.high:
             _put(cache, slots + index)
-    return cache.spare.zero(0)
+    cache.spare.release()
+    return 0

@@ -1,8 +1,6 @@
 """One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
 
-import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal, overload
@@ -16,7 +14,7 @@ from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.results import AlignedResult, Result
 from tokenry.engine.steps.added import Added
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentTypeError
 from tokenry.spec import Spec
 
 
@@ -64,7 +62,6 @@ class Engine:
     def encode_batch(
         self, texts: Iterable[object], options: Options, threads: int | None, aligned: bool = False
     ) -> Any:
-        threads = thread_count(threads)
         if not aligned:
             return self.encoder.encode_batch(texts, options, threads, Result)
         return self._aligner.encode_batch(texts, options, threads, AlignedResult)
@@ -120,12 +117,3 @@ class Engine:
         normalized = "".join(Pipeline(steps).pieces(texts, options.gate))
         pieces = Pipeline(steps + self.stages.split).pieces(texts, options.gate)
         return normalized, [piece for piece in pieces if piece]
-
-
-def thread_count(threads: int | None) -> int:
-    """None stands for every core that the process may use."""
-    if threads is None:
-        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
-        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
-    return threads

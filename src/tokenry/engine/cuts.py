@@ -9,6 +9,7 @@ turns the cuts of its output into those of its input, starting from the model.
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
+from tokenry.engine.fragments import Fragments
 from tokenry.engine.sides import COVERED, Side, neighbours
 from tokenry.engine.unicode import Ranges
 
@@ -36,13 +37,16 @@ class Cuts:
     Two kinds of cut need a third character, and spare code a snippet for each word in each setting.
     One lies before the last blank of an indentation, if a character of `indents` follows; the
     splitter must then peek at that blank. The other lies between a pair of `leads` and a letter.
-    A step that does not pass these sets on has no such cuts.
+    A third kind divides a run of ASCII digits into groups of `digits`, from its start.
+    A step that does not pass these three on has no such cuts.
     """
 
     def __init__(self, left: Side, right: Side, starts_matter: bool = False) -> None:
         self.left, self.right, self.starts_matter = left, right, starts_matter
         self.indents: set[str] = set()
         self.leads: set[str] = set()
+        self.digits = 0
+        self.fragments: Fragments | None = None
 
     @staticmethod
     def nowhere() -> "Cuts":
@@ -56,14 +60,6 @@ class Cuts:
     @staticmethod
     def everywhere() -> "Cuts":
         return Cuts.between_pieces().relate(ANY, lambda *_: True)
-
-    @staticmethod
-    def by_class(left: bytes, right: bytes, conflicts: list[int]) -> "Cuts":
-        """Bit `b` of `conflicts[a]` forbids a cut between those classes. Class 0 never has one."""
-        cuts = Cuts(Side(left), Side(right))
-        cuts.left.labels += [1 | bits << 2 for bits in conflicts[1:]]
-        cuts.right.labels += [2 | 4 << b for b in range(1, 256)]
-        return cuts
 
     def minding_starts(self) -> "Cuts":
         return Cuts(self.left, self.right, starts_matter=True)

@@ -1,29 +1,28 @@
 """Text to ids: a spec's compiled steps, and the workers that calls borrow to run them."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
-from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.cache import Cache
 from cython.cimports.tokenry.engine.documents import Documents, view
 from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.options import Gates, Options
 from cython.cimports.tokenry.engine.pipeline import Pipeline
-from cython.cimports.tokenry.engine.results import Result
+from cython.cimports.tokenry.engine.results import Result, listed
 from cython.cimports.tokenry.engine.scanner import Scanner, Source, Sources
 from cython.cimports.tokenry.engine.work import IS_FIXED
 from cython.cimports.tokenry.engine.worker import Worker
 
 from tokenry.engine.cache import MAX_BITS
 from tokenry.engine.cuts import Cuts
-from tokenry.engine.fragments import Fragments
 from tokenry.engine.lowering import Stages
+from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
@@ -43,7 +42,6 @@ class Encoder:
     scanner = cython.declare(Scanner, visibility="readonly")
     gates = cython.declare(Gates, visibility="readonly")
     pipeline: Pipeline
-    fragments: Any  # Fragments, or None
     byte_level: cython.bint
     aligned: cython.bint
     trimmed: u32
@@ -64,12 +62,8 @@ class Encoder:
         cache_bits: int = MAX_BITS,
     ) -> None:
         size = max([len(spec.model.tokens)] + [token.id + 1 for token in spec.added])
-        steps = stages.steps()
-        if not aligned and (fragment_cuts := getattr(stages.model, "fragment_cuts", None)):
-            self.fragments = Fragments(stages.model, fragment_cuts)
-            steps.insert(-1, self.fragments)
-        self.pipeline = Pipeline(steps)
-        self.scanner = Scanner(cuts, cuts.indents, cuts.leads)
+        self.pipeline = Pipeline(stages.steps())
+        self.scanner = Scanner(cuts, far_sighted=True)
         self.gates = Gates(spec, size)
         self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
         self.before, self.after = [self.template_words(ids) for ids in spec.template.around()]
@@ -110,15 +104,13 @@ class Encoder:
         held: str = view(text, self.byte_level, cython.address(source))  # noqa: F841
         if source.length > LONG:
             result: Result = self.encode_batch([text], options, 1, Result)
-            return result.ids.length if counts else self.listed(result.ids)
+            return result.ids.length if counts else listed(result.ids, 0, result.ids.length)
         worker: Worker = self.borrow(options)
         try:
-            if source.length <= BRIEF:
-                worker.encode(cython.address(source), 1)
-            else:
-                with cython.nogil:
-                    worker.encode(cython.address(source), 1)
-            return worker.output.length if counts else self.listed(worker.output)
+            _encode(worker, cython.address(source), 1, source.length)
+            return (
+                worker.output.length if counts else listed(worker.output, 0, worker.output.length)
+            )
         finally:
             self.give_back(worker)
 
@@ -126,7 +118,7 @@ class Encoder:
         self,
         texts: Iterable[object],
         options: Options,
-        threads: int,
+        threads: int | None,
         make_result: Callable[[int], Result],
         opens: bool = True,
         closes: bool = True,
@@ -137,33 +129,64 @@ class Encoder:
         if documents.sources.length:
             sources[0].opens, sources[documents.sources.length - 1].closes = opens, closes
         result: Result = make_result(documents.size // 2)
-        spare: list[tuple[Buffer, Buffer]] = []
-        run = partial(self.run_job, documents, options, spare)
-        if threads == 1 or len(documents.jobs) < 2:
-            _gather(result, map(run, documents.jobs), spare)
+        shared: cython.bint = len(documents.jobs) > 1
+        threads = thread_count(threads) if shared or threads is not None else 1
+        if threads == 1 or not shared:
+            self.run_here(documents, options, result)
         else:
-            pool = ThreadPoolExecutor(threads)
-            try:
-                _gather(result, pool.map(run, documents.jobs), spare)
-            finally:
-                pool.shutdown(cancel_futures=True)
+            self.run_in_threads(documents, options, result, threads)
         result.finish()
         return result
+
+    @cython.cfunc
+    def run_here(self, documents: Documents, options: Options, result: Result) -> cython.int:
+        """Plain ids go straight into the result."""
+        worker: Worker = self.borrow(options)
+        own = worker.output, worker.ends
+        if not self.aligned:
+            worker.output, worker.ends = result.ids, result.ends
+        try:
+            for job in documents.jobs:
+                _run(worker, documents, job)
+                if self.aligned:
+                    _extend(result, worker.output, worker.ends)
+                PyErr_CheckSignals()
+        finally:
+            worker.output, worker.ends = own
+            self.give_back(worker)
+        return 0
+
+    def run_in_threads(
+        self, documents: Documents, options: Options, result: Result, threads: int
+    ) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+        spare: list[tuple[Buffer, Buffer]] = []
+        stopped: list[bool] = []
+        pool = ThreadPoolExecutor(threads)
+        try:
+            run = partial(self.run_job, documents, options, spare, stopped)
+            for output in pool.map(run, documents.jobs):
+                _extend(result, output[0], output[1])
+                spare.append(output)
+                PyErr_CheckSignals()
+        finally:
+            stopped.append(True)
+            pool.shutdown(cancel_futures=True)
 
     def run_job(
         self,
         documents: Documents,
         options: Options,
         spare: list[tuple[Buffer, Buffer]],
+        stopped: list[bool],
         job: tuple[int, int],
     ) -> tuple[Buffer, Buffer]:
         """The job's words and its documents' ends. The worker gets `spare` buffers in exchange."""
-        first: isize = job[0]
-        count: isize = job[1] - first
         worker: Worker = self.borrow(options)
+        worker.work.stopped = stopped
         try:
-            with cython.nogil:
-                worker.encode(cython.cast(Sources, documents.sources.data) + first, count)
+            _run(worker, documents, job)
             output = worker.output, worker.ends
             worker.output, worker.ends = spare.pop() if spare else (Buffer(4), Buffer(8))
             return output
@@ -174,8 +197,6 @@ class Encoder:
     def hire(self, cache: Cache) -> Worker:
         worker: Worker = Worker(self.pipeline, self.scanner, cache, self.aligned)
         worker.work.trimmed, worker.work.keeps_prefix = self.trimmed, self.keeps_prefix
-        if self.fragments:
-            self.fragments.equip(worker.work, max(self.cache_bits - 2, 1))
         return worker
 
     @cython.cfunc
@@ -186,6 +207,7 @@ class Encoder:
         worker.before = self.before if options.add_special_tokens else self.nothing
         worker.after = self.after if options.add_special_tokens else self.nothing
         worker.output.length = worker.ends.length = 0
+        worker.work.stopped = None
         return worker
 
     @cython.cfunc
@@ -195,24 +217,42 @@ class Encoder:
         self.idle.append(worker)
         return 0
 
-    @cython.cfunc
-    def listed(self, ids: Buffer) -> list[int]:
-        result: list[int] = PyList_New(ids.length)
-        index: isize
-        for index in range(ids.length):
-            integer: object = cython.cast(u32p, ids.data)[index]
-            Py_INCREF(integer)
-            PyList_SET_ITEM(result, index, integer)
-        return result
+
+@cython.cfunc
+def _run(worker: Worker, documents: Documents, job: tuple[int, int]) -> cython.int:
+    first: isize = job[0]
+    count: isize = job[1] - first
+    sources: Sources = cython.cast(Sources, documents.sources.data) + first
+    return _encode(worker, sources, count, documents.size + count)
 
 
-def _gather(
-    result: Result, outputs: Iterable[tuple[Buffer, Buffer]], spare: list[tuple[Buffer, Buffer]]
-) -> None:
-    words: Buffer
-    ends: Buffer
-    for words, ends in outputs:
+@cython.cfunc
+@cython.inline
+def _encode(worker: Worker, sources: Sources, count: isize, size: isize) -> cython.int:
+    if size <= BRIEF:
+        worker.encode(sources, count)
+    else:
+        with cython.nogil:
+            worker.encode(sources, count)
+    return 0
+
+
+@cython.cfunc
+def _extend(result: Result, words: Buffer, ends: Buffer) -> cython.int:
+    """Move a job's output to the result."""
+    if words.length <= BRIEF:
+        result.extend(words, ends)
+    else:
         with cython.nogil:
             result.extend(words, ends)
-        spare.append((words, ends))
-        PyErr_CheckSignals()
+    words.length = ends.length = 0
+    return 0
+
+
+def thread_count(threads: int | None) -> int:
+    """None stands for every core that the process may use."""
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
+    return threads

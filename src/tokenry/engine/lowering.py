@@ -66,12 +66,16 @@ class Stages(msgspec.Struct, frozen=True):
             cuts = model.cuts(cuts)
         for step in reversed(steps):
             cuts = step.cuts(cuts)
-        indents, leads = cuts.indents, cuts.leads
+        indents, leads, digits = cuts.indents, cuts.leads, cuts.digits
         if indents or not cuts.left.of("a") & cuts.right.of(" "):
             # A blank rides with its word, which halves the look-ups. So a snippet that ends with
             # one, and does not end its document, ends inside an indentation.
             cuts = cuts.forbid(singles(BLANKS), ANY)
-            cuts.indents, cuts.leads = indents, leads
+            cuts.indents, cuts.leads, cuts.digits = indents, leads, digits
+        if inside_pieces and isinstance(model, ByteBPE):
+            cuts.fragments = model.own_fragments
+            for step in reversed(steps):
+                cuts.fragments = cuts.fragments and step.fragments(cuts.fragments)
         return cuts
 
 

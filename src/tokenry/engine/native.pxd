@@ -15,6 +15,10 @@ ctypedef u16* u16p
 ctypedef u32* u32p
 ctypedef u64* u64p
 
+cdef enum:
+    PAGE = 4096
+    HUGE_PAGE = 2 << 20
+
 cdef extern from * nogil:
     void prefetch "__builtin_prefetch" (const void* address)
 

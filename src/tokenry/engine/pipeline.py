@@ -6,7 +6,7 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize
 from cython.cimports.tokenry.engine.steps.base import Step
-from cython.cimports.tokenry.engine.work import Pieces, Work
+from cython.cimports.tokenry.engine.work import Pieces, Work, pulse
 
 from tokenry.errors import EncodeError
 
@@ -29,6 +29,7 @@ class Pipeline:
         index: isize
         for index in range(self.pointers.length):
             cython.cast(Step, cython.cast(cython.pp_void, self.pointers.data)[index]).run(work)
+            pulse(work, work.chars.length // 8)
             if work.chars.length > longest:
                 with cython.gil:
                     raise EncodeError("the normalizers make the text over a thousand times longer")

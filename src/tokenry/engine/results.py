@@ -1,8 +1,14 @@
 """The result of a batch, put together from the output of its jobs, in order."""
 
+from typing import Any
+
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.native import i32, isize, u32, u32p
+from cython.cimports.tokenry.engine.results import PyObject_GC_UnTrack
 from cython.cimports.tokenry.engine.work import (
     ENDS_SNIPPET,
     ID_BITS,
@@ -93,3 +99,33 @@ class AlignedResult(Result):
         super().finish()
         self.offsets.resize(self.offsets.length)
         self.words.resize(self.words.length)
+
+    def tokens(self, kind: type[Any], spellings: list[str | None]) -> list[Any]:
+        """A named tuple of this `kind` for each id, with its spelling, span and word."""
+        ids: u32p = cython.cast(u32p, self.ids.data)
+        spans: cython.p_longlong = cython.cast(cython.p_longlong, self.offsets.data)
+        words: cython.pointer[i32] = cython.cast(cython.pointer[i32], self.words.data)
+        make = tuple.__new__
+        tokens = []
+        at: isize
+        for at in range(self.ids.length):
+            word = None if words[at] < 0 else words[at]
+            token = make(
+                kind, (ids[at], spellings[ids[at]], spans[2 * at], spans[2 * at + 1], word)
+            )
+            # It can be in no cycle, and the collector would take most of the time.
+            PyObject_GC_UnTrack(cython.cast(cython.p_void, token))
+            tokens.append(token)
+            if not at & 0xFFFF:
+                PyErr_CheckSignals()
+        return tokens
+
+
+def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
+    result: list[int] = PyList_New(end - start)
+    index: isize
+    for index in range(end - start):
+        integer: object = cython.cast(u32p, ids.data)[start + index]
+        Py_INCREF(integer)
+        PyList_SET_ITEM(result, index, integer)
+    return result

@@ -3,93 +3,50 @@
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
-from collections.abc import Collection, Iterable
-from itertools import product
-from string import ascii_letters, punctuation
-
 import cython
-from cython.cimports.libc.string import memcpy
-from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.native import (
     isize,
     load64,
     prefetch,
     u8,
     u8p,
-    u16,
     u32,
     u32p,
     u64,
     u64p,
 )
-from cython.cimports.tokenry.engine.scanner import Glyph, Scan, Sources
+from cython.cimports.tokenry.engine.places import (
+    ADRIFT,
+    CUT,
+    SPOILS,
+    TWO_DIGITS,
+    Glyph,
+    Places,
+    kind_of,
+    load_pair,
+)
+from cython.cimports.tokenry.engine.scanner import Scan, Sources
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 
-from tokenry.engine.cuts import Cuts
-from tokenry.engine.seams import BLANKS
 from tokenry.engine.sides import COVERED
 
 Unit = cython.fused_type(cython.uchar, cython.ushort, cython.uint)
 
 _COVERED = cython.declare(u32, COVERED)
-# What a pair of bytes can be besides a cut (1). Each byte of the value is a bit of a mask. A cut
-# also lies in TWO_BLANKS before BEFORE_WORD, and in BEFORE_WORD after LEAD.
-TWO_BLANKS = 0x100
-BEFORE_WORD = 0x10000
-LEAD = 0x1000000
 STRIDE = cython.declare(cython.const[isize], 16)  # characters that are tested for ASCII at once
+STRETCH = cython.declare(cython.const[isize], 2048)  # the most ASCII that is scanned at once
 
 
 @cython.final
 @cython.cclass
-class Scanner:
-    def __init__(
-        self, cuts: Cuts, indents: Collection[str] = (), leads: Collection[str] = ()
-    ) -> None:
-        self.indents = bool(indents)
-        self.starts_matter = cuts.starts_matter
-        self.tables = cuts.left.table, cuts.right.table
-        self.left, self.right = self.tables
-        for a, left in enumerate(cuts.left.labels):
-            for b, right in enumerate(cuts.right.labels):
-                self.safe[a << 8 | b] = not left & right
-        self.glyph_memory = Buffer(cython.sizeof(Glyph))
-        self.glyphs = cython.cast(cython.pointer[Glyph], self.glyph_memory.fill(0x10000, 0))
-        c: u32
-        for c in range(0x10000):
-            if not 0xD800 <= c < 0xE000:
-                self.glyphs[c] = self.rare(c, False)
-        for c in range(0x100):
-            places = [place for place in range(8) if c >> place & 1]
-            self.places[c] = places + [0] * (8 - len(places))
-            self.counts[c] = len(places)
-        pair = cython.declare(u8[2])
-        for c in range(0x80 * 0x80):
-            pair[0], pair[1] = c >> 7, c & 0x7F
-            self.pairs[_load_pair(pair)] = self.safe[
-                self.glyphs[pair[0]].row | self.glyphs[pair[1]].right
-            ]
-        if indents:
-            self.mark(product(BLANKS, BLANKS), TWO_BLANKS)
-            self.mark(product(BLANKS, indents), BEFORE_WORD)
-        if leads:
-            self.mark(leads, LEAD)
-            self.mark(product(punctuation, ascii_letters), BEFORE_WORD)
-
-    def mark(self, pairs: Iterable[Iterable[str]], kind: u32) -> None:
-        for pair in pairs:
-            encoded: bytes = "".join(pair).encode()
-            self.pairs[_load_pair(encoded)] |= kind
-
-    def rare(self, c: u32, escaped: cython.bint) -> Glyph:
-        """Work out the glyph of any character."""
-        if 0xD800 <= c < 0xE000 and not escaped:
-            c = 0xFFFD
-        glyph = cython.declare(Glyph)
-        glyph.size = write_utf8(glyph.utf8, c)
-        glyph.row = self.left[c] << 8 if c < _COVERED else 0
-        glyph.right = self.right[c] if c < _COVERED else 0
-        return glyph
+class Scanner(Places):
+    def __cinit__(self) -> None:
+        for byte in range(0x100):
+            offsets = [offset for offset in range(8) if byte >> offset & 1]
+            self.offsets[byte] = offsets + [0] * (8 - len(offsets))
+            self.counts[byte] = len(offsets)
 
     def scan(
         self, scan: cython.pointer[Scan], source: Sources, start: isize, end: isize
@@ -120,9 +77,23 @@ class Scanner:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
 def _is_cut(scanner: Scanner, text: str, at: isize, escaped: cython.bint) -> cython.bint:
-    row: u32 = scanner.rare(ord(text[at - 1]), escaped).row
-    return scanner.safe[row | scanner.rare(ord(text[at]), escaped).right]
+    """Whatever came before, which leaves out the fragments."""
+    if not at & 0xFFFFF:
+        PyErr_CheckSignals()
+    row: u32 = scanner.glyphs[min(_plain(ord(text[at - 1]), escaped), _COVERED)].row
+    column: u32 = scanner.glyphs[min(_plain(ord(text[at]), escaped), _COVERED)].column
+    return column < scanner.letter_columns and kind_of(scanner, row, column) == CUT
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _plain(c: u32, escaped: cython.bint) -> u32:
+    return 0xFFFD if 0xD800 <= c < 0xE000 and not escaped else c
 
 
 @cython.cfunc
@@ -141,12 +112,16 @@ def _scan(
     while at < end:
         # ASCII is first copied for as long as it lasts, and then scanned as pairs of bytes.
         start: isize = at
-        while end - at >= STRIDE and _is_ascii(units + at, width):
-            prefetch(cython.cast(cython.p_const_char, units + at) + 1024)
-            _narrow(units + at, scan.text + scan.size + at - start)
+        text: u8p = scan.text + scan.size - start
+        last: isize = min(end, start + STRETCH) - STRIDE
+        while at <= last and _is_ascii(units + at, width):
+            _narrow(units + at, text + at)
             at += STRIDE
+        if start <= last < at and _is_ascii(units + last, width):
+            _narrow(units + last, text + last)
+            at = last + STRIDE
         if at > start:
-            _scan_ascii(scanner, scan, at - start)
+            _scan_ascii(scanner, scan, at - start, cython.cast(u8p, units + at), width)
         stop: isize = min(at + STRIDE, end)
         while end - stop >= STRIDE and not _is_ascii(units + stop, width):
             stop += STRIDE
@@ -184,39 +159,59 @@ def _narrow(units: cython.pointer[Unit], text: u8p) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _cut_bits(masks: cython.size_t, word_after: cython.size_t, lead_before: cython.size_t) -> isize:
-    """The cuts among eight places, from the four masks of their pairs and a bit from each side."""
-    blanks: cython.size_t = masks >> 8
-    words: cython.size_t = masks >> 16 & 0xFF
-    leads: cython.size_t = masks >> 24 << 1 | lead_before
-    return (masks | blanks & (words >> 1 | word_after << 7) | words & leads) & 0xFF
+def _gather(pairs: u32p, text: u8p, first: u32) -> u32:
+    """The four masks of eight places."""
+    masks: u32 = 0
+    index: isize
+    for index in range(7, 0, -1):
+        masks = 2 * masks + pairs[load_pair(text + index - 1)]
+    return 2 * masks + first
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> cython.void:
-    """Gather a bit for each place, and expand the bits by table: there is no branch."""
+def _scan_ascii(
+    scanner: Scanner, scan: cython.pointer[Scan], length: isize, coming: u8p, width: isize
+) -> cython.void:
+    """Gather bits for each place, and expand them by table: no branch depends on the text."""
     text: u8p = scan.text + scan.size
-    cuts: u32p = scan.cuts + scan.count
-    pairs: u32p = scanner.pairs
-    first: cython.size_t = scanner.safe[scan.row | scanner.glyphs[text[0]].right]
-    base: isize = scan.size
-    end: isize = base + length
+    memset(text + length, 0, 8)
+    count: isize = (length + 7) // 8
+    masks = cython.declare(u32[258])
+    bits = cython.declare(u32[256])
+    first: u32 = kind_of(scanner, scan.row, scanner.glyphs[text[0]].column)
+    masks[1] = _gather(scanner.pairs, text, first)
     index: isize
-    while base < end:
-        low: cython.size_t = 0
-        high: cython.size_t = 0
-        for index in range(7, -1, -1):
-            low = 2 * low + (pairs[_load_pair(text + index - 1)] if index else first)
-            high = 2 * high + pairs[_load_pair(text + index + 7)]
-        cuts += _expand(scanner, _cut_bits(low, high >> 16 & 1, 0), base, cuts)
-        cuts += _expand(scanner, _cut_bits(high, 0, low >> 31), base + 8, cuts)
-        text += STRIDE
-        base += STRIDE
-        first = pairs[_load_pair(text - 1) & 0x7F7F]  # of no use after the last stride
-    scan.size, scan.count, scan.row = end, cuts - scan.cuts, scanner.glyphs[text[-1]].row
+    for index in range(1, count):
+        prefetch(coming + 8 * width * index)  # it also stops GCC from vectorising this, badly
+        eight: u8p = text + 8 * index
+        masks[index + 1] = _gather(scanner.pairs, eight, scanner.pairs[load_pair(eight - 1)])
+    masks[0] = masks[count + 1] = 0
+    masks[count] &= cython.cast(u32, 0x01010101) * (0xFF >> (-length & 7))
+
+    numbers: u32 = 0
+    for index in range(count):
+        here: u32 = masks[index + 1]
+        word_after: u32 = here >> 17 & 0x7F | masks[index + 2] >> 9 & 0x80
+        lead_before: u32 = here >> 23 & 0xFE | masks[index] >> 31
+        bits[index] = (here | here >> 8 & word_after | here >> 16 & lead_before) & 0xFF
+        between_digits: u32 = here >> 8 & here >> 24
+        between_digits &= between_digits >> 1
+        numbers |= between_digits & between_digits >> 2
+    if numbers and scanner.has_groups:  # shorter numbers are few enough to be cached whole
+        masks[1] |= 0 if first else TWO_DIGITS
+        entry: u32 = ADRIFT << 8
+        for index in range(count):
+            entry = scanner.groups[entry & 0xFF00 | masks[index + 1] >> 8 & masks[index + 1] >> 24]
+            bits[index] |= entry & 0xFF
+
+    cuts: u32p = scan.cuts + scan.count
+    base: u32 = scan.size
+    for index in range(count):
+        cuts += _expand(scanner, bits[index], base + 8 * index, cuts)
+    scan.size, scan.count = scan.size + length, cuts - scan.cuts
+    scan.row = scanner.glyphs[text[length - 1]].row
 
 
 @cython.cfunc
@@ -236,31 +231,25 @@ def _scan_any(
     size: isize = scan.size
     row: isize = scan.row
     glyphs: cython.pointer[Glyph] = scanner.glyphs
+    kinds: u8p = scanner.kinds
     index: isize
     for index in range(length):
         c: u32 = units[index]
         glyph: cython.pointer[Glyph] = glyphs + (c & 0xFFFF)
-        if c > 0xFFFF or not glyph.size:
-            other: Glyph = scanner.rare(c, escaped)
-            glyph = cython.address(other)
         width: isize = glyph.size
-        is_cut: isize = scanner.safe[row + glyph.right]
-        row = glyph.row
         memcpy(text + size, glyph.utf8, 4)
+        if c > 0xFFFF or not width:
+            c = _plain(c, escaped)
+            glyph, width = glyphs + min(c, _COVERED), write_utf8(text + size, c)
+        kind: isize = kinds[8 * row + glyph.column]
+        row = glyph.row
         cuts[0] = size
-        cuts += is_cut
+        if kind == SPOILS:
+            row, size = scanner.spoiled_row, size + width
+            continue
+        cuts += kind
         size += width
     scan.size, scan.count, scan.row = size, cuts - scan.cuts, row
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _load_pair(text: u8p) -> u16:
-    pair: u16 = 0
-    memcpy(cython.address(pair), text, 2)
-    return pair
 
 
 @cython.cfunc
@@ -270,7 +259,7 @@ def _load_pair(text: u8p) -> u16:
 def _expand(scanner: Scanner, mask: isize, base: u32, cuts: u32p) -> isize:
     """Write down the place of each of eight bits that is set, and return how many are."""
     places = cython.declare(u32[8])
-    memcpy(places, scanner.places[mask], 32)
+    memcpy(places, scanner.offsets[mask], 32)
     index: isize
     for index in range(8):
         places[index] += base

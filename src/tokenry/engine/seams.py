@@ -1,8 +1,8 @@
 """Between which characters a pattern finds the same matches whether or not the text is cut."""
 
 from collections.abc import Sequence
-from string import ascii_letters, punctuation
-from typing import NamedTuple
+from string import ascii_letters, digits, punctuation
+from typing import NamedTuple, TypeGuard
 
 from tokenry.engine.patterns import Automaton, Backtracker
 
@@ -17,14 +17,16 @@ class Seams(NamedTuple):
     after: list[set[bool]]
 
 
+def has_seams(pattern: Automaton | Backtracker) -> TypeGuard[Automaton]:
+    """Whether the pattern is an automaton whose matches are never empty, as the rest here need."""
+    return isinstance(pattern, Automaton) and not any(entry & 1 for entry in _rows(pattern)[1])
+
+
 def find_seams(pattern: Automaton | Backtracker) -> Seams | None:
-    """None if the pattern is not an automaton, or can match nothing at all."""
-    if isinstance(pattern, Backtracker):
+    if not has_seams(pattern):
         return None
     rows = _rows(pattern)
     opening = rows[1]
-    if any(entry & 1 for entry in opening):
-        return None
 
     # The classes that a state treats as it treats the end of the text: it stops, with that result.
     classes = range(pattern.width - 1)
@@ -77,6 +79,41 @@ def find_leads(pattern: Automaton) -> set[str]:
     valid = {(z, a) for z in kinds for a in kinds if leads(z, a)}
     pairs = (z + a for z in " " + punctuation for a in punctuation)
     return {pair for pair in pairs if (classes[ord(pair[0])], classes[ord(pair[1])]) in valid}
+
+
+def find_digits(pattern: Automaton) -> int:
+    """How many ASCII digits each match takes from a longer run of them, or 0 if that varies."""
+    rows, classes = _rows(pattern), pattern.classes
+    digit = classes[ord("0")]
+    if any(classes[ord(c)] != digit for c in digits):
+        return 0
+    others = {classes[c] for c in range(0x80) if chr(c) not in digits}
+    if any(rows[row[a] >> 1][digit] >> 1 for row in rows for a in others):
+        return 0  # a match can run into the digits
+    state = 1
+    for size in range(1, 10):
+        state = rows[state][digit] >> 1
+        if rows[state][digit] <= 1:
+            return size if rows[state][digit] and rows[state][-1] & 1 else 0
+    return 0
+
+
+def find_spoilers(pattern: Automaton, kind: int) -> set[int] | None:
+    """The classes after which a run of one class is not matched as it is at the start of a text.
+
+    None unless a cut inside such a run just divides a match, or a gap, in two.
+    """
+    rows = _rows(pattern)
+    if not any(row[kind] >> 1 for row in rows):
+        return set()
+    inside = rows[1][kind] >> 1
+    if rows[inside][kind] >> 1 != inside or inside not in _sure_states(rows):
+        return None
+    return {
+        z
+        for z in range(pattern.width - 1)
+        if any(rows[row[z] >> 1][kind] >> 1 not in (0, inside) for row in rows)
+    }
 
 
 def _sure_states(rows: list[Sequence[int]]) -> set[int]:

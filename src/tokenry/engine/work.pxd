@@ -3,7 +3,6 @@ from tokenry.engine.native cimport i32, isize, u8, u32
 
 cdef enum:
     TEXT = -1  # the token of a piece that has none yet
-    ENCODED = -2  # of one whose ids are in `encoded`
 
 cdef enum:  # what a call's gate says of an id
     ORDINARY = 0
@@ -48,14 +47,14 @@ ctypedef Snippet* Snippets
 
 cdef class Work:
     cdef Buffer snippets, chars, spans, pieces, next_chars, next_spans, next_pieces, output
-    cdef Buffer matches, visits, spelled, jobs, active, queries, symbols, keys, lattice
-    cdef Buffer encoded, encoded_ends, sources
-    cdef object inner
+    cdef Buffer matches, visits, spelled, jobs, active, symbols, keys, lattice
+    cdef object stopped  # a list, which another thread fills to stop the work; or None
+    cdef isize effort  # since the last look at that, and at signals
     cdef isize visits_start
     cdef u32 trimmed  # the character that spans leave out at their ends, or 0
     cdef bint keeps_prefix  # but for a single one that starts the document
     cdef const u8* gate
-    cdef bint skip_unknown, aligned, tracks, has_first, in_fragments
+    cdef bint skip_unknown, aligned, tracks, has_first
     cdef void clear(self) noexcept nogil
     cdef int add(self, const u8* text, isize size, bint first) except -1 nogil
     cdef int add_bytes(self, bytes text, bint first) except -1
@@ -64,6 +63,13 @@ cdef class Work:
     cdef int put_all(self, const u32* chars, isize count, isize source) except -1 nogil
     cdef void set_span(self, Record* record, isize start, isize end) noexcept nogil
     cdef str text(self, isize start, isize end)
+    cdef int heed(self) except -1 with gil
+
+
+cdef inline int pulse(Work work, isize effort) except -1 nogil:
+    # A loop that can run long reports its turns, so that Ctrl-C can stop it.
+    work.effort += effort
+    return work.heed() if work.effort > 1 << 20 else 0
 
 
 cdef inline int put(Work work, u32 c, isize source) except -1 nogil:

@@ -8,10 +8,10 @@ A step reads `chars`, `spans` and `pieces`, and writes their `next_` twins. The 
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.models.merging import Job, Symbol
-from cython.cimports.tokenry.engine.models.pairs import Query
 from cython.cimports.tokenry.engine.native import copy_chunks, isize, u32p
 from cython.cimports.tokenry.engine.utf8 import decode_utf8
 from cython.cimports.tokenry.engine.work import (
@@ -41,7 +41,6 @@ class Work:
         # The steps that use these say what their items are; they count in bytes or words.
         self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1, LIMIT)
         self.jobs, self.active, self.lattice = Buffer(cython.sizeof(Job)), Buffer(8), Buffer(16)
-        self.queries = Buffer(cython.sizeof(Query))
         self.symbols, self.keys = Buffer(cython.sizeof(Symbol), LIMIT), Buffer(8)
 
     def clear(self) -> cython.void:
@@ -127,3 +126,9 @@ class Work:
     def text(self, start: isize, end: isize) -> str:
         chars: u32p = cython.cast(u32p, self.chars.data)
         return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, chars + start, end - start)
+
+    def heed(self) -> cython.int:
+        self.effort = 0
+        if self.stopped:
+            raise InterruptedError
+        return PyErr_CheckSignals()

@@ -8,8 +8,6 @@ through the plain pipeline as one batch, and then the holes are filled.
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
-from typing import Any
-
 import cython
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
@@ -18,10 +16,12 @@ from cython.cimports.tokenry.engine.cache import (
     INLINE,
     LAST,
     LONGEST,
+    NO_SHAPE,
+    SHAPE,
     SHORT,
     Cache,
     Key,
-    Shape,
+    Shapes,
     Slots,
     differs,
     find,
@@ -33,34 +33,33 @@ from cython.cimports.tokenry.engine.cache import (
     short_key,
     with_flags,
 )
+from cython.cimports.tokenry.engine.misses import Misses
 from cython.cimports.tokenry.engine.native import (
     copy_chunks,
     isize,
     prefetch,
-    same_bytes,
     u8,
     u8p,
-    u16,
-    u16p,
     u32,
     u32p,
 )
 from cython.cimports.tokenry.engine.pipeline import Pipeline
 from cython.cimports.tokenry.engine.scanner import Scanner, Sources
-from cython.cimports.tokenry.engine.work import Pieces, Snippets, Work
+from cython.cimports.tokenry.engine.work import Snippets, Work, pulse
 from cython.cimports.tokenry.engine.worker import (
+    CLOSES,
     CLOSING,
+    FOUND,
     MISS,
     OPENING,
+    OPENS,
     Edge,
     Edges,
     Hole,
     Holes,
+    Lookup,
     Lookups,
-    Miss,
 )
-
-Words: Any = cython.struct(data=u32p, count=isize)
 
 # Characters in a block; `cuts` and `lookups` have room for this many.
 BLOCK = cython.declare(cython.const[isize], 2048)
@@ -85,15 +84,15 @@ class Worker:
         self.edges = Buffer(cython.sizeof(Edge))
         self.before = self.after = Buffer(4)
         self.output, self.ends = Buffer(4), Buffer(8)
-        self.text, self.missed = Buffer(1, (1 << 31) - 1), Buffer(1)
+        self.text = Buffer(1, (1 << 31) - 1)
         self.staged, self.found = Buffer(4), Buffer(4)
-        self.holes, self.misses = Buffer(cython.sizeof(Hole)), Buffer(cython.sizeof(Miss))
+        self.holes, self.misses = Buffer(cython.sizeof(Hole)), Misses(self.work)
 
     def encode(self, sources: Sources, count: isize) -> cython.int:
-        self.work.clear()
+        self.misses.clear()
         self.staged.length = self.holes.length = self.found.length = self.edges.length = 0
-        self.misses.length = self.missed.length = self.text.length = self.load = 0
-        self.follows_opening = False
+        self.text.length = self.load = 0
+        self.follows_opening, self.work.effort = False, 0
         self.scan.text = cython.cast(u8p, room(self.text, 4 * BLOCK))
         self.scan.cuts, self.scan.size, self.scan.count = cython.address(self.cuts[0]), 0, 1
         self.cuts[0] = 0
@@ -112,6 +111,7 @@ class Worker:
         while True:
             if self.load >= BLOCK:
                 self.look_up()
+                pulse(self.work, BLOCK // 32)
                 if self.work.chars.length > BATCH or self.staged.length + self.found.length > STAGE:
                     self.flush()
             if start == source.length:
@@ -131,20 +131,22 @@ class Worker:
         count: isize = self.scan.count - 1
         text: u8p = cython.cast(u8p, self.text.data)
         cuts: u32p = self.cuts
-        lookups: Lookups = self.lookups
-        shapes: cython.pointer[Shape] = self.cache.shapes
-        slots: Slots = self.cache.slots
-        shift: cython.int = 64 - self.cache.bits
-        start: isize = 0
+        shapes: u32p = self.shapes
         index: isize
         for index in range(count):
-            end: isize = cuts[index + 1]
-            key: Key = short_key(shapes, text + start, end - start)
+            size: cython.int = cuts[index + 1] - cuts[index]
+            shapes[index] = min(size, NO_SHAPE) * SHAPE
+        _mark_ends(self, count)
+
+        lookups: Lookups = self.lookups
+        table: u8p = cython.cast(u8p, self.cache.shapes)
+        slots: Slots = self.cache.slots
+        shift: cython.int = 64 - self.cache.bits
+        for index in range(count):
+            key: Key = short_key(cython.cast(Shapes, table + shapes[index]), text + cuts[index])
             slot: Slots = slots + (hash_key(key) >> shift)
             lookups[index].key, lookups[index].home = key, slot
             prefetch(slot)
-            start = end
-        _mark_ends(self, count)
 
         room(self.staged, INLINE * count)
         staged: u32p = cython.cast(u32p, self.staged.data)
@@ -153,17 +155,18 @@ class Worker:
         hole: Holes = holes
         for index in range(count):
             slot = lookups[index].home
-            served: isize = -cython.cast(isize, not differs(slot.key, lookups[index].key))
+            missed: isize = -cython.cast(isize, differs(slot.key, lookups[index].key) != 0)
             words: isize = slot.count
             memcpy(staged + place, slot.words, 16)
             hole.place, hole.source = place, index
-            hole += 1 + served
-            place += words & served
+            hole = cython.cast(Holes, cython.cast(u8p, hole) + (missed & cython.sizeof(Hole)))
+            place += words & ~missed
         self.staged.length = place
         self.holes.length += hole - holes
         self.settle(holes, hole - holes)
 
         # What follows the last cut starts the next block's first snippet.
+        start: isize = cuts[count]
         self.text.length = self.scan.size = self.scan.size - start
         memmove(text, text + start, self.scan.size if start else 0)
         self.scan.text = cython.cast(u8p, room(self.text, 4 * BLOCK)) - self.scan.size
@@ -178,101 +181,79 @@ class Worker:
         for index in range(count):
             snippet: isize = holes[index].source
             size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
-            if SHORT < size <= LONGEST:
-                key: Key = long_key(block + self.cuts[snippet], size)
-                _rekey(
-                    self,
-                    self.lookups + snippet,
-                    with_flags(key, flags_of(self.lookups[snippet].key)),
-                )
+            marks: u32 = self.shapes[snippet] // SHAPE
+            if marks > SHORT:
+                text: u8p = block + self.cuts[snippet]
+                key: Key = long_key(text, min(size, LONGEST + 1))
+                if size <= SHORT:
+                    key = short_key(self.cache.shapes + size, text)
+                key = with_flags(key, FIRST * (marks & OPENS > 0) | LAST * (marks & CLOSES > 0))
+                self.lookups[snippet] = Lookup(key, home_of(self.cache, key))
+                prefetch(self.lookups[snippet].home)
         for index in range(count):
             lookup: Lookups = self.lookups + holes[index].source
             prefetch(likely_words(self.cache, lookup.home, lookup.key))
         for index in range(count):
             hole: Holes = holes + index
             snippet, lookup = hole.source, self.lookups + hole.source
-            text: u8p = block + self.cuts[snippet]
+            text = block + self.cuts[snippet]
             size = self.cuts[snippet + 1] - self.cuts[snippet]
             if not size:
-                hole.count = edge.kind
+                if edge.kind == OPENING:
+                    _keep(self, hole, OPENING, self.before.data, self.before.length)
+                else:
+                    _keep(self, hole, CLOSING, self.after.data, self.after.length)
                 edge += 1
                 continue
             words: cython.p_const_uint = find(self.cache, lookup.home, lookup.key, text, size)
             if words:
-                hole.source, hole.count = self.found.length, lookup.home.count
-                copy_chunks(room(self.found, hole.count), words, 4 * hole.count)
-                self.found.length += hole.count
-            else:
-                hole.source, hole.count = self.miss(lookup.key, text, size), MISS
+                _keep(self, hole, FOUND, words, lookup.home.count)
+                continue
+            # Where a snippet ends with a blank and its document goes on, an indentation was cut.
+            peeks: cython.bint = _is_blank(text[size - 1]) & self.scanner.indents
+            peeks &= not flags_of(lookup.key) & LAST
+            hole.kind, hole.source = MISS, self.misses.add(lookup.key, text, size, peeks)
         return 0
-
-    def miss(self, key: Key, text: cython.p_const_uchar, size: isize) -> isize:
-        """The snippet's place in the batch. New words come in bursts, so it may have one."""
-        recent: u16p = self.recent + (hash_key(key) >> 52)
-        miss: cython.pointer[Miss] = cython.cast(cython.pointer[Miss], self.misses.data) + recent[0]
-        missed: u8p = cython.cast(u8p, self.missed.data)
-        if recent[0] < self.misses.length and not differs(miss.key, key) and size <= LONGEST:  # noqa: SIM102
-            if size <= SHORT or same_bytes(missed + miss.place, text, size):
-                return recent[0]
-        recent[0] = cython.cast(u16, self.misses.length)
-        self.work.add(text, size, flags_of(key) & FIRST != 0)
-        if self.scanner.indents and _is_blank(text[size - 1]) and not flags_of(key) & LAST:
-            cython.cast(Pieces, self.work.pieces.data)[self.misses.length].peeks = True
-        size = size if size <= LONGEST else 0
-        cython.cast(cython.pointer[Miss], push(self.misses))[0] = Miss(
-            key, size, self.missed.length
-        )
-        if size > SHORT:
-            copy_chunks(room(self.missed, size), text, size)
-            self.missed.length += size
-        return self.misses.length - 1
 
     def flush(self) -> cython.int:
         """Encode the misses, and write out the staged words with the holes filled."""
-        if self.misses.length:
+        if self.misses.waiting.length:
             self.pipeline.run(self.work)
         staged: u32p = cython.cast(u32p, self.staged.data)
         holes: Holes = cython.cast(Holes, self.holes.data)
+        # The words of the misses join those that were found, so that any hole is filled alike.
+        base: u32 = self.found.length
+        self.found.append(self.work.output.data, self.work.output.length)
+        found: u32p = cython.cast(u32p, self.found.data)
+        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
         total: isize = self.staged.length
         index: isize
         for index in range(self.holes.length):
-            total += _filling(self, holes[index]).count
+            hole: Holes = holes + index
+            missed: u32 = -(hole.kind & MISS)
+            snippet: Snippets = snippets + (hole.source & missed)
+            hole.source ^= (hole.source ^ base + snippet.start) & missed
+            hole.count ^= (hole.count ^ snippet.words) & missed
+            total += hole.count
         out: u32p = cython.cast(u32p, room(self.output, total))
         done: isize = 0
         for index in range(self.holes.length):
-            hole: Hole = holes[index]
-            copy_chunks(out, staged + done, 4 * (hole.place - done))
-            out += hole.place - done
+            hole = holes + index
+            run: isize = hole.place - done
+            memcpy(out, staged + done, 64)
+            if run > 16:
+                copy_chunks(out + 16, staged + done + 16, 4 * (run - 16))
             done = hole.place
-            filling: Words = _filling(self, hole)
-            copy_chunks(out, filling.data, 4 * filling.count)
-            out += filling.count
-            if hole.count == CLOSING:
+            copy_chunks(out + run, found + hole.source, 4 * hole.count)
+            out += run + hole.count
+            if hole.kind == CLOSING:
                 end: isize = out - cython.cast(u32p, self.output.data)
                 cython.cast(cython.p_longlong, push(self.ends))[0] = end
         memcpy(out, staged + done, 4 * (self.staged.length - done))
         self.output.length += total
         self.staged.length = self.holes.length = self.found.length = 0
-        return self.remember()
-
-    def remember(self) -> cython.int:
-        """Store the misses that the pipeline has just encoded."""
-        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
-        misses: cython.pointer[Miss] = cython.cast(cython.pointer[Miss], self.misses.data)
-        words: u32p = cython.cast(u32p, self.work.output.data)
-        texts: u8p = cython.cast(u8p, self.missed.data)
-        count: isize = self.misses.length
-        index: isize
-        for index in range(count):
-            prefetch(home_of(self.cache, misses[min(index + 8, count - 1)].key))
-            miss: Miss = misses[index]
-            snippet: Snippets = snippets + index
-            if miss.size and not snippet.tainted:
-                self.cache.store(
-                    miss.key, texts + miss.place, miss.size, words + snippet.start, snippet.words
-                )
-        self.misses.length = self.missed.length = 0
-        self.work.clear()
+        self.misses.store(self.cache)
+        self.misses.clear()
         return 0
 
     def is_bloated(self) -> cython.bint:
@@ -310,25 +291,25 @@ def _mark_ends(worker: Worker, count: isize) -> cython.void:
     edges: Edges = cython.cast(Edges, worker.edges.data)
     if worker.follows_opening and count:
         worker.follows_opening = False
-        _flag(worker, 0, FIRST)
+        _mark(worker, 0, OPENS)
     index: isize
     for index in range(worker.edges.length):
         snippet: isize = edges[index].snippet
         if edges[index].kind == OPENING and worker.scanner.starts_matter:
             worker.follows_opening = snippet + 1 == count
-            _flag(worker, snippet + 1, FIRST)
+            _mark(worker, snippet + 1, OPENS)
         elif edges[index].kind == CLOSING and worker.scanner.indents:
             end: isize = worker.cuts[snippet]
             if end and _is_blank(worker.scan.text[end - 1]):
-                _flag(worker, snippet - 1, LAST)
+                _mark(worker, snippet - 1, CLOSES)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _flag(worker: Worker, snippet: isize, flag: u8) -> cython.void:
-    _rekey(worker, worker.lookups + snippet, with_flags(worker.lookups[snippet].key, flag))
+def _mark(worker: Worker, snippet: isize, mark: u32) -> cython.void:
+    worker.shapes[snippet] = max(worker.shapes[snippet], NO_SHAPE * SHAPE) | mark * SHAPE
 
 
 @cython.cfunc
@@ -342,22 +323,12 @@ def _is_blank(byte: u8) -> cython.bint:
 @cython.cfunc
 @cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def _filling(worker: Worker, hole: Hole) -> Words:
-    if hole.count < OPENING:
-        return Words(cython.cast(u32p, worker.found.data) + hole.source, hole.count)
-    if hole.count == MISS:
-        snippet: Snippets = cython.cast(Snippets, worker.work.snippets.data) + hole.source
-        return Words(cython.cast(u32p, worker.work.output.data) + snippet.start, snippet.words)
-    if hole.count == OPENING:
-        return Words(cython.cast(u32p, worker.before.data), worker.before.length)
-    return Words(cython.cast(u32p, worker.after.data), worker.after.length)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _rekey(worker: Worker, lookup: Lookups, key: Key) -> cython.void:
-    lookup.key, lookup.home = key, home_of(worker.cache, key)
-    prefetch(lookup.home)
+@cython.exceptval(-1, check=False)
+def _keep(
+    worker: Worker, hole: Holes, kind: u32, words: cython.p_const_void, count: u32
+) -> cython.int:
+    """Note the words that are to fill a hole."""
+    hole.kind, hole.source, hole.count = kind, worker.found.length, count
+    copy_chunks(room(worker.found, count), words, 4 * count)
+    worker.found.length += count
+    return 0

@@ -1,12 +1,10 @@
 """What the models share: the loop over pieces, and what becomes of text that has no token."""
 
 import cython
-from cython.cimports.tokenry.engine.buffer import room
-from cython.cimports.tokenry.engine.native import copy_chunks, isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.utf8 import is_escape, write_utf8
 from cython.cimports.tokenry.engine.work import (
-    ENCODED,
     ENDS_SNIPPET,
     NO_TOKEN,
     OPENS_WORD,
@@ -15,6 +13,7 @@ from cython.cimports.tokenry.engine.work import (
     Snippets,
     Work,
     emit,
+    pulse,
     taint,
 )
 
@@ -42,7 +41,6 @@ class Model(Step):
     def run(self, work: Work) -> cython.int:
         self.prepare(work)
         piece: Pieces = cython.cast(Pieces, work.pieces.data)
-        encoded: isize = 0
         stop: Pieces = piece + work.pieces.length
         index: isize
         for index in range(work.snippets.length):
@@ -52,13 +50,11 @@ class Model(Step):
                 before: isize = work.output.length
                 if piece.token >= 0:
                     emit(work, piece.token, piece.start, piece.end)
-                elif piece.token == ENCODED:
-                    _copy_encoded(work, encoded)
-                    encoded += 1
                 elif piece.start < piece.end:
                     self.encode(work, piece)
                 if work.aligned and piece.start < piece.end:
                     _open_word(work, before)
+                pulse(work, 1)
                 piece += 1
             if work.aligned:
                 _end_snippet(work, first, snippet.length)
@@ -118,19 +114,6 @@ def _end_snippet(work: Work, first: isize, length: u32) -> cython.int:
 def _add_blank(work: Work, end: u32) -> cython.int:
     record: Record = Record(head=NO_TOKEN, start=end, end=end)
     return work.output.append(cython.address(record), 3)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _copy_encoded(work: Work, index: isize) -> cython.int:
-    ends: cython.p_longlong = cython.cast(cython.p_longlong, work.encoded_ends.data)
-    start: isize = ends[index - 1] if index else 0
-    count: isize = ends[index] - start
-    copy_chunks(room(work.output, count), cython.cast(u32p, work.encoded.data) + start, 4 * count)
-    work.output.length += count
-    return 0
 
 
 def _describe(text: str) -> str:

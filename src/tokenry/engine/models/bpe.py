@@ -1,6 +1,6 @@
 """BPE: a piece is one token, or else a row of symbols that `merging` joins."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
@@ -16,6 +16,7 @@ from cython.cimports.tokenry.engine.models.lexicon import (
 )
 from cython.cimports.tokenry.engine.models.merging import EDGE, Jobs, Symbols, add_symbol, merge_all
 from cython.cimports.tokenry.engine.models.pairs import Merge, Merges, Pairs
+from cython.cimports.tokenry.engine.models.texts import Texts, text_of
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64p
 from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, emit
 
@@ -31,9 +32,8 @@ class BPE(Model):
 
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, spec.byte_fallback)
-        letters = (id for id, token in enumerate(spec.tokens) if token and len(token) == 1)
-        self.pairs = Pairs(spec.merges, next(letters, 0))
-        self.lexicon = Lexicon([], [], special)
+        self.pairs = Pairs(spec.merges)
+        self.lexicon = Lexicon(Texts((), False), None, set())
         self.fuse_unk = spec.fuse_unk
         self.guarded = self.merges_any(spec, special)
 
@@ -52,27 +52,26 @@ class BPE(Model):
                 return True
         return False
 
-    def learn_words(
-        self, texts: list[bytes | None], ignore_merges: bool, special: Set[int]
-    ) -> None:
+    def learn_words(self, texts: Texts, ignore_merges: bool, special: Set[int]) -> None:
         """Note the pieces that are one token, by the spec's rule or because the merges say so."""
-        ids: list[int] = [id for id, text in enumerate(texts) if text]
-        if not ignore_merges:
-            ids = [] if self.guarded else self.survey(texts, ids)
-        self.lexicon = Lexicon(texts, ids, special)
+        if ignore_merges:
+            self.lexicon = Lexicon(texts, None, special)
+        elif not self.guarded:
+            self.lexicon = Lexicon(texts, self.survey(texts, range(texts.count)), special)
 
-    def survey(self, texts: list[bytes | None], ids: list[int]) -> list[int]:
+    def survey(self, texts: Texts, ids: Sequence[int]) -> list[int]:
         """Those of `ids` whose own text merges into that one token."""
         work: Work = Work()
-        gate = bytes(len(texts))
+        gate = bytes(texts.count)
         work.gate, work.skip_unknown = gate, True
         whole = []
         first: isize
+        id: isize
         for first in range(0, len(ids), SURVEY_BATCH):
             work.clear()
             batch = ids[first : first + SURVEY_BATCH]
             for id in batch:
-                work.add_bytes(texts[id], False)
+                work.add(text_of(texts, id).data, text_of(texts, id).size, False)
             self.run(work)
             output: u32p = cython.cast(u32p, work.output.data)
             snippet: Snippets = cython.cast(Snippets, work.snippets.data)
@@ -126,6 +125,7 @@ class BPE(Model):
             prefetch(record + 48)
 
         work.jobs.length = work.symbols.length = 0
+        add_symbol(work, EDGE, 0, 0)
         for index in range(work.pieces.length):
             piece = pieces + index
             length = piece.end - piece.start
@@ -134,15 +134,10 @@ class BPE(Model):
             word: cython.pointer[Word] = find_word(
                 self.lexicon, chars + piece.start, length, hashes[index]
             )
-            if (
-                word
-                and not work.in_fragments
-                and (not word.special or may_give(self, work, piece, word.id))
-            ):
+            if word and (not word.special or may_give(self, work, piece, word.id)):
                 piece.token = word.id
                 continue
-            first: isize = work.symbols.length
-            add_symbol(work, EDGE, 0, 0)
+            first: isize = work.symbols.length - 1
             self.spell(work, piece)
             add_symbol(work, EDGE, 0, 0)
             job: Jobs = cython.cast(Jobs, push(work.jobs))

@@ -7,6 +7,7 @@ from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import may_give
 from cython.cimports.tokenry.engine.models.bpe import BPE, Unknown
 from cython.cimports.tokenry.engine.models.merging import add_symbol
+from cython.cimports.tokenry.engine.models.texts import Texts
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work
@@ -50,7 +51,7 @@ class CharBPE(BPE):
         self.letters.fill(max(found, default=0) // 4 + 2, 0xFF)
         for place, id in found.items():
             cython.cast(cython.pointer[i32], self.letters.data)[place] = id
-        self.learn_words([t and t.encode() for t in spec.tokens], spec.ignore_merges, special)
+        self.learn_words(Texts(spec.tokens, spelled=False), spec.ignore_merges, special)
 
     @cython.cfunc
     @cython.nogil

@@ -1,5 +1,5 @@
 from tokenry.engine.buffer cimport push
-from tokenry.engine.models.pairs cimport Pairs
+from tokenry.engine.models.pairs cimport Merge, Pairs
 from tokenry.engine.native cimport isize, u32, u64
 from tokenry.engine.work cimport Piece, Work
 
@@ -7,8 +7,8 @@ cdef enum:
     EDGE = 0xFFFFFF  # the id of the symbols at both ends of a piece, which no merge has
 
 cdef struct Symbol:
+    Merge* merge  # the candidate for it and the next symbol
     u32 id
-    u32 joined  # what it and the next symbol would merge into
     u32 previous
     u32 next
     u32 start  # the characters that it covered before any merge
@@ -18,12 +18,11 @@ ctypedef Symbol* Symbols
 
 cdef struct Job:  # the merging of one piece
     Piece* piece
-    Symbol* symbols
+    Symbol* symbols  # it shares an edge with the next job
     u64* keys
     u32 count  # of symbols, with both edges
     u32 place  # of the best pair
-    u32 before  # the symbol before the last merge
-    u32 gone  # the symbol that it absorbed
+    u32 gone  # the symbol that the last merge absorbed
 
 ctypedef Job* Jobs
 

@@ -14,150 +14,160 @@ import cython
 from cython.cimports.tokenry.engine.buffer import room
 from cython.cimports.tokenry.engine.models.merging import Jobs, Symbols
 from cython.cimports.tokenry.engine.models.pairs import (
-    DIRECT,
     NO_RANK,
-    Outcome,
+    Merges,
     Pairs,
-    Queries,
     Table,
-    answer,
-    ask,
+    bucket_of,
+    candidate,
+    hash_pair,
+    rank_of,
 )
-from cython.cimports.tokenry.engine.native import isize, load64, u32, u64, u64p
-from cython.cimports.tokenry.engine.work import Work, admits
+from cython.cimports.tokenry.engine.native import isize, load64, prefetch, u32, u64, u64p
+from cython.cimports.tokenry.engine.work import Work, admits, pulse
 
 FAN = cython.declare(cython.const[u32], 8)
-ROOT = cython.declare(cython.const[u32], 16)
+ROOT = cython.declare(cython.const[u32], 12)
 NO_KEY = cython.declare(cython.const[u64], 0x3FFFFFFFFFFFFFFF)
-# First look-ups are answered this many at a time, before their prefetches leave the cache.
-QUERIES = cython.declare(cython.const[isize], 512)
 
 
 def merge_all(pairs: Pairs, work: Work, guarded: cython.bint) -> cython.int:
     """Finish every job. If `guarded`, a merge can give a control token, which may be barred."""
-    queries: Queries = cython.cast(Queries, room(work.queries, QUERIES + 2 * work.jobs.length))
     active: cython.pointer[Jobs] = cython.cast(
         cython.pointer[Jobs], room(work.active, work.jobs.length)
     )
     table: Table = pairs.table
-    _start(table, work, queries)
-    count: isize = 0
+    symbols: Symbols = cython.cast(Symbols, work.symbols.data)
     index: isize
-    for index in range(work.jobs.length):
-        job: Jobs = cython.cast(Jobs, work.jobs.data) + index
-        active[count] = job
-        count += _fill_tree(job)
+    for index in range(work.symbols.length - 1):
+        _ask(cython.address(table), symbols + index, symbols + index + 1)
+    for index in range(work.symbols.length - 1):
+        _fetch(cython.address(table), symbols + index)
+    count: isize = _start(work, active)
     while count:
-        query: Queries = queries
+        for index in range(count):
+            job: Jobs = active[index]
+            best: Symbols = job.symbols + job.place
+            if guarded and not admits(work, job.piece, best.merge.joined):
+                job.gone, best.merge = job.place, cython.address(pairs.barred)
+            else:
+                _merge(cython.address(table), job)
         for index in range(count):
             job = active[index]
-            if guarded and not admits(work, job.piece, job.symbols[job.place].joined):
-                job.before = job.gone = job.place
-                job.keys[job.place] = NO_KEY
-            else:
-                _merge(cython.address(table), job, query)
-                query += 2
-        answer(cython.address(pairs.table), queries, query - queries)
+            if job.gone != job.place:
+                best = job.symbols + job.place
+                _fetch(cython.address(table), best)
+                _fetch(cython.address(table), job.symbols + best.previous)
         remaining: isize = 0
         for index in range(count):
             job = active[remaining] = active[index]
             remaining += _update_tree(job)
         count = remaining
+        pulse(work, count)
     return 0
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _start(table: Table, work: Work, queries: Queries) -> cython.int:
-    """Link each job's symbols, and give each its key."""
+def _start(work: Work, active: cython.pointer[Jobs]) -> isize:
+    """Link each job's symbols, and give each its key. Returns how many jobs can merge."""
     jobs: Jobs = cython.cast(Jobs, work.jobs.data)
-    total: isize = 0
-    index: isize
-    for index in range(work.jobs.length):
-        total += _tree_size(jobs[index].count - 1)
-    keys: u64p = cython.cast(u64p, room(work.keys, total))
-    for index in range(total):
-        keys[index] = NO_KEY
     symbols: Symbols = cython.cast(Symbols, work.symbols.data)
-    asked: isize = 0
+    # A tree's upper levels are smaller than its lowest.
+    keys: u64p = cython.cast(
+        u64p, room(work.keys, 2 * (work.symbols.length + ROOT * work.jobs.length))
+    )
+    count: isize = 0
+    index: isize
     place: isize
     for index in range(work.jobs.length):
         job: Jobs = jobs + index
         job.keys, job.symbols = keys, symbols
-        last: isize = job.count - 2
-        symbols[last].previous, symbols[last].next = last - 1, last + 1
-        for place in range(1, last):
+        size: isize = job.count - 1
+        _clear(keys, ROOT)
+        for place in range(1, size):
             symbols[place].previous, symbols[place].next = place - 1, place + 1
-            left: u32 = symbols[place].id - table.base
-            right: u32 = symbols[place + 1].id - table.base
-            if left | right < DIRECT:
-                outcome: Outcome = table.direct[left * DIRECT + right]
-                keys[place] = cython.cast(u64, outcome.rank) << 32 | place
-                symbols[place].joined = outcome.joined
-                continue
-            _ask(cython.address(table), keys, symbols, place, place + 1, queries + asked)
-            asked += 1
-            if asked == QUERIES:
-                answer(cython.address(table), queries, asked)
-                asked = 0
-        keys += _tree_size(job.count - 1)
-        symbols += job.count
-    answer(cython.address(table), queries, asked)
-    return 0
+            keys[place] = _key(symbols, place, place + 1)
+        keys = _fill_tree(job)
+        active[count] = job
+        count += _choose(job, keys)
+        keys += ROOT
+        symbols += size
+    return count
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _merge(table: cython.pointer[Table], job: Jobs, queries: Queries) -> cython.void:
+def _merge(table: cython.pointer[Table], job: Jobs) -> cython.void:
     """Merge the best pair, and ask for the two pairs that this makes."""
     symbols: Symbols = job.symbols
-    keys: u64p = job.keys
-    place: isize = job.place
-    before: isize = symbols[place].previous
-    gone: isize = symbols[place].next
-    after: isize = symbols[gone].next
-    job.before, job.gone = before, gone
-    symbols[place].id, symbols[place].next = symbols[place].joined, after
-    symbols[after].previous = place
-    keys[gone] = NO_KEY
-    _ask(table, keys, symbols, before, place, queries)
-    _ask(table, keys, symbols, place, after, queries + 1)
+    best: Symbols = symbols + job.place
+    after: isize = symbols[best.next].next
+    job.gone = best.next
+    best.id, best.next = best.merge.joined, after
+    symbols[after].previous = job.place
+    _ask(table, symbols + best.previous, best)
+    _ask(table, best, symbols + after)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _ask(
-    table: cython.pointer[Table],
-    keys: u64p,
-    symbols: Symbols,
-    left: isize,
-    right: isize,
-    query: Queries,
-) -> cython.void:
-    ask(table, query, symbols[left].id, symbols[right].id)
-    query.key, query.joined = keys + left, cython.address(symbols[left].joined)
-    keys[left] = left
+def _ask(table: cython.pointer[Table], left: Symbols, right: Symbols) -> cython.void:
+    hash: u64 = hash_pair(table, left.id, right.id)
+    left.merge = cython.cast(Merges, hash)
+    prefetch(table.buckets + bucket_of(table, hash))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fill_tree(job: Jobs) -> cython.bint:
-    level: cython.p_double = cython.cast(cython.p_double, job.keys)
+def _fetch(table: cython.pointer[Table], left: Symbols) -> cython.void:
+    left.merge = candidate(table, cython.cast(u64, left.merge))
+    prefetch(left.merge)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _key(symbols: Symbols, left: isize, right: isize) -> u64:
+    return rank_of(symbols[left].merge, symbols[left].id, symbols[right].id) << 32 | left
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _clear(keys: u64p, count: isize) -> cython.void:
+    index: isize
+    for index in range(count):
+        keys[index] = NO_KEY
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fill_tree(job: Jobs) -> u64p:
+    """Make the levels above the symbols' own keys, and return the root."""
+    level: u64p = job.keys
     size: u32 = job.count - 1
     block: u32
     while size > ROOT:
+        _clear(level + size, FAN)
         size = _blocks(size)
+        above: u64p = level + size * FAN
+        _clear(above, ROOT)
         for block in range(size):
-            level[size * FAN + block] = _least(level + block * FAN, FAN)
-        level += size * FAN
-    return _choose(job, level)
+            above[block] = _least(level + block * FAN, FAN)
+        level = above
+    return level
 
 
 @cython.cfunc
@@ -166,14 +176,18 @@ def _fill_tree(job: Jobs) -> cython.bint:
 @cython.exceptval(check=False)
 def _update_tree(job: Jobs) -> cython.bint:
     """Carry up the three keys that a merge changed."""
-    before: u32 = job.before
-    place: u32 = job.place
-    gone: u32 = job.gone
-    level: cython.p_double = cython.cast(cython.p_double, job.keys)
+    symbols: Symbols = job.symbols
+    level: u64p = job.keys
+    place: isize = job.place
+    before: isize = symbols[place].previous
+    gone: isize = job.gone
+    level[gone] = NO_KEY
+    level[before] = _key(symbols, before, place)
+    level[place] = _key(symbols, place, symbols[place].next)
     size: u32 = job.count - 1
     while size > ROOT:
         size = _blocks(size)
-        above: cython.p_double = level + size * FAN
+        above: u64p = level + size * FAN
         before, place, gone = before // FAN, place // FAN, gone // FAN
         above[before] = _least(level + before * FAN, FAN)
         above[place] = _least(level + place * FAN, FAN)
@@ -186,10 +200,9 @@ def _update_tree(job: Jobs) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _choose(job: Jobs, root: cython.p_double) -> cython.bint:
+def _choose(job: Jobs, root: u64p) -> cython.bint:
     """Note the best pair. Returns whether it can be merged."""
-    least: cython.double = _least(root, ROOT)
-    best: u64 = load64(cython.address(least))
+    best: u64 = _least(root, ROOT)
     job.place = cython.cast(u32, best)
     return best >> 32 < NO_RANK
 
@@ -198,12 +211,15 @@ def _choose(job: Jobs, root: cython.p_double) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _least(keys: cython.p_double, count: isize) -> cython.double:
-    least: cython.double = keys[0]
+def _least(keys: u64p, count: isize) -> u64:
+    numbers: cython.p_double = cython.cast(cython.p_double, keys)
+    even: cython.double = numbers[0]
+    odd: cython.double = numbers[1]
     index: isize
-    for index in range(1, count):
-        least = min(keys[index], least)
-    return least
+    for index in range(1, count // 2):
+        even, odd = min(numbers[2 * index], even), min(numbers[2 * index + 1], odd)
+    even = min(even, odd)
+    return load64(cython.address(even))
 
 
 @cython.cfunc
@@ -212,15 +228,3 @@ def _least(keys: cython.p_double, count: isize) -> cython.double:
 @cython.exceptval(check=False)
 def _blocks(size: u32) -> u32:
     return (size + FAN - 1) // FAN
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _tree_size(size: u32) -> isize:
-    total: isize = ROOT
-    while size > ROOT:
-        size = _blocks(size)
-        total += size * FAN
-    return total

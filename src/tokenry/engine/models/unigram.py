@@ -9,7 +9,7 @@ from cython.cimports.tokenry.engine.models.base import Model, may_give
 from cython.cimports.tokenry.engine.native import i32, isize, prefetch, u8, u32, u32p, u64
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend, extend_hash, home_node
 from cython.cimports.tokenry.engine.utf8 import write_utf8
-from cython.cimports.tokenry.engine.work import Pieces, Work, emit
+from cython.cimports.tokenry.engine.work import Pieces, Work, emit, pulse
 
 from tokenry.spec import models
 
@@ -80,8 +80,8 @@ class Unigram(Model):
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def search(self, work: Work, piece: Pieces, paths: Paths) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def search(self, work: Work, piece: Pieces, paths: Paths) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data) + piece.start
         length: isize = piece.end - piece.start
         gate: cython.p_const_uchar = work.gate
@@ -111,6 +111,8 @@ class Unigram(Model):
                 has_single |= (end == start + 1) & (id >= 0)
             if not has_single:
                 self.offer(paths + start + 1, score + self.unk_score, start, self.unk)
+            pulse(work, 1)
+        return 0
 
     @cython.cfunc
     @cython.inline

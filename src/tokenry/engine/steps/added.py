@@ -1,6 +1,8 @@
 """Finding added tokens: the leftmost, and of those the longest, that the call allows."""
 
+import re
 from collections.abc import Sequence
+from string import digits
 from typing import Any
 
 import cython
@@ -12,6 +14,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece, admits
 
 from tokenry.engine import unicode
 from tokenry.engine.cuts import ANY, Cuts, members, singles
+from tokenry.engine.fragments import Fragments
 from tokenry.engine.seams import BLANKS
 from tokenry.spec import AddedToken, Edition
 
@@ -144,4 +147,10 @@ class Added(Splitter):
             cuts.leads = {
                 pair for pair in later.leads if edges.isdisjoint(pair) and pair not in text
             }
+            if edges.isdisjoint(digits) and not re.search(f"[0-9]{{{later.digits + 1}}}", text):
+                cuts.digits = later.digits
         return cuts
+
+    def fragments(self, later: Fragments) -> Fragments:
+        letters = set("".join([token.content for token in self.tokens]))
+        return later.without(ord(c) for c in letters if later.has(c))

@@ -9,8 +9,17 @@ from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece
 
 from tokenry.engine.cuts import Cuts
+from tokenry.engine.fragments import Fragments
 from tokenry.engine.patterns import Automaton, Backtracker
-from tokenry.engine.seams import BLANKS, find_indents, find_leads, find_seams
+from tokenry.engine.seams import (
+    BLANKS,
+    find_digits,
+    find_indents,
+    find_leads,
+    find_seams,
+    find_spoilers,
+    has_seams,
+)
 from tokenry.spec.splitters import Behavior
 
 # Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
@@ -98,7 +107,16 @@ class Split(Splitter):
             cuts.indents = find_indents(self.matcher.pattern)
         if not self.joined:
             cuts.leads = find_leads(self.matcher.pattern)
+            cuts.digits = find_digits(self.matcher.pattern)
         return cuts
+
+    def fragments(self, later: Fragments) -> Fragments | None:
+        pattern = self.matcher.pattern
+        if not has_seams(pattern):
+            return None
+        kind = later.commonest(pattern.classes)
+        spoilers = find_spoilers(pattern, kind)
+        return None if spoilers is None else later.within(pattern.classes, kind, spoilers)
 
 
 @cython.final

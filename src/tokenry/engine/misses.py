@@ -1,0 +1,81 @@
+"""The snippets that the cache lacks, gathered into a batch for the plain pipeline."""
+
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer, push, room
+from cython.cimports.tokenry.engine.cache import (
+    FIRST,
+    LONGEST,
+    SHORT,
+    Cache,
+    Key,
+    differs,
+    flags_of,
+    hash_key,
+    home_of,
+)
+from cython.cimports.tokenry.engine.misses import Miss
+from cython.cimports.tokenry.engine.native import (
+    copy_chunks,
+    isize,
+    prefetch,
+    same_bytes,
+    u8p,
+    u16,
+    u16p,
+    u32p,
+)
+from cython.cimports.tokenry.engine.work import Pieces, Snippets, Work
+
+
+@cython.final
+@cython.cclass
+class Misses:
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.waiting, self.texts = Buffer(cython.sizeof(Miss)), Buffer(1)
+
+    def add(self, key: Key, text: cython.p_const_uchar, size: isize, peeks: cython.bint) -> isize:
+        """The snippet's number in `work`. New words come in bursts, so it may have one."""
+        number: isize = self.waiting.length
+        recent: u16p = self.recent + (hash_key(key) >> 52)
+        miss: cython.pointer[Miss] = (
+            cython.cast(cython.pointer[Miss], self.waiting.data) + recent[0]
+        )
+        texts: u8p = cython.cast(u8p, self.texts.data)
+        if recent[0] < number and not differs(miss.key, key) and size <= LONGEST:  # noqa: SIM102
+            if size <= SHORT or same_bytes(texts + miss.place, text, size):
+                return recent[0]
+        recent[0] = cython.cast(u16, number)
+        self.work.add(text, size, flags_of(key) & FIRST != 0)
+        cython.cast(Pieces, self.work.pieces.data)[number].peeks = peeks
+        miss = cython.cast(cython.pointer[Miss], push(self.waiting))
+        miss.key, miss.size, miss.place = key, size * (size <= LONGEST), self.texts.length
+        if miss.size > SHORT:
+            copy_chunks(room(self.texts, size), text, size)
+            self.texts.length += size
+        return number
+
+    def store(self, cache: Cache) -> cython.int:
+        """Keep what the pipeline has made of them."""
+        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
+        misses: cython.pointer[Miss] = cython.cast(cython.pointer[Miss], self.waiting.data)
+        words: u32p = cython.cast(u32p, self.work.output.data)
+        texts: u8p = cython.cast(u8p, self.texts.data)
+        count: isize = self.waiting.length
+        index: isize
+        for index in range(count):
+            prefetch(home_of(cache, misses[min(index + 24, count - 1)].key))
+            miss: Miss = misses[index]
+            snippet: Snippets = snippets + index
+            if miss.size and not snippet.tainted:
+                cache.store(
+                    miss.key, texts + miss.place, miss.size, words + snippet.start, snippet.words
+                )
+        return 0
+
+    def clear(self) -> cython.void:
+        self.waiting.length = self.texts.length = 0
+        self.work.clear()

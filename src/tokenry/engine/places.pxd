@@ -1,0 +1,44 @@
+from libc.string cimport memcpy
+
+from tokenry.engine.buffer cimport Buffer
+from tokenry.engine.native cimport isize, u8, u16, u32
+
+cdef enum:  # what a place between two characters is
+    CUT = 1
+    SPOILS = 2  # the fragments of the run that it leads into
+
+cdef enum:
+    # What a pair of ASCII bytes can be besides a CUT. Each byte of the value is a bit of a mask.
+    # A cut also lies in TWO_BLANKS before BEFORE_WORD, and in BEFORE_WORD after LEAD.
+    TWO_BLANKS = 0x100
+    BEFORE_WORD = 0x10000
+    LEAD = 0x1000000
+    TWO_DIGITS = TWO_BLANKS | LEAD  # no BEFORE_WORD follows, so they can borrow these bits
+    ADRIFT = 4  # the phase in a run of digits whose start is unknown
+
+cdef struct Glyph:
+    u8[3] utf8
+    u8 size  # 0 for a surrogate, which is no one thing
+    u16 row  # in `kinds`, for the place after it; in units of 8 bytes
+    u16 column  # there, for the place before it
+
+
+cdef class Places:
+    cdef Buffer glyph_memory, kind_memory
+    cdef Glyph* glyphs  # by character, below U+20000
+    cdef u8* kinds
+    cdef u32 spoiled_row
+    cdef u32 letter_rows, letter_columns  # where those of the fragments' letters start
+    cdef u32[0x8000] pairs
+    cdef u16[0x500] groups  # by phase and eight TWO_DIGITS bits: the next phase, and the cuts
+    cdef readonly bint starts_matter, indents, has_groups
+
+
+cdef inline u8 kind_of(Places places, isize row, isize column) noexcept nogil:
+    return places.kinds[8 * row + column]
+
+
+cdef inline u16 load_pair(const u8* text) noexcept nogil:
+    cdef u16 pair
+    memcpy(&pair, text, 2)
+    return pair
