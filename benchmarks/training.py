@@ -15,6 +15,7 @@ ROWS = {
     ("bpe", "multilingual"): 32,
     ("wordpiece", "english"): 72,
     ("unigram", "english"): 20,
+    ("unigram", "multilingual"): 8,
 }
 COLUMNS = ["seconds", "MB at peak", "bytes/token", "speed ratio", "of the best"]
 

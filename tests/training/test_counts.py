@@ -10,7 +10,8 @@ from distributed import LocalCluster
 
 import tokenry
 from tokenry import train
-from tokenry.corpus import Reading, Workers
+from tokenry.corpus import Reading
+from tokenry.corpus.workers import Workers
 from tokenry.engine.counting import Counter
 from tokenry.engine.tally import Tally
 from tokenry.training import Progress, Summary, counts
@@ -43,14 +44,16 @@ def test_pieces_are_the_references_in_order_of_first_sight(real, udhr, name):
 
 
 @pytest.mark.parametrize("split", ["default", "sentencepiece", "none"])
-def test_a_long_file_counts_as_one_document(english, tmp_path, small_batches, split):
+@pytest.mark.parametrize("form", ["file", "string"])
+def test_a_long_text_counts_as_one_document(english, tmp_path, monkeypatch, form, split):
+    monkeypatch.setattr(counts, "BATCH", 20_000)
+    monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", 100_000)
     text = "\r\n".join(english * 9)
+    source = [text] if form == "string" else tmp_path / "long.txt"
     (tmp_path / "long.txt").write_text(text, encoding="utf-8-sig", newline="")
     counter = Counter(train(["a"], split=split, merges=0).spec)
     with Workers(2) as workers:
-        pieces = counts.count(
-            tmp_path / "long.txt", Reading(), counter, workers, 1 << 30, Summary()
-        )
+        pieces = counts.count(source, Reading(), counter, workers, 1 << 30, Summary())
     assert [*pieces.items()] == [*counter.split(Tally([(text, 1)])).items()]
 
 

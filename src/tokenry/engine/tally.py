@@ -42,6 +42,7 @@ class Tally:
         self.slots, self.bits = Buffer(8), 0
         self.index(64)
         for text, count in counts:
+            PyErr_CheckSignals()
             encoded: bytes = text.encode(errors="surrogateescape")
             if encoded and count:
                 self.insert(encoded + bytes(HEAD), len(encoded), count)

@@ -8,13 +8,15 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
 import msgspec
 
-from tokenry import corpus
-from tokenry.corpus.workers import ordered
+from tokenry.corpus import Block, Corpus, Item, Reading, Skipped, tally
+from tokenry.corpus.items import with_long_documents
+from tokenry.corpus.workers import Job, Workers, ordered
 from tokenry.engine.counting import Counter
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
@@ -33,7 +35,7 @@ class Summary(msgspec.Struct):
     size: int = 0
     dropped: int = 0
     distinct: int = 0
-    skipped: list[corpus.Skipped] = []
+    skipped: list[Skipped] = []
 
 
 class Counts:
@@ -69,9 +71,9 @@ class Counts:
 
 def count(
     source: Any,
-    reading: corpus.Reading,
+    reading: Reading,
     counter: Counter,
-    workers: corpus.Workers,
+    workers: Workers,
     max_memory: int,
     summary: Summary,
 ) -> Tally:
@@ -81,11 +83,11 @@ def count(
         counts.add(counter.split(_table(source)))
     else:
         files = []
-        portions = corpus.Corpus(source, reading).portions(BATCH)
+        portions = Corpus(source, reading).portions(BATCH)
         for pieces, dropped, tallies in workers.map(_count_portion, portions, counter, max_memory):
             counts.add(pieces, dropped)
             files += tallies
-        for file in corpus.by_file(files):
+        for file in tally.by_file(files):
             summary.documents += file.documents
             summary.skipped += file.skipped
     summary.size += counts.pieces.total() + counts.dropped
@@ -94,8 +96,8 @@ def count(
 
 
 def _count_portion(
-    job: corpus.Job, counter: Counter, max_memory: int
-) -> tuple[Tally, int, list[corpus.Tally]]:
+    job: Job, counter: Counter, max_memory: int
+) -> tuple[Tally, int, list[tally.Tally]]:
     counts = Counts(max_memory)
     batches = _batches(job.read(), counter)
     with ThreadPoolExecutor(job.threads) as pool:
@@ -108,22 +110,20 @@ def _count_portion(
     return counts.pieces, counts.dropped, job.tallies
 
 
-def _batches(
-    items: Iterable[corpus.Item], counter: Counter
-) -> Iterator[tuple[list[str], set[int]]]:
+def _batches(items: Iterable[Item], counter: Counter) -> Iterator[tuple[list[str], set[int]]]:
     """Texts, and the indexes of those that continue a document. A batch ends at a safe cut."""
     texts: list[str] = []
     continued: set[int] = set()
     size = 0
-    for item in items:
+    for item in chain.from_iterable(map(with_long_documents, items)):
         if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
             yield texts, continued
             texts, continued, size = [], set(), 0
-        if isinstance(item, corpus.Block) and (length := sum(map(len, item.texts))) < BATCH:
+        if isinstance(item, Block):
             texts += item.texts
-            size += length + len(item.texts)
+            size += item.characters + len(item.texts)
             continue
-        for index, part in _parts(item):
+        for index, part in enumerate(item.parts):
             if index:
                 continued.add(len(texts))
             size += len(part)
@@ -132,16 +132,6 @@ def _batches(
                 texts, continued, size, part = [], {0}, 0, part[cut:]
             texts.append(part)
     yield texts, continued
-
-
-def _parts(item: corpus.Item) -> Iterator[tuple[int, str]]:
-    """Each document in parts of bounded size, which are numbered from 0."""
-    if isinstance(item, corpus.LongDocument):
-        yield from enumerate(item.parts)
-        return
-    step = BATCH // 4
-    for text in item.texts:
-        yield from enumerate(text[start : start + step] for start in range(0, len(text), step))
 
 
 def _table(words: Mapping[Any, Any]) -> Tally:

@@ -8,8 +8,8 @@ from tokenry.errors import ArgumentError
 from tokenry.formats.tokenizer_json.ranking import strict_merges
 from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
 from tokenry.spec.merges import pack_pairs
-from tokenry.spec.template import Fixed, Layout
 from tokenry.training.blank import given_tokens
+from tokenry.training.renumbering import renumbered, template_ids
 from tokenry.training.settings import PIPELINE_OPTIONS, Settings
 
 _ALGORITHMS = {
@@ -88,30 +88,15 @@ def _untied(model: models.BPE) -> models.BPE:
 
 def emptied(spec: Spec, settings: Settings) -> Spec:
     """The pipeline, with the added tokens and those of the template numbered from 0."""
-    tokens = spec.tokens()
-    fixed = [s.id for s in spec.template.single + spec.template.pair if isinstance(s, Fixed)]
+    tokens, fixed = spec.tokens(), template_ids(spec.template)
     added = {token.content: token for token in sorted(spec.added, key=lambda token: token.id)}
     for text in (*(tokens[id] for id in fixed), settings.unk_token, *settings.special_tokens):
         if text and text not in added:
             added[text] = AddedToken(0, text, special=True)
     ids = {text: id for id, text in enumerate(added)}
-
-    def renumbered(layout: Layout) -> Layout:
-        return tuple(
-            replace(slot, id=ids[str(tokens[slot.id])]) if isinstance(slot, Fixed) else slot
-            for slot in layout
-        )
-
     kept = [replace(token, id=ids[text]) for text, token in added.items()]
-    template = spec.template
-    return replace(
-        spec,
-        model=given_tokens(kept, settings),
-        added=tuple(kept),
-        template=replace(
-            template, single=renumbered(template.single), pair=renumbered(template.pair)
-        ),
-    )
+    template = renumbered(spec.template, {id: ids[str(tokens[id])] for id in fixed})
+    return replace(spec, model=given_tokens(kept, settings), added=tuple(kept), template=template)
 
 
 def for_counting(spec: Spec) -> Spec:

@@ -4,6 +4,7 @@ Later merges, learned from whole pieces, mostly join whole morphemes. The model 
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from heapq import nlargest
 from itertools import pairwise
@@ -39,7 +40,7 @@ def cuts(text: str, language: str) -> list[int]:
         if len(parts := found.parts(word[0])) > 1:
             starts = [start for start, _ in grapheme_spans(word[0], language)]
             places |= {
-                word.start() + max(start for start in starts if start <= part.start)
+                word.start() + starts[bisect(starts, part.start) - 1]
                 for part in parts[1:]
                 if part.start < part.end
             } - {word.start()}
@@ -49,6 +50,6 @@ def cuts(text: str, language: str) -> list[int]:
 def _conjuncts(pieces: Tally, language: str) -> Iterator[tuple[str, int]]:
     """The language's letters that are more than one grapheme."""
     for piece, count in pieces.items():
-        letters, plain = graphemes(piece, language), graphemes(piece)
-        if len(letters) < len(plain):
+        if not piece.isascii():
+            letters, plain = graphemes(piece, language), set(graphemes(piece))
             yield from ((letter, count) for letter in letters if letter not in plain)

@@ -9,9 +9,8 @@ from cython.cimports.tokenry.engine.utf8 import is_continuation, is_escape, read
 from msgspec.structs import replace
 
 from tokenry.engine.tally import Tally
-from tokenry.spec.models import BPE
+from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
-from tokenry.training.blank import BYTE_TOKENS
 from tokenry.training.job import Job, Progress
 from tokenry.training.pairs import PairCounts
 from tokenry.training.ranking import ByFrequency, ByLikelihood

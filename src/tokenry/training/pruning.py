@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -10,13 +11,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from tokenry.corpus import Corpus, LongDocument, Reading, Source
+from tokenry.corpus.items import with_long_documents
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.formats.tokenizer_json.ranking import forming_merges
 from tokenry.spec import Spec
-from tokenry.spec.models import BPE
-from tokenry.spec.template import Fixed, Layout
+from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.tokenizer import Tokenizer
-from tokenry.training.blank import BYTE_TOKENS
+from tokenry.training.renumbering import renumbered, template_ids
 
 
 def prune(
@@ -57,7 +58,7 @@ def prune(
 def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list[int]:
     uses = np.zeros(tokenizer.vocab_size, np.int64)
     options: Any = {"add_special_tokens": False, "allow_special": True, "on_unknown": "skip"}
-    for item in Corpus(source, reading).read():
+    for item in chain.from_iterable(map(with_long_documents, Corpus(source, reading).read())):
         if isinstance(item, LongDocument):
             for ids in tokenizer.encode_parts(item.parts, **options):
                 np.add.at(uses, np.asarray(ids), 1)
@@ -69,13 +70,12 @@ def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list
 
 
 def _essential(spec: Spec, model: BPE) -> set[int | None]:
-    slots = spec.template.single + spec.template.pair
     fallback = set(BYTE_TOKENS if model.byte_fallback else ())
     return {
         model.unk_id,
         *model.atoms,
         *(token.id for token in spec.added),
-        *(slot.id for slot in slots if isinstance(slot, Fixed)),
+        *template_ids(spec.template),
         *(
             id
             for id, token in enumerate(model.tokens)
@@ -118,10 +118,6 @@ def _renumbered(spec: Spec, model: BPE, new_ids: dict[int, int]) -> Spec:
     merges = np.frombuffer(model.merges, np.uint32).reshape(-1, 4)
     merges = merges[(table[merges[:, :3]] >= 0).all(axis=1)]
     merges[:, :3] = table[merges[:, :3]]
-
-    def layout(slots: Layout) -> Layout:
-        return tuple(replace(s, id=new_ids[s.id]) if isinstance(s, Fixed) else s for s in slots)
-
     return replace(
         spec,
         model=replace(
@@ -132,7 +128,5 @@ def _renumbered(spec: Spec, model: BPE, new_ids: dict[int, int]) -> Spec:
             atoms=tuple(new_ids[id] for id in model.atoms),
         ),
         added=tuple(replace(token, id=new_ids[token.id]) for token in spec.added),
-        template=replace(
-            spec.template, single=layout(spec.template.single), pair=layout(spec.template.pair)
-        ),
+        template=renumbered(spec.template, new_ids),
     )

@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tokenry.corpus import Reading, Source, Workers
+from tokenry.corpus import ByLine, Reading, Source
+from tokenry.corpus.workers import Workers
 from tokenry.engine.counting import Counter, reads_bytes
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError, ArgumentTypeError
@@ -122,7 +123,7 @@ def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[st
 def _count_parallel(
     texts: Mapping[str, Source], reading: Reading, counter: Counter, workers: Workers
 ) -> dict[str, Tally]:
-    by_line = Reading(lines=True, field=reading.field, encoding=reading.encoding)
+    by_line = ByLine(field=reading.field, encoding=reading.encoding)
     summaries = {name: Summary() for name in texts}
     pieces = {
         name: count(text, by_line, counter, workers, MOST_MEMORY, summaries[name])

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tokenry.corpus import Block, Corpus, Reading
+from tokenry.corpus.items import with_long_documents
 from tokenry.engine.lowering import lower
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.tally import Tally
@@ -54,17 +55,17 @@ def observe(
 
 def _texts(corpus: Corpus, progress: Progress, summary: Summary) -> Iterator[str]:
     """The documents, in runs of whole lines."""
-    for item in corpus.read(progress.read):
-        if isinstance(item, Block):
-            summary.skipped += item.skipped
-        summary.documents += len(item.texts) if isinstance(item, Block) else 1
-        rest = ""
-        for part in ["\n".join(item.texts)] if isinstance(item, Block) else item.parts:
-            summary.size += len(part.encode(errors="replace"))
-            lines, found, last = (rest + part).rpartition("\n")
-            lines, rest = (lines, last) if found else (last, "")
-            yield lines
-        yield rest
+    for found in corpus.read(progress.read):
+        summary.skipped += found.skipped if isinstance(found, Block) else ()
+        summary.documents += len(found.lines)
+        for item in with_long_documents(found):
+            rest = ""
+            for part in ["\n".join(item.texts)] if isinstance(item, Block) else item.parts:
+                summary.size += len(part.encode(errors="replace"))
+                lines, line_end, last = (rest + part).rpartition("\n")
+                lines, rest = (lines, last) if line_end else (last, "")
+                yield lines
+            yield rest
 
 
 ALGORITHM = replace(FROM_COUNTS, observe=observe)

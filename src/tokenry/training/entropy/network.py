@@ -19,6 +19,7 @@ from cython.cimports.tokenry.training.entropy.network import (
 )
 from cython.cimports.tokenry.training.signals import heed_signals
 
+from tokenry.errors import FormatError
 from tokenry.spec.base import require
 
 # One string: the index of the string that it extends, its last letter, and its count.
@@ -101,6 +102,10 @@ class Network(Tokens):
         return 0
 
     def _build(self, rows: Any, more: int) -> None:
+        """Ctrl-C must not leave it half built, so no Python code runs once it starts to change."""
+        self.most = rows["count"].max()
+        parents: u32[::1] = rows["parent"].astype(np.uint32)
+        letters: u32[::1] = rows["letter"].astype(np.uint32)
         self.trie = Trie([None] * ((len(rows) + more) // 2 + 1000))  # only sizes the table
         self.trie.root.value = 0
         self.capacity = self.trie.mask // 3 * 2
@@ -108,17 +113,15 @@ class Network(Tokens):
         self.numbers.resize(self.capacity)  # so that `counts` stays where it is
         self.links.fill(1, 0)
         self.counts = cython.cast(u64p, self.numbers.fill(1, 0))
-        self.most = rows["count"].max()
         memory: Buffer = Buffer(cython.sizeof(Cursor))
         cursors: Cursors = cython.cast(Cursors, memory.fill(len(rows), 0))
         cursors[0] = self.trie.root
-        parents: u32[::1] = rows["parent"].astype(np.uint32)
-        letters: u32[::1] = rows["letter"].astype(np.uint32)
         at: isize
         for at in range(1, len(rows)):
             cursors[at] = cursors[parents[at]]
             extend(self, cursors + at, letters[at])
-        require(len(self) == len(rows), "the network holds a string twice")
+        if len(self) < len(rows):
+            raise FormatError("the network holds a string twice")
         np.frombuffer(self.numbers, np.uint64)[:] = rows["count"]
 
 

@@ -1,7 +1,5 @@
 """From the counted tokens of a learner to a model of the wanted size."""
 
-from heapq import nsmallest
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -13,6 +11,7 @@ from tokenry.spec.models import Entropy, Unigram
 from tokenry.tokenizer import Tokenizer
 from tokenry.training import unigram
 from tokenry.training.blank import decide, new_blank
+from tokenry.training.commonest import commonest
 from tokenry.training.job import Algorithm, Job, Progress
 from tokenry.training.settings import Settings
 
@@ -30,15 +29,12 @@ def learn(job: Job) -> Entropy:
     barred, least = set(given), job.settings.min_frequency
     counts = {text: n for text, n in job.pieces.items() if n >= least and text not in barred}
     room = job.size(len(given)) - len(given)
-
-    def rank(text: str) -> tuple[int, str]:
-        return -counts[text], text
-
     # However seldom it stands alone, a letter spares the bytes, and `conquer` starts from it.
-    letters = nsmallest(room // 2, (text for text in counts if len(text) == 1), rank)
-    others = nsmallest(room - len(letters), counts.keys() - letters, rank)
-    kept = sorted(letters + others, key=rank)
-    weights = (0.0,) * len(given) + tuple(float(counts[text]) for text in kept)
+    letters = commonest([(text, n) for text, n in counts.items() if len(text) == 1], room // 2)
+    for letter in letters:
+        del counts[letter]
+    kept = commonest((letters | commonest(counts.items(), room - len(letters))).items(), room)
+    weights = (0.0,) * len(given) + tuple(map(float, kept.values()))
     return Entropy((*given, *kept), strategy=job.settings.strategy, weights=weights)
 
 

@@ -90,11 +90,12 @@ def _lattice(job: Job, size: int) -> Lattice:
 
 def _keep_whole(seeds: Iterable[str], scores: dict[str, float]) -> None:
     """Raise the score of each seed token above those of its other spellings."""
+    lengths = {len(token) for token in scores}
     for seed in sorted(seeds, key=len):
         best = [0.0]
         for end in range(1, len(seed) + 1):
-            ways = (best[at] + scores[seed[at:end]] for at in range(end) if seed[at:end] in scores)
-            best.append(max(ways))
+            lasts = (seed[end - length : end] for length in lengths if length <= end)
+            best.append(max(best[-len(last)] + scores[last] for last in lasts if last in scores))
         scores[seed] = best[-1] + STEP
 
 

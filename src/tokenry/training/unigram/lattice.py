@@ -16,6 +16,7 @@ from cython.cimports.tokenry.training.signals import heed_signals
 from cython.cimports.tokenry.training.unigram.lattice import Candidate, Candidates
 from cython.cimports.tokenry.training.unigram.seeds import RUN, Groups, Places, Seeds
 
+ROUND = cython.declare(cython.const[isize], 1 << 18)  # places between two checks for Ctrl-C
 CANDIDATE = np.dtype(
     [("count", "f8"), ("score", "f4"), ("shorter", "u4"), ("length", "u4"), ("start", "u4")]
 )
@@ -91,10 +92,10 @@ class Lattice:
         start: isize = 0
         first: isize
         end: isize
-        for first in range(0, self.longest.length, 1 << 20):
+        for first in range(0, self.longest.length, ROUND):
             heed_signals(first)
             with cython.nogil:
-                for end in range(first, min(first + (1 << 20), self.longest.length)):
+                for end in range(first, min(first + ROUND, self.longest.length)):
                     prefetch(cython.cast(Candidates, self.table.data) + longest[end + 12])
                     if not longest[end]:
                         self.look_back(longest + start, end - start)
