@@ -8,7 +8,8 @@ from tokenizers import models
 
 import tokenry
 from benchmarks import corpora
-from tokenry.analysis import fairness
+from tokenry.analysis import fairness, reading
+from tokenry.corpus import Corpus
 
 # Tokens in FLORES-200, from the data of Petrov et al. 2023, for gpt2, cl100k and xlmr.
 # They count the dev and devtest sets, and these tests have only the first.
@@ -109,6 +110,18 @@ def test_records_are_grouped_by_a_field(small, tmp_path, name):
     assert {name: found.tokens for name, found in texts.items()} == {"north": 3, "south": 2}
     with pytest.raises(tokenry.FormatError, match=r"cannot group by 'genre'.*'dialect'"):
         only(small, tmp_path / name, group_by="genre")
+
+
+def test_a_long_record_is_taken_in_passages_and_stays_in_its_group(small, tmp_path, monkeypatch):
+    monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", 100)
+    monkeypatch.setattr(reading, "PASSAGE", 50)
+    assert max(len(batch.texts[0]) for batch in reading.passages(Corpus(["the " * 99]))) <= 50
+    rows = [(1, "cat"), (2, "the " * 99), (1, "cat"), (3, "cats")]
+    path = tmp_path / "posts.jsonl"
+    path.write_text("\n".join(json.dumps({"stars": stars, "text": text}) for stars, text in rows))
+    texts = only(small, path, group_by="stars").texts
+    counts = {name: (found.documents, found.tokens) for name, found in texts.items()}
+    assert counts == {"1": (2, 2), "2": (1, 99), "3": (1, 2)}
 
 
 def test_files_of_one_name_stay_apart(small, tmp_path):

@@ -42,6 +42,16 @@ def test_graphemes_and_faults_account_for_every_byte(data):
     assert all(data.startswith(g.text.encode(), g.start) for g in found.graphemes)
 
 
+@given(st.binary(max_size=12), st.integers(1, 4))
+def test_a_limit_shortens_the_lists_and_not_the_totals(data, limit):
+    found, whole = tokenry.inspect(data, limit=limit), tokenry.inspect(data)
+    text = data.decode(errors="ignore")
+    assert (found.bytes, found.code_points) == (len(data), len(text))
+    assert "".join(grapheme.text for grapheme in found.graphemes) == text[:limit]
+    assert found.faults == whole.faults[:limit]
+    assert found.complete == (len(text) <= limit and len(whole.faults) <= limit)
+
+
 def test_a_large_file_is_searched_whole_and_keeps_its_mark(tmp_path):
     (tmp_path / "big.txt").write_bytes("\ufeff\r\n".encode() + "த".encode() * 10**6 + b"\xff")
     found = tokenry.inspect(tmp_path / "big.txt", limit=4)

@@ -42,7 +42,7 @@ def test_a_page_holds_its_plots_and_names_no_other_file(reports):
 
 def test_without_matplotlib_a_page_says_what_to_install(reports, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenry.analysis.reports.plots", None)
-    with pytest.warns(UserWarning, match=r"tokenry\[report\]"):
+    with pytest.warns(UserWarning, match=r"pip install .matplotlib"):
         assert "<table>" in reports[0].to_html()
 
 

@@ -66,6 +66,12 @@ def test_tokens_are_the_references(real, gpt2, udhr):
     assert sorted(found.counts.values()) == sorted(expected.values())
 
 
+def test_a_document_that_cannot_be_spelled_is_named(saved):
+    tokenizer = saved(tokenizers.models.BPE({"a": 0, "b": 1}, []))
+    with pytest.raises(tokenry.EncodeError, match=r"document 2: .*U\+0063"):
+        tokenry.stats(["ab", "abc"], tokenizers=tokenizer)
+
+
 @pytest.mark.parametrize("exponent", [1.3, 1.6, 2.0])
 def test_the_fits_recover_known_exponents(exponent):
     """Words drawn by Zipf's law with exponent α follow Heaps' with 1 / α."""

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from benchmarks import chromium
 
+pytestmark = pytest.mark.unsanitized
+
 
 @pytest.fixture(scope="module")
 def browser():

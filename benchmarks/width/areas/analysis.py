@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from benchmarks.fetch import fetch
-from benchmarks.jobs import WARM_UP, stats, words
+from benchmarks.jobs import stats, words
 from benchmarks.width import Job, whole
 from benchmarks.width.areas.training import alone, calling
 
@@ -43,12 +43,28 @@ def inspect(tokenry):
     return lambda texts: tokenry.inspect("\n".join(texts))
 
 
+def audit(documents):
+    """Of a vocabulary that is learned from the documents."""
+    import tokenry
+
+    tokenry.audit(tokenry.train(["a"], merges=0))
+    return partial(tokenry.audit, tokenry.train(documents, merges=5000))
+
+
+def score(documents):
+    import tokenry
+
+    gold = [(text, tokenry.word_spans(text)) for text in documents]
+    return partial(tokenry.valid_token_score, tokenry.load(fetch("gpt2")), gold)
+
+
 def report(method):
     def entry(documents):
         import tokenry
 
-        getattr(tokenry.stats([WARM_UP * 100]), method)()
-        return getattr(tokenry.stats(documents), method)
+        show = getattr(tokenry.stats(documents), method)
+        show()  # imports what draws it
+        return show
 
     return entry
 
@@ -61,7 +77,7 @@ def view(name):
 
         def show(texts):
             with suppress(tokenry.ArgumentError):  # the page shows it in place of the view
-                return getattr(views, name)(Typed("\n".join(texts), False, False, True))
+                return getattr(views, name)(Typed("\n".join(texts)))
 
         return show
 
@@ -83,6 +99,8 @@ JOBS = [
     alone("choose", calling(choose), 0.1),
     alone("datasheet", calling(lambda tokenry: tokenry.datasheet)),
     alone("inspect", calling(inspect), 1),
+    alone("audit", audit),
+    alone("valid_token_score", score, 0.1),
     *(alone(f"report {method}", report(method), 0.1) for method in ("__str__", "to_html")),
     *(alone(f"viewer {name}", view(name), 0.1) for name in ("tokens", "stages", "merges")),
 ]

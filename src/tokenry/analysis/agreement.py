@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from tokenry.analysis.characters import scripts_in
+from tokenry.analysis.coverage import GAP
 from tokenry.analysis.measures import Sample
 from tokenry.corpus import Reading, documents
 from tokenry.errors import ArgumentError, FormatError
@@ -22,14 +23,13 @@ MOST_WORDS, LONGEST_WORD = 2000, 40
 
 def analyse(sample: Sample, language: str, cuts: Cuts) -> None:
     """Add the analyser's cuts of a text's first distinct words in that language's script."""
-    text = "".join(sample.texts)
-    for start, end in zip(*sample.words, strict=True):
-        if len(cuts) >= MOST_WORDS:
-            return
-        word = text[start:end]
+    if len(cuts) >= MOST_WORDS:
+        return
+    text = GAP.join(sample.texts)
+    for word in dict.fromkeys(text[start:end] for start, end in sample.words.tolist()):
         if word in cuts or len(word) > LONGEST_WORD or word.split() != [word]:
             continue
-        if scripts_in(word) == {SCRIPTS[language]}:
+        if len(cuts) < MOST_WORDS and scripts_in(word) == {SCRIPTS[language]}:
             cuts[word] = {part.start for part in morphemes(word, language)} - {0, len(word)}
 
 

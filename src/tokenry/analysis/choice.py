@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from tokenry.analysis.comparison import compare
+from tokenry.analysis.fairness import udhr
 from tokenry.analysis.holdout import EXCERPT, hold_out
 from tokenry.analysis.measures import Measures, Meter, Sample
 from tokenry.analysis.reading import passages, reading_of
@@ -199,7 +200,9 @@ class _Judge:
         self.progress(1)
 
     def _worst(self, tokenizer: Tokenizer) -> tuple[str, float | None]:
-        found = compare(tokenizer, self.parallel, parallel=True, baseline=self.baseline)
+        # Left to its default, `compare` would also analyse the declaration's morphemes.
+        texts = udhr() if self.parallel is None else self.parallel
+        found = compare(tokenizer, texts, parallel=True, baseline=self.baseline)
         [costs] = [result.costs for result in found.tokenizers.values() if result.costs]
         return max(costs.languages.items(), key=lambda item: item[1] or math.inf)
 

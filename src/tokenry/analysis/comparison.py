@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tokenry.analysis import agreement, fairness
 from tokenry.analysis.fairness import Costs
@@ -15,7 +15,7 @@ from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.reports.sections import shown
 from tokenry.analysis.texts import Texts, named_passages
 from tokenry.analysis.tokenizers import Several, by_name
-from tokenry.corpus import Reading
+from tokenry.corpus import ByLine, Reading
 from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError
 from tokenry.text.languages import language_code
@@ -121,7 +121,7 @@ def compare(
     if baseline and not parallel:
         raise ArgumentError("a baseline is for parallel text; say parallel=True (--parallel) too")
     if parallel and options.separator is None:
-        options = replace(options, lines=True)
+        options = ByLine(**asdict(replace(options, lines=True)))
     gold = None if morphemes is None else agreement.gold_cuts(morphemes)
     batches = named_passages(texts, options, group_by, progress)
     if parallel:

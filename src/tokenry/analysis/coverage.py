@@ -1,46 +1,69 @@
 """Which tokens cover which words and graphemes, for a whole batch at once."""
 
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any
 
+import cython
 import numpy as np
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import i32, isize
 from numpy.typing import NDArray
 
 from tokenry.text.graphemes import graphemes
 
-Numbers = NDArray[np.int64]
+Spans = NDArray[np.int64]  # a row of start and end for each, in order
+
+GAP = "\0"  # between texts that are laid end to end; it is a grapheme by itself anywhere
 
 
-class Spans(NamedTuple):
-    starts: Numbers
-    ends: Numbers
+def grapheme_spans(text: str) -> Spans:
+    found: list[str] = graphemes(text)
+    result = np.empty((len(found), 2), np.int64)
+    spans: isize[:, ::1] = result
+    end: isize = 0
+    at: isize
+    for at in range(len(found)):
+        spans[at, 0] = end
+        end += len(cython.cast(str, found[at]))
+        spans[at, 1] = end
+    return result
 
 
-def grapheme_spans(texts: list[str]) -> Spans:
-    """In the texts laid end to end."""
-    lengths = np.fromiter(map(len, chain.from_iterable(map(graphemes, texts))), np.int64)
-    ends = lengths.cumsum()
-    return Spans(ends - lengths, ends)
+def spans_in(texts: list[str], find: Callable[[str], list[tuple[int, int]]]) -> Spans:
+    """What `find` gives for each text, in the texts laid end to end."""
+    spans: Buffer = Buffer(16)
+    shift: isize = 0
+    for text in texts:
+        for start, end in find(text):
+            span: cython.p_longlong = cython.cast(cython.p_longlong, push(spans))
+            span[0], span[1] = shift + cython.cast(isize, start), shift + cython.cast(isize, end)
+        shift += len(text) + len(GAP)
+    return np.frombuffer(spans, np.int64).reshape(-1, 2)
 
 
-def laid_end_to_end(spans: Numbers, counts: Numbers, texts: list[str]) -> Spans:
+def laid_end_to_end(spans: Spans, counts: Any, texts: list[str]) -> Spans:
     """`spans` has `counts[i]` rows for `texts[i]`, which count from the start of that text."""
-    lengths = np.fromiter(map(len, texts), np.int64)
-    shifts = np.repeat(lengths.cumsum() - lengths, counts)
-    return Spans(spans[:, 0] + shifts, spans[:, 1] + shifts)
+    lengths = np.fromiter(map(len, texts), np.int64) + len(GAP)
+    shifts: Spans = np.repeat(lengths.cumsum() - lengths, counts)
+    return spans + shifts[:, None]
 
 
-class Coverage:
-    """Of tokens that are in order, in a text of this length."""
+def tokens_over(tokens: isize[:, ::1], spans: isize[:, ::1]) -> Any:
+    """Two rows: for each span, the first token that overlaps it, and the one after the last."""
+    result = np.empty((2, spans.shape[0]), np.int32)
+    found: i32[:, ::1] = result
+    first: isize = 0
+    stop: isize = 0
+    at: isize
+    for at in range(spans.shape[0]):
+        while first < tokens.shape[0] and tokens[first, 1] <= spans[at, 0]:
+            first += 1
+        while stop < tokens.shape[0] and tokens[stop, 0] < spans[at, 1]:
+            stop += 1
+        found[0, at], found[1, at] = first, stop
+    return result
 
-    def __init__(self, tokens: Spans, length: int) -> None:
-        self._begun = np.bincount(tokens.starts + 1, minlength=length + 2).cumsum()
-        self._ended = np.bincount(tokens.ends, minlength=length + 1).cumsum()
 
-    def tokens_over(self, spans: Spans) -> Spans:
-        """For each span of the text, the range of the tokens that overlap it."""
-        return Spans(self._ended[spans.starts], self._begun[spans.ends])
-
-    def count_divided(self, spans: Spans) -> int:
-        first, stop = self.tokens_over(spans)
-        return int(np.count_nonzero(stop - first > 1))
+def count_divided(tokens: Spans, spans: Spans) -> int:
+    first, stop = tokens_over(tokens, spans)
+    return int(np.count_nonzero(stop - first > 1))

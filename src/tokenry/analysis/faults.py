@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 SHOWN = 16  # bytes of a fault
-ESCAPED = re.compile("([\udc80-\udcff]+)")  # how "surrogateescape" decodes an invalid byte
+_RUN = re.compile("([\udc80-\udcff]+)|[^\udc80-\udcff]+")  # of escaped bytes, or of others
 _REASONS = {
     rb"[\x80-\xbf]": "a stray continuation byte",
     rb"[\xc0\xc1]|\xe0[\x80-\x9f]|\xf0[\x80-\x8f]": "an overlong form",
@@ -28,14 +28,18 @@ class Fault:
     reason: str
 
 
-def runs(blocks: Iterable[bytes]) -> Iterator[tuple[int, str, int]]:
-    """The start, text and size of each valid run, and of each invalid one, which is escaped."""
-    decoder, position = codecs.getincrementaldecoder("utf-8")("surrogateescape"), 0
+def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
+    """The text of each block, with its invalid bytes escaped."""
+    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     for block in chain(filter(None, blocks), [b""]):
-        for run in filter(None, ESCAPED.split(decoder.decode(block, final=not block))):
-            size = len(run.encode(errors="surrogateescape"))
-            yield position, run, size
-            position += size
+        yield decoder.decode(block, final=not block)
+
+
+def runs(text: str, start: int) -> Iterator[tuple[int, str, bool]]:
+    """The runs of a text that lies at the byte `start`: start, text, and whether it is valid."""
+    for run in _RUN.finditer(text):
+        yield start, run[0], not run[1]
+        start += len(run[0].encode(errors="surrogateescape"))
 
 
 def fault(start: int, run: str) -> Fault:

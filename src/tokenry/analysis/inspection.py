@@ -3,15 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import unicodedata2
 
 from tokenry.analysis import faults
 from tokenry.analysis.characters import FORMS, normalized, script_of, utf8_size
-from tokenry.analysis.faults import ESCAPED, Fault
+from tokenry.analysis.faults import Fault
 from tokenry.analysis.reports import Prose, Report, Section, Table
 from tokenry.corpus import Block, Corpus, Reading
+from tokenry.corpus.items import BLOCK
 from tokenry.display import spaced
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.graphemes import graphemes
@@ -104,31 +107,46 @@ def inspect(text: str | bytes | os.PathLike[str], *, limit: int = LIMIT) -> Insp
     if not isinstance(limit, int) or limit < 1:
         raise ArgumentError(f"limit must be a whole number from 1, not {limit!r:.60}")
     size = points = invalid = 0
-    found: list[Grapheme] = []
-    bad: list[Fault] = []
-    complete = True
-    for start, run, length in faults.runs(_blocks(text)):
-        size += length
-        if not ESCAPED.match(run):
-            found += _graphemes(run[: max(limit - points, 0)], start)
-            points += len(run)
-            continue
-        invalid += length
-        if bad and bad[-1].end == start:  # one run, which two blocks share
-            bad[-1] = replace(bad[-1], end=start + length)
-        elif complete := len(bad) < limit:
-            bad.append(faults.fault(start, run))
-    shown = "".join(grapheme.text for grapheme in found)
+    listing = _Listing(limit)
+    for block in faults.decoded(_blocks(text)):
+        valid = block.encode(errors="ignore")
+        escaped = len(block) - len(valid.decode())
+        listing.add(block, size, escaped > 0)
+        size += len(valid) + escaped
+        points, invalid = points + len(block) - escaped, invalid + escaped
+    complete = max(points, len(listing.faults)) <= limit
+    forms = _forms("".join(grapheme.text for grapheme in listing.graphemes))
     return Inspection(
-        size, points, invalid, complete and points <= limit, found, _forms(shown), bad
+        size, points, invalid, complete, listing.graphemes, forms, listing.faults[:limit]
     )
+
+
+class _Listing:
+    """The first `limit` code points and faults, and a fault more to show that there are others."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = self.room = limit
+        self.graphemes: list[Grapheme] = []
+        self.faults: list[Fault] = []
+
+    def add(self, block: str, at: int, has_faults: bool) -> None:
+        for start, run, is_valid in faults.runs(block, at) if self.room or has_faults else ():
+            if is_valid:
+                self.graphemes += _graphemes(run[: self.room], start)
+                self.room = max(self.room - len(run), 0)
+            elif self.faults and self.faults[-1].end == start:  # one run, which two blocks share
+                self.faults[-1] = replace(self.faults[-1], end=start + len(run))
+            elif len(self.faults) <= self.limit:
+                self.faults.append(faults.fault(start, run))
+            elif not self.room:
+                return
 
 
 def _blocks(text: object) -> Iterable[bytes]:
     if isinstance(text, str):
-        return [text.encode(errors="surrogatepass")]
+        text = text.encode(errors="surrogatepass")
     if isinstance(text, bytes | bytearray | memoryview):
-        return [bytes(text)]
+        return iter(partial(BytesIO(text).read, BLOCK), b"")
     if not isinstance(text, os.PathLike):
         kind = type(text).__name__
         raise ArgumentTypeError(f"inspect takes a str, bytes or a Path, not {kind}")

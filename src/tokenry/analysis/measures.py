@@ -5,14 +5,13 @@ import time
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import filterfalse
 from operator import ne
 
 import numpy as np
 
 from tokenry.analysis import coverage
 from tokenry.analysis.characters import utf8_size
-from tokenry.analysis.coverage import Coverage, Spans
 from tokenry.analysis.reports.sections import share
 from tokenry.errors import EncodeError
 from tokenry.text.words import WordSplitter
@@ -63,12 +62,11 @@ class Sample:
 
     def __init__(self, texts: list[str], splitter: WordSplitter) -> None:
         self.texts = texts
-        self.length, self.size = sum(map(len, texts)), sum(map(utf8_size, texts))
-        self.graphemes = coverage.grapheme_spans(texts)
-        rows = list(map(splitter.spans, texts))
-        spans = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.int64)
-        counts = np.fromiter(map(len, rows), np.int64)
-        self.words = coverage.laid_end_to_end(spans.reshape(-1, 2), counts, texts)
+        whole, gaps = coverage.GAP.join(texts), max(len(texts) - 1, 0)
+        self.length, self.size = len(whole) - gaps, utf8_size(whole) - gaps
+        self.graphemes = coverage.grapheme_spans(whole)
+        self.grapheme_count = len(self.graphemes) - gaps
+        self.words = coverage.spans_in(texts, splitter.spans)
 
 
 class Meter:
@@ -78,44 +76,46 @@ class Meter:
         self.tokenizer = tokenizer
         self.sums = Counter[str]()
         self.ids = Counter[int]()
+        self._blank: list[int] = []
 
     def add(self, sample: Sample, continues: bool = False) -> None:
         tokenizer, texts = self.tokenizer, sample.texts
-        self._time(texts)
+        self._time(sample)
         batch = tokenizer.encode_batch(texts, True, add_special_tokens=False, on_unknown="skip")
         assert batch.offsets is not None
-        starts, ends = coverage.laid_end_to_end(batch.offsets, np.diff(batch.bounds), texts)
+        spans = coverage.laid_end_to_end(batch.offsets, np.diff(batch.bounds), texts)
+        lengths = spans[:, 1] - spans[:, 0]
         counts = np.bincount(batch.ids)
         used = counts.nonzero()[0].tolist()
-        self.ids.update(dict(zip(used, counts[used].tolist(), strict=True)))
         # A token that is only space divides nothing, though a prefix space shares a letter's span.
-        blank = [id for id in used if not tokenizer.id_to_bytes(id).strip()]
-        solid = ~np.isin(batch.ids, blank) & (ends > starts)
-        covered = Coverage(Spans(starts[solid], ends[solid]), sample.length)
-        unknown = np.isin(batch.ids, [] if tokenizer.unk_id is None else [tokenizer.unk_id])
+        new = filterfalse(self.ids.__contains__, used)
+        self._blank += [id for id in new if not tokenizer.id_to_bytes(id).strip()]
+        self.ids.update(dict(zip(used, counts[used].tolist(), strict=True)))
+        solid = spans.compress(~np.isin(batch.ids, self._blank) & (lengths > 0), axis=0)
+        unknown = batch.ids == (-1 if tokenizer.unk_id is None else tokenizer.unk_id)
         self.sums.update(
             documents=0 if continues else len(texts),
             passages=len(texts),
             bytes=sample.size,
             characters=sample.length,
-            words=len(sample.words.starts),
-            graphemes=len(sample.graphemes.starts),
-            words_split=covered.count_divided(sample.words),
-            graphemes_cut=covered.count_divided(sample.graphemes),
+            words=len(sample.words),
+            graphemes=sample.grapheme_count,
+            words_split=coverage.count_divided(solid, sample.words),
+            graphemes_cut=coverage.count_divided(solid, sample.graphemes),
             unknown=int(unknown.sum()),
-            unknown_characters=int((ends - starts)[unknown].sum()),
+            unknown_characters=int(lengths[unknown].sum()),
             losses=sum(map(ne, texts, tokenizer.decode_batch(batch, skip_special_tokens=False))),
         )
 
-    def _time(self, texts: list[str]) -> None:
+    def _time(self, sample: Sample) -> None:
         start = time.perf_counter_ns()
         try:
-            self.tokenizer.encode_batch(texts, threads=1, add_special_tokens=False)
+            self.tokenizer.encode_batch(sample.texts, threads=1, add_special_tokens=False)
         except EncodeError:
             self.sums["unspellable"] += 1
         else:
             self.sums["nanoseconds"] += time.perf_counter_ns() - start
-            self.sums["timed"] += sum(map(utf8_size, texts))
+            self.sums["timed"] += sample.size
 
     @staticmethod
     def total(tokenizer: Tokenizer, meters: Iterable["Meter"]) -> "Meter":

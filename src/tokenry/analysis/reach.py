@@ -14,6 +14,7 @@ from tokenry.tokenizer import Tokenizer
 # Neighbours of each kind that splitters tell apart, and rare letters, with which little merges.
 BEFORE = ("", " ", *"\nqx0.!'中жßωاकᚠ", "a ", "qzx")
 AFTER = ("", " q", "q", "\n", "0", ".", "中")
+_SETTINGS = list(product(AFTER, BEFORE))
 COMPLETIONS = 400  # tried for a token that holds part of a character
 _PARTS = re.compile(rb"([\x80-\xbf]*)(.*?)([\xc0-\xff][\x80-\xbf]*)?", re.DOTALL)
 
@@ -34,7 +35,7 @@ def _probes(data: bytes) -> Iterator[str]:
         text = data.decode()
     except UnicodeDecodeError:
         return _completed(data)
-    return (before + text + after for after, before in product(AFTER, BEFORE))
+    return (before + text + after for after, before in _SETTINGS)
 
 
 def _completed(data: bytes) -> Iterator[str]:

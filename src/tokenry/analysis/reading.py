@@ -1,10 +1,11 @@
 """A corpus as batches of text, each of bounded size."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tokenry.corpus import Block, Corpus, Reading
+from tokenry.corpus.items import with_long_documents
 from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError
 
@@ -16,6 +17,7 @@ class Passages(NamedTuple):
 
     file: str
     texts: list[str]
+    lines: Sequence[int] = ()  # on which the documents start, until some are left out
     continues: bool = False
 
     def without_blanks(self) -> "Passages":
@@ -33,15 +35,15 @@ def reading_of(options: Mapping[str, Any]) -> Reading:
 
 
 def passages(corpus: Corpus, progress: Progress | None = None) -> Iterator[Passages]:
-    for item in corpus.read(progress or (lambda size: None)):
-        if isinstance(item, Block):
-            for record in item.skipped:
-                warnings.warn(f"skipped {record}", stacklevel=2)
-            if item.texts:
-                yield Passages(item.file, item.texts)
-        else:
-            for number, text in enumerate(recut(item.parts, PASSAGE)):
-                yield Passages(item.file, [text], number > 0)
+    for found in corpus.read(progress or (lambda size: None)):
+        for record in found.skipped if isinstance(found, Block) else ():
+            warnings.warn(f"skipped {record}", stacklevel=2)
+        for item in with_long_documents(found):
+            if not isinstance(item, Block):
+                for number, text in enumerate(recut(item.parts, PASSAGE)):
+                    yield Passages(item.file, [text], item.lines, number > 0)
+            elif item.texts:
+                yield Passages(item.file, item.texts, item.lines)
 
 
 def recut(parts: Iterable[str], size: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from tokenry.analysis.reading import Passages, passages, reading_of
 from tokenry.analysis.reports import Plot, Report, Section, Series, Table
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.analysis.units import Finder, Folding, Ngrams, flat, token_finder
-from tokenry.corpus import Corpus, Source
+from tokenry.corpus import Block, Corpus, Source
 from tokenry.corpus.slices import Progress
 from tokenry.display import spaced
 from tokenry.errors import ArgumentError
@@ -162,7 +162,7 @@ class _Census:
             units["sentence"].counts.update(found)
             self.scripts.update(map(characters.scripts_in, filterfalse(str.isascii, found)))
         for name, find in self.finders.items():
-            units[name].add(flat(self.folding.rows(find(texts))))
+            units[name].add(flat(self.folding.rows(find(Block(batch.file, texts, batch.lines)))))
 
     def report(self, top: int) -> Statistics:
         # These two follow neither law, so their types can be folded after they are counted.

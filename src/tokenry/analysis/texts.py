@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import PurePath
 
-from msgspec.structs import replace
-
 from tokenry.analysis.reading import Passages, passages
 from tokenry.corpus import Corpus, Reading, Source
-from tokenry.corpus.slices import Progress, Slice
+from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError, FormatError
 
 Texts = Source | Mapping[str, Source]
@@ -24,7 +22,7 @@ def named_passages(
         corpus = Corpus(source, reading)
         batches = passages(corpus, progress)
         if group_by is not None:
-            yield from _grouped(batches, _labels(corpus, source, group_by), group_by)
+            yield from _grouped(batches, _labels(corpus, group_by), group_by)
         else:
             short = _short_names([file.name for file in corpus.files])
             # A text that holds nothing must show up as such.
@@ -39,17 +37,15 @@ def _short_names(files: list[str]) -> dict[str, str]:
     return stems if len(set(stems.values())) == len(stems) else {file: file for file in files}
 
 
-def _labels(corpus: Corpus, source: Source, field: str) -> Iterator[str]:
+def _labels(corpus: Corpus, field: str) -> Iterator[str]:
     """The reader gives one field of a record, so a second reader walks beside the first."""
-    formats = {Slice.whole(file, corpus.reading).format for file in corpus.files}
-    if corpus.size is None or "text" in formats or corpus.reading.skip_bad:
+    if corpus.size is None or "text" in corpus.formats or corpus.reading.skip_bad:
         raise ArgumentError(
             "group_by (--group-by) needs files of records, such as JSON Lines, CSV or Parquet;"
             " it cannot read plain text or a pipe, or skip bad records"
         )
-    reading = replace(corpus.reading, field=field)
     try:
-        yield from chain.from_iterable(item.texts for item in Corpus(source, reading).read())
+        yield from corpus.labels(field)
     except FormatError as error:
         cause = str(error).partition(" (choose with --field)")[0]
         raise FormatError(f"cannot group by {field!r}: {cause}") from None
@@ -59,7 +55,11 @@ def _grouped(
     batches: Iterator[Passages], labels: Iterator[str], field: str
 ) -> Iterator[tuple[str, Passages]]:
     seen: set[str] = set()
+    label = ""
     for batch in batches:
+        if batch.continues:
+            yield label, batch
+            continue
         groups = defaultdict(list)
         for text, label in zip(batch.texts, labels, strict=False):
             groups[label].append(text)

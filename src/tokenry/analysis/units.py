@@ -7,11 +7,13 @@ from functools import lru_cache
 from tokenry.analysis.characters import fold_case, is_punctuation
 from tokenry.analysis.laws import Growth
 from tokenry.analysis.tokenizers import labeller
+from tokenry.corpus import Block
+from tokenry.corpus.encoding import Encoder
 from tokenry.text.ngrams import ngrams
 from tokenry.tokenizer import OnUnknown, Tokenizer
 
 Rows = list[list[str]]  # the units of each document
-Finder = Callable[[list[str]], Rows]
+Finder = Callable[[Block], Rows]
 
 
 class Folding:
@@ -56,12 +58,8 @@ class Ngrams(Growth):
 
 def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> Finder:
     label = labeller(tokenizer)
-
-    def find(texts: list[str]) -> Rows:
-        batch = tokenizer.encode_batch(texts, add_special_tokens=False, on_unknown=on_unknown)
-        return [list(map(label, batch.ids.tolist()))]
-
-    return find
+    encoder = Encoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
+    return lambda block: [list(map(label, encoder.block(block, threads=None).ids))]
 
 
 def flat(rows: Iterable[Iterable[str]]) -> list[str]:

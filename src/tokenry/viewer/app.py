@@ -7,22 +7,25 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-import uvicorn
-from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from tokenry.analysis.comparison import compare
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.display import readable
 from tokenry.errors import ArgumentError, FileError, TokenryError
+from tokenry.extras import needs
 from tokenry.viewer.views import Data, Typed, Views
+
+with needs("viewer", "the viewer"):
+    import uvicorn
+    from starlette.applications import Starlette
+    from starlette.concurrency import run_in_threadpool
+    from starlette.exceptions import HTTPException
+    from starlette.middleware import Middleware
+    from starlette.middleware.trustedhost import TrustedHostMiddleware
+    from starlette.requests import ClientDisconnect, Request
+    from starlette.responses import FileResponse, Response
+    from starlette.routing import Mount, Route
+    from starlette.staticfiles import StaticFiles
 
 HOST, PORT = "127.0.0.1", 8765
 MAX_BODY = 2_000_000  # bytes

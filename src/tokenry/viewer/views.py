@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tokenry.analysis.coverage import Coverage, Spans, grapheme_spans
+from tokenry.analysis.coverage import grapheme_spans, tokens_over
 from tokenry.analysis.replay import Replayer
 from tokenry.analysis.tokenizers import labeller
 from tokenry.display import spaced
@@ -23,22 +23,22 @@ Data = dict[str, Any]
 class Typed:
     """A text from the page, with its options. Only its `head` is drawn."""
 
-    def __init__(self, text: str, template: bool, special: bool, whole: bool) -> None:
+    def __init__(
+        self, text: str, template: bool = False, special: bool = False, whole: bool = True
+    ) -> None:
         self.text, self.template, self.special = text, template, special
         self.head = text if whole else text[:PREVIEWED]
 
     @cached_property
-    def graphemes(self) -> Spans:
-        return grapheme_spans([self.head])
+    def graphemes(self) -> Any:
+        return grapheme_spans(self.head)
 
 
 class Views:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer, self.label = tokenizer, labeller(tokenizer)
         self._entries: dict[int, tuple[str, str, str]] = {}
-        self.tokens(
-            Typed("", False, False, True)
-        )  # compiles the offsets before the first key is pressed
+        self.tokens(Typed(""))  # compiles the offsets before the first key is pressed
 
     def tokens(self, typed: Typed) -> Data:
         """The ids, and the text in cells: runs of whole graphemes that the same tokens cover.
@@ -52,10 +52,10 @@ class Views:
         assert batch.offsets is not None
         starts, ends = batch.offsets.T
         [solid] = (ends > starts).nonzero()
-        first, stop = Coverage(Spans(starts[solid], ends[solid]), len(text)).tokens_over(graphemes)
+        first, stop = tokens_over(batch.offsets[solid], graphemes)
         [opens] = (np.diff(first, prepend=-1) | np.diff(stop, prepend=-1)).nonzero()
         first, stop, numbers = first[opens], stop[opens], np.append(solid, len(starts))
-        bounds = [*graphemes.starts[opens].tolist(), len(typed.head)]
+        bounds = [*graphemes[opens, 0].tolist(), len(typed.head)]
         partial = typed.head != text
         ids = batch.ids[: numbers[stop[-1]]] if partial else batch.ids
         return {

@@ -8,6 +8,8 @@ import jinja2
 
 from tokenry.analysis.reports.sections import Plot, Section
 from tokenry.display import readable
+from tokenry.errors import MissingPackageError
+from tokenry.extras import needs
 
 
 def page(title: str, sections: Iterable[Section], *, whole: bool) -> str:
@@ -31,8 +33,9 @@ def _template() -> jinja2.Template:
 
 def _image(plot: Plot) -> str | None:
     try:
-        from tokenry.analysis.reports.plots import data_url
-    except ImportError:
-        warnings.warn("plots need Matplotlib: pip install 'tokenry[report]'", stacklevel=1)
+        with needs("report", "plotting"):
+            from tokenry.analysis.reports.plots import data_url
+    except MissingPackageError as error:
+        warnings.warn(str(error), stacklevel=1)
         return None
     return data_url(plot)

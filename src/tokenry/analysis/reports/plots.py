@@ -34,11 +34,12 @@ def _figure(plot: Plot) -> Figure:
     axes = figure.add_subplot(xlabel=plot.x, ylabel=plot.y, xscale="log")
     axes.set_yscale("log" if plot.log_y else "linear")
     axes.grid(alpha=0.2)
+    # Powers of ten as mathematics, and minor ticks, would take most of the time.
+    axes.minorticks_off()
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:,.12g}")
     if not plot.log_y:
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_minor_formatter("")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:,.0f}")
     lines = []
     for series in plot.series:
         lines += axes.plot(*zip(*series.points, strict=True), "." if series.fit else "o-")
