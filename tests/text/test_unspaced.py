@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokenry
-from tokenry.text.unspaced import JOIN, Dictionary, split_runs
+from tokenry.text.boundaries.characters import Mark
+from tokenry.text.unspaced import Dictionary, split_runs
 
 
 @pytest.mark.parametrize(
@@ -41,4 +42,4 @@ def test_a_wrong_dictionary_is_refused(words):
 def test_no_word_reaches_across_a_space(text):
     marks = split_runs(text) or bytes(len(text) + 1)
     assert len(marks) == len(text) + 1
-    assert all(marks[n] != JOIN for n, character in enumerate(text) if character.isspace())
+    assert all(marks[n] != Mark.JOIN for n, character in enumerate(text) if character.isspace())

@@ -9,6 +9,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from tokenry.errors import FileError, FormatError
+from tokenry.extras import open_store
 
 Span = tuple[int, int]
 Annotate = Callable[[str], tuple[str, str]]  # a word's columns LEMMA and FEATS
@@ -49,13 +50,13 @@ class _Token(NamedTuple):
 
 def read(path: str | os.PathLike[str]) -> Iterator[Sentence]:
     """The sentences of a UTF-8 file, which may be compressed."""
-    import fsspec
+    from fsspec.utils import infer_compression
 
     name = os.fspath(path)
-    codec = fsspec.utils.infer_compression(name.lower())
+    codec = infer_compression(name.lower())
     try:
-        file = fsspec.open(name, "rt", compression=codec, encoding="utf-8-sig", expand=False)
-        with file as lines:
+        store, inside = open_store(name)
+        with store.open(inside, "rt", compression=codec, encoding="utf-8-sig") as lines:
             yield from parse(lines, repr(name))
     except UnicodeDecodeError:
         raise FormatError(f"{name!r} is not UTF-8, as CoNLL-U must be; save it so") from None
@@ -109,7 +110,8 @@ def write(
     whole = _SPACES.sub(" ", text[spans[0][0] : spans[-1][1]])
     lines = [f"# sent_id = {sentence_id}", f"# text = {whole}"]
     for number, (start, end) in enumerate(spans, 1):
-        form = _SPACES.sub(" ", text[start:end])
+        form = text[start:end]
+        form = form if form.isalnum() else _SPACES.sub(" ", form)
         note = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
         lemma, features = annotate(form) if annotate else ("_", "_")
         lines.append(f"{number}\t{form}\t{lemma}\t_\t_\t{features}\t_\t_\t_\t{note}")

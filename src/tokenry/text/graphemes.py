@@ -5,10 +5,12 @@ from functools import cache
 from itertools import pairwise
 
 from tokenry.engine import patterns
-from tokenry.errors import ArgumentError
+from tokenry.text.languages import language_code
 from tokenry.text.matches import Finder
+from tokenry.text.output import require_str
+from tokenry.text.word import SPANS, TEXTS
 
-_TAMIL_CONJUNCT = re.compile("க்(?=ஷ)|[ஸஶ]்(?=ரீ)")  # the first of its two graphemes
+_TAMIL_CONJUNCT = re.compile("்(?:(?<=க்)(?=ஷ)|(?<=[ஸஶ]்)(?=ரீ))")  # the dot between two graphemes
 
 
 @cache
@@ -24,22 +26,28 @@ def graphemes(text: str, language: str | None = None) -> list[str]:
     >>> graphemes("தமிழ்")
     ['த', 'மி', 'ழ்']
     """
-    if language is None:
-        return _finder().texts(text)
-    return [text[start:end] for start, end in grapheme_spans(text, language)]
+    split = _finder().split
+    if language is None or not (joints := _joints(text, language)):
+        return split(text, TEXTS)
+    found = [""]
+    for start, end in pairwise([0, *joints, len(text)]):
+        first, *others = split(text[start:end], TEXTS)
+        found[-1] += first
+        found += others
+    return found
 
 
 def grapheme_spans(text: str, language: str | None = None) -> list[tuple[int, int]]:
     """The (start, end) of each of `graphemes(text, language)`, in code points."""
-    spans = _finder().spans(text)
-    if language is not None and _is_tamil(language):
-        inside = {found.end() for found in _TAMIL_CONJUNCT.finditer(text)}
-        if inside:
-            return [*pairwise([0, *(end for _, end in spans if end not in inside)])]
-    return spans
+    spans = _finder().split(text, SPANS)
+    if language is None or not (joints := set(_joints(text, language))):
+        return spans
+    return [*pairwise([0, *(end for _, end in spans if end not in joints)])]
 
 
-def _is_tamil(language: str) -> bool:
-    if not (found := re.fullmatch(r"(?i)([a-z]{2})([-_]\w+)*", str(language))):
-        raise ArgumentError(f"language takes a two-letter code such as 'ta', not {language!r:.60}")
-    return found[1].lower() == "ta"
+def _joints(text: str, language: str) -> list[int]:
+    """The places where two graphemes make one letter of the language."""
+    if language_code(language) != "ta":
+        return []
+    require_str(text)
+    return [found.end() for found in _TAMIL_CONJUNCT.finditer(text)]

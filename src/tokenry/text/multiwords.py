@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, count
 from math import log, log2, sqrt
 from typing import Any, Literal, NamedTuple
 
 from tokenry.engine.unicode import contains, tables
 from tokenry.errors import ArgumentError, ArgumentTypeError
-from tokenry.text.ngrams import ngrams
+from tokenry.text.ngrams import BLOCK, ngrams
 
 Score = Literal["likelihood", "pmi", "t"]
 
@@ -50,14 +51,15 @@ class Multiwords:
 
     def find(self, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
         """Index ranges, from the left, each the longest that starts there."""
-        keys = list(map(folded, tokens))
+        keys = {token: folded(token) for token in set(tokens)}
+        firsts = {token for token, key in keys.items() if key in self.trie}
         done = 0
-        for start in [index for index, key in enumerate(keys) if key in self.trie]:
+        for start in compress(count(), map(firsts.__contains__, tokens)):
             if start < done:
                 continue
             node, at = self.trie, start
-            while at < len(keys) and keys[at] in node:
-                node, at = node[keys[at]], at + 1
+            while at < len(tokens) and (key := keys[tokens[at]]) in node:
+                node, at = node[key], at + 1
                 done = at if node.get(_END) else done
             if done > start:
                 yield start, done
@@ -122,7 +124,8 @@ def collocations(
             raise ArgumentTypeError("each document must be a list of tokens: pass [words(text)]")
         tokens = list(document)
         for size in range(1, n + 1):
-            counts.update(ngrams(tokens, size))
+            for start in range(0, len(tokens), BLOCK):
+                counts.update(ngrams(tokens[start : start + BLOCK + size - 1], size))
     return ranked(counts, n, score, min_frequency)
 
 
@@ -134,11 +137,11 @@ def ranked(
     counts: Counter[tuple[str, ...]], n: int, score: Score, min_frequency: int
 ) -> list[Collocation]:
     """Score the n-grams among the counts of all grams up to `n`."""
-    total = sum(count for gram, count in counts.items() if len(gram) == 1)
+    total = sum(seen for gram, seen in counts.items() if len(gram) == 1)
     found = []
-    for gram, count in counts.items():
-        if len(gram) == n and count >= min_frequency and all(map(_is_word, gram)):
+    for gram, seen in counts.items():
+        if len(gram) == n and seen >= min_frequency and all(map(_is_word, gram)):
             halves = [(counts[gram[:at]], counts[gram[at:]]) for at in range(1, n)]
-            weakest = min(SCORES[score](count, left, right, total) for left, right in halves)
-            found.append(Collocation(gram, count, weakest))
+            weakest = min(SCORES[score](seen, left, right, total) for left, right in halves)
+            found.append(Collocation(gram, seen, weakest))
     return sorted(found, key=lambda one: (-one.score, one.words))

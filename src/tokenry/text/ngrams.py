@@ -1,7 +1,6 @@
 """N-grams of tokens, and of a string's characters."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, TypeVar, overload
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
@@ -10,6 +9,7 @@ from tokenry.text.graphemes import graphemes
 T = TypeVar("T")
 
 MAX_N = 1000
+BLOCK = 1 << 14  # n-grams are made this many at a time, as Ctrl-C cannot stop a loop in C
 
 
 @overload
@@ -34,12 +34,15 @@ def ngrams(tokens: Iterable[Any], n: int, *, pad: tuple[Any, Any] | None = None)
         raise ArgumentTypeError(f"n must be a whole number, not {n!r:.60}")
     if not 1 <= n <= MAX_N:
         raise ArgumentError(f"n must be from 1 to {MAX_N}, not {n}")
-    if not isinstance(tokens, Iterable):
+    if not isinstance(tokens, (list, str, Iterable)):
         raise ArgumentTypeError(f"tokens must be a list or a str, not {type(tokens).__name__}")
     items = graphemes(tokens) if isinstance(tokens, str) else list(tokens)
     if pad is not None:
         if not isinstance(pad, tuple | list) or len(pad) != 2:
             raise ArgumentTypeError(f"pad must be a pair such as ('<s>', '</s>'), not {pad!r:.60}")
         items = [pad[0]] * (n - 1) + items + [pad[1]] * (n - 1)
-    rows = zip(*(islice(items, skipped, None) for skipped in range(n)), strict=False)
-    return list(map("".join, rows) if isinstance(tokens, str) else rows)
+    found: list[Any] = []
+    for start in range(0, len(items) - n + 1, BLOCK):
+        rows = zip(*[items[at : at + BLOCK] for at in range(start, start + n)], strict=False)
+        found += map("".join, rows) if isinstance(tokens, str) else rows
+    return found

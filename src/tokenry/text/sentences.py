@@ -1,14 +1,13 @@
 """Splits text into sentences."""
 
 from functools import lru_cache
-from typing import Any
 
 from tokenry.text.boundaries.classifier import Classifier
 from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
 from tokenry.text.languages import language_code
-from tokenry.text.matches import require_str
+from tokenry.text.word import SPANS, TEXTS
 
 
 def sentences(
@@ -22,7 +21,10 @@ def sentences(
     >>> sentences("Dr. Rao came at 5 p.m. on Monday. Was she late?")
     ['Dr. Rao came at 5 p.m. on Monday.', 'Was she late?']
     """
-    return _split(text, language, model, True)
+    try:
+        return _remembered(language, model).split(text, TEXTS)
+    except TypeError:  # an argument is wrong, perhaps unhashable: have it named
+        return _splitter(language, model).split(text, TEXTS)
 
 
 def sentence_spans(
@@ -33,28 +35,20 @@ def sentence_spans(
     >>> sentence_spans("他来了。我走了。")
     [(0, 4), (4, 8)]
     """
-    return _split(text, language, model, False)
-
-
-def _split(
-    text: str, language: str | None, model: BoundaryModel | None, as_text: bool
-) -> list[Any]:
-    if type(text) is not str:
-        require_str(text)
-        text = str.__str__(text)
     try:
-        splitter = _prepared(language, model)
-    except TypeError:  # an argument cannot be remembered, so it is wrong: have it named
-        splitter = _prepared.__wrapped__(language, model)
-    return splitter.split(text, as_text)
+        return _remembered(language, model).split(text, SPANS)
+    except TypeError:
+        return _splitter(language, model).split(text, SPANS)
 
 
-@lru_cache(maxsize=32)
-def _prepared(language: str | None, model: BoundaryModel | None) -> SentenceEnds:
+def _splitter(language: str | None, model: BoundaryModel | None) -> SentenceEnds:
     code = language_code(language)
     if model is None:
         return SentenceEnds(*_compiled(shipped("sentences")), code or "", shortcut=True)
     return SentenceEnds(*_compiled(checked(model, "sentences")), model.language or code or "")
+
+
+_remembered = lru_cache(maxsize=32)(_splitter)
 
 
 @lru_cache(maxsize=8)

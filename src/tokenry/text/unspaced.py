@@ -1,7 +1,7 @@
 """Words in scripts that are written without spaces: Chinese, Japanese and Thai."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.boundaries.classifier import Classifier
@@ -9,9 +9,6 @@ from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.passages import WordFinder, passages
 from tokenry.text.boundaries.word_ends import WordEnds
-
-# What `split_runs` says of a place.
-OPEN, CUT, JOIN = 0, 1, 2
 
 # The search for a user's words takes time in proportion to the longest.
 _LONGEST = 100
@@ -41,7 +38,7 @@ def split_runs(
     language: str | None = None,
     dictionary: Dictionary | None = None,
     model: BoundaryModel | None = None,
-) -> bytes | None:
+) -> bytearray | None:
     """Divide every run of these scripts in one call; None if there is nothing to divide.
 
     Byte `i` of the `len(text) + 1` is about the place before `text[i]`. It is CUT or JOIN beside
@@ -50,19 +47,20 @@ def split_runs(
     Han without kana as Japanese, and that a user's `model` serves for all.
     """
     own = None if model is None else _word_ends(checked(model, "words"))
-    found = passages(text)
-    if not found and dictionary is None:
-        return None
-    marks = bytearray(len(text) + 1)
-    for start, end, suggested in found:
-        if own:
-            own.mark(text, start, end, marks)
-        elif suggested:
-            name = "ja" if (language, suggested) == ("ja", "zh") else suggested
-            _word_ends(shipped(name)).mark(text, start, end, marks)
-    if dictionary is not None:
+    marks = None if dictionary is None else bytearray(len(text) + 1)
+    for start, end, suggested in passages(text):
+        marks = marks or bytearray(len(text) + 1)
+        if own or suggested:
+            name = "ja" if language == "ja" and suggested == "zh" else suggested
+            (own or _shipped(name)).mark(text, start, end, marks)
+    if marks and dictionary is not None:
         dictionary._finder.mark(text, marks)
-    return bytes(marks)
+    return marks
+
+
+@cache
+def _shipped(name: str) -> WordEnds:
+    return _word_ends(shipped(name))
 
 
 @lru_cache(maxsize=8)

@@ -48,9 +48,13 @@ ctypedef Text* Textp
 cdef Text view(str text) except *
 
 
+cdef inline u32 code_inside(Text* text, isize place) noexcept nogil:
+    return PyUnicode_READ(text.width, text.data, place)
+
+
 cdef inline u32 code_at(Text* text, isize place) noexcept nogil:
-    return PyUnicode_READ(text.width, text.data, place) if 0 <= place < text.length else 0
+    return code_inside(text, place) if 0 <= place < text.length else 0
 
 
 cdef inline u8 kind_at(Text* text, isize place) noexcept nogil:
-    return text.kinds[code_at(text, place)] if 0 <= place < text.length else <u8>EDGE
+    return text.kinds[code_inside(text, place)] if 0 <= place < text.length else <u8>EDGE

@@ -1,7 +1,7 @@
 """The kinds of character that features are made of, and a text as compiled code reads it."""
 
 import cython
-from cython.cimports.tokenry.engine.documents import PyUnicode_DATA, PyUnicode_KIND
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Text
 
 from tokenry.engine.unicode import intersection, ranges_of, union

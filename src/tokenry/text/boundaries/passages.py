@@ -1,6 +1,9 @@
 """Finding the passages that hold scripts without spaces, and a user's words in a text."""
 
+from collections.abc import Iterator
+
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.native import isize, u8, u8p
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
@@ -19,22 +22,16 @@ from cython.cimports.tokenry.text.boundaries.passages import Passage
 HAN_PER_KANA = cython.declare(cython.const[isize], 8)
 
 
-def passages(string: str) -> list[tuple[int, int, str]]:
+def passages(string: str) -> Iterator[tuple[int, int, str]]:
     """The span of each sentence or line in such a script, and the language that it suggests."""
     text: Text = view(string)
-    found = []
-    place: isize = 0 if text.width > 1 else text.length
-    while place < text.length:
-        if kind_at(cython.address(text), place) < Kind.HAN:
-            place += 1
-            continue
-        passage: Passage = extend(cython.address(text), place)
+    passage: Passage = next_passage(cython.address(text), 0)
+    while passage.family:
         language = "th" if passage.family == Kind.THAI else ""
         if passage.family == Kind.HAN:
             language = "ja" if passage.kana * HAN_PER_KANA > passage.han else "zh"
-        found.append((passage.start, passage.end, language))
-        place = passage.end
-    return found
+        yield passage.start, passage.end, language
+        passage = next_passage(cython.address(text), passage.end)
 
 
 @cython.cfunc
@@ -49,9 +46,13 @@ def family(text: Textp, place: isize) -> cython.int:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def extend(text: Textp, first: isize) -> Passage:
-    """The passage whose first letter is at `first`, with the digits or Latin letters before it."""
+def next_passage(text: Textp, first: isize) -> Passage:
+    """The next passage, with the digits or Latin letters before it. It has no family if none is."""
+    while text.width > 1 and first < text.length and kind_at(text, first) < Kind.HAN:
+        first += 1
     passage: Passage = Passage(first, first, 0, 0, family(text, first))
+    if not passage.family:
+        return passage
     while Kind.DIGIT <= kind_at(text, passage.start - 1) < Kind.HAN:
         passage.start -= 1
     while passage.end < text.length and family(text, passage.end) in (0, passage.family):
@@ -80,13 +81,14 @@ class WordFinder:
         assert len(string) < len(marks)
         text: Text = view(string)
         out: u8p = marks
-        start: isize = 0
-        while start < text.length:
-            end: isize = self.longest(cython.address(text), start)
-            if end > start:
+        end: isize = 0
+        start: isize
+        for start in range(text.length):
+            if start >= end and (end := self.longest(cython.address(text), start)) > start:
                 memset(out + start, Mark.JOIN, end - start)
                 out[start] = out[end] = Mark.CUT
-            start = max(end, start + 1)
+            if not start & 0xFFFF:
+                PyErr_CheckSignals()
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -3,30 +3,32 @@
 from typing import Any
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.native import isize, u8, u32
 from cython.cimports.tokenry.text.boundaries.characters import (
     PLAIN,
     Kind,
-    PyUnicode_READ,
-    Text,
     Textp,
     code_at,
+    code_inside,
     kind_at,
     view,
 )
 from cython.cimports.tokenry.text.boundaries.classifier import UNIT, Classifier, Features
 from cython.cimports.tokenry.text.boundaries.layout import is_item, line_breaks, marker_end
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon
-from cython.cimports.tokenry.text.boundaries.sentence_ends import Span, State
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gap, Gapp, describe
+from cython.cimports.tokenry.text.boundaries.sentence_ends import MOST_SPANS, Scan, Span, State
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, describe
 from cython.cimports.tokenry.text.boundaries.stops import is_plain_stop, is_usual, may_end
+from cython.cimports.tokenry.text.output import Output, begin, put
 
 # A bracket or quote that does not close within this many characters holds nothing together.
 REACH = cython.declare(cython.const[isize], 80)
 # Web text often has no stop or no capital, but in edited text such a cut is a glaring error. So it
 # takes this logarithm of the odds.
 CAUTION = cython.declare(cython.const[cython.double], 0.75)
+SHORT = cython.declare(cython.const[isize], 2048)  # a text that is not worth releasing the GIL for
+STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two looks at signals
 
 
 @cython.final
@@ -45,31 +47,40 @@ class SentenceEnds:
         self.lexicon, self.classifier, self.shortcut = lexicon, classifier, shortcut
         self.language = int.from_bytes(language.encode()[:4])
 
-    def split(self, string: str, as_text: cython.bint = False) -> list[Any]:
-        """The spans of the sentences, or their texts."""
-        text: Text = view(string)
-        found: Buffer = Buffer(cython.sizeof(Span))
-        with cython.nogil:
-            self.scan(cython.address(text), found)
-        spans = cython.cast(cython.pointer[Span], found.data)
-        if as_text:
-            return [string[span.start : span.end] for span in spans[: found.length]]
-        return [(span.start, span.end) for span in spans[: found.length]]
+    def split(self, string: object, form: isize) -> list[Any]:
+        """The sentences, as TEXTS or SPANS."""
+        output: Output = begin(string, form)
+        scan = cython.declare(Scan)
+        scan.text, scan.gap.language = view(output.text), self.language
+        scan.gap.start = scan.gap.next = skip_spaces(cython.address(scan.text), 0)
+        scan.state = State(0, False, marker_end(cython.address(scan.text), scan.gap.start) > 0)
+        while scan.gap.next < scan.text.length:
+            if scan.text.length < SHORT:
+                self.advance(cython.address(scan))
+            else:
+                with cython.nogil:
+                    self.advance(cython.address(scan))
+                PyErr_CheckSignals()
+            index: isize
+            for index in range(scan.count):
+                put(output, scan.spans[index].start, scan.spans[index].end, None)
+        return output.found  # type: ignore[no-any-return]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def scan(self, text: Textp, found: Buffer) -> cython.int:
-        gap = cython.declare(Gap)
-        gap.start = gap.next = skip_spaces(text, 0)
-        gap.language = self.language
-        state: State = State(0, False, marker_end(text, gap.start) > 0)
-        while gap.next < text.length:
-            gap.end = next_gap(text, gap.next, cython.address(state))
+    def advance(self, scan: cython.pointer[Scan]) -> cython.int:
+        """Find the next sentences, until there is no room for more or it is time for a pause."""
+        text: Textp = cython.address(scan.text)
+        gap: Gapp = cython.address(scan.gap)
+        pause: isize = min(gap.next + STRETCH, text.length)
+        scan.count = 0
+        while gap.next < pause and scan.count < MOST_SPANS:
+            gap.end = next_gap(text, gap.next, cython.address(scan.state))
             gap.next = skip_spaces(text, gap.end)
-            if self.ends(text, cython.address(gap), cython.address(state)):
-                cython.cast(cython.pointer[Span], push(found))[0] = Span(gap.start, gap.end)
-                gap.start = gap.next
+            if self.ends(text, gap, cython.address(scan.state)):
+                scan.spans[scan.count] = Span(gap.start, gap.end)
+                scan.count, gap.start = scan.count + 1, gap.next
         return 0
 
     @cython.cfunc
@@ -142,15 +153,12 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def skip_words(source: Textp, place: isize) -> isize:
+def skip_words(text: Textp, place: isize) -> isize:
     """Pass small letters and the spaces between words, which are most of a text."""
-    text: Text = source[0]
-    while place < text.length:
-        if not PLAIN >> text.kinds[PyUnicode_READ(text.width, text.data, place)] & 1:
-            break
+    while place < text.length and PLAIN >> text.kinds[code_inside(text, place)] & 1:
         place += 1
-    if kind_at(source, place) != Kind.UPPER:
-        while kind_at(source, place - 1) == Kind.SPACE:
+    if kind_at(text, place) != Kind.UPPER:
+        while kind_at(text, place - 1) == Kind.SPACE:
             place -= 1
     return place
 

@@ -13,7 +13,13 @@ cdef struct Gap:
 
 # Characters between spaces, seen as a word with punctuation before and after it.
 cdef struct Token:
-    u64 before, word, after, shape, size, tag, cost
+    u64 before, word, after, shape, size
+
+# Some characters, without their accents.
+cdef struct Run:
+    u64 key  # as in the lexicon
+    u64 size
+    u64 shape  # a byte for each of the first runs of like ones, the first lowest: `Ph.D` is `Xx.X`
 
 ctypedef Gap* Gapp
 

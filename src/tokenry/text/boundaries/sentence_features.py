@@ -2,11 +2,16 @@
 
 import cython
 from cython.cimports.tokenry.engine.native import isize, u32, u64
-from cython.cimports.tokenry.engine.trie import Cursor, descend
-from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_inside, kind_at
 from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, pair
-from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, Token
+from cython.cimports.tokenry.text.boundaries.lexicon import (
+    Entryp,
+    Lexicon,
+    longer,
+    look_up,
+    reading,
+)
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, Run, Token
 
 LONGEST = cython.declare(cython.const[isize], 40)
 
@@ -19,12 +24,14 @@ def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> c
         start -= 1
     earlier: Token = read(lexicon, text, token_start(text, start), start)
     right: Token = read(lexicon, text, gap.next, token_end(text, gap.next))
+    on_left: Entryp = look_up(lexicon, left.word)
+    on_right: Entryp = look_up(lexicon, right.word)
     # French puts a space before some punctuation.
     stop: u64 = left.after if left.size else pair(earlier.after, left.before)
     opening: u64 = pair(right.before, right.shape & 0xFF)
     both: u64 = pair(stop, opening)
-    habit: u64 = pair(opening, right.cost)
-    ending: u64 = pair(stop, pair(left.shape, left.tag))
+    habit: u64 = pair(opening, on_right.cost)
+    ending: u64 = pair(stop, pair(left.shape, on_left.tag))
     features.count = 0
     add_twice(features, gap, stop)
     add_twice(features, gap, both)
@@ -36,14 +43,14 @@ def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> c
     add(features, pair(opening, right.word))
     add(features, pair(stop, left.word))
     add(features, pair(both, left.word))
-    add(features, pair(stop, left.tag))
-    add(features, pair(both, left.tag))
-    add(features, pair(ending, left.cost))
+    add(features, pair(stop, on_left.tag))
+    add(features, pair(both, on_left.tag))
+    add(features, pair(ending, on_left.cost))
     add(features, pair(ending, pair(right.shape, right.after)))
     add(features, pair(ending, pair(earlier.shape, earlier.after)))
     add(features, pair(ending, earlier.word))
     add(features, pair(ending, pair(left.before, alone)))
-    add(features, pair(both, pair(right.shape, right.tag)))
+    add(features, pair(both, pair(right.shape, on_right.tag)))
     add(features, pair(both, kind_at(text, gap.start)))
     add(features, pair(both, gap.enclosed << 1 | (gap.end == gap.next)))
     add(features, pair(gap.enclosed, kind_at(text, gap.end - 1)))
@@ -94,43 +101,32 @@ def read(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> Token:
         first += 1
     while last > first and kind_at(text, last - 1) < Kind.DIGIT:
         last -= 1
-    token = cython.declare(Token)
-    token.before, token.after = shape(lexicon, text, start, first), shape(lexicon, text, last, end)
-    token.shape = shape(lexicon, text, first, last)
-    token.word = token.size = token.tag = token.cost = 0
-    cursor: Cursor = lexicon.trie.root
-    known: cython.bint = True
-    place: isize
-    for place in range(first, last):
-        if kind_at(text, place) != Kind.MARK:
-            code: u32 = reading(lexicon, code_at(text, place))
-            token.word, token.size = token.word * 1_000_003 + code, min(token.size + 1, 5)
-            known = known and descend(lexicon.trie, cython.address(cursor), code)
-    if known and cursor.value >= 0:
-        token.tag, token.cost = lexicon.tags[cursor.value], lexicon.costs[cursor.value]
-    return token
+    word: Run = summarize(lexicon, text, first, last)
+    before: u64 = summarize(lexicon, text, start, first).shape
+    after: u64 = summarize(lexicon, text, last, end).shape
+    return Token(before, word.key, after, word.shape, min(word.size, 5))
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def shape(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> u64:
-    """A byte for each of the first runs of like characters, the first lowest: `Ph.D` is `Xx.X`."""
-    result: u64 = 0
+def summarize(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> Run:
+    run: Run = Run(0, 0, 0)
     shift: cython.int = 0
     last: u32 = 0
     place: isize
     for place in range(start, end):
-        sign: u32 = kind_at(text, place)
-        if sign == Kind.MARK:
+        code: u32 = code_inside(text, place)
+        kind: u32 = text.kinds[code]
+        if kind == Kind.MARK:
             continue
-        if sign < Kind.DIGIT:
-            code: u32 = reading(lexicon, code_at(text, place))
-            sign = code if code < 0x80 else sign
-        if sign == last == ord("."):
-            result |= cython.cast(u64, 0x80) << shift - 8  # an ellipsis
-        elif sign != last and shift < 40:
-            result |= cython.cast(u64, sign) << shift
-            shift += 8
-        last = sign
-    return result
+        code = reading(lexicon, code)
+        run.key, run.size = longer(run.key, code), run.size + 1
+        sign: u32 = code if (kind < Kind.DIGIT) & (code < 0x80) else kind
+        if (sign == last) & (sign == ord(".")):
+            run.shape |= cython.cast(u64, 0x80) << shift - 8  # an ellipsis
+        is_new: u64 = (sign != last) & (shift < 40)
+        run.shape |= sign * is_new << shift
+        shift, last = shift + 8 * is_new, sign
+    return run

@@ -15,6 +15,7 @@ from tokenry.text.boundaries.passages import passages
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
 from tokenry.text.boundaries.word_ends import WordEnds
 from tokenry.text.languages import language_code
+from tokenry.text.word import SPANS
 
 File = str | os.PathLike[str]
 
@@ -52,7 +53,7 @@ def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -
         for text, sentences, tokens, _ in paragraphs:
             if start.unit == "sentences":
                 learner.expect(len(text), (end for _, end in sentences))
-                sentence_ends.split(text)
+                sentence_ends.split(text, SPANS)
             else:
                 learner.expect(len(text), (place for span in tokens for place in span))
                 word_ends.mark(text, 0, len(text), bytearray(len(text) + 1))

@@ -1,6 +1,7 @@
 """Where words end in text without spaces: the features of each place, put to a classifier."""
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.native import isize, u8p, u32, u64
@@ -20,7 +21,17 @@ from cython.cimports.tokenry.text.boundaries.classifier import (
     add,
     pair,
 )
-from cython.cimports.tokenry.text.boundaries.lattice import Letter, Letterp, Word, weigh
+from cython.cimports.tokenry.text.boundaries.lattice import (
+    MOST_LETTERS,
+    Letter,
+    Letterp,
+    Word,
+    Wordp,
+    cost_of,
+    index_of,
+    offset_of,
+    weigh,
+)
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
 
 # How far features look to each side, in letters.
@@ -30,26 +41,31 @@ WINDOW = cython.declare(cython.const[isize], 3)
 @cython.final
 @cython.cclass
 class WordEnds:
+    """The GIL guards the two buffers, which hold nothing from one stretch to the next."""
+
     lexicon: Lexicon
     classifier: Classifier
+    letters: Buffer
+    words: Buffer
 
     def __init__(self, lexicon: Lexicon, classifier: Classifier) -> None:
         self.lexicon, self.classifier = lexicon, classifier
+        self.letters, self.words = Buffer(cython.sizeof(Letter)), Buffer(cython.sizeof(Word))
 
     def mark(self, string: str, start: isize, end: isize, marks: bytearray) -> None:
         """Set CUT or JOIN beside each unspaced letter of the passage `string[start:end]`."""
         assert 0 <= start <= end <= len(string) < len(marks)
         text: Text = view(string)
-        memory: Buffer = Buffer(cython.sizeof(Letter))
-        words: Buffer = Buffer(cython.sizeof(Word))
-        out: u8p = marks
-        letters: Letterp = cython.cast(Letterp, room(memory, end - start + 2 * WINDOW)) + WINDOW
-        count: isize = self.read(cython.address(text), start, end, letters)
-        weigh(self.lexicon, letters, count, words)
-        self.decide(letters, count, out)
+        while start < end:
+            stop: isize = stretch_end(cython.address(text), start, end)
+            letters = cython.cast(Letterp, room(self.letters, stop - start + 2 * WINDOW)) + WINDOW
+            count: isize = self.read(cython.address(text), start, stop, letters)
+            weigh(self.lexicon, letters, count, self.words)
+            self.decide(letters, count, marks)
+            PyErr_CheckSignals()
+            start = stop
 
     @cython.cfunc
-    @cython.nogil
     @cython.exceptval(check=False)
     def read(self, text: Textp, start: isize, end: isize, letters: Letterp) -> isize:
         """The passage's letters, between blank ones. An accent is a part of its letter."""
@@ -72,10 +88,9 @@ class WordEnds:
         return count
 
     @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def decide(self, letters: Letterp, count: isize, marks: u8p) -> cython.int:
         features = cython.declare(Features)
+        words: Wordp = cython.cast(Wordp, self.words.data)
         length: isize = 0  # of the word so far
         n: isize
         for n in range(count + 1):
@@ -88,7 +103,7 @@ class WordEnds:
             if cut and is_wordlike(here - 1) and is_wordlike(here):
                 features.count = 0
                 describe_letters(cython.address(features), here)
-                describe_words(cython.address(features), here, min(length, 6))
+                describe_words(cython.address(features), here, words, min(length, 6))
                 cut = self.classifier.score(cython.address(features), here.place) > 0
             if n:
                 memset(marks + here[-1].place + 1, Mark.JOIN, here.place - here[-1].place - 1)
@@ -98,7 +113,20 @@ class WordEnds:
 
 
 @cython.cfunc
-@cython.nogil
+@cython.exceptval(check=False)
+def stretch_end(text: Textp, start: isize, end: isize) -> isize:
+    """How much of a passage goes in one lattice: if not all, then up to a space or punctuation."""
+    if end - start <= MOST_LETTERS:
+        return end
+    place: isize
+    for place in range(start + MOST_LETTERS, start + MOST_LETTERS // 2, -1):
+        if kind_at(text, place) in (Kind.SPACE, Kind.PAUSE):
+            return place
+    place = start + MOST_LETTERS
+    return place - (kind_at(text, place) == Kind.MARK)
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
 def voicing(mark: u32) -> u32:
     """A voiced kana's code follows its plain one's, so this much composes the two."""
@@ -106,7 +134,6 @@ def voicing(mark: u32) -> u32:
 
 
 @cython.cfunc
-@cython.nogil
 @cython.exceptval(check=False)
 def is_wordlike(letter: Letterp) -> cython.bint:
     """Thai abbreviations hold full stops; other punctuation always stands apart."""
@@ -116,7 +143,6 @@ def is_wordlike(letter: Letterp) -> cython.bint:
 
 
 @cython.cfunc
-@cython.nogil
 @cython.exceptval(check=False)
 def describe_letters(features: Featuresp, here: Letterp) -> cython.void:
     """The n-grams around the place, and their kinds."""
@@ -141,18 +167,17 @@ def describe_letters(features: Featuresp, here: Letterp) -> cython.void:
 
 
 @cython.cfunc
-@cython.nogil
 @cython.exceptval(check=False)
-def describe_words(features: Featuresp, here: Letterp, length: u64) -> cython.void:
+def describe_words(features: Featuresp, here: Letterp, words: Wordp, length: u64) -> cython.void:
     """What the lexicon makes of the place: the words on either side, and the word across it."""
-    left: Word = here.left
-    right: Word = here.right
-    across: Word = here.across
-    gain: isize = here.joined - here.behind - here.ahead
+    left: Word = words[index_of(here.left)]
+    right: Word = words[index_of(here.right)]
+    across: Word = words[index_of(here.across)]
+    gain: isize = cost_of(here.across) - cost_of(here.left) - cost_of(here.right)
     margin: u64 = (max(-64, min(gain, 64)) + 64) // 8 if across.length else 17
     cuts: u64 = gain > 0
     lengths: u64 = min(left.length, 7) << 4 | min(right.length, 7) << 1 | cuts
-    position: u64 = across.length << 9 | across.offset << 1 | cuts
+    position: u64 = across.length << 9 | offset_of(here.across) << 1 | cuts
     kinds: u64 = here[-1].kind << 8 | here.kind
     add(features, margin)
     add(features, pair(margin, kinds))

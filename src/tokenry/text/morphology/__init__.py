@@ -1,18 +1,23 @@
 """Morphemes: a word's root and affixes, found and joined by a table for each language."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
-from tokenry.text.matches import require_str
+from tokenry.text.languages import language_code
 from tokenry.text.morphology import joining, tables
-from tokenry.text.morphology.analyser import Analyser
+from tokenry.text.morphology.analyser import LONGEST, Analyser
 from tokenry.text.morphology.grammar import ROOT, Grammar
+from tokenry.text.output import require_str
+
+T = TypeVar("T")
+Analyse = Callable[[str, str | None], T]
 
 MOST_JOINED = 100  # morphemes
+REMEMBERED = 1 << 15  # words
 _WORD = re.compile(r"\S+")
 _TAMIL = re.compile("[\u0b80-\u0bff]")
 _IN_LEMMA = ("prefix", ROOT, "suffix")
@@ -45,6 +50,10 @@ def morphemes(word: str, language: str | None = None) -> list[Morpheme]:
     >>> morphemes("unhappiness")[1]
     Morpheme(text='happy', label='root', start=2, end=7)
     """
+    return list(_remembered(_morphemes, word, language))
+
+
+def _morphemes(word: str, language: str | None) -> list[Morpheme]:
     require_str(word)
     parts = _analyser_for(word, language).parts
     return [
@@ -60,6 +69,11 @@ def lemmatize(word: str, language: str | None = None) -> Lemma:
     >>> lemmatize("மரங்களை", language="ta")
     Lemma(text='மரம்', features={'Case': 'Acc', 'Number': 'Plur'})
     """
+    text, features = _remembered(_lemma, word, language)
+    return Lemma(text, features.copy())
+
+
+def _lemma(word: str, language: str | None) -> Lemma:
     found = _analyser_for(_word(word), language)
     parts = found.parts(word)
     stem = [*takewhile(lambda part: part.entry.label in _IN_LEMMA, parts)]
@@ -94,12 +108,24 @@ def join_morphemes(parts: Iterable[str | Morpheme], language: str | None = None)
 
 def analyser(language: str) -> Analyser:
     """The analyser for a code such as `ta` or `ta-IN`."""
-    code = str(language).lower().replace("_", "-").partition("-")[0]
+    code = language if language in tables.LANGUAGES else language_code(language)
     if code not in tables.LANGUAGES:
         raise ArgumentError(
             f"morphemes are known for {' and '.join(tables.LANGUAGES)}, not for {language!r:.60}"
         )
     return _shipped(code)
+
+
+def _remembered(analyse: Analyse[T], word: str, language: str | None) -> T:
+    """Words recur, so results are kept and shared: hand out only copies."""
+    if type(word) is str and len(word) <= LONGEST and (language is None or type(language) is str):
+        return _recent(analyse, word, language)  # type: ignore[no-any-return]
+    return analyse(word, language)
+
+
+@lru_cache(REMEMBERED)
+def _recent(analyse: Analyse[Any], word: str, language: str | None) -> Any:
+    return analyse(word, language)
 
 
 def _analyser_for(word: str, language: str | None) -> Analyser:

@@ -3,21 +3,18 @@
 The search goes from the end of the word, because a morpheme's form depends on the next one.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from __future__ import annotations
+
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import cython
+from cython.cimports.tokenry.engine.native import isize
 
 from tokenry.text.morphology.grammar import Entry, Grammar
+from tokenry.text.morphology.joins import Join
 
 LONGEST = 64  # code points; anything longer is no word, and stays whole
-REMEMBERED = 1 << 15  # words
-
-# A cost, and each morpheme with the sound at which it starts.
-Chain = tuple[float, tuple[tuple[Entry, int], ...]]
-# What may stand before a morpheme, by how it is said there, each with its cost.
-Choices = dict[str, list[tuple[Entry, float]]]
 
 
 class Part(NamedTuple):
@@ -27,27 +24,76 @@ class Part(NamedTuple):
     end: int
 
 
-class Analyser:
-    def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
-        self.parts = lru_cache(REMEMBERED)(self._parts)
-        self._choices: dict[object, tuple[Choices, list[int]]] = {}
-        self._roots_come_first = all(kinds == {"start"} for kinds in grammar.before.values())
+@cython.final
+@cython.no_gc
+@cython.cclass
+class Chain:
+    """Morphemes in a row: the last, the sound at which it starts, and those before it."""
 
-    def _parts(self, word: str) -> tuple[Part, ...]:
+    cost: cython.double
+    last: Any
+    start: isize
+    before: Chain
+
+
+@cython.final
+@cython.cclass
+class Context:
+    """The place before a morpheme: which kinds may stand there, and how they change."""
+
+    kinds: frozenset[str]
+    join: Any
+    takes_roots: cython.bint
+    # A trie of how affixes are said here, read backwards. A node lists its own under None.
+    affixes: dict[Any, Any]
+
+    def __init__(self, grammar: Grammar, kinds: frozenset[str], join: Join) -> None:
+        """Affixes are few, so the rules are run forwards on all of them."""
+        self.kinds, self.join, self.affixes = kinds, join, {}
+        self.takes_roots = not kinds.isdisjoint(grammar.before)
+        for entries in grammar.affixes.values():
+            for entry in entries:
+                if entry.kind not in kinds:
+                    continue
+                for form, cost in join.forms(entry.sounds, entry.kind):
+                    node = self.affixes
+                    for sound in reversed(form):
+                        node = node.setdefault(sound, {})
+                    node.setdefault(None, []).append((entry, entry.cost + cost))
+
+
+@cython.final
+@cython.cclass
+class Analyser:
+    grammar = cython.declare(object, visibility="readonly")
+    roots: dict[str, list[Entry]]
+    roots_come_first: cython.bint
+    contexts: dict[Any, Context]  # by their kinds and join
+    openers: Context  # the affixes that a guessed root may follow, which no table lets change
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar, self.roots, self.contexts = grammar, grammar.roots, {}
+        self.roots_come_first = all(kinds == {"start"} for kinds in grammar.before.values())
+        kinds = frozenset().union(*(grammar.before[kind] for kind, *_ in grammar.shapes))
+        self.openers = Context(grammar, kinds, Join(()))
+
+    def parts(self, word: str) -> list[Part]:
         """The morphemes of a word. Their spans join up to it."""
         grammar = self.grammar
         sounds, places = grammar.read(word) if len(word) <= LONGEST else ("", [])
-        chain = self._best(grammar.trailing.sub("", sounds), grammar.end, {})[1] if sounds else ()
-        if not chain:
-            return (Part(Entry(sounds, "", frozenset(), guessed=True), word, 0, len(word)),)
-        edges = [0, *([*places, len(word)][start] for _, start in chain[1:]), len(word)]
-        return tuple(
-            Part(entry, self._text(entry, word[start:end]), start, end)
-            for (entry, _), (start, end) in zip(chain, pairwise(edges), strict=True)
-        )
+        chain: Chain = self.best(grammar.trailing.sub("", sounds), grammar.end, {})
+        if chain.last is None:
+            return [Part(Entry(sounds, "", frozenset(), guessed=True), word, 0, len(word))]
+        found, end = [], len(word)
+        while chain.last is not None:
+            start = places[chain.start] if chain.start < len(places) else len(word)
+            start = 0 if chain.before.last is None else start
+            found.append(Part(chain.last, self.text(chain.last, word[start:end]), start, end))
+            chain, end = chain.before, start
+        return found[::-1]
 
-    def _text(self, entry: Entry, written: str) -> str:
+    @cython.cfunc
+    def text(self, entry: Entry, written: str) -> Any:
         """The dictionary form. Of a name, or a root that no list has, it is as it was typed."""
         if entry.guessed or entry.kind == "name":
             for text in written, written[: len(entry.sounds)]:
@@ -55,52 +101,82 @@ class Analyser:
                     return text
         return self.grammar.write(entry.sounds)
 
-    def _best(self, sounds: str, next: Entry, solved: dict[object, Chain]) -> Chain:
+    @cython.cfunc
+    def context_before(self, entry: Entry) -> Context:
+        key = entry.after, self.grammar.join_before(entry)
+        if key not in self.contexts:
+            self.contexts[key] = Context(self.grammar, *key)
+        return self.contexts[key]
+
+    @cython.cfunc
+    def best(self, sounds: str, next: Entry, solved: dict[Any, Chain]) -> Chain:
         """The cheapest morphemes that are said as `sounds` before `next`."""
+        chain: Chain = Chain.__new__(Chain)
+        chain.cost = 0 if not sounds and "start" in next.after else inf
         if not sounds:
-            return (0 if "start" in next.after else inf), ()
-        key = len(sounds), next.after, self.grammar.join_before(next)
-        if key not in solved:
-            best: Chain = inf, ()
-            for entry, start, cost in self._last(sounds, next):
-                if cost < best[0]:
-                    before, chain = self._best(sounds[:start], entry, solved)
-                    if before + cost < best[0]:
-                        best = before + cost, (*chain, (entry, start))
-            solved[key] = best
-        return solved[key]
+            return chain
+        context: Context = self.context_before(next)
+        key = len(sounds), context
+        if key in solved:
+            return solved[key]
+        self.offer_affixes(chain, sounds, len(sounds), context.affixes, solved)
+        if context.takes_roots:
+            self.offer_roots(chain, sounds, context, solved)
+        solved[key] = chain
+        return chain
 
-    def _last(self, sounds: str, next: Entry) -> Iterator[tuple[Entry, int, float]]:
-        """Each morpheme that `sounds` could end with: where it starts, and its cost."""
-        affixes, sizes = self._affixes_before(next)
-        for size in sizes:
-            if (start := len(sounds) - size) >= 0:
-                for entry, cost in affixes.get(sounds[start:], ()):
-                    yield entry, start, cost
-        if not next.after.isdisjoint(self.grammar.before):
-            for start in range(1 if self._roots_come_first else len(sounds)):
-                for entry, cost in self._roots_before(next, sounds[start:]):
-                    yield entry, start, cost
+    @cython.cfunc
+    def offer(
+        self, best: Chain, before: str, entry: Entry, cost: cython.double, solved: dict[Any, Chain]
+    ) -> cython.int:
+        """Let `best` end with this morpheme, after the sounds `before`, if that is cheaper."""
+        if cost < best.cost:
+            chain: Chain = self.best(before, entry, solved)
+            if chain.cost + cost < best.cost:
+                best.cost, best.last = chain.cost + cost, entry
+                best.start, best.before = len(before), chain
+        return 0
 
-    def _affixes_before(self, next: Entry) -> tuple[Choices, list[int]]:
-        """Affixes are few, so the rules are run forwards on all of them, once."""
-        join = self.grammar.join_before(next)
-        if (key := (join, next.after)) not in self._choices:
-            choices: Choices = {}
-            for entries in self.grammar.affixes.values():
-                for entry in entries:
-                    for form, cost in join.forms(entry) if entry.kind in next.after else ():
-                        choices.setdefault(form, []).append((entry, entry.cost + cost))
-            self._choices[key] = choices, sorted({*map(len, choices)}, reverse=True)
-        return self._choices[key]
+    @cython.cfunc
+    def offer_affixes(
+        self, best: Chain, sounds: str, start: isize, node: dict[Any, Any], solved: dict[Any, Chain]
+    ) -> cython.int:
+        """Offer the affixes that start here or earlier, the longest first."""
+        if start and (child := node.get(sounds[start - 1])):
+            self.offer_affixes(best, sounds, start - 1, child, solved)
+        for entry, cost in node.get(None, ()):
+            self.offer(best, sounds[:start], entry, cost, solved)
+        return 0
 
-    def _roots_before(self, next: Entry, said: str) -> Iterator[tuple[Entry, float]]:
-        """Undo each change that could have made `said`, and check it by making it again."""
-        grammar, join = self.grammar, self.grammar.join_before(next)
-        undone = [said.removesuffix(new) + old for old, new in join.pairs if said.endswith(new)]
-        for root in dict.fromkeys(undone):
-            listed = [entry for entry in grammar.roots.get(root, ()) if entry.kind in next.after]
-            for entry in listed or grammar.guesses(root, next.after):
-                for form, cost in join.forms(entry):
-                    if form == said:
-                        yield entry, entry.cost + cost
+    @cython.cfunc
+    def offer_roots(
+        self, best: Chain, sounds: str, context: Context, solved: dict[Any, Chain]
+    ) -> cython.int:
+        """Undo each change that could have made the ending, and check it by making it again."""
+        undone: list[Any] = context.join.undone(sounds)
+        start: isize
+        kept: isize
+        for start in range(1 if self.roots_come_first else len(sounds)):
+            may_guess: cython.bint = self.are_openers(sounds, start)
+            for kept, old in undone:
+                root = sounds[start:kept] + old if start <= kept else ""
+                if entries := self.roots.get(root):
+                    entries = [entry for entry in entries if entry.kind in context.kinds]
+                if may_guess and not entries:
+                    entries = self.grammar.guesses(root, context.kinds, best.cost)
+                for entry in entries or ():
+                    for form, cost in context.join.forms(entry.sounds, entry.kind):
+                        if form == sounds[start:]:
+                            self.offer(best, sounds[:start], entry, entry.cost + cost, solved)
+        return 0
+
+    @cython.cfunc
+    def are_openers(self, sounds: str, end: isize) -> cython.bint:
+        """Whether a guessed root could start at `end`. Few places pass, which spares the shapes."""
+        node: dict[Any, Any] | None = self.openers.affixes
+        start: isize = end
+        while start and (node := node.get(sounds[start - 1])):
+            start -= 1
+            if None in node and self.are_openers(sounds, start):
+                return True
+        return not end

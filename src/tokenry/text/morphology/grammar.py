@@ -2,13 +2,15 @@
 
 import re
 import string
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import inf
 
 import msgspec
 
 from tokenry.text.morphology import letters
-from tokenry.text.morphology.tables import Rule, Table
+from tokenry.text.morphology.joins import Change, Join
+from tokenry.text.morphology.tables import Rule, Stems, Table
 
 ROOT = "root"
 _LOWER = str.maketrans(string.ascii_uppercase + "’", string.ascii_lowercase + "'")
@@ -26,34 +28,6 @@ class Entry(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     guessed: bool = False
 
 
-class Change(NamedTuple):
-    old: str
-    new: str
-    kept: re.Pattern[str]
-    of: frozenset[str]
-    cost: float
-
-
-class Join:
-    """What can happen to the end of a morpheme, before some other."""
-
-    def __init__(self, changes: tuple[Change, ...]) -> None:
-        self.changes = changes
-        self.pairs = list(dict.fromkeys([("", ""), *((one.old, one.new) for one in changes)]))
-
-    def forms(self, entry: Entry) -> Iterator[tuple[str, float]]:
-        """Each way to say the morpheme here, with its cost. The last is the regular one."""
-        sounds = entry.sounds
-        for old, new, kept, of, cost in self.changes:
-            if sounds.endswith(old) and (not of or entry.kind in of):
-                stem = sounds.removesuffix(old)
-                if kept.search(stem):
-                    yield stem + new, cost
-                    if not cost:
-                        return
-        yield sounds, 0
-
-
 class Grammar:
     def __init__(self, table: Table, induced: Mapping[str, list[str]]) -> None:
         self.table, self.tamil = table, table.script == "tamil"
@@ -61,7 +35,7 @@ class Grammar:
         self.end = Entry("", "end", self._kinds(table.before_end))
         self.trailing = self._pattern(table.trailing)
         self.shapes = [
-            (stems.kind, [(self._pattern(f"(?:{s})$"), cost) for s, cost in stems.shapes.items()])
+            (stems.kind, min(stems.shapes.values()), self._shapes(stems))
             for stems in table.stems
             if stems.shapes
         ]
@@ -78,10 +52,13 @@ class Grammar:
             for rule in table.rules
         ]
         self._joins: dict[tuple[str, str], Join] = {}
+        self._join = cache(Join)  # most morphemes share one
 
-    def read(self, word: str) -> tuple[str, list[int]]:
+    def read(self, word: str) -> tuple[str, Sequence[int]]:
         """The sounds of a word, and where each starts."""
-        return letters.sounds(word) if self.tamil else (word.translate(_LOWER), [*range(len(word))])
+        if self.tamil:
+            return letters.sounds(word)
+        return word.lower() if word.isascii() else word.translate(_LOWER), range(len(word))
 
     def write(self, sounds: str) -> str:
         return letters.spell(sounds) if self.tamil else sounds
@@ -91,10 +68,15 @@ class Grammar:
             entry = Entry(sounds, kind, self.before[kind], cost=cost)
             self.roots.setdefault(sounds, []).append(entry)
 
-    def guesses(self, sounds: str, kinds: frozenset[str] | None = None) -> Iterator[Entry]:
-        """What an unlisted root could be. Each sound costs 1, so that affixes come off it."""
-        for kind, shapes in self.shapes:
-            if kinds is None or kind in kinds:
+    def guesses(
+        self, sounds: str, kinds: frozenset[str] | None = None, limit: float = inf
+    ) -> Iterator[Entry]:
+        """What an unlisted root could be. Each sound costs 1, so that affixes come off it.
+
+        A kind that must cost `limit` or more is not tried.
+        """
+        for kind, least, shapes in self.shapes:
+            if least + len(sounds) < limit and (kinds is None or kind in kinds):
                 for shape, cost in shapes:
                     if shape.search(sounds):
                         cost += len(sounds)
@@ -105,7 +87,7 @@ class Grammar:
         # Rules look no further into a root than its first sound, which bounds the cache.
         key = sounds, kind = entry.sounds[: 1 if entry.label == ROOT else None], entry.kind
         if key not in self._joins:
-            self._joins[key] = Join(
+            self._joins[key] = self._join(
                 tuple(
                     change._replace(new=change.new.replace("_", sounds[:1]))
                     for start, to, changes in self._rules
@@ -130,6 +112,9 @@ class Grammar:
         for change in self._sounds(rule.change).split():
             old, new = change.split(">")
             yield Change(old, new, kept, of, rule.cost)
+
+    def _shapes(self, stems: Stems) -> list[tuple[re.Pattern[str], float]]:
+        return [(self._pattern(f"(?:{shape})$"), cost) for shape, cost in stems.shapes.items()]
 
     def _kinds(self, names: str) -> frozenset[str]:
         groups = self.table.groups

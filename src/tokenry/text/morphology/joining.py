@@ -10,7 +10,8 @@ OUT_OF_PLACE = 20  # the cost of a morpheme after one that the table does not le
 
 def join(grammar: Grammar, entries: Sequence[Entry]) -> str:
     """The word that the morphemes make, by the regular change at each join."""
-    forms = [[*grammar.join_before(next).forms(entry)][-1][0] for entry, next in pairwise(entries)]
+    pairs = pairwise(entries)
+    forms = [grammar.join_before(next).forms(one.sounds, one.kind)[-1][0] for one, next in pairs]
     return grammar.write("".join(forms) + entries[-1].sounds)
 
 

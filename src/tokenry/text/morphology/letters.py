@@ -1,6 +1,7 @@
 """Tamil letters and the sounds in them: most morphemes meet inside a letter."""
 
 import re
+from functools import lru_cache
 
 from tokenry.errors import ArgumentError
 
@@ -11,7 +12,12 @@ SIGNS = dict(zip("அஆஇஈஉஊஎஏஐஒஓஔ", ["", *"ாிீுூ�
 _VOWELS = {sign: vowel for vowel, sign in SIGNS.items()}
 _VOWELS |= {PULLI: "", "\u0bc6\u0bbe": "ஒ", "\u0bc7\u0bbe": "ஓ", "\u0bc6\u0bd7": "ஔ"}
 _SIGN = "|".join(sorted(_VOWELS, key=len, reverse=True))
-_WRITTEN = re.compile(f"([க-ஹ])({_SIGN})|(\u0b92\u0bd7)|[^\u200c\u200d]")
+_WRITTEN = re.compile(f"(?s)[க-ஹ](?:{_SIGN})|\u0b92\u0bd7|.")
+_SOUNDS = {
+    chr(consonant) + sign: chr(consonant) + vowel
+    for consonant in range(ord("க"), ord("ஹ") + 1)
+    for sign, vowel in _VOWELS.items()
+} | {"\u0b92\u0bd7": "ஔ", "\u200c": "", "\u200d": ""}
 _SPOKEN = re.compile(f"([க-ஹ])([{''.join(SIGNS)}]?)")
 _CONSONANT = "க்ஷ|[ஸஶ]்ர|[க-ஹ]"
 
@@ -22,16 +28,17 @@ def sounds(text: str) -> tuple[str, list[int]]:
     >>> sounds("மரம்")
     ('மஅரஅம', [0, 1, 1, 2, 2])
     """
-    found = ""
+    found, at = "", 0
     starts: list[int] = []
-    for letter in _WRITTEN.finditer(text):
-        consonant, sign, au = letter.groups()
-        some = consonant + _VOWELS[sign] if consonant else "ஔ" if au else letter[0]
+    for letter in _WRITTEN.findall(text):
+        some = _SOUNDS.get(letter, letter)
         found += some
-        starts += range(letter.start(), letter.start() + len(some))
+        starts += range(at, at + len(some))
+        at += len(letter)
     return found, starts
 
 
+@lru_cache(1024)
 def spell(sounds: str) -> str:
     """The letters that write some sounds."""
     return _SPOKEN.sub(lambda pair: pair[1] + SIGNS.get(pair[2], PULLI), sounds)

@@ -25,7 +25,10 @@ class Affixes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Stems(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Roots of one kind. One that no list has must end as a key of `shapes`, at that cost."""
+    """Roots of one kind. One that no list has must end as a key of `shapes`, at that cost.
+
+    A kind with shapes may be `after` only the start and prefixes, which no rule may change.
+    """
 
     kind: str
     after: str = "start"

@@ -1,48 +1,80 @@
-"""Words as the matches of a user's own pattern."""
+"""Words as the matches of a user's own pattern: on an automaton if it has one, or on `regex`."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
-
-import regex
+from typing import Any
 
 from tokenry.engine.patterns.backtracker import BASE_SECONDS, SECONDS_PER_CHARACTER
 from tokenry.engine.patterns.cursor import describe
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.engine.patterns.dfa import build_automaton
+from tokenry.engine.patterns.nfa import BeyondAutomaton
+from tokenry.engine.patterns.parser import parse
+from tokenry.engine.patterns.tree import can_be_empty
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.spec.patterns import Pattern
+from tokenry.text.matches import Finder
+from tokenry.text.output import from_spans, require_str
+from tokenry.text.word import TEXTS, Split
+from tokenry.text.words.scanners import kind_of
 
-# `regex` numbers some of its flags differently.
-_FLAGS = {re.A: regex.A, re.I: regex.I, re.M: regex.M, re.S: regex.S, re.X: regex.X}
+_ESCAPE = r"\\(?:[dDsSwWnrt]|[pP]\{[A-Z][a-z]?\}|u[0-9A-Fa-f]{4}|[^\w<>])"
+# The constructs that mean to the engine's parser what they mean to Python's.
+_PLAIN = re.compile(
+    rf"""(?x)(?:
+        {_ESCAPE}
+      | \[ \^?+ (?: {_ESCAPE} | (?!&&|~~|--)[^][\\] )++ \]
+      | \( (?: \?[:=!] | (?![?*]) )
+      | \{{ [0-9]+ (?:,[0-9]*)? \}}
+      | [^[\\({{^$]
+    )*+"""
+)
 
 
-class PatternFinder:
-    """As in NLTK's `regexp_tokenize`, `^` and `$` match at lines, and `.` matches a line end."""
+def by_pattern(pattern: str | re.Pattern[str]) -> Split:
+    """As in NLTK's `regexp_tokenize`, `^` and `$` match at lines, and `.` matches a line end.
 
-    def __init__(self, pattern: str | re.Pattern[str]) -> None:
-        source = pattern
-        flags: int = regex.M | regex.S
-        if isinstance(pattern, re.Pattern):
-            source = pattern.pattern
-            flags = sum(ours for theirs, ours in _FLAGS.items() if pattern.flags & theirs)
-        if not isinstance(source, str):
-            raise ArgumentTypeError(f"pattern must be a str or re.Pattern, not {pattern!r:.60}")
-        self.name = describe(source)
-        self.compiled = _compile(source, flags)
-
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        """Whole matches, whatever groups the pattern has. An empty match is no token."""
-        seconds = BASE_SECONDS + SECONDS_PER_CHARACTER * len(text)
-        try:
-            spans = [found.span() for found in self.compiled.finditer(text, timeout=seconds)]
-        except TimeoutError:
-            raise ArgumentError(f"{self.name} backtracks too much; simplify it") from None
-        return [span for span in spans if span[0] < span[1]]
-
-    def texts(self, text: str) -> list[str]:
-        return [text[start:end] for start, end in self.spans(text)]
+    Words are whole matches, whatever groups the pattern has. An empty match is no word.
+    """
+    if isinstance(pattern, str):
+        return _compile(pattern, re.M | re.S)
+    if not (isinstance(pattern, re.Pattern) and isinstance(pattern.pattern, str)):
+        raise ArgumentTypeError(f"pattern must be a str or re.Pattern, not {pattern!r:.60}")
+    return _compile(pattern.pattern, pattern.flags)
 
 
 @lru_cache(maxsize=16)
-def _compile(source: str, flags: int) -> regex.Pattern[str]:
-    try:
-        return regex.compile(source, flags | regex.V0)
-    except (regex.error, RecursionError, ValueError) as error:
-        raise ArgumentError(f"cannot use {describe(source)}: {error}") from None
+def _compile(source: str, flags: int) -> Split:
+    if not flags & (re.A | re.I | re.X) and _PLAIN.fullmatch(source):
+        with suppress(FormatError, BeyondAutomaton):
+            tree = parse(Pattern("(?s)" * bool(flags & re.S) + source, "tiktoken"), "2.0")
+            if not can_be_empty(tree):
+                return Finder(build_automaton(tree), kind_of).split
+    return _Backtracking(source, flags).split
+
+
+class _Backtracking:
+    def __init__(self, source: str, flags: int) -> None:
+        import regex
+
+        self.name = describe(source)
+        # `regex` numbers some of its flags differently.
+        own = sum(getattr(regex, flag) for flag in "AIMSX" if flags & getattr(re, flag))
+        try:
+            self.compiled = regex.compile(source, own | regex.V0)
+        except (regex.error, RecursionError, ValueError) as error:
+            raise ArgumentError(f"cannot use {self.name}: {error}") from None
+
+    def split(self, text: str, form: int) -> list[Any]:
+        require_str(text)
+        seconds = BASE_SECONDS + SECONDS_PER_CHARACTER * len(text)
+        try:
+            if form == TEXTS and not self.compiled.groups:
+                return list(
+                    filter(None, self.compiled.findall(text, timeout=seconds, concurrent=False))
+                )
+            matches = self.compiled.finditer(text, timeout=seconds, concurrent=False)
+            spans = [span for one in matches if (span := one.span())[0] < span[1]]
+        except TimeoutError:
+            raise ArgumentError(f"{self.name} backtracks too much; simplify it") from None
+        return from_spans(text, spans, form, kind_of)

@@ -3,8 +3,6 @@ from tokenry.engine.steps.matcher cimport Matcher
 
 cdef enum:
     MAX_RULES = 255
-    CUT = 1  # marks, as in `tokenry.text.unspaced`
-    JOIN = 2
 
 cdef struct Entry:  # a rule, as the first rows of its automata; 0 where it has none
     u32 previous

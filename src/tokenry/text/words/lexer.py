@@ -7,7 +7,8 @@ from cython.cimports.cpython.unicode import PyUnicode_READ
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.steps.matcher import Matcher
-from cython.cimports.tokenry.text.words.lexer import CUT, JOIN, MAX_RULES, Entries, Scans
+from cython.cimports.tokenry.text.boundaries.characters import Mark
+from cython.cimports.tokenry.text.words.lexer import MAX_RULES, Entries, Scans
 
 from tokenry.text.words.program import Program
 
@@ -23,10 +24,11 @@ class Lexer:
         rules: Any
         candidates: Any
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, kind_of_word: object = "word") -> None:
+        """`kind_of_word` may be a function, which names what the rules call a word."""
         self.matcher = Matcher(program.automaton)
         self.space = self.matcher.classes[ord(" ")]
-        self.kinds = [rule.kind for rule in program.rules]
+        self.kinds = [kind_of_word if rule.kind == "word" else rule.kind for rule in program.rules]
         width = self.matcher.width
         for index, rule in enumerate(program.rules):
             entry: Entries = self.rules + cython.cast(isize, index)
@@ -45,7 +47,7 @@ class Lexer:
         if _column(self, scan, start) == self.space:
             return start
         end: isize = _token(self, scan, start)
-        while scan.marks != cython.NULL and scan.marks[end] == JOIN and end < scan.length:
+        while scan.marks != cython.NULL and scan.marks[end] == Mark.JOIN and end < scan.length:
             end = _token(self, scan, end)
             scan.rule = len(self.kinds) - 1
         return end
@@ -66,7 +68,7 @@ def _column(lexer: Lexer, scan: Scans, at: isize) -> u32:
 @cython.exceptval(check=False)
 def _is_cut(scan: Scans, at: isize) -> cython.bint:
     """Whether a token must end here. Rules see a space beyond such a place."""
-    is_cut: cython.bint = scan.marks != cython.NULL and scan.marks[at] == CUT
+    is_cut: cython.bint = scan.marks != cython.NULL and scan.marks[at] == Mark.CUT
     return is_cut
 
 

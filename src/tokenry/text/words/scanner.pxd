@@ -4,17 +4,12 @@ from tokenry.engine.buffer cimport Buffer
 from tokenry.engine.native cimport u8, u16, u64
 from tokenry.text.words.lexer cimport Lexer
 
-cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* item)
-
 cdef enum:
     BLOCK = 512  # characters
     KEY_LENGTH = 16
     SLOT_TOKENS = 3
     SLOT_BITS = 17
     WIDE = 0xFFFF  # stands for any character that a key cannot hold
-    TEXTS = 0  # forms, as in `tokenry.text.words.word`
-    SPANS = 1
 
 cdef union Key:  # a snippet, padded with zeros
     u16 chars[KEY_LENGTH]

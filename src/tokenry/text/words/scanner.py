@@ -7,35 +7,31 @@ branches and its slots are prefetched, before any is looked up. The GIL guards t
 from typing import TYPE_CHECKING, Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF
 from cython.cimports.cpython.unicode import (
     PyUnicode_DATA,
     PyUnicode_KIND,
     PyUnicode_READ,
-    PyUnicode_Substring,
 )
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.native import isize, load64, mix, prefetch, u32, u64
+from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put, substring
 from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
 from cython.cimports.tokenry.text.words.scanner import (
     BLOCK,
     KEY_LENGTH,
     SLOT_BITS,
     SLOT_TOKENS,
-    SPANS,
-    TEXTS,
     WIDE,
     Block,
     Blocks,
     Keys,
     Object,
-    PyObject_GC_UnTrack,
     Slot,
     Slots,
 )
-
-from tokenry.text.words.word import Word
 
 
 @cython.final
@@ -61,7 +57,7 @@ class Scanner:
         for index in range(0 if self.slots == cython.NULL else 1 << SLOT_BITS):
             _release(self.slots + index)
 
-    def split(self, text: str, marks: bytes | None, form: isize) -> list[Any]:
+    def split(self, text: str, marks: bytearray | None, form: isize) -> list[Any]:
         """The tokens of `text`. `marks` say where they must end, and where they must not."""
         scan = cython.declare(Scan)
         scan.data, scan.kind, scan.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
@@ -69,23 +65,22 @@ class Scanner:
         if marks is not None:
             scan.marks = marks
         memset(scan.barred, 0, len(self.lexer.kinds) * cython.sizeof(isize))
-        found: list[Any] = []
+        output: Output = begin(text, form)
         at: isize = 0
         while at < scan.length:
-            at = _block(self, cython.address(scan), text, at, found, form)
-        return found
+            at = _block(self, cython.address(scan), output, at)
+            PyErr_CheckSignals()
+        return output.found  # type: ignore[no-any-return]
 
 
 @cython.cfunc
-def _block(
-    scanner: Scanner, scan: Scans, text: str, base: isize, found: list[Any], form: isize
-) -> isize:
+def _block(scanner: Scanner, scan: Scans, output: Output, base: isize) -> isize:
     """Output the tokens of the whole snippets in the block at `base`; give where to go on."""
     block = cython.declare(Block)
     size: isize = min(BLOCK, scan.length - base)
     edges: isize = _cut(scanner.lexer, scan, base, size, cython.address(block))
     if edges == 1 and block.edges[0] == 0:
-        return _lex(scanner.lexer, scan, text, base, found, form, cython.NULL)
+        return _lex(scanner.lexer, scan, output, base, cython.NULL)
     _locate(scanner, cython.address(block), edges // 2)
     done: isize = base
     index: isize
@@ -97,11 +92,11 @@ def _block(
         if start < done:  # part of a token that holds a space
             continue
         if length > KEY_LENGTH or _is_marked(scan, start, start + length):
-            done = _lex(scanner.lexer, scan, text, start, found, form, cython.NULL)
+            done = _lex(scanner.lexer, scan, output, start, cython.NULL)
         elif slot.length != length or _differs(slot, key):
-            done = _learn(scanner.lexer, scan, text, start, found, form, key, slot)
+            done = _learn(scanner.lexer, scan, output, start, key, slot)
         else:
-            _replay(scanner.lexer, text, start, slot, found, form)
+            _replay(scanner.lexer, output, start, slot)
     return max(done, base + (block.edges[edges - 1] if edges % 2 else size))
 
 
@@ -187,49 +182,41 @@ def _is_marked(scan: Scans, start: isize, end: isize) -> cython.bint:
 
 @cython.cfunc
 @cython.inline
-def _replay(
-    lexer: Lexer, text: str, start: isize, slot: Slots, found: list[Any], form: isize
-) -> cython.int:
+def _replay(lexer: Lexer, output: Output, start: isize, slot: Slots) -> cython.int:
     index: isize
-    if form == TEXTS:
+    if output.form == TEXTS:
         for index in range(slot.count):
             if not lexer.rules[slot.rules[index]].dropped:
-                found.append(cython.cast(object, slot.strings[index]))
+                output.found.append(cython.cast(object, slot.strings[index]))
         return 0
     kept: Slot = slot[0]  # making a tuple can run the collector, which can let another thread in
     at: isize = start
     for index in range(kept.count):
-        _output(lexer, text, at, start + kept.ends[index], kept.rules[index], found, form)
+        _output(lexer, output, at, start + kept.ends[index], kept.rules[index])
         at = start + kept.ends[index]
     return 0
 
 
 @cython.cfunc
 def _learn(
-    lexer: Lexer,
-    scan: Scans,
-    text: str,
-    start: isize,
-    found: list[Any],
-    form: isize,
-    key: Keys,
-    slot: Slots,
+    lexer: Lexer, scan: Scans, output: Output, start: isize, key: Keys, slot: Slots
 ) -> isize:
     """Lex a snippet, and keep its tokens in `slot` if they hold wherever the snippet is."""
     fresh = cython.declare(Slot)
     fresh.count = scan.tainted = 0
+    found: list[Any] = output.found
     before: isize = len(found)
-    end: isize = _lex(lexer, scan, text, start, found, form, cython.address(fresh))
+    end: isize = _lex(lexer, scan, output, start, cython.address(fresh))
     index: isize
     for index in range(KEY_LENGTH):
         scan.tainted |= key.chars[index] == WIDE
     if scan.tainted:
         return end
-    reusable: cython.bint = form == TEXTS and len(found) - before == fresh.count
+    reusable: cython.bint = output.form == TEXTS and len(found) - before == fresh.count
     at: isize = start
     for index in range(fresh.count):
         stop: isize = start + fresh.ends[index]
-        string = found[before + index] if reusable else PyUnicode_Substring(text, at, stop)
+        string = found[before + index] if reusable else substring(output.text, at, stop)
         Py_INCREF(string)
         fresh.strings[index] = cython.cast(Object, string)
         at = stop
@@ -240,39 +227,26 @@ def _learn(
 
 
 @cython.cfunc
-def _lex(
-    lexer: Lexer, scan: Scans, text: str, start: isize, found: list[Any], form: isize, note: Slots
-) -> isize:
+def _lex(lexer: Lexer, scan: Scans, output: Output, start: isize, note: Slots) -> isize:
     """Output tokens up to the next white space between two of them, and give its place."""
     at: isize = start
     end: isize = lexer.token(scan, at)
     while end > at:
-        _output(lexer, text, at, end, scan.rule, found, form)
+        _output(lexer, output, at, end, scan.rule)
         if note != cython.NULL and note.count < SLOT_TOKENS:
             note.ends[note.count], note.rules[note.count] = end - start, scan.rule
             note.count += 1
         else:
             scan.tainted = True
+            if (at ^ end) >> 16:  # a text may have no white space at all
+                PyErr_CheckSignals()
         at, end = end, lexer.token(scan, end)
     return at
 
 
 @cython.cfunc
 @cython.inline
-def _output(
-    lexer: Lexer, text: str, start: isize, end: isize, rule: isize, found: list[Any], form: isize
-) -> cython.int:
-    if lexer.rules[rule].dropped:
-        return 0
-    if form == TEXTS:
-        found.append(PyUnicode_Substring(text, start, end))
-        return 0
-    item: object
-    if form == SPANS:
-        item = (start, end)
-    else:
-        fields = (PyUnicode_Substring(text, start, end), start, end, lexer.kinds[rule])
-        item = tuple.__new__(Word, fields)
-    PyObject_GC_UnTrack(cython.cast(Object, item))  # it is in no cycle: spare the collector
-    found.append(item)
+def _output(lexer: Lexer, output: Output, start: isize, end: isize, rule: isize) -> cython.int:
+    if not lexer.rules[rule].dropped:
+        put(output, start, end, lexer.kinds[rule])
     return 0

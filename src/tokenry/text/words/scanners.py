@@ -5,12 +5,15 @@ from functools import lru_cache
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.text.word import WORDS
 from tokenry.text.words import table
 from tokenry.text.words.lexer import Lexer
 from tokenry.text.words.program import compile_table
 from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.table import Table
-from tokenry.text.words.word import WORDS
+
+MOST_KINDS, LONGEST_REMEMBERED = 1 << 16, 64  # tokens; characters
+_SOCIAL = frozenset({"social", "keep_clitics", "keep_hyphens"})
 
 
 def scanner_for(
@@ -22,7 +25,7 @@ def scanner_for(
     """`settings` holds the style and the options that rules may depend on."""
     language = language if language in table.LANGUAGES else None
     if "social" in settings:
-        settings |= {"keep_clitics", "keep_hyphens"}
+        settings |= _SOCIAL
     if rules is None:
         return _scanner(language, settings, dropped, b"{}")
     own = msgspec.json.encode(table.read(rules))
@@ -43,7 +46,9 @@ def _scanner(
         rules = Table(rules.patterns, rules.lists).extend(table.shipped("treebank"))
     added = msgspec.json.decode(own, type=Table)
     _check_names(added, rules)
-    return Scanner(Lexer(compile_table(rules.extend(added), settings, dropped)))
+    program = compile_table(rules.extend(added), settings, dropped)
+    # The treebank's rules call nearly every token a word.
+    return Scanner(Lexer(program, kind_of if "treebank" in settings else "word"))
 
 
 def _check_names(added: Table, base: Table) -> None:
@@ -57,9 +62,18 @@ def _check_names(added: Table, base: Table) -> None:
             raise FormatError(f"{name!r} is a pattern, not a list; move it under patterns")
 
 
-@lru_cache(maxsize=1 << 14)
-def kind_of(token: str) -> str:
+class _Kinds(dict[str, str]):
     """The kind of a token that other rules made: that of its parts, or else "word"."""
-    scanner = scanner_for(None, frozenset({"social"}))
-    kinds = {part.kind for part in scanner.split(token, None, WORDS)}
-    return kinds.pop() if len(kinds) == 1 else "word"
+
+    def __missing__(self, token: str) -> str:
+        parts = _scanner(None, _SOCIAL, frozenset(), b"{}").split(token, None, WORDS)
+        kinds = {part.kind for part in parts}
+        kind: str = kinds.pop() if len(kinds) == 1 else "word"
+        if len(self) >= MOST_KINDS:
+            self.clear()
+        if len(token) <= LONGEST_REMEMBERED:
+            self[token] = kind
+        return kind
+
+
+kind_of = _Kinds().__getitem__

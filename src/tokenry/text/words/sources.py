@@ -5,26 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from tokenry.text.matches import require_str
-from tokenry.text.multiwords import Expression, Multiwords
+from tokenry.text.output import from_spans, require_str
+from tokenry.text.word import SPANS, TEXTS, WORDS, Split
 from tokenry.text.words.scanner import Scanner
-from tokenry.text.words.scanners import kind_of
-from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
 if TYPE_CHECKING:
     from tokenry.text.boundaries.model import BoundaryModel
+    from tokenry.text.multiwords import Expression
     from tokenry.text.unspaced import Dictionary
 
-Split = Callable[[str, int], list[Any]]
-
 _BLANK_LINE = re.compile(r"\n\s*\n")
-
-
-class Finder(Protocol):
-    def texts(self, text: str) -> list[str]: ...
-    def spans(self, text: str) -> list[tuple[int, int]]: ...
 
 
 def by_rules(
@@ -53,62 +45,41 @@ def by_rules(
 
 
 @cache
-def _split_runs() -> Callable[..., bytes | None]:
+def _split_runs() -> Callable[..., bytearray | None]:
     from tokenry.text.unspaced import split_runs
 
     return split_runs
 
 
-def by_matches(finder: Finder) -> Split:
-    def split(text: str, form: int) -> list[Any]:
-        require_str(text)
-        if form == TEXTS:
-            return finder.texts(text)
-        spans = finder.spans(text)
-        if form == SPANS:
-            return spans
-        return [Word(token := text[start:end], start, end, kind_of(token)) for start, end in spans]
-
-    return split
-
-
-def with_kinds(split: Split) -> Split:
-    """Tell apart the tokens that the rules all call words."""
-
-    def named(text: str, form: int) -> list[Any]:
-        found = split(text, form)
-        if form != WORDS:
-            return found
-        return [
-            word if word.kind != "word" else word._replace(kind=kind_of(word.text))
-            for word in found
-        ]
-
-    return named
-
-
 def with_multiwords(split: Split, expressions: Iterable[Expression]) -> Split:
+    from tokenry.text.multiwords import Multiwords
+
     multiwords = Multiwords(expressions, lambda text: split(text, TEXTS))
 
     def joined(text: str, form: int) -> list[Any]:
-        words: list[Word] = split(text, WORDS)
-        merged: list[Word] = []
+        tokens = split(text, TEXTS)
+        found = tokens if form == TEXTS else split(text, form)
+        if not (ranges := list(multiwords.find(tokens))):
+            return found
+        spans = found if form == SPANS else split(text, SPANS)
+        merged: list[Any] = []
         done = 0
-        for first, stop in multiwords.find([word.text for word in words]):
-            start, end = words[first].start, words[stop - 1].end
+        for first, stop in ranges:
+            start, end = spans[first][0], spans[stop - 1][1]
             if not _BLANK_LINE.search(text, start, end):
-                merged += [*words[done:first], Word(text[start:end], start, end, "multiword")]
+                merged += found[done:first]
+                merged += from_spans(text, [(start, end)], form, "multiword")
                 done = stop
-        return _in_form(merged + words[done:], form)
+        return merged + found[done:]
 
     return joined
 
 
 def without(split: Split, kinds: Collection[str]) -> Split:
-    return lambda text, form: _in_form([w for w in split(text, WORDS) if w.kind not in kinds], form)
+    def kept(text: str, form: int) -> list[Any]:
+        words = [word for word in split(text, WORDS) if word.kind not in kinds]
+        if form == WORDS:
+            return words
+        return [word.text if form == TEXTS else word[1:3] for word in words]
 
-
-def _in_form(words: list[Word], form: int) -> list[Any]:
-    if form == TEXTS:
-        return [word.text for word in words]
-    return [word[1:3] for word in words] if form == SPANS else words
+    return kept

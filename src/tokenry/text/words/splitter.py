@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_arg
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.languages import language_code
+from tokenry.text.word import SPANS, TEXTS, WORDS, Split, Word
 from tokenry.text.words import sources
 from tokenry.text.words.scanners import scanner_for
 from tokenry.text.words.table import Source
-from tokenry.text.words.word import SPANS, TEXTS, WORDS, Word
 
 if TYPE_CHECKING:
     from tokenry.text.boundaries.model import BoundaryModel
@@ -98,11 +98,11 @@ def _check(style: Style, named: Set[str], given: Set[str]) -> None:
         raise ArgumentError(f"{subject} has no rules for {idle[0]} to change; leave one out")
 
 
-def _assemble(language: str | None, style: Style, options: Options) -> sources.Split:
+def _assemble(language: str | None, style: Style, options: Options) -> Split:
     dropped = frozenset(kind for kind, option in _DROPPED_BY.items() if options.get(option))
     multiwords = options.get("multiwords")
     if "pattern" in options or style in _WITHOUT_RULES:
-        split = sources.by_matches(_finder(style, options.get("pattern")))
+        split = _without_rules(style, options.get("pattern"))
     else:
         kept = filter(options.get, ["keep_clitics", "keep_hyphens"])
         # The scanner drops tokens faster, where no later step needs them.
@@ -110,33 +110,33 @@ def _assemble(language: str | None, style: Style, options: Options) -> sources.S
         dropped -= early
         scanner = scanner_for(language, frozenset([style, *kept]), early, options.get("rules"))
         split = sources.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
-        if style == "treebank":
-            split = sources.with_kinds(split)
     if multiwords is not None:
         split = sources.with_multiwords(split, multiwords)
     return sources.without(split, dropped) if dropped else split
 
 
-def _finder(style: Style, pattern: str | re.Pattern[str] | None) -> sources.Finder:
+def _without_rules(style: Style, pattern: str | re.Pattern[str] | None) -> Split:
     if pattern is not None:
-        from tokenry.text.words.custom import PatternFinder
+        from tokenry.text.words.custom import by_pattern
 
-        return PatternFinder(pattern)
+        return by_pattern(pattern)
     from tokenry.text.words import standard
 
-    return standard.unicode_words() if style == "unicode" else standard.between_spaces()
+    return standard.unicode_words() if style == "unicode" else standard.between_spaces
 
 
-_remembered: Callable[..., WordSplitter] = lru_cache(maxsize=16)(WordSplitter)
+@lru_cache(maxsize=16)
+def _remembered(language: str | None, style: Style, **options: Unpack[Options]) -> Split:
+    return WordSplitter(language, style, **options)._split
 
 
-def _prepared(language: str | None, style: Style, options: Options) -> sources.Split:
+def _prepared(language: str | None, style: Style, options: Options) -> Split:
     """A list or a file may change between calls, so a splitter that has one is made afresh."""
     try:
         if not options:
-            return _remembered(language, style)._split
+            return _remembered(language, style)
         if options.keys().isdisjoint(("multiwords", "rules", "dictionary")):
-            return _remembered(language, style, **options)._split
+            return _remembered(language, style, **options)
     except TypeError:  # an argument is wrong, perhaps unhashable: the splitter will say which
         pass
     return WordSplitter(language, style, **options)._split

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,11 @@ from tokenry.engine.unicode import tables
 from tokenry.engine.unicode.sets import Ranges, complement, ranges_of, union
 from tokenry.spec.patterns import Pattern
 from tokenry.text.matches import Finder
+from tokenry.text.word import TEXTS, Split
+from tokenry.text.words.scanners import kind_of
 from tokenry.text.words.table import FOLDER
+
+LONG = 1 << 22  # characters; Ctrl-C cannot stop `str.split`, so a longer text goes to an automaton
 
 # UAX #29 as a pattern: any number of links, each joined to the character after it, then a last
 # part. The numbers are the standard's rules.
@@ -39,7 +44,7 @@ _PARTS = {
 
 
 @cache
-def unicode_words() -> Finder:
+def unicode_words() -> Split:
     """The segments between default word boundaries (Unicode 17), without their white space."""
     with open(os.path.join(FOLDER, "word_breaks.json"), "rb") as file:
         sets = msgspec.json.decode(file.read(), type=dict[str, Ranges])
@@ -51,11 +56,17 @@ def unicode_words() -> Finder:
             return Chars(sets[name])
         return parse(Pattern(f"(?x){_PARTS[name]}", "tiktoken"), "2.0", tree)
 
-    return Finder(build_automaton(tree("word")))
+    return Finder(build_automaton(tree("word")), kind_of).split
+
+
+def between_spaces(text: str, form: int) -> list[Any]:
+    """What `str.split` gives."""
+    if form == TEXTS and type(text) is str and len(text) < LONG:
+        return text.split()
+    return _runs().split(text, form)
 
 
 @cache
-def between_spaces() -> Finder:
-    """What `str.split` gives."""
+def _runs() -> Finder:
     spaces = union(tables.ranges("whitespace"), ranges_of("\x1c\x1d\x1e\x1f"))
-    return Finder(run_of(complement(spaces)))
+    return Finder(run_of(complement(spaces)), kind_of)

@@ -1,0 +1,45 @@
+"""The sound changes at the end of a morpheme, made and undone."""
+
+import re
+from typing import NamedTuple
+
+import cython
+
+
+class Change(NamedTuple):
+    """The ending `old` becomes `new`, after sounds that match `kept`, in the kinds `of`."""
+
+    old: str
+    new: str
+    kept: re.Pattern[str]
+    of: frozenset[str]
+    cost: float
+
+
+@cython.final
+@cython.cclass
+class Join:
+    """What can happen to the end of a morpheme, before some other."""
+
+    changes: list[tuple[str, str, re.Pattern[str], frozenset[str], float]]
+    pairs: list[tuple[str, str]]
+
+    def __init__(self, changes: tuple[Change, ...]) -> None:
+        self.changes = [(*change,) for change in changes]  # plain tuples unpack faster
+        self.pairs = list(dict.fromkeys([("", ""), *((one.old, one.new) for one in changes)]))
+
+    def forms(self, sounds: str, kind: str) -> list[tuple[str, float]]:
+        """Each way to say a morpheme here, with its cost. The last is the regular one."""
+        found = []
+        for old, new, kept, of, cost in self.changes:
+            if sounds.endswith(old) and (not of or kind in of):
+                stem = sounds[: len(sounds) - len(old)]
+                if kept.search(stem):
+                    found.append((stem + new, cost))
+                    if not cost:
+                        return found
+        return [*found, (sounds, 0)]
+
+    def undone(self, sounds: str) -> list[tuple[int, str]]:
+        """Each ending that these sounds could have had: how many stay, and what follows them."""
+        return [(len(sounds) - len(new), old) for old, new in self.pairs if sounds.endswith(new)]
