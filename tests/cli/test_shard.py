@@ -63,7 +63,7 @@ def test_verify_checks_a_folder(run, refusal, command):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "named"), [([], "--tokenizer"), (["--verify"], "one folder")]
+    ("arguments", "named"), [([], "give -t with"), (["--verify"], "one folder")]
 )
 def test_a_missing_argument_is_named(refusal, arguments, named):
     assert named in refusal("shard", *arguments, status=2)

@@ -31,7 +31,8 @@ def saved(documents):
 
 
 def process(*arguments):
-    return partial(subprocess.run, arguments, check=True, stdout=subprocess.DEVNULL)
+    silent = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
+    return partial(subprocess.run, arguments, check=True, **silent)
 
 
 def named(words):

@@ -1,5 +1,7 @@
 """The sentences of documents as CoNLL-U."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import count, pairwise

@@ -35,9 +35,6 @@ def morphemes(
     tokenry morphemes --language ta --text 'மரங்களை வெட்டாதே'
     tokenry morphemes --language ta --conllu story.txt
     """
-    from tokenry.cli import conllu
-    from tokenry.cli.spans import json_lines
-
     options.at_most_one(json=as_json, conllu=as_conllu)
     tokenry.morphemes("a", language)  # a wrong language is refused before any input is awaited
     splitter = tokenry.WordSplitter(language or "en")
@@ -45,8 +42,12 @@ def morphemes(
     described = _remembering(partial(form, language))
     found = inputs.passages(splitter.words)
     if as_conllu:
+        from tokenry.cli import conllu
+
         output.write(conllu.blocks(inputs, conllu.words_first(splitter), described))
     elif as_json:
+        from tokenry.cli.spans import json_lines
+
         output.write(json_lines(passages, splitter.spans, described) for passages in found)
     else:
         words = (chain.from_iterable(map(splitter.words, each.texts)) for each in found)

@@ -34,17 +34,18 @@ def sentences(
     \b
     tokenry sentences --language de --json novel.txt
     """
-    from tokenry.cli import conllu
-    from tokenry.cli.spans import json_lines
-
     options.at_most_one(json=as_json, conllu=as_conllu)
     boundaries = None if model is None else tokenry.load_boundaries(model)
     split = partial(tokenry.sentences, language=language, model=boundaries)
     spans = partial(tokenry.sentence_spans, language=language, model=boundaries)
     split("")  # a wrong option is refused before any input is awaited
     if as_conllu:
+        from tokenry.cli import conllu
+
         output.write(conllu.blocks(inputs, conllu.sentences_first(spans, language)))
     elif as_json:
+        from tokenry.cli.spans import json_lines
+
         output.write(json_lines(passages, spans) for passages in inputs.passages(split))
     else:
         output.write(_lines(passages.texts, split) for passages in inputs.passages(split))

@@ -50,7 +50,8 @@ def json_lines(
 @cython.cfunc
 @cython.inline
 def _add(out: Buffer, data: bytes) -> cython.int:
-    return out.append(cython.cast(cython.p_char, data), len(data))
+    out.append(cython.cast(cython.p_char, data), len(data))
+    return 0
 
 
 @cython.cfunc
@@ -61,7 +62,8 @@ def _add_number(out: Buffer, number: cython.size_t) -> cython.int:
         at -= 1
         digits[at] = ord("0") + number % 10
         number //= 10
-    return out.append(digits + at, 20 - at)
+    out.append(digits + at, 20 - at)
+    return 0
 
 
 @cython.cfunc

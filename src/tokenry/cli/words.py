@@ -108,14 +108,15 @@ def words(
     tokenry words --language de --conllu novel.txt
     tokenry words --style social --lines --join posts.txt
     """
-    from tokenry.cli import conllu
-    from tokenry.cli.spans import json_lines
-
     options.at_most_one(join=join, json=as_json, conllu=as_conllu)
     found = inputs.passages(splitter.words)
     if as_conllu:
+        from tokenry.cli import conllu
+
         output.write(conllu.blocks(inputs, conllu.words_first(splitter)))
     elif as_json:
+        from tokenry.cli.spans import json_lines
+
         kind = cache(lambda kind: b',"kind":' + to_json(kind))
         output.write(json_lines(passages, splitter.tokens, kind) for passages in found)
     else:

@@ -121,7 +121,7 @@ class Corpus:
 
     def labels(self, field: str) -> Iterator[str]:
         """Another field of each record. A number or a boolean comes as JSON writes it."""
-        reading = Labels(**asdict(self.reading) | {"field": field})
+        reading = replace(Labels(**asdict(self.reading)), field=field)
         for file in self.files:
             for item in read_slice(Slice.whole(file, reading), reading, no_progress):
                 yield from map(_label, item.texts)

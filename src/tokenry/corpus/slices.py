@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from io import BufferedReader
 from typing import BinaryIO, cast
 
 import msgspec
@@ -127,10 +128,22 @@ def _streamed(slice: Slice) -> Iterator[tuple[bytes, int]]:
             from fsspec.compression import compr
 
             stream = compr[slice.compression](stored, mode="rb")
-        for block in iter(partial(stream.read, BLOCK), b""):
+        read = partial(stream.read, BLOCK)
+        if isinstance(stream, BufferedReader) and slice.file.size is None:
+            read = partial(_from_pipe, stream)
+        for block in iter(read, b""):
             measured = slice.compression and slice.file.size
             position = stored.tell() if measured else position + len(block)
             yield block, position
+
+
+def _from_pipe(pipe: BufferedReader) -> bytes:
+    """A block. One `read` would miss a Ctrl-C that came between two of its waits."""
+    parts, wanted = [], BLOCK
+    while wanted and (part := pipe.read1(wanted)):
+        parts.append(part)
+        wanted -= len(part)
+    return b"".join(parts)
 
 
 def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, starmap
 from typing import Any
 
+import cython
+
 from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
 from tokenry.corpus.records import BadRecord, decoded, found, missing, whole_lines
 
@@ -51,11 +53,14 @@ class _Table:
         texts: list[str] = []
         lines: list[int] = []
         block = Block(self.name, texts, lines)
-        rows, faults, column, width = self.rows, self.faults, self.column, len(self.header) or -1
+        rows, faults = self.rows, self.faults
+        column: cython.Py_ssize_t = self.column
+        width: cython.Py_ssize_t = len(self.header) or -1
+        row: list[str]
         line, pause = rows.line_num + 1, self.pause
         try:
             for row in rows:
-                if len(row) == width and row[column].strip() and not faults:
+                if len(row) == width and row[column] and not (row[column].isspace() or faults):
                     texts.append(row[column])
                     lines.append(line)
                 elif (cell := self.odd_cell(row, line)) is not None:

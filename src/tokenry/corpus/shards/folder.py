@@ -2,6 +2,7 @@
 
 import glob
 import os
+import sys
 import tempfile
 from contextlib import suppress
 from typing import Any, BinaryIO, TypeVar
@@ -113,6 +114,11 @@ class Folder:
         if self.is_local:
             return open(self.path(f"{UNFINISHED}/{os.urandom(8).hex()}.tmp"), "x+b")
         return tempfile.TemporaryFile()
+
+    def hasten(self, draft: BinaryIO, size: int) -> None:
+        """Start the last `size` bytes on their way to the disk, so that publishing waits less."""
+        if self.is_local and sys.platform == "linux" and size >= BLOCK // 4:
+            os.posix_fadvise(draft.fileno(), draft.tell() - size, size, os.POSIX_FADV_DONTNEED)
 
     def publish(self, draft: BinaryIO, name: str) -> Stored:
         size = draft.seek(0, os.SEEK_END)

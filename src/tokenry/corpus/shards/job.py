@@ -119,12 +119,12 @@ def _write(
     with file_errors("write to", folder.name), ExitStack() as drafts:
         for split, ids in encoded(job, labelled, tokenizer, call):
             if split not in writers:
-                writers[split] = Writer(drafts.enter_context(folder.draft()), options)
+                writers[split] = Writer(folder, drafts.enter_context(folder.draft()), options)
             if isinstance(ids, Rows):
                 writers[split].add_rows(ids)
             else:
                 writers[split].add_document(ids)
-        return [writers[split].publish(folder, split, number) for split in sorted(writers)]
+        return [writers[split].publish(split, number) for split in sorted(writers)]
 
 
 def _by_split(item: Item, fraction: float) -> Iterator[tuple[Split, Item]]:

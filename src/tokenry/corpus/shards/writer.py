@@ -14,8 +14,9 @@ from tokenry.corpus.shards.manifest import Options, Shard, Split
 
 
 class Writer:
-    def __init__(self, draft: BinaryIO, options: Options) -> None:
-        self.draft, self.options, self.dtype = draft, options, layouts.id_type(options)
+    def __init__(self, folder: Folder, draft: BinaryIO, options: Options) -> None:
+        self.folder, self.draft = folder, draft
+        self.options, self.dtype = options, layouts.id_type(options)
         self.bos, self.eos = (-1 if id is None else id for id in (options.bos_id, options.eos_id))
         self.bounds = array("q", [0])
         layouts.write_header(draft, options, 0)
@@ -34,10 +35,11 @@ class Writer:
         self.bounds.append(self.bounds[-1] + tokens)
 
     def _write(self, ids: layouts.Array | memoryview | list[int]) -> int:
-        self.draft.write(np.asarray(ids, self.dtype).data)
+        self.folder.hasten(self.draft, self.draft.write(np.asarray(ids, self.dtype).data))
         return len(ids)
 
-    def publish(self, folder: Folder, split: Split, number: str) -> Shard:
+    def publish(self, split: Split, number: str) -> Shard:
+        folder = self.folder
         names = [f"{split}-{number}{suffix}" for suffix in layouts.SUFFIXES[self.options.format]]
         layouts.write_header(self.draft, self.options, self.bounds[-1])
         with folder.draft() as draft:
