@@ -80,6 +80,16 @@ cdef inline bint holds(Slot* slot, Key key) noexcept nogil:
     return not differs(with_flags(slot.key, SPILLED), with_flags(key, SPILLED))
 
 
+cdef inline void drop(Cache cache, Key key) noexcept nogil:
+    cdef Slot* slot = home_of(cache, key)
+    cdef int turn
+    for turn in range(2):
+        slot = other_slot(slot)
+        if holds(slot, key):
+            slot.key = Key(0, 0)
+            cache.count -= 1
+
+
 cdef inline const u32* likely_words(Cache cache, Slot* home, Key key) noexcept nogil:
     # What `find` will read in the arena, for prefetching.
     cdef Slot* slot = home if holds(home, key) else other_slot(home)

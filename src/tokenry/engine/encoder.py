@@ -203,7 +203,10 @@ class Encoder:
     def borrow(self, options: Options) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
         worker: Worker = self.idle.pop() if self.idle else self.hire(Cache(self.cache_bits))
-        worker.work.gate, worker.work.skip_unknown = options.gate, options.skip_unknown
+        if worker.gate is not options.gate or worker.work.skip_unknown != options.skip_unknown:
+            worker.misses.forget(worker.cache)
+            worker.gate = options.gate
+            worker.work.gate, worker.work.skip_unknown = options.gate, options.skip_unknown
         worker.before = self.before if options.add_special_tokens else self.nothing
         worker.after = self.after if options.add_special_tokens else self.nothing
         worker.output.length = worker.ends.length = 0
@@ -213,6 +216,7 @@ class Encoder:
     @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
         if worker.is_bloated():
+            worker.misses.forget(worker.cache)
             worker = self.hire(worker.cache)
         self.idle.append(worker)
         return 0

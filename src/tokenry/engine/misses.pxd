@@ -12,7 +12,9 @@ cdef struct Miss:
 cdef class Misses:
     cdef Work work
     cdef Buffer waiting, texts
+    cdef Buffer tainted  # the keys in the cache whose words hold only under the present options
     cdef u16[4096] recent  # by hash, where a snippet may be waiting already
     cdef isize add(self, Key key, const u8* text, isize size, bint peeks) except -1 nogil
     cdef int store(self, Cache cache) except -1 nogil
+    cdef void forget(self, Cache cache) noexcept
     cdef void clear(self) noexcept nogil

@@ -12,6 +12,7 @@ from cython.cimports.tokenry.engine.cache import (
     Cache,
     Key,
     differs,
+    drop,
     flags_of,
     hash_key,
     home_of,
@@ -29,6 +30,8 @@ from cython.cimports.tokenry.engine.native import (
 )
 from cython.cimports.tokenry.engine.work import Pieces, Snippets, Work
 
+MOST_TAINTED = cython.declare(cython.const[isize], 1 << 16)
+
 
 @cython.final
 @cython.cclass
@@ -36,6 +39,7 @@ class Misses:
     def __init__(self, work: Work) -> None:
         self.work = work
         self.waiting, self.texts = Buffer(cython.sizeof(Miss)), Buffer(1)
+        self.tainted = Buffer(cython.sizeof(Key))
 
     def add(self, key: Key, text: cython.p_const_uchar, size: isize, peeks: cython.bint) -> isize:
         """The snippet's number in `work`. New words come in bursts, so it may have one."""
@@ -70,11 +74,22 @@ class Misses:
             prefetch(home_of(cache, misses[min(index + 24, count - 1)].key))
             miss: Miss = misses[index]
             snippet: Snippets = snippets + index
-            if miss.size and not snippet.tainted:
+            if snippet.tainted and miss.size:
+                if self.tainted.length == MOST_TAINTED:
+                    continue
+                self.tainted.append(cython.address(miss.key), 1)
+            if miss.size:
                 cache.store(
                     miss.key, texts + miss.place, miss.size, words + snippet.start, snippet.words
                 )
         return 0
+
+    def forget(self, cache: Cache) -> cython.void:
+        """The options are about to change."""
+        index: isize
+        for index in range(self.tainted.length):
+            drop(cache, cython.cast(cython.pointer[Key], self.tainted.data)[index])
+        self.tainted.length = 0
 
     def clear(self) -> cython.void:
         self.waiting.length = self.texts.length = 0

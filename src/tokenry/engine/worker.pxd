@@ -41,6 +41,7 @@ cdef class Worker:
     cdef Cache cache
     cdef Work work
     cdef Misses misses
+    cdef bytes gate  # the one in `work`
     cdef Buffer text, edges, staged, holes, found, output, ends, before, after
     cdef Scan scan
     cdef isize load  # characters and edges in the block

@@ -32,7 +32,8 @@ class Texts:
             invalid: i32 = 0
             for c in token:
                 if spelled:
-                    data[size] = value = values[min(cython.cast(u32, c), 0x1FF)]
+                    value: i32 = values[min(cython.cast(u32, c), 0x1FF)]
+                    data[size] = value
                     size, invalid = size + 1, invalid | value
                 else:
                     size += write_utf8(data + size, c)
