@@ -17,10 +17,10 @@ cdef struct Key:  # the bytes, zeros, and in the last byte the length and flags
     u64 low
     u64 high
 
-cdef struct Slot:
-    Key key
+cdef struct Slot:  # the words come first, so that a copy of 32 bytes stays inside the table
     u32[3] words  # or first their place in the arena
     u32 count
+    Key key
 
 cdef struct Shape:  # how to make the key of a snippet of one length
     Key mask

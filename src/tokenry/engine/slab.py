@@ -1,6 +1,7 @@
 """The memory of a hash table: of fixed size, zeroed, and in huge pages if it is large.
 
 `malloc` would hand out used memory in small pages, and most look-ups would then miss the TLB.
+Unlike a Buffer, it has no spare bytes at its end.
 """
 
 import cython
