@@ -1,4 +1,7 @@
 import json
+import signal
+import subprocess
+import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -53,6 +56,24 @@ def test_cells_are_whole_graphemes_with_the_tokens_that_cover_them(send):
     assert (gpt2["cells"][-1], gpt2["stop"][-1]) == ("மி", len(gpt2["ids"]))
     # [CLS] hi ம ##ி [SEP], and no token for the space
     assert (bert["cells"], bert["first"], bert["stop"]) == (["Hi", " ", "மி"], [1, 2, 2], [2, 2, 4])
+
+
+def test_ctrl_c_does_not_wait_for_a_page_that_is_not_reading(real):
+    script = (
+        "import signal, sys; from tokenry.viewer.app import serve;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler); serve(sys.argv[1], 0)"
+    )
+    command = [sys.executable, "-u", "-c", script, real("gpt2")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with closing(HTTPConnection(urlsplit(server.stdout.readline()).netloc)) as page:
+                body = json.dumps({"text": "1," * 500_000})
+                page.request("POST", "/api/tokens", body, {"Content-Type": "application/json"})
+                with page.getresponse():
+                    server.send_signal(signal.SIGINT)
+                    assert server.wait(60) == -signal.SIGINT
+        finally:
+            server.kill()
 
 
 def test_a_port_in_use_is_named(address, real):

@@ -1,5 +1,6 @@
 """The viewer's server: it answers only this machine, and only about the tokenizers it was given."""
 
+import logging
 import os
 import socket
 from collections.abc import Callable
@@ -61,11 +62,9 @@ def create_app(tokenizers: Several) -> Starlette:
         if not (make := VIEWS.get(request.path_params["view"])):
             raise HTTPException(404)
         typed = await _typed(request)
-        return _json(
-            await run_in_threadpool(
-                lambda: [_panel(make, *panel, typed) for panel in panels.items()]
-            )
-        )
+        # A long text's data is large, so one tokenizer's is held at a time.
+        encoded = (msgspec.json.encode(_panel(make, *panel, typed)) for panel in panels.items())
+        return _json(await run_in_threadpool(lambda: list(map(msgspec.Raw, encoded))))
 
     routes = [
         Route("/", index),
@@ -78,9 +77,17 @@ def create_app(tokenizers: Several) -> Starlette:
     return Starlette(routes=routes, middleware=[hosts])
 
 
+class _Server(uvicorn.Server):
+    """Ctrl-C does not wait for an answer that is being made, or that a page is not reading."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # about those answers
+
+
 def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] = print) -> None:
     """Run until interrupted. `ready` is given the address. Port 0 takes any that is free."""
-    server = uvicorn.Server(uvicorn.Config(create_app(tokenizers), log_level="warning"))
+    config = uvicorn.Config(create_app(tokenizers), lifespan="off", log_level="warning")
+    server = _Server(config)
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:

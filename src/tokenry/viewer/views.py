@@ -57,15 +57,15 @@ class Views:
         first, stop, numbers = first[opens], stop[opens], np.append(solid, len(starts))
         bounds = [*graphemes[opens, 0].tolist(), len(typed.head)]
         partial = typed.head != text
-        ids = batch.ids[: numbers[stop[-1]]] if partial else batch.ids
+        ids = (batch.ids[: numbers[stop[-1]]] if partial else batch.ids).tolist()
         return {
             "count": len(batch.ids),
             "partial": partial,
-            "ids": ids.tolist(),
+            "ids": ids,
             "cells": [text[start:end] for start, end in pairwise(bounds)],
             "first": numbers[first].tolist(),
             "stop": np.where(stop > first, numbers[stop - 1] + 1, numbers[first]).tolist(),
-            "vocabulary": self._vocabulary(ids.tolist()),
+            "vocabulary": self._vocabulary(ids),
         }
 
     def stages(self, typed: Typed) -> Data:
