@@ -52,8 +52,11 @@ def test_each_measure_follows_its_definition(small):
 
 def test_morphemes_are_scored_by_boundary(small, tmp_path):
     gold = tmp_path / "gold.tsv"
-    gold.write_bytes(b"\xef\xbb\xbfcats\tcat @@s\t100\r\n\r\nunhappy\tun happy\nran\trun ed\n")
+    gold.write_bytes(b"\xef\xbb\xbfcats\tcat @@s\t100\r\n\r\nunhappy \tun happy\nran\trun ed\n")
     assert only(small, ["the"], morphemes=gold).total.morpheme_f1 == 2 * 2 / (3 + 2)
+    gold.write_bytes(b"cats\tcat @@s\t100\runhappy\tun happy\t010\r")
+    with pytest.raises(tokenry.FormatError, match=r"line 1: .*LF or CRLF"):
+        only(small, ["the"], morphemes=gold)
 
 
 def test_a_language_brings_its_analyser(small):

@@ -51,11 +51,12 @@ def _read(path: Path) -> Iterable[tuple[str, list[str]]]:
         if not text.strip():
             continue
         word, *fields = text.split("\t")
-        if not fields:
+        if not fields or "\r" in text.strip():
             raise FormatError(
-                f"{file!r}, line {line}: expected a word, a tab, and morphemes between spaces"
+                f"{file!r}, line {line}: expected a word, a tab, morphemes between spaces, and"
+                " LF or CRLF"
             )
-        yield word, fields[0].replace("@@", "").split()
+        yield word.strip(), fields[0].replace("@@", "").split()
 
 
 def agreement(tokenizer: Tokenizer, cuts: Cuts) -> Counter[str]:

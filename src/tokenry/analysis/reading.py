@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tokenry.corpus import Block, Corpus, Reading
 from tokenry.corpus.items import with_long_documents
-from tokenry.corpus.slices import Progress
+from tokenry.corpus.slices import Progress, no_progress
 from tokenry.errors import ArgumentError
 
 PASSAGE = 2_000_000  # characters of one document that are held at once
@@ -35,7 +35,7 @@ def reading_of(options: Mapping[str, Any]) -> Reading:
 
 
 def passages(corpus: Corpus, progress: Progress | None = None) -> Iterator[Passages]:
-    for found in corpus.read(progress or (lambda size: None)):
+    for found in corpus.read(progress or no_progress):
         for record in found.skipped if isinstance(found, Block) else ():
             warnings.warn(f"skipped {record}", stacklevel=2)
         for item in with_long_documents(found):
