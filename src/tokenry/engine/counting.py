@@ -16,7 +16,7 @@ from cython.cimports.tokenry.engine.pipeline import Pipeline
 from cython.cimports.tokenry.engine.scanner import Scan, Scanner, Source, Sources
 from cython.cimports.tokenry.engine.tally import AHEAD, Entries, Item, Items, Tally, text_of
 from cython.cimports.tokenry.engine.utf8 import read_utf8, write_utf8
-from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work
+from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, pulse
 from msgspec.structs import replace
 
 from tokenry.engine import patterns
@@ -27,7 +27,6 @@ from tokenry.engine.steps.split import Split
 from tokenry.spec import Spec, Template, models, splitters
 
 BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned or run at once
-ROUND = cython.declare(cython.const[isize], 1 << 20)  # bytes between two checks for Ctrl-C
 OPENS = cython.declare(cython.const[u8], 0xFF)  # no UTF-8: marks the first snippet of a document
 LIMIT = (1 << 31) - 1  # bytes between two safe cuts
 
@@ -203,10 +202,9 @@ def encode_pieces(
     while done < pieces.entries.length:
         done = _run(pipeline, work, pieces, done, True)
         lengths.length = 0
+        snippets: Snippets = cython.cast(Snippets, work.snippets.data)
         for at in range(work.snippets.length):
-            cython.cast(u32p, push(lengths))[0] = cython.cast(Snippets, work.snippets.data)[
-                at
-            ].words
+            cython.cast(u32p, push(lengths))[0] = snippets[at].words
         yield work.output, lengths
 
 
@@ -217,16 +215,13 @@ def _divide(texts: Tally, pipeline: Pipeline, gate: bytes, documents: cython.bin
     work: Work = Work()
     work.gate = gate
     done: isize = 0
-    entries: Entries = cython.cast(Entries, texts.entries.data)
-    pieces.index(texts.entries.length)
-    while done < texts.entries.length:
-        stop: isize = entries[done].start + ROUND
-        with cython.nogil:
-            while done < texts.entries.length and entries[done].start < stop:
-                batch: Entries = entries + done
-                done = _run(pipeline, work, texts, done, documents)
-                _count_pieces(pieces, work, batch)
-        PyErr_CheckSignals()
+    with cython.nogil:
+        pieces.index(texts.entries.length)
+        while done < texts.entries.length:
+            entries: Entries = cython.cast(Entries, texts.entries.data) + done
+            done = _run(pipeline, work, texts, done, documents)
+            _count_pieces(pieces, work, entries)
+            pulse(work, work.chars.length)
     return pieces
 
 
