@@ -105,7 +105,7 @@ def test_the_library_and_command_give_the_references_ids(scripts, tmp_path):
     ("arguments", "packages"),
     [
         ("count -t tok.json rows.parquet", "'pyarrow>=16'"),
-        ("count -t tok.json --scheduler tcp://127.0.0.1:1 text.txt", "distributed"),
+        ("count -t tok.json --scheduler tcp://127.0.0.1:1 text.txt", "'distributed>=2025.1'"),
         ("count -t tok.json s3://bucket/text.txt", "'fsspec[s3]'"),
         ("shard -t tok.json --no-eos text.txt -o gs://bucket/shards", "'fsspec[gcs]'"),
         ("serve -t tok.json", "'starlette>=0.40' 'uvicorn>=0.30'"),

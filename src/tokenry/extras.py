@@ -9,7 +9,7 @@ from tokenry.errors import MissingPackageError
 
 # Advice names these, and never `tokenry[extra]`, which pip may look for in an index.
 EXTRAS = {
-    "cluster": ["distributed"],
+    "cluster": ["distributed>=2025.1"],
     "parquet": ["pyarrow>=16"],
     "report": ["matplotlib>=3.8"],
     "torch": ["torch"],
