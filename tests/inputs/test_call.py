@@ -171,7 +171,7 @@ def test_tensors_are_pytorchs(ours, theirs):
 
 def test_pytorch_is_optional(ours, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(ArgumentError, match="pip install torch"):
+    with pytest.raises(tokenry.MissingPackageError, match="pip install torch"):
         ours("bert")("a", return_tensors="pt")
 
 
@@ -203,6 +203,17 @@ def test_the_result_is_a_dict_that_can_be_changed_copied_and_pickled(ours):
         stored.word_ids()
     with pytest.raises(ArgumentError, match="no row 1"):
         inputs.word_ids(1)
+
+
+def test_look_ups_take_numpys_integers(ours, theirs):
+    got, want = (tok("bert")(["hello tday"]) for tok in (ours, theirs))
+    for name in "char_to_token", "token_to_chars", "token_to_word", "word_to_chars":
+        assert getattr(got, name)(np.int64(0), np.int64(1)) == getattr(want, name)(0, 1)
+
+
+def test_the_windows_of_two_long_texts_are_refused_before_they_fill_memory(ours):
+    with pytest.raises(ArgumentError, match="more windows than the limit"):
+        ours("bert")("a " * 5000, "b " * 5000, max_length=5, return_overflowing_tokens=True)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ def test_chunks_fit_and_cover_the_text(name, ours, udhr):
     [
         ["One.\n\n", "Two. Three four five."],
         ["One.\n \n", "  Two. Three four five."],
+        ["One\n\u2029", "Two. Three four five."],
         ["One two. ", "Three\nfour five six seven"],
         ['"One." ', "Three four five six"],
         ["一二。", "三四五六七"],
@@ -63,6 +64,13 @@ def test_a_paragraph_outranks_a_sentence_a_line_and_a_word(ours, parts, newline)
 def test_the_overlap_is_whole_words(ours):
     chunks = texts_of(ours("bert"), "one two three four five six seven", 6, 2)
     assert chunks == ["one two three four ", "three four five six ", "five six seven"]
+
+
+def test_an_overlap_starts_at_a_grapheme(ours):
+    grapheme = "\u0600e\u0301"  # a sign that joins what follows it, a letter and its accent
+    for overlap in range(1, 12):
+        chunks = ours("gpt2").chunks(grapheme * 20, 20, overlap)
+        assert all(chunk.start % len(grapheme) == 0 for chunk in chunks)
 
 
 def test_a_grapheme_is_divided_only_if_it_does_not_fit(ours):

@@ -1,62 +1,121 @@
 """Where a chunk may end: after a paragraph, a sentence, a line, a word or a grapheme."""
 
-from collections.abc import Iterator
+import cython
+from cython.cimports.tokenry.engine.native import isize
 
-import regex
-
+from tokenry.text.graphemes import grapheme_spans
 from tokenry.text.sentences import sentence_spans
 
-# All are searched backwards, because the last break that fits is wanted.
-_NEWLINE = r"(?>\r\n|[\n\r\x85\u2028])"
-_BLANK = r"[^\S\n\r\x85\u2028]"
-_PARAGRAPH = regex.compile(rf"(?r)\S(?={_BLANK}*(?:{_NEWLINE}{_BLANK}*{_NEWLINE}|\u2029))")
-_LINE = regex.compile(rf"(?r)\S(?={_BLANK}*{_NEWLINE})")
-_WORD = regex.compile(r"(?r)\S(?=[^\S\xa0\u2007\u202f])")
-# The spaces that stay with the text before them. A line's indentation goes with that line.
-_GAP = regex.compile(rf"(?:{_BLANK}*{_NEWLINE})+|\s*")
-_WORD_START = regex.compile(r"(?<=\s)[^\s\p{M}]")
-_GRAPHEME = regex.compile(r"\X")
-# Graphemes can only be read forwards, from a character that is sure to start one.
-_SURE_START = regex.compile(r"(?r)(?<!\p{GCB=Prepend})[ -~\u4e00-\u9fff]")
 
-
-def sentence_ends(text: str) -> Iterator[int]:
-    """Where the sentences of a text end, before the spaces that follow; the last comes first."""
-    # The last sentence may only seem to end, where the text is cut off.
-    yield from (end for _, end in reversed(sentence_spans(text)[:-1]))
-
-
-def last_break(text: str, floor: int, limit: int) -> int:
+def last_break(text: str, floor: isize, limit: isize) -> isize:
     """The best break after `floor` and at most at `limit`; `floor` or less if there is none.
 
     The text goes on past `limit`, since what follows a break decides its kind.
     """
     limit = grapheme_at(text, limit)[0]
-    for ends in (
-        _ends(_PARAGRAPH, text),
-        sentence_ends(text),
-        _ends(_LINE, text),
-        _ends(_WORD, text),
-    ):
-        end = next((end for end in ends if end <= limit), floor)
-        if end > floor and (gap := _GAP.match(text, end, limit)):
-            return grapheme_at(text, gap.end())[0]
-    return limit
+    end = _last_end(text, floor, limit, 2) or _sentence_end(text, floor, limit)
+    end = end or _last_end(text, floor, limit, 1) or _word_end(text, floor, limit)
+    return grapheme_at(text, _past_gap(text, end, limit))[0] if end else limit
 
 
-def first_start(text: str, place: int) -> int:
+@cython.cfunc
+def _last_end(text: str, floor: isize, limit: isize, lines: isize) -> isize:
+    """Where the last word ends that so many line breaks follow, or 0."""
+    found: isize = 0
+    at: isize
+    for at in range(len(text) - 1, floor - 1, -1):
+        character: cython.Py_UCS4 = text[at]
+        if character == "\u2029":  # the paragraph separator
+            found += 2
+        elif _is_newline(character):
+            found += character != "\r" or at + 1 == len(text) or text[at + 1] != "\n"
+        elif found and not _is_space(character):
+            if found >= lines and at < limit:
+                return at + 1
+            found = 0
+    return 0
+
+
+@cython.cfunc
+def _sentence_end(text: str, floor: isize, limit: isize) -> isize:
+    # The last sentence may only seem to end, where the text is cut off.
+    for _, end in reversed(sentence_spans(text)[:-1]):
+        if end <= limit:
+            return end if end > floor else 0
+    return 0
+
+
+@cython.cfunc
+def _word_end(text: str, floor: isize, limit: isize) -> isize:
+    at: isize
+    for at in range(min(limit, len(text) - 1), floor, -1):
+        if (
+            _is_space(text[at])
+            and text[at] not in "\xa0\u2007\u202f"
+            and not _is_space(text[at - 1])
+        ):
+            return at
+    return 0
+
+
+@cython.cfunc
+def _past_gap(text: str, at: isize, limit: isize) -> isize:
+    """Spaces stay with the text before them, but a line's indentation goes with that line."""
+    line: isize = 0
+    while at < limit and _is_space(text[at]):
+        at += 1
+        line = at if _is_newline(text[at - 1]) else line
+    return line or at
+
+
+def first_start(text: str, place: isize) -> isize:
     """The start of the first word at or after `place`, or else of the first grapheme."""
-    if word := _WORD_START.search(text, place):
-        return int(word.start())
+    at: isize
+    for at in range(max(place, 1), len(text)):
+        follows_space = _is_space(text[at - 1]) and not _is_space(text[at])
+        if follows_space and (_is_base(text[at]) or len(grapheme_spans(f" {text[at]}")) > 1):
+            return at  # and it is no mark, which would join a space
     return grapheme_at(text, place - 1)[1]
 
 
-def grapheme_at(text: str, place: int) -> tuple[int, int]:
+@cython.ccall
+def grapheme_at(text: str, place: isize) -> tuple[int, int]:
     """The span of the grapheme that holds the character at `place`."""
-    sure = _SURE_START.search(text, 0, place + 1)
-    spans = (match.span() for match in _GRAPHEME.finditer(text, sure.start() if sure else 0))
-    return next((span for span in spans if span[1] > place), (len(text), len(text)))
+    # No grapheme holds two bases, so the text from two back to two ahead decides.
+    start: isize = _second_base(text, place, -1)
+    for first, last in grapheme_spans(text[start : _second_base(text, place, 1) + 1]):
+        if start + last > place:
+            return start + first, start + last
+    return len(text), len(text)
 
 
-def _ends(pattern: regex.Pattern[str], text: str) -> Iterator[int]:
-    return (match.end() for match in pattern.finditer(text))
+@cython.cfunc
+def _second_base(text: str, at: isize, step: isize) -> isize:
+    """Where the second base lies in one direction from `at`, or else the text's edge."""
+    bases: isize = 0
+    while bases < 2 and 0 <= at + step < len(text):
+        at += step
+        bases += _is_base(text[at])
+    return at
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_base(character: cython.Py_UCS4) -> cython.bint:
+    return " " <= character <= "~" or "\u4e00" <= character <= "\u9fff"
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_newline(character: cython.Py_UCS4) -> cython.bint:
+    return character in "\n\r\x85\u2028\u2029"
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_space(character: cython.Py_UCS4) -> cython.bint:
+    """Unicode's White_Space."""
+    return (
+        character in " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+        or "\u2000" <= character <= "\u200a"
+    )

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
+from tokenry.engine.buffer import Buffer
 from tokenry.engine.core import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.extras import needs
 from tokenry.inputs.arguments import one_of
 from tokenry.inputs.keywords import Keywords, padding_of, truncation_of
 from tokenry.inputs.mapping import ModelInputs
@@ -88,11 +90,12 @@ def _columns(rows: Rows, keywords: Keywords, usual: tuple[str, ...]) -> dict[str
     return columns
 
 
-def _array(rows: Rows, column: Any) -> Any:
+def _array(rows: Rows, column: Buffer) -> Any:
     """As in transformers, rows of different lengths make an array of arrays."""
     import numpy as np
 
-    flat = np.asarray(column).view(np.int64)
+    flat = np.frombuffer(column, np.int64)
+    flat = flat.reshape(-1, 2) if column.itemsize == 16 else flat
     if rows.width is not None:
         return flat.reshape(len(rows), rows.width, *flat.shape[1:])
     return np.fromiter((flat[start:end] for start, end in pairwise(rows.bounds)), object)
@@ -110,8 +113,6 @@ def _torch(rows: Rows) -> Callable[[Any], Any]:
             f"rows of {min(rows.lengths())} to {max(rows.lengths())} tokens make no tensor; "
             "pass padding=True, and truncation=True if there is a max_length"
         )
-    try:
+    with needs("torch", 'return_tensors="pt"'):
         import torch
-    except ImportError:
-        raise ArgumentError('return_tensors="pt" needs PyTorch: pip install torch') from None
     return lambda value: torch.from_numpy(_numpy(value))

@@ -1,8 +1,11 @@
 """Lays windows out as rows: the template's slots in order, and padding on one side."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize
 
@@ -16,7 +19,10 @@ Run = cython.struct(slot=isize, source=isize, length=isize)
 @cython.final
 @cython.cclass
 class Grid:
-    """The rows, end to end. Row `i` has the places from `bounds[i]` to `bounds[i + 1]`."""
+    """The rows, end to end. Row `i` has the places from `bounds[i]` to `bounds[i + 1]`.
+
+    A column has an item for each place: a 64-bit number, or a span of two.
+    """
 
     bounds = cython.declare(list, visibility="readonly")
     width = cython.declare(object, visibility="readonly")  # None if the rows' lengths differ
@@ -43,6 +49,7 @@ class Grid:
         pads_left: cython.bint = padding is not None and padding.side == "left"
         for row in range(rows):
             self.add_row(texts, numbers + 5 * row, width, pads_left)
+            PyErr_CheckSignals()
 
     @cython.cfunc
     def add_row(
@@ -68,25 +75,20 @@ class Grid:
             self.size += length
         return 0
 
-    def fill(self, constants: Sequence[int], values: memoryview | None = None) -> memoryview:
-        """A 64-bit number for each place: its slot's constant, or the last one for padding.
+    def numbers(self, constants: Sequence[int], values: Any = None) -> Buffer:
+        """A column with each slot's constant, and the last one for padding.
 
         With 32-bit `values`, one for each id, the texts' places take theirs from there.
         """
-        copies: cython.bint = values is not None
         source = cython.declare(cython.const[cython.int][::1], values)
         table: Buffer = Buffer(8)
         for constant in constants:
             cython.cast(cython.p_longlong, push(table))[0] = constant
-        column: Buffer = Buffer(8)
-        column.resize(self.size)
-        column.length = self.size
+        column: Buffer = self.column(8)
         out: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
-        index: isize
         at: isize
-        for index in range(self.runs.length):
-            run = cython.cast(cython.pointer[Run], self.runs.data)[index]
-            if copies and run.source >= 0:
+        for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
+            if values is not None and run.source >= 0:
                 first: cython.p_const_int = cython.address(source[run.source])
                 for at in range(run.length):
                     out[at] = first[at]
@@ -95,7 +97,47 @@ class Grid:
                 for at in range(run.length):
                     out[at] = number
             out += run.length
-        return memoryview(column).cast("q")
+            PyErr_CheckSignals()
+        return column
+
+    def spans(self, values: Buffer) -> Buffer:
+        """A column with the spans of the texts' ids, and (0, 0) elsewhere."""
+        column: Buffer = self.column(16)
+        out: cython.p_char = cython.cast(cython.p_char, column.data)
+        for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
+            if run.source >= 0:
+                source = cython.cast(cython.p_char, values.data) + 16 * run.source
+                memcpy(out, source, 16 * run.length)
+            else:
+                memset(out, 0, 16 * run.length)
+            out += 16 * run.length
+            PyErr_CheckSignals()
+        return column
+
+    @cython.cfunc
+    def column(self, itemsize: isize) -> Buffer:
+        column: Buffer = Buffer(itemsize)
+        column.resize(self.size)
+        column.length = self.size
+        return column
+
+    def lists(self, column: Buffer) -> list[list[Any]]:
+        return [self.row(column, index) for index in range(len(self.bounds) - 1)]
+
+    @cython.ccall
+    def row(self, column: Buffer, index: isize) -> list[Any]:
+        numbers: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
+        first: isize = self.bounds[index]
+        row: list[Any] = [None] * (self.bounds[index + 1] - first)
+        at: isize
+        for at in range(first, first + len(row)):
+            if column.itemsize == 16:
+                row[at - first] = numbers[2 * at], numbers[2 * at + 1]
+            else:
+                row[at - first] = numbers[at]
+            if (at & 0xFFFF) == 0:
+                PyErr_CheckSignals()
+        return row
 
 
 @cython.cfunc

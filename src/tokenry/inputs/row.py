@@ -1,9 +1,13 @@
 """One row of model inputs, and the ways between its tokens, words and characters."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import cython
 
 from tokenry.inputs.rows import NONE, Rows
+
+Index = int  # or one of NumPy's, which a compiled `int` would refuse
 
 
 class Span(NamedTuple):
@@ -20,24 +24,21 @@ class Row:
     def __len__(self) -> int:
         return self._rows.bounds[self._index + 1] - self._rows.bounds[self._index]
 
-    def _numbers(self, column: str) -> list[int]:
-        return list(self._rows.part(column, self._index).tolist())
-
     @property
     def ids(self) -> list[int]:
-        return self._numbers("ids")
+        return self._rows.part("ids", self._index)
 
     @property
     def type_ids(self) -> list[int]:
-        return self._numbers("type_ids")
+        return self._rows.part("type_ids", self._index)
 
     @property
     def attention_mask(self) -> list[int]:
-        return self._numbers("attention_mask")
+        return self._rows.part("attention_mask", self._index)
 
     @property
     def special_tokens_mask(self) -> list[int]:
-        return self._numbers("special_tokens_mask")
+        return self._rows.part("special_tokens_mask", self._index)
 
     @property
     def tokens(self) -> list[str | None]:
@@ -46,45 +47,58 @@ class Row:
 
     @cached_property
     def sequence_ids(self) -> list[int | None]:
-        return [None if text == NONE else text for text in self._numbers("sequence_ids")]
+        return _or_none(self._rows.part("sequence_ids", self._index))
 
     @cached_property
     def word_ids(self) -> list[int | None]:
-        return [None if word == NONE else word for word in self._numbers("word_ids")]
+        return _or_none(self._rows.part("word_ids", self._index))
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
-        return list(map(tuple, self._rows.part("offsets", self._index).tolist()))
+        return self._rows.part("offsets", self._index)
 
-    def token_to_sequence(self, token_index: int) -> int | None:
+    def token_to_sequence(self, token_index: Index) -> int | None:
         inside = -len(self) <= token_index < len(self)
         return self.sequence_ids[token_index] if inside else None
 
-    def token_to_word(self, token_index: int) -> int | None:
+    def token_to_word(self, token_index: Index) -> int | None:
         return None if self.token_to_sequence(token_index) is None else self.word_ids[token_index]
 
-    def token_to_chars(self, token_index: int) -> Span | None:
+    def token_to_chars(self, token_index: Index) -> Span | None:
         if self.token_to_sequence(token_index) is None:
             return None
         return Span(*self.offsets[token_index])
 
-    def char_to_token(self, char_pos: int, sequence_index: int = 0) -> int | None:
-        for token, (start, end) in enumerate(self.offsets):
-            if start <= char_pos < end and self.sequence_ids[token] == sequence_index:
+    def char_to_token(self, char_pos: Index, sequence_index: Index = 0) -> int | None:
+        offsets: list[tuple[int, int]] = self.offsets
+        place: cython.Py_ssize_t = char_pos
+        token: cython.Py_ssize_t
+        for token in range(len(offsets)):
+            start: cython.Py_ssize_t = offsets[token][0]
+            end: cython.Py_ssize_t = offsets[token][1]
+            if start <= place < end and self.sequence_ids[token] == sequence_index:
                 return token
         return None
 
-    def char_to_word(self, char_pos: int, sequence_index: int = 0) -> int | None:
+    def char_to_word(self, char_pos: Index, sequence_index: Index = 0) -> int | None:
         token = self.char_to_token(char_pos, sequence_index)
         return None if token is None else self.word_ids[token]
 
-    def word_to_tokens(self, word_index: int, sequence_index: int = 0) -> Span | None:
-        places = enumerate(zip(self.word_ids, self.sequence_ids, strict=True))
-        tokens = [token for token, place in places if place == (word_index, sequence_index)]
+    def word_to_tokens(self, word_index: Index, sequence_index: Index = 0) -> Span | None:
+        words: list[int | None] = self.word_ids
+        tokens = [
+            token
+            for token, word in enumerate(words)
+            if word == word_index and self.sequence_ids[token] == sequence_index
+        ]
         return Span(tokens[0], tokens[-1] + 1) if tokens else None
 
-    def word_to_chars(self, word_index: int, sequence_index: int = 0) -> Span | None:
+    def word_to_chars(self, word_index: Index, sequence_index: Index = 0) -> Span | None:
         tokens = self.word_to_tokens(word_index, sequence_index)
         if tokens is None:
             return None
         return Span(self.offsets[tokens.start][0], self.offsets[tokens.end - 1][1])
+
+
+def _or_none(numbers: list[Any]) -> list[int | None]:
+    return [None if number == NONE else number for number in numbers]

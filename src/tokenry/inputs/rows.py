@@ -1,19 +1,14 @@
 """Samples after truncation, template and padding: the columns that a model takes."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tokenry.engine.buffer import Buffer
 from tokenry.inputs.grid import Grid
 from tokenry.inputs.keywords import Padding, Truncation
 from tokenry.inputs.samples import Samples
 from tokenry.inputs.windows import Windows
 from tokenry.spec.template import Fixed, Text
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 NONE = -1  # the word and the sequence of padding and of the template's tokens
 
@@ -37,39 +32,33 @@ class Rows:
         self._grid = Grid(self._windows, layout, padding)
         self.bounds: list[int] = self._grid.bounds
         self.width: int | None = self._grid.width  # None if the rows' lengths differ
-        self._kept: dict[str, Any] = {}
+        self._kept: dict[str, Buffer] = {}
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def ids(self) -> memoryview:
+    def ids(self) -> Buffer:
         fixed = [slot.id if isinstance(slot, Fixed) else 0 for slot in self._layout]
-        return self._grid.fill([*fixed, self._padding.id], self.samples.ids)
+        return self._grid.numbers([*fixed, self._padding.id], self.samples.ids)
 
-    def type_ids(self) -> memoryview:
-        return self._grid.fill([*(slot.type_id for slot in self._layout), self._padding.type_id])
+    def type_ids(self) -> Buffer:
+        return self._grid.numbers([*(slot.type_id for slot in self._layout), self._padding.type_id])
 
-    def attention_mask(self) -> memoryview:
-        return self._grid.fill([1] * len(self._layout) + [0])
+    def attention_mask(self) -> Buffer:
+        return self._grid.numbers([1] * len(self._layout) + [0])
 
-    def special_tokens_mask(self) -> memoryview:
-        return self._grid.fill([*(isinstance(slot, Fixed) for slot in self._layout), 1])
+    def special_tokens_mask(self) -> Buffer:
+        return self._grid.numbers([*(isinstance(slot, Fixed) for slot in self._layout), 1])
 
-    def sequence_ids(self) -> memoryview:
+    def sequence_ids(self) -> Buffer:
         texts = [slot.sequence if isinstance(slot, Text) else NONE for slot in self._layout]
-        return self._grid.fill([*texts, NONE])
+        return self._grid.numbers([*texts, NONE])
 
-    def word_ids(self) -> memoryview:
-        return self._grid.fill([NONE] * (len(self._layout) + 1), self.samples.words())
+    def word_ids(self) -> Buffer:
+        return self._grid.numbers([NONE] * (len(self._layout) + 1), self.samples.words())
 
-    def offsets(self) -> NDArray[np.int64]:
-        """A start and an end for each place; (0, 0) for padding and the template's tokens."""
-        import numpy as np
-
-        spans = np.concatenate([self.samples.offsets(), np.zeros((1, 2), np.int64)])
-        places = np.arange(len(spans), dtype=np.int32).data
-        sources = np.asarray(self._grid.fill([-1] * (len(self._layout) + 1), places))
-        return spans.take(sources, axis=0)
+    def offsets(self) -> Buffer:
+        return self._grid.spans(self.samples.aligned.offsets)
 
     def sample_of_each(self) -> list[int]:
         return memoryview(self._windows).cast("q")[::5].tolist()
@@ -77,15 +66,11 @@ class Rows:
     def lengths(self) -> list[int]:
         return [end - start for start, end in pairwise(self.bounds)]
 
-    def lists(self, column: Any) -> list[list[Any]]:
-        """A column as a list for each row."""
-        if column.ndim == 2:
-            spans = list(zip(*column.T.tolist(), strict=True))
-            return [spans[start:end] for start, end in pairwise(self.bounds)]
-        return [column[start:end].tolist() for start, end in pairwise(self.bounds)]
+    def lists(self, column: Buffer) -> list[list[Any]]:
+        return self._grid.lists(column)
 
-    def part(self, name: str, row: int) -> Any:
+    def part(self, name: str, row: int) -> list[Any]:
         """One row of the named column, which is made once."""
         if name not in self._kept:
             self._kept[name] = getattr(self, name)()
-        return self._kept[name][self.bounds[row] : self.bounds[row + 1]]
+        return self._grid.row(self._kept[name], row)

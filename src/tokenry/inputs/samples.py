@@ -1,20 +1,16 @@
 """A call's texts or pairs, encoded without the template. Offsets wait until they are needed."""
 
-from __future__ import annotations
-
+from array import array
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from itertools import accumulate, chain, repeat
+from operator import sub
+from typing import Any
 
 from tokenry.engine.core import Engine
 from tokenry.engine.options import Options
 from tokenry.engine.results import AlignedResult
 from tokenry.errors import ArgumentError, ArgumentTypeError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _TEXT = (str, bytes)
 
@@ -39,48 +35,39 @@ class Samples:
     ) -> None:
         self.engine, self.paired = engine, pairs is not None
         self._documents, self._options, self._threads = texts + (pairs or []), options, threads
-        self._word_bounds = None
+        self._word_counts = None
         if split:
-            lists = [
-                listed(words, "each text, when split into words,") for words in self._documents
-            ]
-            self._word_bounds = [0, *accumulate(map(len, lists))]
-            self._documents = [word for words in lists for word in words]
+            lists = [listed(text, "each text, when split into words,") for text in self._documents]
+            self._word_counts = list(map(len, lists))
+            self._documents = list(chain.from_iterable(lists))
         try:
             result = (
-                self._aligned if aligned else engine.encode_batch(self._documents, options, threads)
+                self.aligned if aligned else engine.encode_batch(self._documents, options, threads)
             )
         except ArgumentTypeError:
             raise self._misfit(len(texts)) from None
-        self.ids, self.bounds = memoryview(result.ids).cast("i"), memoryview(result.ends).cast("q")
-        if self._word_bounds:
-            import numpy as np
-
-            self.bounds = np.asarray(self.bounds)[self._word_bounds].data
+        self.ids, self._ends = memoryview(result.ids).cast("i"), memoryview(result.ends).cast("q")
+        self.bounds = self._ends
+        if self._word_counts:
+            firsts = accumulate(self._word_counts, initial=0)
+            self.bounds = memoryview(array("q", map(self._ends.__getitem__, firsts)))
 
     @cached_property
-    def _aligned(self) -> AlignedResult:
+    def aligned(self) -> AlignedResult:
+        """Its offsets count from the start of a text or, if the texts are split, of a word."""
         return self.engine.encode_batch(self._documents, self._options, self._threads, aligned=True)
 
-    def offsets(self) -> NDArray[np.int64]:
-        """The span of each id in its text or, if the texts are split, in its word."""
-        import numpy as np
-
-        return np.frombuffer(self._aligned.offsets, np.int64).reshape(-1, 2)
-
     def words(self) -> memoryview:
-        if not self._word_bounds:
-            return memoryview(self._aligned.words).cast("i")
-        import numpy as np
-
-        firsts = np.repeat(self._word_bounds[:-1], np.diff(self._word_bounds))
-        sizes = np.diff(np.frombuffer(self._aligned.ends, np.int64)).astype(np.intp)
-        return np.repeat(np.arange(len(firsts)) - firsts, sizes).astype(np.int32).data
+        if not self._word_counts:
+            return memoryview(self.aligned.words).cast("i")
+        words = chain.from_iterable(map(range, self._word_counts))
+        sizes = map(sub, self._ends[1:], self._ends)
+        return memoryview(array("i", chain.from_iterable(map(repeat, words, sizes))))
 
     def _misfit(self, count: int) -> ArgumentTypeError:
         at, item = next(d for d in enumerate(self._documents) if not isinstance(d[1], _TEXT))
         kind = type(item).__name__
-        if self._word_bounds:
+        if self._word_counts:
             return ArgumentTypeError(f"a word must be a str, not {kind}: {item!r:.60}")
         place = f"texts[{at}]" if at < count else f"pairs[{at - count}]"
         advice = "; for lists of words pass is_split_into_words=True" * isinstance(item, list)

@@ -1,12 +1,17 @@
 """Truncation: which ids of a sample's texts go into each row."""
 
+from typing import Any
+
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.native import isize
 
 from tokenry.errors import ArgumentError
 from tokenry.inputs.keywords import Truncation
 from tokenry.spec.template import Fixed, Layout, Text
+
+MAX_WINDOWS = 1 << 24  # of one sample; those of two long texts multiply
 
 # A text's place among the ids, how many of them a window holds, and how many windows it takes.
 Span = cython.struct(start=isize, length=isize, size=isize, windows=isize)
@@ -30,7 +35,7 @@ class Windows:
     overflows: cython.bint
 
     def __init__(
-        self, bounds: memoryview, paired: bool, layout: Layout, truncation: Truncation | None
+        self, bounds: Any, paired: bool, layout: Layout, truncation: Truncation | None
     ) -> None:
         self.numbers, self.space, self.paired = Buffer(8), 1 << 62, paired
         if truncation is not None:
@@ -95,6 +100,11 @@ class Windows:
                         f"of its {('first', 'second')[text]} text"
                     )
                 spans[text].windows += (span.length - span.size + step - 1) // step
+        if spans[0].windows > MAX_WINDOWS // spans[1].windows:
+            raise ArgumentError(
+                f"sample {sample} makes more windows than the limit of {MAX_WINDOWS}; "
+                "raise max_length, lower stride, or cut only one text of a pair"
+            )
         return 0
 
     @cython.cfunc
@@ -126,7 +136,7 @@ class Windows:
             length: isize = min(span.size, span.length - skipped)
             before: isize = span.length - skipped - length if self.from_end else skipped
             row[1 + 2 * text], row[2 + 2 * text] = span.start + before, length
-        return 0
+        return PyErr_CheckSignals()
 
 
 def _space(truncation: Truncation, layout: Layout) -> int:
