@@ -240,6 +240,7 @@ def test_what_is_not_supported_says_so(small):
 
 
 def test_real_models_give_the_same_output_in_a_pipeline_and_a_stream(real, capsys):
+    pytest.importorskip("torch")
     real("gpt2")  # skips if the hub cannot be reached
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/transformers_models.py"))
     outputs = []

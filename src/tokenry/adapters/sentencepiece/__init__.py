@@ -1,8 +1,8 @@
 """Stands in for `import sentencepiece`, to encode and decode with a `.model` file."""
 
 from tokenry.adapters.errors import UnsupportedError
+from tokenry.adapters.sentencepiece.model import set_random_generator_seed
 from tokenry.adapters.sentencepiece.processor import SentencePieceProcessor
-from tokenry.adapters.sentencepiece.seeding import set_random_generator_seed
 
 __all__ = [
     "SentencePieceProcessor",

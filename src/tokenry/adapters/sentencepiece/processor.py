@@ -1,46 +1,42 @@
-"""sentencepiece's `SentencePieceProcessor`: its options, and the shapes that it takes and gives."""
+"""sentencepiece's `SentencePieceProcessor`: the shapes that its methods take and give."""
 
 import os
-from collections.abc import Callable, Sized
-from functools import partialmethod
-from operator import index
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable
+from operator import attrgetter, index
+from typing import Any, Self
 
 from tokenry.adapters.errors import IdRangeError, ModelError, UnsupportedError
-from tokenry.adapters.sentencepiece.model import Model, as_text
+from tokenry.adapters.sentencepiece.model import NO_MODEL, Model
+from tokenry.adapters.sentencepiece.options import Options
+from tokenry.adapters.sentencepiece.pieces import as_text
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError, FileError, FormatError
 from tokenry.formats.reading import as_path, naming, read_content
-from tokenry.formats.sentencepiece_proto import Kind
 from tokenry.tokenizer import Tokenizer
 
+Method = Callable[..., Any]
 
-class Options(NamedTuple):
-    """What a processor stores and a call may override, in the order of sentencepiece's calls."""
 
-    add_bos: bool = False
-    add_eos: bool = False
-    reverse: bool = False
-    emit_unk_piece: bool = False
-    enable_sampling: bool = False
-    nbest_size: int = -1
-    alpha: float = 0.1
-    num_threads: int = -1
-    thread_pool: object = None
-    return_type: object = int
-    out_type: object = None
-    return_bytes: bool | None = None
-    chunk_len: int | None = None
+def _by_id(path: str) -> Method:
+    """A method that looks an id, or a row of them, up in one of the model's lists."""
+    values_of = attrgetter(f"_model.{path}")
 
-    def but(self, values: tuple[Any, ...], named: dict[str, Any]) -> Self:
-        if unknown := named.keys() - self._fields:
-            raise ArgumentTypeError(f"there is no option {min(unknown)!r}; check its spelling")
-        given = dict(zip(self._fields, values, strict=False), **named)
-        given = {name: value for name, value in given.items() if value is not None}
-        if "out_type" in given:
-            if "return_type" in given:
-                raise ArgumentError("out_type is another name for return_type; pass only one")
-            given["return_type"] = given.pop("out_type")
-        return self._replace(**given)
+    def look_up(self: Any, id: Any) -> Any:
+        if type(id) is not int:
+            return [look_up(self, one) for one in id] if _is_row(id) else look_up(self, index(id))
+        values = values_of(self)
+        if not 0 <= id < len(values):
+            raise IdRangeError(f"the id {id} is out of range; ids are from 0 to {len(values) - 1}")
+        return values[id]
+
+    return look_up
+
+
+def _role_id(role: str) -> Method:
+    return lambda self: self._model.engine.roles.get(role, -1) if self._model else -1
+
+
+def _returning(kind: object, method: Method) -> Method:
+    return lambda self, *values, **named: method(self, *values, **named, return_type=kind)
 
 
 class SentencePieceProcessor:
@@ -55,7 +51,7 @@ class SentencePieceProcessor:
         **options: Any,
     ) -> None:
         self._options = Options().but(values, options | {"out_type": out_type})
-        self._loaded: Model | None = None
+        self._model = NO_MODEL
         if model_file or model_proto:
             self.load(model_file, model_proto)
 
@@ -76,7 +72,7 @@ class SentencePieceProcessor:
             model_proto = model_proto.SerializeToString()
         try:
             with naming(os.fspath(model_file or "model_proto")):
-                self._loaded = Model(
+                self._model = Model(
                     read_content(as_path(model_file)) if model_file else model_proto
                 )
         except (FileError, FormatError) as error:
@@ -90,13 +86,7 @@ class SentencePieceProcessor:
         return self.load(model_proto=serialized)
 
     def serialized_model_proto(self) -> bytes:
-        return self._loaded.data if self._loaded else b""
-
-    @property
-    def _model(self) -> Model:
-        if self._loaded is None:
-            raise ModelError("no model is loaded; pass model_file, or call load")
-        return self._loaded
+        return self._model.data if self._model else b""
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -107,11 +97,23 @@ class SentencePieceProcessor:
         options = self._options.but(values, named) if values or named else self._options
         if options.enable_sampling:
             return self._sample(input, options)
+        if options.return_type == "offset_mapping":
+            return self._offset_mapping(input, options)
         if not isinstance(input, list):
-            return self._shape(input, self._model.tokenizer.encode(input), options)
+            ids = self._model.engine.encoder.encode(input, False, False, "error")
+            return self._shape(input, ids, options)
         threads = options.num_threads if options.num_threads > 0 else None
         rows = self.tokenizer.encode_batch(input, threads=threads).tolist()
         return [self._shape(text, ids, options) for text, ids in zip(input, rows, strict=True)]
+
+    def _offset_mapping(self, input: Any, options: Options) -> Any:
+        if isinstance(input, list):
+            return [self._offset_mapping(text, options) for text in input]
+        if options.add_bos or options.add_eos or options.reverse or options.emit_unk_piece:
+            raise UnsupportedError("offsets allow no add_bos, add_eos, reverse or emit_unk_piece")
+        if options.return_bytes or isinstance(input, bytes):
+            raise UnsupportedError("offsets in bytes are not supported; pass a str")
+        return self._model.pieces.offset_mapping(input)
 
     def _sample(self, input: Any, options: Options) -> Any:
         if options.nbest_size in (0, 1):
@@ -159,20 +161,15 @@ class SentencePieceProcessor:
         if kind is int:
             return self._framed(ids, options, int)
         if kind is str or kind is bytes:
-            pieces = self._model.pieces(text, ids, options.emit_unk_piece)
-            pieces = self._framed(pieces, options, self._model.tokens.__getitem__)
-            return pieces if kind is str else [piece.encode() for piece in pieces]
-        if kind == "numpy":
-            import numpy as np
-
-            return np.array(self._framed(ids, options, int), np.int32)
-        if kind != "offset_mapping":
+            pieces = self._model.pieces
+            row = pieces.spell(text, ids, options.emit_unk_piece)
+            row = self._framed(row, options, pieces.tokens.__getitem__)
+            return row if kind is str else list(map(str.encode, row))
+        if kind != "numpy":
             raise _unknown_type(kind, 'int, str, bytes, "numpy" or "offset_mapping"')
-        if options.add_bos or options.add_eos or options.reverse or options.emit_unk_piece:
-            raise UnsupportedError("offsets allow no add_bos, add_eos, reverse or emit_unk_piece")
-        if options.return_bytes or not isinstance(text, str):
-            raise UnsupportedError("offsets in bytes are not supported; pass a str")
-        return self._model.offset_mapping(text)
+        import numpy as np
+
+        return np.array(self._framed(ids, options, int), np.int32)
 
     def _framed(self, row: list[Any], options: Options, spell: Callable[[int], Any]) -> list[Any]:
         if options.reverse:
@@ -196,10 +193,13 @@ class SentencePieceProcessor:
             input = [] if input is None or input in ("", b"") else [input]
         is_batch = len(input) > 0 and _is_row(input[0])
         rows = input if is_batch else [input]
-        first = next((row[0] for row in rows if len(row)), None)
-        decode = self._model.decode_pieces if isinstance(first, (str, bytes)) else None
+        first = next(filter(len, rows), [None])[0]
+        texts: list[Any]
         try:
-            texts: list[Any] = list(map(decode or self.tokenizer.decode, rows))
+            if isinstance(first, (str, bytes)):
+                texts = list(map(self._model.pieces.decode, rows))
+            else:
+                texts = self._model.engine.decoder.decode_batch(rows, True)
         except DecodeError as error:
             raise IdRangeError(str(error)) from None
         if kind is bytes or isinstance(first, bytes):
@@ -211,54 +211,34 @@ class SentencePieceProcessor:
             raise UnsupportedError('with_offsets is not supported; encode to "offset_mapping"')
         if isinstance(input, list):
             return list(map(self.normalize, input))
-        normalized = self._model.normalize(input)
+        normalized = self._model.pieces.normalize(input)
         return normalized.encode() if isinstance(input, bytes) else normalized
 
     def get_piece_size(self) -> int:
-        return len(self._loaded.tokens) if self._loaded else 0
+        return len(self._model.pieces.tokens) if self._model else 0
 
     def piece_to_id(self, piece: Any) -> Any:
-        if _is_row(piece):
-            return list(map(self.piece_to_id, piece))
-        id = self.tokenizer.token_to_id(as_text(piece))
-        return self._model.unk_id if id is None else id
-
-    def id_to_piece(self, id: Any) -> Any:
-        return self._look_up(id, self._model.tokens.__getitem__)
-
-    def get_score(self, id: Any) -> Any:
-        return self._look_up(id, lambda id: self._model.entries[id].score)
-
-    def _is(self, kind: Kind, id: Any) -> Any:
-        return self._look_up(id, lambda id: self._model.entries[id].kind == kind)
-
-    def _look_up(self, id: Any, find: Callable[[int], Any]) -> Any:
-        if type(id) is not int and _is_row(id):
-            return [self._look_up(one, find) for one in id]
-        if not 0 <= index(id) < len(self):
-            raise IdRangeError(f"the id {id} is out of range; ids are from 0 to {len(self) - 1}")
-        return find(index(id))
-
-    def _role_id(self, role: str) -> int:
-        id: int | None = getattr(self.tokenizer, role) if self._loaded else None
-        return -1 if id is None else id
+        if type(piece) is not str:
+            if _is_row(piece):
+                return list(map(self.piece_to_id, piece))
+            if not isinstance(piece := as_text(piece), str):
+                raise ArgumentTypeError(f"a piece must be str or bytes, not {type(piece).__name__}")
+        model = self._model
+        return model.engine.ids.get(piece, model.pieces.unk_id)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_loaded": self.serialized_model_proto()}
+        return vars(self) | {"_model": self.serialized_model_proto()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _loaded=Model(state["_loaded"]) if state["_loaded"] else None)
+        vars(self).update(state, _model=Model(state["_model"]) if state["_model"] else NO_MODEL)
 
-    unk_id = partialmethod(_role_id, "unk_id")
-    bos_id = partialmethod(_role_id, "bos_id")
-    eos_id = partialmethod(_role_id, "eos_id")
-    pad_id = partialmethod(_role_id, "pad_id")
-    is_unknown = partialmethod(_is, Kind.UNKNOWN)
-    is_control = partialmethod(_is, Kind.CONTROL)
-    is_unused = partialmethod(_is, Kind.UNUSED)
-    is_byte = partialmethod(_is, Kind.BYTE)
-    encode_as_offset_mapping = partialmethod(encode, return_type="offset_mapping")
-    decode_ids_as_proto = decode_pieces_as_proto = partialmethod(decode, return_type="proto")
+    unk_id, bos_id = _role_id("unk_token"), _role_id("bos_token")
+    eos_id, pad_id = _role_id("eos_token"), _role_id("pad_token")
+    id_to_piece, get_score = _by_id("pieces.tokens"), _by_id("entries.scores")
+    is_unknown, is_control = _by_id("entries.unknown"), _by_id("entries.control")
+    is_unused, is_byte = _by_id("entries.unused"), _by_id("entries.byte")
+    encode_as_offset_mapping = _returning("offset_mapping", encode)
+    decode_ids_as_proto = decode_pieces_as_proto = _returning("proto", decode)
     tokenize = parallel_encode = encode
     detokenize = decode_ids = decode_pieces = decode
     piece_size = vocab_size = __len__ = get_piece_size
@@ -266,7 +246,7 @@ class SentencePieceProcessor:
 
 
 def _is_row(item: object) -> bool:
-    return type(item) is list or (isinstance(item, Sized) and not isinstance(item, (str, bytes)))
+    return hasattr(item, "__len__") and not isinstance(item, (str, bytes))
 
 
 def _required(id: int, option: str) -> int:
@@ -287,8 +267,7 @@ def _add_other_names(processor: type) -> None:
         for name, kind in kinds.items():
             # In these forms of nbest_encode, the size comes second.
             function = vars(processor)["_nbest_encode" if way == "nbest_encode" else way]
-            method = partialmethod(function, return_type=kind)
-            setattr(processor, f"{way}_as_{name}", method)
+            setattr(processor, f"{way}_as_{name}", _returning(kind, function))
     for name, method in list(vars(processor).items()):
         if not name.startswith("_"):
             setattr(processor, name.title().replace("_", "").replace("Nbest", "NBest"), method)

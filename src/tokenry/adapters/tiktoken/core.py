@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError
 from tokenry.adapters.tiktoken.load import by_bytes
-from tokenry.adapters.tiktoken.screen import Screen
-from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, SpecialTokens, mended
+from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, TextEncoder
 from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
 from tokenry.formats import download, ranks
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
 
-class Encoding:
+class Encoding(TextEncoder):
     """`tokenizer` is the Tokenizer that does the work. A batch runs on the calling thread."""
 
     def __init__(
@@ -57,25 +56,8 @@ class Encoding:
             del names[id]
         self.tokenizer = Tokenizer(ranks.build(ids, pattern, {t: id for id, t in names.items()}))
         self.max_token_value = self.tokenizer.vocab_size - 1
-        self._split, self._is_plain = SpecialTokens(special).split, Screen(special).passes
-        self._encode = self.tokenizer._encoder.encode  # on a short text, one call fewer shows
-
-    def encode_ordinary(self, text: str) -> list[int]:
-        return self.tokenizer.encode(mended(text))
-
-    def encode(
-        self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
-    ) -> list[int]:
-        if self._is_plain(text) and (disallowed_special == "all" or not disallowed_special):
-            return self._encode(text, False, False, "error")
-        return self._encode_parts(self._split(text, allowed_special, disallowed_special))
-
-    def _encode_parts(self, parts: list[str]) -> list[int]:
-        ids = self.tokenizer.encode(parts[0])
-        for token, segment in zip(parts[1::2], parts[2::2], strict=True):
-            ids.append(self._special_tokens[token])
-            ids += self.tokenizer.encode(segment)
-        return ids
+        self._decoder = self.tokenizer._engine.decoder
+        super().__init__(self.tokenizer._engine.encoder.encode, special)
 
     def encode_to_numpy(
         self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
@@ -115,28 +97,30 @@ class Encoding:
         return ids[: len(ids) - len(unstable)], self._completer.completions(unstable)
 
     def encode_single_token(self, text_or_bytes: str | bytes) -> int:
-        token = text_or_bytes.encode() if isinstance(text_or_bytes, str) else text_or_bytes
-        if not isinstance(token, bytes):
-            raise ArgumentTypeError(f"a token must be str or bytes, not {type(token).__name__}")
-        id = self._mergeable_ranks.get(token)
-        if id is None:
-            id = self._special_tokens.get(token.decode(errors="surrogateescape"))
-        if id is None:
-            raise MissingKeyError(token)
-        return id
+        token = text_or_bytes
+        if type(token) is not bytes:
+            if not isinstance(token, (str, bytes)):
+                raise ArgumentTypeError(f"a token must be str or bytes, not {type(token).__name__}")
+            token = token.encode() if isinstance(token, str) else token
+        try:
+            return self._single_tokens[token]
+        except KeyError:
+            raise MissingKeyError(token) from None
 
     def decode_bytes(self, tokens: Sequence[int]) -> bytes:
         try:
-            return self.tokenizer.decode_bytes(tokens, False)
+            return self._decoder.decode_bytes(tokens, False)
         except DecodeError as error:
-            fits = all(0 <= id < 1 << 32 for id in map(int, tokens))
-            raise (MissingKeyError if fits else IdOverflowError)(str(error)) from None
+            raise _unknown(tokens, error) from None
 
     def decode(self, tokens: Sequence[int], errors: str = "replace") -> str:
         return self.decode_bytes(tokens).decode("utf-8", errors)
 
     def decode_single_token_bytes(self, token: int) -> bytes:
-        return self.decode_bytes([token])
+        try:
+            return self._decoder.token_bytes(token)
+        except DecodeError as error:
+            raise _unknown([token], error) from None
 
     def decode_tokens_bytes(self, tokens: Sequence[int]) -> list[bytes]:
         return list(map(self.decode_single_token_bytes, tokens))
@@ -190,6 +174,11 @@ class Encoding:
         return by_bytes(zip(self.tokenizer.spec.model.tokens, count()))
 
     @cached_property
+    def _single_tokens(self) -> dict[bytes, int]:
+        special = {token.encode(): id for token, id in self._special_tokens.items()}
+        return special | self._mergeable_ranks
+
+    @cached_property
     def _completer(self) -> Completer:
         return Completer(self.tokenizer, self._mergeable_ranks)
 
@@ -205,6 +194,11 @@ class Encoding:
 
     def __repr__(self) -> str:
         return f"<Encoding {self.name!r}>"
+
+
+def _unknown(ids: Sequence[int], error: DecodeError) -> Exception:
+    fits = all(0 <= id < 1 << 32 for id in map(int, ids))
+    return (MissingKeyError if fits else IdOverflowError)(str(error))
 
 
 # Each name's rank file, and the special tokens that it has beyond those of that file.

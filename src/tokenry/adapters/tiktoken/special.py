@@ -1,12 +1,18 @@
-"""tiktoken's treatment of a text before it is encoded: surrogates and special tokens.
+"""tiktoken's treatment of a text around the engine's: surrogates and special tokens.
 
 The engine cannot find these special tokens, since several may share an id, as in o200k_harmony.
 """
 
 import re
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Callable, Collection, Set
 from functools import lru_cache
-from typing import Literal
+from os.path import commonprefix
+from typing import Any, Literal
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND
+from cython.cimports.tokenry.engine.native import isize, u16, u16p, u32, u32p
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 
@@ -17,33 +23,51 @@ Patterns = tuple[re.Pattern[str] | None, re.Pattern[str] | None]  # the allowed,
 NONE: frozenset[str] = frozenset()
 
 
-def mended(text: str) -> str:
-    """Join each pair of surrogates into its character."""
-    if not isinstance(text, str):
-        raise ArgumentTypeError(f"a text must be a str, not {type(text).__name__}")
-    if not text.isascii():
-        try:
-            text.encode("utf-16")  # the quickest way to look for a surrogate
-        except UnicodeEncodeError:
-            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text
+@cython.cclass
+class TextEncoder:
+    """The base of `Encoding`. It is compiled, since on a short text each call in Python shows."""
 
+    _encode: Callable[..., list[int]]
+    _ids: dict[str, int]
+    _all: frozenset[str]
+    _prefix: str  # of every special token, such as `<|`
 
-class SpecialTokens:
-    def __init__(self, tokens: Iterable[str]) -> None:
-        self._all = frozenset(tokens)
+    def __init__(self, encode: Callable[..., list[int]], special: Any) -> None:
+        self._encode, self._ids, self._all = encode, dict(special), frozenset(special)
+        self._prefix = commonprefix(list(special))  # noqa: RUF071 - these are no paths
 
-    def split(self, text: str, allowed: Allowed, disallowed: Disallowed) -> list[str]:
+    def encode_ordinary(self, text: Any) -> list[int]:
+        return self._encode(_mended(text), False, False, "error")
+
+    def encode(
+        self, text: Any, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
+    ) -> list[int]:
+        return self._encode_parts(self._split(text, allowed_special, disallowed_special))
+
+    @cython.ccall
+    def _encode_parts(self, parts: list[str]) -> list[int]:
+        ids: list[int] = self._encode(parts[0], False, False, "error")
+        at: isize
+        for at in range(1, len(parts) - 1, 2):
+            ids.append(self._ids[parts[at]])
+            ids.extend(self._encode(parts[at + 1], False, False, "error"))
+            PyErr_CheckSignals()
+        return ids
+
+    @cython.ccall
+    def _split(self, given: Any, allowed: Any, disallowed: Any) -> list[str]:
         """Segments, with an allowed token between each two. A disallowed token is an error."""
-        if allowed == "all":
+        if not isinstance(allowed, (frozenset, set)):
+            if allowed != "all":
+                raise ArgumentTypeError(
+                    f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
+                )
             allowed = self._all
-        elif not isinstance(allowed, (frozenset, set)):
-            raise ArgumentTypeError(
-                f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
-            )
         named = None if disallowed == "all" else frozenset(disallowed or NONE)
+        text = _mended(given)
+        if not named and not _holds(text, self._prefix):
+            return [text]
         wanted, refused = _patterns(self._all, frozenset(allowed), named)
-        text = mended(text)
         if refused and (found := refused.search(text)):
             raise ArgumentError(
                 f"the text holds the disallowed special token {found[0]!r}; to encode it as that "
@@ -51,6 +75,32 @@ class SpecialTokens:
                 "pass disallowed_special=()"
             )
         return wanted.split(text) if wanted else [text]
+
+
+@cython.cfunc
+def _holds(text: str, part: str) -> cython.bint:
+    """`part in text`, after the much quicker search for its first character."""
+    return not part or (PyUnicode_FindChar(text, part[0], 0, len(text), 1) >= 0 and part in text)
+
+
+@cython.cfunc
+def _mended(given: Any) -> str:
+    """A plain str, with each pair of surrogates joined into its character."""
+    if not isinstance(given, str):
+        raise ArgumentTypeError(f"a text must be a str, not {type(given).__name__}")
+    text: str = given if type(given) is str else str.__str__(given)
+    length: isize = len(text)
+    data: cython.p_void = PyUnicode_DATA(text)
+    narrow: u16 = 0
+    wide: u32 = 0
+    at: isize
+    for at in range(length if PyUnicode_KIND(text) == 2 else 0):
+        narrow |= cython.cast(u16p, data)[at] >> 11 == 0xD800 >> 11
+    for at in range(length if PyUnicode_KIND(text) == 4 else 0):
+        wide |= cython.cast(u32p, data)[at] >> 11 == 0xD800 >> 11
+    if narrow or wide:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -16,20 +16,22 @@ class Completer:
         assert isinstance(spec.model, BPE)
         model = replace(spec.model, ignore_merges=False)
         self._merge = Tokenizer(replace(spec, model=model, splitters=spec.splitters[1:])).encode
-        self._tokenizer, self._ranks, self._sorted = tokenizer, ranks, sorted(ranks)
+        self._engine, self._ranks, self._sorted = tokenizer._engine, ranks, sorted(ranks)
+        self._bytes = {id: token for token, id in ranks.items()}
 
     def unstable(self, segment: str) -> list[int]:
         """The ids of the last piece and, if that starts blank, of the blank tokens before it."""
-        tokens = self._tokenizer.tokenize(segment)
-        ids = [token.id for token in tokens]
-        start = sum(token.word != tokens[-1].word for token in tokens)
+        options = self._engine.encoder.gates.options(False, False, "error")
+        result = self._engine.encode_batch([segment], options, 1, aligned=True)
+        ids, words = memoryview(result.ids).cast("i"), memoryview(result.words).cast("i")
+        start = bisect_left(words, words[-1]) if words else 0
         while start and self._is_blank(ids[start]) and self._is_blank(ids[start - 1]):
             start -= 1
-        return ids[start:]
+        return ids[start:].tolist()
 
     def completions(self, ids: list[int]) -> list[list[int]]:
         """The sequences of ids that could spell the same bytes, with the last running on."""
-        tail = self._tokenizer.decode_bytes(ids)
+        tail = self._engine.decoder.decode_bytes(ids, True)
         if not tail:
             return []
         found = [[self._ranks[token]] for token in self._starting_with(tail)]
@@ -45,11 +47,13 @@ class Completer:
     def _cover(self, data: bytes, size: int) -> list[int]:
         """The first ids of `data`, as many as spell `size` bytes."""
         try:
-            ids = self._tokenizer.encode(data.decode())
+            ids = self._engine.encoder.encode(data.decode(), False, False, "error")
         except UnicodeDecodeError:
             ids = self._merge(data)
-        ends = list(accumulate(map(len, map(self._tokenizer.id_to_bytes, ids))))
-        return ids[: bisect_left(ends, size) + 1]
+        for count, id in enumerate(ids, 1):
+            if (size := size - len(self._bytes[id])) <= 0:
+                return ids[:count]
+        return ids
 
     def _starting_with(self, prefix: bytes) -> Iterator[bytes]:
         places = range(bisect_left(self._sorted, prefix), len(self._sorted))
@@ -58,4 +62,4 @@ class Completer:
         )
 
     def _is_blank(self, id: int) -> bool:
-        return not self._tokenizer.id_to_bytes(id).strip(b" \n\t")
+        return not self._bytes[id].strip(b" \n\t")

@@ -5,6 +5,7 @@ from typing import Any
 
 from tokenry.adapters.errors import UnsupportedError
 from tokenry.adapters.transformers.backend import Backend
+from tokenry.extras import needs
 
 __all__ = ["adapt", "from_pretrained"]
 
@@ -17,7 +18,8 @@ def from_pretrained(
     >>> from_pretrained("openai-community/gpt2")("Hello world").input_ids
     [15496, 995]
     """
-    from transformers import AutoTokenizer
+    with needs("transformers", "from_pretrained"):
+        from transformers import AutoTokenizer
 
     return adapt(AutoTokenizer.from_pretrained(pretrained_model_name_or_path, *inputs, **options))
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tokenry.inputs.keywords import Padding, Truncation
@@ -19,8 +19,7 @@ _NUMBERS = "ids", "type_ids", "attention_mask", "special_tokens_mask"
 _OTHERS = "tokens", "offsets", "word_ids", "sequence_ids", "n_sequences", "overflowing"
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, dict=True):
     """One row for each sample. The backend is not told if more windows are wanted: they wait."""
 
     texts: tuple[Any, Any]  # each sample's first text, and each one's second
@@ -33,9 +32,9 @@ class Call:
         rows = Rows(self.samples, self.add_special_tokens, self.truncation, self.padding)
         return [Encoding(rows, index, self, index) for index in range(len(rows))]
 
-    def windows(self, sample: int) -> list[Encoding]:
+    def overflowing(self, sample: int) -> list[Encoding]:
         rows, samples = self._all_windows
-        places = range(bisect_left(samples, sample), bisect_right(samples, sample))
+        places = range(bisect_left(samples, sample) + 1, bisect_right(samples, sample))
         return [Window(rows, index, self, sample) for index in places]
 
     @cached_property
@@ -55,7 +54,9 @@ class Encoding(Row):
 
     @property
     def overflowing(self) -> list[Encoding]:
-        return self._call.windows(self._sample)[1:]
+        truncation = self._call.truncation
+        is_full = truncation is not None and len(self) >= truncation.max_length
+        return self._call.overflowing(self._sample) if is_full else []
 
     @property
     def tokens(self) -> list[str | None]:

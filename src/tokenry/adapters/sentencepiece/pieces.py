@@ -1,0 +1,102 @@
+"""sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
+
+from functools import cached_property
+from typing import Any
+
+import cython
+from cython.cimports.tokenry.engine.buffer import Buffer
+from cython.cimports.tokenry.engine.native import isize
+
+from tokenry.engine.core import Engine
+from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
+from tokenry.engine.pipeline import Pipeline
+from tokenry.errors import ArgumentTypeError
+
+
+class Pieces:
+    """The engine's special tokens must be the control pieces alone, since decoding skips them."""
+
+    def __init__(self, engine: Engine) -> None:
+        model = engine.spec.model
+        self.tokens = [token or "\0" for token in model.tokens]
+        self.unk_id = -1 if model.unk_id is None else model.unk_id
+        self._engine, self._normalizer = engine, Pipeline(engine.stages.normalize)
+
+    def normalize(self, text: Any) -> str:
+        if not isinstance(text := as_text(text), str):
+            raise ArgumentTypeError(f"a text must be str or bytes, not {type(text).__name__}")
+        return "".join(self._normalizer.pieces([text], b"")) if text else ""
+
+    def spell(self, text: Any, ids: list[int], emit_unk_piece: object) -> list[str]:
+        """The pieces for a text's ids. An unknown one is the normalized text that it stands for."""
+        tokens: list[str] = self.tokens
+        pieces = [tokens[cython.cast(isize, id)] for id in ids]
+        unk_id: isize = self.unk_id
+        if emit_unk_piece or unk_id not in ids:
+            return pieces
+        normalized: str = self.normalize(text)
+        start: isize = 0
+        place: isize
+        for place in range(len(ids)):
+            if cython.cast(isize, ids[place]) == unk_id:
+                # Unknown neighbours are fused, so a known piece or the end comes next.
+                is_last = place + 1 == len(ids)
+                end = len(normalized) if is_last else normalized.find(pieces[place + 1], start + 1)
+                pieces[place] = normalized[start:end]
+            start += len(pieces[place])
+        return pieces
+
+    def offset_mapping(self, text: Any) -> dict[str, Any]:
+        """sentencepiece's spans do not overlap: each runs up to the start of the next."""
+        options = self._engine.encoder.gates.options(False, False, "error")
+        result = self._engine.encode_batch([text], options, 1, aligned=True)
+        ids: list[int] = memoryview(result.ids).cast("i").tolist()
+        spans = cython.cast(cython.p_longlong, cython.cast(Buffer, result.offsets).data)
+        tokens: list[str] = self.tokens
+        offsets = []
+        start: isize = spans[0] if ids else 0
+        place: isize
+        for place in range(len(ids)):
+            end: isize = spans[2 * place + 1]
+            if place + 1 < len(ids):
+                # A piece that starts with a space stands for a whole run of them.
+                spaced = tokens[cython.cast(isize, ids[place + 1])][0] == "▁"
+                end = min(end, spans[2 * place + 2]) if spaced else spans[2 * place + 2]
+            offsets.append((start, end))
+            start = end
+        return {"ids": ids, "pieces": self.spell(text, ids, False), "offsets": offsets}
+
+    def decode(self, pieces: Any) -> str:
+        """A piece that is not in the vocabulary stands for itself."""
+        vocab: dict[str, int] = self._engine.ids
+        texts: list[str] = []
+        ids: list[int] = []
+        for piece in pieces:
+            if (id := vocab.get(piece := as_text(piece))) is not None:
+                ids.append(id)
+            elif piece:
+                texts += self._decode_run(ids, not texts), piece
+                ids = []
+        return "".join([*texts, self._decode_run(ids, not texts)])
+
+    def _decode_run(self, ids: list[int], opens: bool) -> str:
+        if opens:
+            return self._engine.decoder.decode(ids, True)
+        surfaces: list[bytes] = self._surfaces
+        data = b"".join([surfaces[cython.cast(isize, id)] for id in ids])
+        return data.decode("utf-8", REPLACE_EACH_BYTE)
+
+    @cached_property
+    def _surfaces(self) -> list[bytes]:
+        """What each id adds past the start of a text, where no space is dropped."""
+        spec, token_bytes = self._engine.spec, self._engine.decoder.token_bytes
+        control = {token.id for token in spec.added}
+        return [
+            b"" if id in control or token is None else token_bytes(id)
+            for id, token in enumerate(spec.model.tokens)
+        ]
+
+
+@cython.ccall
+def as_text(text: Any) -> Any:
+    return text.decode() if isinstance(text, bytes) else text
