@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import correlation, linear_regression
 
 import numpy as np
+from numpy.typing import NDArray
 
 Points = list[tuple[int, int]]
 
@@ -49,11 +49,8 @@ class Growth:
         return sorted({*self._marks, (self.instances, len(self.counts))} - {(0, 0)})
 
 
-def rank_curve(counts: Iterable[int]) -> Points:
+def rank_curve(falling: NDArray[np.int64]) -> Points:
     """The count at each of some ranks, from 1 to the last."""
-    falling = np.sort(np.fromiter(counts, np.int64))[::-1]
-    if not len(falling):
-        return []
     ranks = np.geomspace(1, len(falling), int(math.log(len(falling), STEP)) + 2).round()
     return [(rank, int(falling[rank - 1])) for rank in sorted(set(map(int, ranks)))]
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import filterfalse, islice
-from operator import countOf
 from typing import Any
+
+import numpy as np
 
 from tokenry.analysis import characters, laws
 from tokenry.analysis.laws import Fit, Growth, Points
@@ -187,13 +188,15 @@ class _Census:
 
 def _unit(growth: Growth, top: int) -> Unit:
     counts, curve = growth.counts, growth.curve()
-    ranks = laws.rank_curve(counts.values()) if curve else []
+    types, numbers = list(counts), np.fromiter(counts.values(), np.int64)
+    order, [once] = np.argsort(-numbers, kind="stable"), (numbers == 1).nonzero()
+    ranks = laws.rank_curve(numbers[order]) if curve else []
     return Unit(
-        instances=counts.total(),
+        instances=int(numbers.sum()),
         types=len(counts),
-        hapaxes=countOf(counts.values(), 1),
-        commonest=counts.most_common(top),
-        seen_once=list(islice((unit for unit, count in counts.items() if count == 1), top)),
+        hapaxes=len(once),
+        commonest=[(types[at], counts[types[at]]) for at in order[:top]],
+        seen_once=[types[at] for at in once[:top]],
         zipf=laws.zipf(ranks),
         heaps=laws.heaps(curve),
         ranks=ranks,

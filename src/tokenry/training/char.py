@@ -1,6 +1,7 @@
 """A vocabulary of characters, which is BPE with no merges."""
 
 from tokenry.engine.counting import count_characters
+from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training.job import Algorithm, Job
@@ -12,7 +13,7 @@ def learn(job: Job) -> BPE:
         if len(seed) > 1:
             raise ArgumentError(f"the seed token {seed!r:.80} is more than one character")
     counts, _ = count_characters(job.pieces)
-    tokens = most_frequent(job, "".join(job.seeds()), counts.items())
+    tokens = most_frequent(job, "".join(job.seeds()), Tally(counts.items()))
     return BPE(tokens, job.blank.model.unk_id, byte_fallback=bool(job.settings.byte_fallback))
 
 

@@ -1,20 +1,45 @@
 """The texts with the highest counts, in an order that depends on nothing else."""
 
-from collections.abc import Iterable
-from itertools import islice
+import cython
+from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memcmp
+from cython.cimports.tokenry.engine.buffer import Buffer, push
+from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.engine.tally import Entries, Tally, text_of
+from cython.cimports.tokenry.training.commonest import Counted, Counteds
+from cython.cimports.tokenry.training.signals import heed_signals
 
-BLOCK = 1 << 17  # texts that are sorted at once, which bounds memory and the wait for Ctrl-C
+BLOCK = 1 << 17  # texts that join the best between two sorts, which bounds the wait for Ctrl-C
 
 
-def commonest(counts: Iterable[tuple[str, int]], size: int) -> dict[str, int]:
+def commonest(tally: Tally, size: isize) -> dict[str, int]:
     """At most `size` of the texts, by falling count and rising code points.
 
-    >>> commonest([("c", 1), ("b", 1), ("z", 2)], 2)
+    >>> commonest(Tally([("c", 1), ("b", 1), ("z", 2)]), 2)
     {'z': 2, 'b': 1}
     """
-    rest, best = iter(counts), dict[str, int]()
-    while block := dict(islice(rest, max(size, BLOCK))):
-        block |= best
-        ranked = sorted(sorted(block), key=block.__getitem__, reverse=True)
-        best = {text: block[text] for text in ranked[:size]}
-    return best
+    best: Buffer = Buffer(cython.sizeof(Counted))
+    full: isize = size + max(size, BLOCK)
+    at: isize
+    for at in range(tally.entries.length):
+        heed_signals(at)
+        entry: Entries = cython.cast(Entries, tally.entries.data) + at
+        one: Counteds = cython.cast(Counteds, push(best))
+        one.count, one.text, one.size = entry.count, text_of(tally, entry), entry.size
+        if best.length == full or at + 1 == tally.entries.length:
+            qsort(best.data, best.length, best.itemsize, _compare)
+            best.length = min(best.length, size)
+    kept: Counteds = cython.cast(Counteds, best.data)
+    return {k.text[: k.size].decode("utf-8"): k.count for k in kept[: best.length]}
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _compare(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
+    """UTF-8 sorts as its code points do."""
+    a: Counteds = cython.cast(Counteds, first)
+    b: Counteds = cython.cast(Counteds, second)
+    if a.count != b.count:
+        return -1 if a.count > b.count else 1
+    return memcmp(a.text, b.text, min(a.size, b.size)) or (-1 if a.size < b.size else 1)

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable
 
+from tokenry.engine.tally import Tally
 from tokenry.spec.models import Tokens, WordLevel
 from tokenry.training.commonest import commonest
 from tokenry.training.job import Algorithm, Job
 
 
 def learn(job: Job) -> WordLevel:
-    return WordLevel(most_frequent(job, job.seeds(), job.pieces.items()), job.blank.model.unk_id)
+    return WordLevel(most_frequent(job, job.seeds(), job.pieces), job.blank.model.unk_id)
 
 
-def most_frequent(job: Job, seeds: Iterable[str], counts: Iterable[tuple[str, int]]) -> Tokens:
+def most_frequent(job: Job, seeds: Iterable[str], counts: Tally) -> Tokens:
     """The tokens that must be kept, and then others by falling count and rising code points."""
     kept = dict.fromkeys([*job.blank.model.tokens, *seeds])
     size, least = job.size(len(kept)), job.settings.min_frequency
-    others = (t for t, count in commonest(counts, size).items() if count >= least and t not in kept)
+    others = [t for t, count in commonest(counts, size).items() if count >= least and t not in kept]
     return (*kept, *others)[:size]
 
 

@@ -1,5 +1,7 @@
 """From the counted tokens of a learner to a model of the wanted size."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -27,13 +29,18 @@ def learn(job: Job) -> Entropy:
         return _likeliest(job)
     given = job.blank.model.tokens
     barred, least = set(given), job.settings.min_frequency
-    counts = {text: n for text, n in job.pieces.items() if n >= least and text not in barred}
-    room = job.size(len(given)) - len(given)
+    size = job.size(len(given))
+    room = size - len(given)
+
+    def allowed(counts: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+        return [(text, count) for text, count in counts if count >= least and text not in barred]
+
     # However seldom it stands alone, a letter spares the bytes, and `conquer` starts from it.
-    letters = commonest([(text, n) for text, n in counts.items() if len(text) == 1], room // 2)
-    for letter in letters:
-        del counts[letter]
-    kept = commonest((letters | commonest(counts.items(), room - len(letters))).items(), room)
+    singles = allowed(item for item in job.pieces.items() if len(item[0]) == 1)
+    letters = commonest(Tally(singles), room // 2)
+    barred.update(letters)
+    others = allowed(commonest(job.pieces, size).items())[: room - len(letters)]
+    kept = commonest(Tally([*letters.items(), *others]), room)
     weights = (0.0,) * len(given) + tuple(map(float, kept.values()))
     return Entropy((*given, *kept), strategy=job.settings.strategy, weights=weights)
 
