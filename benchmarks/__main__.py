@@ -7,7 +7,17 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import analysis, corpora, guided, jobs, morphemes, sentences, sharding, training
+from benchmarks import (
+    analysis,
+    chart,
+    corpora,
+    guided,
+    jobs,
+    morphemes,
+    sentences,
+    sharding,
+    training,
+)
 from benchmarks import words as word_splitting
 from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
@@ -39,6 +49,7 @@ def parse():
     add("--data", type=Path, default=corpora.DATA, help="the folder that holds corpora/")
     add("--megabytes", type=float, help="the most text in a cell, in place of each job's own")
     add("--runs", type=int, default=3, help="how many runs a median is taken over")
+    add("--chart", type=Path, metavar="SVG", help="draw the first table of rates there")
     return parser.parse_args()
 
 
@@ -71,11 +82,12 @@ def ratio_of(results):
 def print_speed(cells, options):
     """Return whether Tokenry ran everywhere and was never wrong."""
     widths = print_heading("Cell", ["ratio", *options.libraries])
-    ratios, errors, right = [], {}, True
+    ratios, drawn, errors, right = [], {}, {}, True
     for cell in cells:
         results = measure(cell, options.libraries, options.runs, options.megabytes, options.data)
         if ratio := ratio_of(results):
             ratios.append(ratio)
+            drawn[cell] = results
         rates = [describe(results.get(name)) for name in options.libraries]
         print_row(str(cell), [f"{ratio:.2f}" if ratio else "-", *rates], widths)
         errors |= {(name, cell.tokenizer): r.error for name, r in results.items() if r.error}
@@ -84,6 +96,9 @@ def print_speed(cells, options):
     if ratios:
         mean = geometric_mean(ratios)
         print(f"\nGeometric mean of {len(ratios)} ratios: {mean:.2f}. Lowest: {min(ratios):.2f}.")
+    if options.chart and drawn:
+        chart.draw(drawn, options.chart)
+        options.chart = None
     print(LEGEND)
     for (name, tokenizer), error in errors.items():
         print(f"- {name} fails on {tokenizer}: {error[:120]}")
