@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.cache import Cache
 from cython.cimports.tokenry.engine.documents import Documents, view
+from cython.cimports.tokenry.engine.models.texts import Texts
 from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.options import Gates, Options
 from cython.cimports.tokenry.engine.pipeline import Pipeline
@@ -22,13 +24,14 @@ from cython.cimports.tokenry.engine.worker import Worker
 from tokenry.engine.cache import MAX_BITS
 from tokenry.engine.cuts import Cuts
 from tokenry.engine.lowering import Stages
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, EncodeError
 from tokenry.spec import Spec
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
 BRIEF = cython.declare(cython.const[isize], 2048)
 # Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
+SEEDS = 50_000
 
 
 @cython.final
@@ -51,6 +54,7 @@ class Encoder:
     after: Buffer
     nothing: Buffer
     idle: list[Worker]
+    seeds: tuple[str | None, ...]
 
     def __init__(
         self,
@@ -71,6 +75,7 @@ class Encoder:
         self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
         self.nothing = Buffer(4)
         self.idle = []
+        self.seeds = spec.model.tokens[:SEEDS] if stages.byte_level and not aligned else ()
 
     def template_words(self, ids: list[int]) -> Buffer:
         words: Buffer = Buffer(4)
@@ -200,9 +205,25 @@ class Encoder:
         return worker
 
     @cython.cfunc
+    def seed(self, worker: Worker) -> cython.int:
+        """Start the first cache with the commonest tokens, which cost least in large batches."""
+        texts: Texts = Texts(self.seeds, spelled=True)
+        self.seeds = ()
+        worker.work.gate, worker.work.skip_unknown = self.gates.barred, True
+        start: isize
+        for start in range(0, texts.count, 512):
+            worker.misses.add_tokens(worker.cache, texts, start, min(start + 512, texts.count))
+            with suppress(EncodeError):  # no text of the caller's is at fault
+                worker.flush()
+            worker.misses.clear()
+        return 0
+
+    @cython.cfunc
     def borrow(self, options: Options) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
         worker: Worker = self.idle.pop() if self.idle else self.hire(Cache(self.cache_bits))
+        if self.seeds:
+            self.seed(worker)
         if worker.gate is not options.gate or worker.work.skip_unknown != options.skip_unknown:
             worker.misses.forget(worker.cache)
             worker.gate = options.gate

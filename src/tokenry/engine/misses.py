@@ -16,8 +16,10 @@ from cython.cimports.tokenry.engine.cache import (
     flags_of,
     hash_key,
     home_of,
+    short_key,
 )
 from cython.cimports.tokenry.engine.misses import Miss
+from cython.cimports.tokenry.engine.models.texts import Text, Texts, text_of
 from cython.cimports.tokenry.engine.native import (
     copy_chunks,
     isize,
@@ -61,6 +63,17 @@ class Misses:
             copy_chunks(room(self.texts, size), text, size)
             self.texts.length += size
         return number
+
+    def add_tokens(self, cache: Cache, texts: Texts, start: isize, end: isize) -> cython.int:
+        """Add the tokens with these ids, if short, as if a document had had them."""
+        id: isize
+        for id in range(start, end):
+            text: Text = text_of(texts, id)
+            if 0 < text.size <= SHORT and text.data[text.size - 1] > ord(" "):
+                self.add(
+                    short_key(cache.shapes + text.size, text.data), text.data, text.size, False
+                )
+        return 0
 
     def store(self, cache: Cache) -> cython.int:
         """Keep what the pipeline has made of them."""

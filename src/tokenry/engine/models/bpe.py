@@ -52,13 +52,6 @@ class BPE(Model):
                 return True
         return False
 
-    def learn_words(self, texts: Texts, ignore_merges: bool, special: Set[int]) -> None:
-        """Note the pieces that are one token, by the spec's rule or because the merges say so."""
-        if ignore_merges:
-            self.lexicon = Lexicon(texts, None, special)
-        elif not self.guarded:
-            self.lexicon = Lexicon(texts, self.survey(texts, range(texts.count)), special)
-
     def survey(self, texts: Texts, ids: Sequence[int]) -> list[int]:
         """Those of `ids` whose own text merges into that one token."""
         work: Work = Work()
@@ -108,34 +101,15 @@ class BPE(Model):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prepare(self, work: Work) -> cython.int:
-        chars: u32p = cython.cast(u32p, work.chars.data)
         pieces: Pieces = cython.cast(Pieces, work.pieces.data)
-        hashes: u64p = cython.cast(u64p, room(work.keys, work.pieces.length))
+        if self.lexicon.longest:
+            _find_words(self, work)
+        work.jobs.length = work.symbols.length = 0
+        add_symbol(work, EDGE, 0, 0)
         index: isize
         for index in range(work.pieces.length):
             piece: Pieces = pieces + index
-            length: isize = min(piece.end - piece.start, self.lexicon.longest) * (
-                piece.token == TEXT
-            )
-            hashes[index] = hash_word(chars + piece.start, length)
-            prefetch(home(self.lexicon, hashes[index]))
-        for index in range(work.pieces.length):
-            record: u8p = cython.cast(u8p, likely_word(self.lexicon, hashes[index]))
-            prefetch(record)
-            prefetch(record + 48)
-
-        work.jobs.length = work.symbols.length = 0
-        add_symbol(work, EDGE, 0, 0)
-        for index in range(work.pieces.length):
-            piece = pieces + index
-            length = piece.end - piece.start
-            if piece.token != TEXT or not length:
-                continue
-            word: cython.pointer[Word] = find_word(
-                self.lexicon, chars + piece.start, length, hashes[index]
-            )
-            if word and (not word.special or may_give(self, work, piece, word.id)):
-                piece.token = word.id
+            if piece.token != TEXT or piece.start == piece.end:
                 continue
             first: isize = work.symbols.length - 1
             self.spell(work, piece)
@@ -159,3 +133,35 @@ class BPE(Model):
             emit(work, symbols[place].id, symbols[place].start, symbols[following - 1].end)
             place = following
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _find_words(bpe: BPE, work: Work) -> cython.int:
+    """Give each piece that is in the lexicon its token. A pass fetches what the next one reads."""
+    chars: u32p = cython.cast(u32p, work.chars.data)
+    pieces: Pieces = cython.cast(Pieces, work.pieces.data)
+    hashes: u64p = cython.cast(u64p, room(work.keys, work.pieces.length))
+    index: isize
+    for index in range(work.pieces.length):
+        piece: Pieces = pieces + index
+        length: isize = min(piece.end - piece.start, bpe.lexicon.longest)
+        hashes[index] = hash_word(chars + piece.start, length)
+        prefetch(home(bpe.lexicon, hashes[index]))
+    for index in range(work.pieces.length):
+        record: u8p = cython.cast(u8p, likely_word(bpe.lexicon, hashes[index]))
+        prefetch(record)
+        prefetch(record + 48)
+    for index in range(work.pieces.length):
+        piece = pieces + index
+        word: cython.pointer[Word] = find_word(
+            bpe.lexicon, chars + piece.start, piece.end - piece.start, hashes[index]
+        )
+        if (
+            word
+            and piece.token == TEXT
+            and (not word.special or may_give(bpe, work, piece, word.id))
+        ):
+            piece.token = word.id
+    return 0

@@ -14,6 +14,7 @@ from cython.cimports.tokenry.engine.models.head_starts import (
     Start,
     Starts,
 )
+from cython.cimports.tokenry.engine.models.lexicon import Lexicon
 from cython.cimports.tokenry.engine.models.merging import Symbols, add_symbol
 from cython.cimports.tokenry.engine.models.texts import Texts, text_of
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
@@ -50,7 +51,8 @@ class ByteBPE(BPE):
             doubtful = with_outer_letters(texts) if spec.ignore_merges else []
             strays = {*doubtful} - {*self.survey(texts, [] if self.guarded else doubtful)}
             self.own_fragments = between_tokens(texts).without(outer_letters(texts, strays))
-        self.learn_words(texts, spec.ignore_merges, special)
+        if spec.ignore_merges:
+            self.lexicon = Lexicon(texts, None, special)
 
     @cython.cfunc
     @cython.nogil

@@ -6,6 +6,7 @@ import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import may_give
 from cython.cimports.tokenry.engine.models.bpe import BPE, Unknown
+from cython.cimports.tokenry.engine.models.lexicon import Lexicon
 from cython.cimports.tokenry.engine.models.merging import add_symbol
 from cython.cimports.tokenry.engine.models.texts import Texts
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
@@ -51,7 +52,8 @@ class CharBPE(BPE):
         self.letters.fill(max(found, default=0) // 4 + 2, 0xFF)
         for place, id in found.items():
             cython.cast(cython.pointer[i32], self.letters.data)[place] = id
-        self.learn_words(Texts(spec.tokens, spelled=False), spec.ignore_merges, special)
+        if spec.ignore_merges:
+            self.lexicon = Lexicon(Texts(spec.tokens, spelled=False), None, special)
 
     @cython.cfunc
     @cython.nogil
