@@ -33,7 +33,7 @@ class BPE(Model):
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, spec.byte_fallback)
         self.pairs = Pairs(spec.merges)
-        self.lexicon = Lexicon(Texts((), False), None, set())
+        self.lexicon = Lexicon(Texts((), False), set())
         self.fuse_unk = spec.fuse_unk
         self.guarded = self.merges_any(spec, special)
 

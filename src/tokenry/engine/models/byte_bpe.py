@@ -52,7 +52,7 @@ class ByteBPE(BPE):
             strays = {*doubtful} - {*self.survey(texts, [] if self.guarded else doubtful)}
             self.own_fragments = between_tokens(texts).without(outer_letters(texts, strays))
         if spec.ignore_merges:
-            self.lexicon = Lexicon(texts, None, special)
+            self.lexicon = Lexicon(texts, special)
 
     @cython.cfunc
     @cython.nogil

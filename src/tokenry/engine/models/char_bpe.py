@@ -53,7 +53,7 @@ class CharBPE(BPE):
         for place, id in found.items():
             cython.cast(cython.pointer[i32], self.letters.data)[place] = id
         if spec.ignore_merges:
-            self.lexicon = Lexicon(Texts(spec.tokens, spelled=False), None, special)
+            self.lexicon = Lexicon(Texts(spec.tokens, spelled=False), special)
 
     @cython.cfunc
     @cython.nogil

@@ -1,4 +1,4 @@
-"""A hash table from a token's characters to its id."""
+"""A hash table from a token's characters to its id, for BPE that takes such a piece whole."""
 
 from collections.abc import Set
 
@@ -21,9 +21,8 @@ from cython.cimports.tokenry.engine.utf8 import decode_utf8
 @cython.final
 @cython.cclass
 class Lexicon:
-    def __init__(self, texts: Texts, ids: list[int] | None, special: Set[int]) -> None:
-        """Holds the tokens with these `ids`, or else all."""
-        count: isize = texts.count if ids is None else len(ids)
+    def __init__(self, texts: Texts, special: Set[int]) -> None:
+        count: isize = texts.count
         bits = int(count * 2 + 1).bit_length()
         self.memory, self.records = Slab(), Buffer(4, 1 << 31)
         self.entries = cython.cast(
@@ -41,9 +40,8 @@ class Lexicon:
         waiting: Buffer = Buffer(8)
         hashes: u64p = cython.cast(u64p, room(waiting, 2 * count))
         kept: isize = 0
-        index: isize
-        for index in range(count):
-            id: isize = index if ids is None else ids[index]
+        id: isize
+        for id in range(count):
             text: Text = text_of(texts, id)
             word: cython.pointer[Word] = cython.cast(cython.pointer[Word], room(self.records, 0))
             chars: u32p = cython.cast(u32p, word + 1)
@@ -55,6 +53,7 @@ class Lexicon:
             self.longest = max(self.longest, length)
 
         # In a pass of their own, the entries' cache misses overlap.
+        index: isize
         for index in range(kept):
             prefetch(home(self, hashes[2 * min(index + 16, kept - 1)]))
             slot: u32 = hashes[2 * index] >> self.shift
