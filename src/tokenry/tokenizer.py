@@ -407,6 +407,8 @@ def _unpickle(version: int, packed: bytes) -> Tokenizer:
 
 
 def _many(texts: Any, name: str) -> Iterable[Any]:
+    if type(texts) is list:
+        return texts
     if isinstance(texts, (str, bytes, bytearray, Mapping)) or not isinstance(texts, Iterable):
         raise ArgumentTypeError(
             f"{name} must be a list of texts, not {type(texts).__name__}; for one text use encode"

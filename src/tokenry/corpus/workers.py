@@ -15,7 +15,7 @@ from tokenry.corpus.reader import Portion, read_slice
 from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
 from tokenry.corpus.sources import is_url
 from tokenry.corpus.tally import Tally
-from tokenry.engine.encoder import thread_count
+from tokenry.engine.threads import thread_count
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.documents import (
     PyUnicode_DATA,
@@ -53,6 +54,7 @@ class Documents:
                 if load >= JOB:
                     self.jobs.append((first, self.sources.length))
                     first, load = self.sources.length, 0
+                    PyErr_CheckSignals()
                 if end == whole.length:
                     break
                 start = end

@@ -1,9 +1,7 @@
 """Text to ids: a spec's compiled steps, and the workers that calls borrow to run them."""
 
-import os
-import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -24,7 +22,8 @@ from cython.cimports.tokenry.engine.worker import Worker
 from tokenry.engine.cache import MAX_BITS
 from tokenry.engine.cuts import Cuts
 from tokenry.engine.lowering import Stages
-from tokenry.errors import ArgumentError, EncodeError
+from tokenry.engine.threads import share, thread_count
+from tokenry.errors import EncodeError
 from tokenry.spec import Spec
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
@@ -164,20 +163,13 @@ class Encoder:
     def run_in_threads(
         self, documents: Documents, options: Options, result: Result, threads: int
     ) -> None:
-        from concurrent.futures import ThreadPoolExecutor  # slow to import
-
         spare: list[tuple[Buffer, Buffer]] = []
         stopped: list[bool] = []
-        pool = ThreadPoolExecutor(threads)
-        try:
-            run = partial(self.run_job, documents, options, spare, stopped)
-            for output in pool.map(run, documents.jobs):
+        run = partial(self.run_job, documents, options, spare, stopped)
+        with closing(share(run, documents.jobs, threads, stopped)) as outputs:
+            for output in outputs:
                 _extend(result, output[0], output[1])
                 spare.append(output)
-                PyErr_CheckSignals()
-        finally:
-            stopped.append(True)
-            pool.shutdown(cancel_futures=True)
 
     def run_job(
         self,
@@ -272,12 +264,3 @@ def _extend(result: Result, words: Buffer, ends: Buffer) -> cython.int:
             result.extend(words, ends)
     words.length = ends.length = 0
     return 0
-
-
-def thread_count(threads: int | None) -> int:
-    """None stands for every core that the process may use."""
-    if threads is None:
-        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
-        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
-    return threads
