@@ -11,6 +11,7 @@ import regex
 import tokenizers
 
 from tests.engine import random_specs
+from tests.interrupts import assert_interruptible
 from tokenry import EncodeError, FormatError, Tokenizer, load
 from tokenry.engine.lowering import lower
 from tokenry.spec import Pattern, Spec, models, normalizers, splitters
@@ -49,6 +50,32 @@ def test_threads_that_share_a_document_give_its_ids_and_offsets(real, udhr, name
     assert tok.encode_batch([text], threads=3).tolist() == [cut_elsewhere]
     batch = tok.encode_batch([text], offsets=True, threads=3, add_special_tokens=False)
     assert len(text.rstrip()) <= batch.offsets[-1, 1] <= len(text)
+
+
+@pytest.mark.parametrize("name", ["gpt2", "t5-model"])
+def test_ctrl_c_stops_a_text_with_no_cuts_and_leaves_the_tokenizer_whole(real, name):
+    tok, text = load(real(name)), "ab" * 5_000_000
+    before = tok.encode("Hello world")
+    assert_interruptible(lambda: tok.count(text), times=8)
+    assert_interruptible(lambda: tok.encode_batch([text, text], threads=2), times=8)
+    assert tok.encode("Hello world") == before
+
+
+def test_the_first_error_of_a_batch_is_raised_whichever_thread_meets_it():
+    tok = Tokenizer(Spec(models.WordLevel(("a",)), splitters=(splitters.WhitespaceSplit(),)))
+    documents = ["a " * 200_000 + last for last in ("a", "first", "second", "third")]
+    with pytest.raises(EncodeError, match="first"):
+        tok.encode_batch(documents, threads=3)
+
+
+def test_cached_control_tokens_follow_each_calls_options(real):
+    """More of them than the cache keeps track of."""
+    tok, reference = load(real("gpt2")), tokenizers.Tokenizer.from_file(str(real("gpt2")))
+    text = "".join(f" <|endoftext|>{'.' * (n % 3)}<|endoftext|>" for n in range(9))
+    text += "".join(f" {chr(0x20000 + n)}<|endoftext|>" for n in range(70_000))
+    for allowed in True, False, True:
+        reference.encode_special_tokens = not allowed
+        assert tok.encode(text, allow_special=allowed) == reference.encode(text).ids
 
 
 def test_any_bytes_come_back(real):

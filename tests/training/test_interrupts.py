@@ -1,13 +1,13 @@
 """Ctrl-C reaches into every long compiled loop, and leaves a learner whole."""
 
 import random
-import signal
 import sys
 from contextlib import suppress
 from itertools import count
 
 import pytest
 
+from tests.interrupts import assert_interruptible
 from tokenry import EntropyLearner, train
 from tokenry.engine.counting import Counter
 from tokenry.engine.tally import Tally
@@ -51,21 +51,7 @@ def finding_contexts():
 
 @pytest.mark.parametrize("phase", [splitting, pairing, seeding, expecting, finding_contexts])
 def test_a_signal_is_handled_inside_each_phase(phase):
-    """Signals that wait for the end of a call are handled as one."""
-    work, handled = phase(), count(1)
-
-    def handler(*_):
-        if next(handled) == 3:
-            raise KeyboardInterrupt
-
-    before = signal.signal(signal.SIGVTALRM, handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
-            work()
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+    assert_interruptible(phase())
 
 
 @pytest.mark.parametrize("turn", range(1, 16))

@@ -13,7 +13,6 @@ from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.results import AlignedResult, Result
-from tokenry.engine.steps.added import Added
 from tokenry.errors import ArgumentTypeError
 from tokenry.spec import Spec
 
@@ -71,26 +70,14 @@ class Engine:
 
         It shares every step but those that find added tokens.
         """
-        spec, stages = self.spec, self.stages
-        renamed = [
+        spec = self.spec
+        tokens = [token for token in spec.added if token.id not in aliases] + [
             replace(token, content=aliases[token.id], special=False, single_word=False)
             for token in spec.added
             if token.id in aliases
         ]
-        tokens = [token for token in spec.added if token.id not in aliases] + renamed
-        late = [token for token in tokens if token.normalized]
-        texts = Pipeline(stages.normalize).pieces([token.content for token in late])
         # A normalizer that prepends a space must not leave an alias unmatched, to be read as text.
-        by_text = {token.content: token for token in renamed if token.normalized}
-        by_text |= {x: replace(t, content=x) for t, x in zip(late, texts, strict=True) if x}
-        early = [token for token in tokens if not token.normalized]
-        had_late = any(t.normalized and stages.normalized.get(t.id, True) for t in spec.added)
-        stages = replace(
-            stages,
-            added=[Added(early, spec.edition)] if early else [],
-            split=([Added(list(by_text.values()), spec.edition)] if by_text else [])
-            + stages.split[had_late:],
-        )
+        stages = self.stages.finding(tokens, spec.edition, as_written=aliases)
         barred = tuple(replace(token, special=token.id in aliases) for token in spec.added)
         return Encoder(replace(spec, added=barred), stages, stages.cuts())
 

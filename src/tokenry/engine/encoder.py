@@ -21,7 +21,7 @@ from cython.cimports.tokenry.engine.worker import Worker
 
 from tokenry.engine.cache import MAX_BITS
 from tokenry.engine.cuts import Cuts
-from tokenry.engine.lowering import Stages
+from tokenry.engine.stages import Stages
 from tokenry.engine.threads import share, thread_count
 from tokenry.errors import EncodeError
 from tokenry.spec import Spec

@@ -1,17 +1,13 @@
 """Lowers each normalizer, splitter and model of a spec to the engine's steps."""
 
-from collections.abc import Iterator, Sequence
-
-import msgspec
+from collections.abc import Iterator
 
 from tokenry.engine import patterns, unicode
-from tokenry.engine.cuts import ANY, Cuts, singles
 from tokenry.engine.models.byte_bpe import ByteBPE
 from tokenry.engine.models.char_bpe import CharBPE
 from tokenry.engine.models.unigram import Unigram
 from tokenry.engine.models.words import Words
-from tokenry.engine.pipeline import Pipeline
-from tokenry.engine.seams import BLANKS
+from tokenry.engine.stages import Stages
 from tokenry.engine.steps.added import Added
 from tokenry.engine.steps.base import Step
 from tokenry.engine.steps.canonical import Compose, Reorder
@@ -20,7 +16,6 @@ from tokenry.engine.steps.maps import Map, Pad, Remove, Spell
 from tokenry.engine.steps.rules import GraphemeRules, LongestRules
 from tokenry.engine.steps.split import FixedLength, Split
 from tokenry.spec import AddedToken, Edition, Pattern, Spec, models, normalizers, splitters
-from tokenry.spec.alphabet import BYTE_ALPHABET
 
 GPT2_PATTERN = Pattern(
     r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -39,56 +34,10 @@ NMT_REMOVED = ((0x01, 0x08), (0x0B, 0x0B), (0x0E, 0x1F), (0x7F, 0x7F), (0x8F, 0x
 NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
 
 
-class Stages(msgspec.Struct, frozen=True):
-    """The steps of a spec, in the order in which they run."""
-
-    added: list[Step]
-    normalize: list[Step]
-    split: list[Step]  # starts with the added tokens that are matched in normalized text
-    model: Step
-    normalized: dict[int, str]  # the text of each added token that the normalizer changes
-    byte_level: bool
-
-    def steps(self) -> list[Step]:
-        split = self.split[:-1] if isinstance(self.model, ByteBPE) else self.split
-        return [*self.added, *self.normalize, *split, self.model]
-
-    def space(self) -> str:
-        """A space, as the model sees it."""
-        spelled = any(isinstance(step, Spell) for step in self.steps())
-        return BYTE_ALPHABET[ord(" ")] if spelled else " "
-
-    def cuts(self, inside_pieces: bool = True) -> Cuts:
-        """The safe cuts of raw text. Word ids need cuts that all lie between pieces."""
-        *steps, model = self.steps()
-        cuts = Cuts.between_pieces()
-        if inside_pieces:
-            cuts = model.cuts(cuts)
-        for step in reversed(steps):
-            cuts = step.cuts(cuts)
-        indents, leads, digits = cuts.indents, cuts.leads, cuts.digits
-        if indents or not cuts.left.of("a") & cuts.right.of(" "):
-            # A blank rides with its word, which halves the look-ups. So a snippet that ends with
-            # one, and does not end its document, ends inside an indentation.
-            cuts = cuts.forbid(singles(BLANKS), ANY)
-            cuts.indents, cuts.leads, cuts.digits = indents, leads, digits
-        if inside_pieces and isinstance(model, ByteBPE):
-            cuts.fragments = model.own_fragments
-            for step in reversed(steps):
-                cuts.fragments = cuts.fragments and step.fragments(cuts.fragments)
-        return cuts
-
-
 def lower(spec: Spec) -> Stages:
     edition = spec.edition
     normalize = [step for part in spec.normalizers for step in _normalizer(part, edition)]
-    late = [token for token in spec.added if token.normalized]
-    texts = Pipeline(normalize).pieces([token.content for token in late])
-    normalized = {t.id: text for t, text in zip(late, texts, strict=True) if text != t.content}
-    late = [msgspec.structs.replace(t, content=x) for t, x in zip(late, texts, strict=True) if x]
-
-    split = _added(late, edition)
-    split += [step for part in spec.splitters for step in _splitter(part, edition)]
+    split = [step for part in spec.splitters for step in _splitter(part, edition)]
     special = {token.id for token in spec.added if token.special}
     model: Step
     match spec.model:
@@ -97,7 +46,8 @@ def lower(spec: Spec) -> Stages:
         ):
             model = ByteBPE(bpe, special)  # it reads the bytes themselves, so Spell need not run
         case models.BPE() as bpe:
-            split += _added([AddedToken(id, str(bpe.tokens[id])) for id in bpe.atoms], edition)
+            if atoms := [AddedToken(id, str(bpe.tokens[id])) for id in bpe.atoms]:
+                split.append(Added(atoms, edition))
             model = CharBPE(bpe, special)
         case models.Unigram() as unigram:
             model = Unigram(unigram)
@@ -107,13 +57,7 @@ def lower(spec: Spec) -> Stages:
             model = lower_entropy(entropy, special)
         case words:
             model = Words(words)
-    added = _added([token for token in spec.added if not token.normalized], edition)
-    byte_level = any(isinstance(step, Spell) for step in normalize + split)
-    return Stages(added, normalize, split, model, normalized, byte_level)
-
-
-def _added(tokens: Sequence[AddedToken], edition: Edition) -> list[Step]:
-    return [Added(tokens, edition)] if tokens else []
+    return Stages(normalize, split, model).finding(spec.added, edition)
 
 
 def _normalizer(part: normalizers.Normalizer, edition: Edition) -> Iterator[Step]:

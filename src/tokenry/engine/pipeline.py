@@ -40,6 +40,7 @@ class Pipeline:
         work: Work = Work()
         work.gate = gate
         for text in texts:
+            pulse(work, len(text))
             work.add_bytes(text.encode(errors="surrogateescape"), True)
         self.run(work)
         pieces: Pieces = cython.cast(Pieces, work.pieces.data)

@@ -125,6 +125,8 @@ def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
     result: list[int] = PyList_New(end - start)
     index: isize
     for index in range(end - start):
+        if index & 0xFFFFF == 0xFFFFF:
+            PyErr_CheckSignals()
         integer: object = cython.cast(u32p, ids.data)[start + index]
         Py_INCREF(integer)
         PyList_SET_ITEM(result, index, integer)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 
 from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.decoding.ids import pack_ids
@@ -75,6 +76,7 @@ class Decoder:
     @cython.cfunc
     def _bytes(self, ids: object, skip_special: cython.bint) -> bytes:
         packed = pack_ids(ids, len(self._tokens))
+        PyErr_CheckSignals()
         if self._uniform:
             return self._table.join(b"", packed, 0, skip_special)
         if self._tabular:

@@ -46,9 +46,11 @@ class Stream:
         self._errors = chain.errors.encode()
         self._run = None if chain.uniform else Run(chain)
         self._partial, self._shown = b"", ""
-        ids = table.kept(prompt, self._skip_special)
-        released = "".join([self.step(id) for id in ids])
+        released = (
+            self._text(self.step_bytes(memoryview(prompt).cast("I")), False) if prompt else ""
+        )
         if not chain.tabular:
+            ids = table.kept(prompt, self._skip_special)
             whole = Run(chain).feed([tokens[id] for id in ids], True)
             self._shown = utf_8_decode(whole, chain.errors, False)[0][len(released) :]
 

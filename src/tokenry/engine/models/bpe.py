@@ -18,7 +18,7 @@ from cython.cimports.tokenry.engine.models.merging import EDGE, Jobs, Symbols, a
 from cython.cimports.tokenry.engine.models.pairs import Merge, Merges, Pairs
 from cython.cimports.tokenry.engine.models.texts import Texts, text_of
 from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64p
-from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, emit
+from cython.cimports.tokenry.engine.work import TEXT, Pieces, Snippets, Work, emit, pulse
 
 from tokenry.spec import models
 
@@ -111,6 +111,7 @@ class BPE(Model):
             piece: Pieces = pieces + index
             if piece.token != TEXT or piece.start == piece.end:
                 continue
+            pulse(work, piece.end - piece.start >> 2)
             first: isize = work.symbols.length - 1
             self.spell(work, piece)
             add_symbol(work, EDGE, 0, 0)

@@ -43,6 +43,7 @@ def merge_all(pairs: Pairs, work: Work, guarded: cython.bint) -> cython.int:
         _ask(cython.address(table), symbols + index, symbols + index + 1)
     for index in range(work.symbols.length - 1):
         _fetch(cython.address(table), symbols + index)
+    pulse(work, work.symbols.length >> 2)
     count: isize = _start(work, active)
     while count:
         for index in range(count):
@@ -63,7 +64,7 @@ def merge_all(pairs: Pairs, work: Work, guarded: cython.bint) -> cython.int:
             job = active[remaining] = active[index]
             remaining += _update_tree(job)
         count = remaining
-        pulse(work, count)
+        pulse(work, count + 16)
     return 0
 
 
@@ -94,6 +95,7 @@ def _start(work: Work, active: cython.pointer[Jobs]) -> isize:
         count += _choose(job, keys)
         keys += ROOT
         symbols += size
+        pulse(work, size >> 2)
     return count
 
 

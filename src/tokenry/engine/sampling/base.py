@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.models.base import Model
-from cython.cimports.tokenry.engine.native import isize, u32p
+from cython.cimports.tokenry.engine.native import isize
 from cython.cimports.tokenry.engine.pipeline import Pipeline
+from cython.cimports.tokenry.engine.results import listed
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, emit
 
@@ -63,4 +64,4 @@ class RandomModel(Model):
         """Take the output."""
         count: isize = work.output.length
         work.output.length = 0
-        return [id for id in cython.cast(u32p, work.output.data)[:count]]  # noqa: C416 - a C loop
+        return listed(work.output, 0, count)

@@ -10,7 +10,7 @@ from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.engine.sampling.base import Draw, RandomModel, roll
 from cython.cimports.tokenry.engine.sampling.dropout import Merges, Symbol, Symbols
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
-from cython.cimports.tokenry.engine.work import Pieces, Work
+from cython.cimports.tokenry.engine.work import Pieces, Work, pulse
 from msgspec.structs import replace
 
 from tokenry.engine.lowering import lower
@@ -96,6 +96,7 @@ class Dropout(RandomModel):
     def offer(self, work: Work, piece: Pieces, draw: Draw, at: isize) -> cython.int:
         """Queue the merge of a symbol with the next, by rank and then by place."""
         symbols: Symbols = cython.cast(Symbols, draw.places.data)
+        pulse(work, 1)
         symbols[at].merge = -1
         cursor: Cursor = self.pairs.root
         if (

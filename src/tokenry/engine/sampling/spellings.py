@@ -14,7 +14,7 @@ from cython.cimports.tokenry.engine.sampling.spellings import Arc, Arcs, Ending,
 from cython.cimports.tokenry.engine.steps.base import Step
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.engine.utf8 import write_utf8
-from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, emit
+from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, emit, pulse
 
 from tokenry.engine.options import Options
 from tokenry.spec import models
@@ -51,6 +51,7 @@ class Spellings(RandomModel):
         """Replace `edges` with those that leave a place, weighted by their scores."""
         chars: u32p = cython.cast(u32p, work.chars.data)
         cursor: Cursor = self.trie.root
+        pulse(work, 1)
         edges.length = 0
         end: isize = start
         while end < piece.end and descend(self.trie, cython.address(cursor), chars[end]):
@@ -126,6 +127,7 @@ class Spellings(RandomModel):
         found: list[tuple[list[int], float]] = []
         cost: cython.double
         while waiting:
+            pulse(work, end)
             cost, detours = waiting.pop(0)
             wanted: isize = n - len(found) - 1
             bound: cython.double = waiting[-1][0] if 0 < wanted == len(waiting) else float("inf")
