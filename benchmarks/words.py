@@ -52,7 +52,8 @@ def accuracy(names, language, options):
     return {name: [treebanks.f1(paragraphs, "words", splits[name]), None] for name in names}
 
 
-def speed(names, language, unit, options):
+def speed(job, names, language, unit, options):
+    """Each library's median MB/s, in the form of a row. `job` is "words" or "sentences"."""
     texts = corpora.documents(CORPORA[language], options.megabytes or MEGABYTES, options.data)
     if unit == "lines":
         texts = [line for text in texts for line in text.split("\n") if line]
@@ -60,7 +61,7 @@ def speed(names, language, unit, options):
     for _ in range(options.runs):
         for name in names:
             part = texts[: len(texts) // PART.get(name, 1) + 1]
-            seconds = in_fresh_process("words", OURS, None, 1, (name, language, part))
+            seconds = in_fresh_process(job, OURS, None, 1, (name, language, part))
             rates[name].append(sum(len(text.encode()) for text in part) / 1e6 / seconds)
     return {name: [None, median(rates[name])] for name in names}
 
@@ -70,7 +71,7 @@ def measure(_, language, what, options):
     names = [OURS, *UNSPACED.get(language, PEERS)]
     if what == "accuracy":
         return accuracy(names, language, options)
-    return speed(names, language, what, options)
+    return speed("words", names, language, what, options)
 
 
 def describe(name, results):

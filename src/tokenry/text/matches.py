@@ -4,17 +4,18 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.cpython.unicode import PyUnicode_AsUCS4
-from cython.cimports.tokenry.engine.buffer import room
-from cython.cimports.tokenry.engine.native import isize, u32
+from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_FromKindAndData
+from cython.cimports.tokenry.engine.buffer import Buffer, room
+from cython.cimports.tokenry.engine.native import isize, mix, u32, u32p, u64, u64p
 from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.work import Work
-from cython.cimports.tokenry.text.output import Output, begin, put
+from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
 from tokenry.engine.patterns import Automaton
 
 WINDOW = cython.declare(cython.const[isize], 1 << 15)  # characters
 TRIES = cython.declare(cython.const[isize], 64)  # places at which to end one
+SLOT_BITS = cython.declare(cython.const[cython.int], 12)
 
 
 @cython.final
@@ -25,9 +26,13 @@ class Finder:
     matcher: Matcher
     kind: object
     spare: Work
+    keys: Buffer
+    strings: list[str]
 
     def __init__(self, automaton: Automaton, kind: object = None) -> None:
         self.matcher, self.kind = Matcher(automaton), kind
+        self.keys, self.strings = Buffer(8), [""] * (1 << SLOT_BITS)
+        self.keys.fill(1 << SLOT_BITS, 0)
 
     def split(self, text: object, form: isize) -> list[Any]:
         output: Output = begin(text, form)
@@ -41,7 +46,7 @@ class Finder:
             start = end
         if work.chars.capacity <= 4 * WINDOW:
             self.spare = work
-        return output.found  # type: ignore[no-any-return]
+        return output.found
 
     @cython.cfunc
     def find(self, work: Work, output: Output, start: isize, end: isize) -> cython.int:
@@ -52,11 +57,31 @@ class Finder:
         found: Matches = self.matcher.find(work, 0, len(window))
         index: isize
         for index in range(work.matches.length):
-            if start + found[index].start < end:
-                put(output, start + found[index].start, start + found[index].end, self.kind)
+            first: isize = found[index].start
+            length: isize = found[index].end - first
+            if start + first >= end:
+                break
+            if output.form == TEXTS and length <= 3:
+                output.found.append(self.shared(cython.cast(u32p, chars) + first, length))
+            else:
+                put(output, start + first, start + first + length, self.kind)
             if index % WINDOW == WINDOW - 1:
                 PyErr_CheckSignals()
         return 0
+
+    @cython.cfunc
+    def shared(self, chars: u32p, length: isize) -> Any:
+        """The string of up to three characters, as graphemes are, and made only if not recent."""
+        key: u64 = 0
+        at: isize
+        for at in range(length):
+            key = key << 21 | chars[at] + 1
+        slot: isize = mix(key) >> 64 - SLOT_BITS
+        keys: u64p = cython.cast(u64p, self.keys.data)
+        if keys[slot] != key:
+            self.strings[slot] = PyUnicode_FromKindAndData(4, chars, length)
+            keys[slot] = key
+        return self.strings[slot]
 
     @cython.cfunc
     def window_end(self, text: str, start: isize) -> isize:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from tokenry.engine.unicode import contains, tables
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.text.memo import remembered
 from tokenry.text.ngrams import BLOCK, ngrams
 
 Score = Literal["likelihood", "pmi", "t"]
@@ -25,6 +26,7 @@ class Collocation(NamedTuple):
 Expression = str | Sequence[str] | Collocation
 
 
+@remembered
 def folded(token: str) -> str:
     """In lower case and decomposed, with a plain apostrophe."""
     if token.isascii():
@@ -51,15 +53,14 @@ class Multiwords:
 
     def find(self, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
         """Index ranges, from the left, each the longest that starts there."""
-        keys = {token: folded(token) for token in set(tokens)}
-        firsts = {token for token, key in keys.items() if key in self.trie}
+        keys = list(map(folded, tokens))
         done = 0
-        for start in compress(count(), map(firsts.__contains__, tokens)):
+        for start in compress(count(), map(self.trie.__contains__, keys)):
             if start < done:
                 continue
             node, at = self.trie, start
-            while at < len(tokens) and (key := keys[tokens[at]]) in node:
-                node, at = node[key], at + 1
+            while at < len(keys) and keys[at] in node:
+                node, at = node[keys[at]], at + 1
                 done = at if node.get(_END) else done
             if done > start:
                 yield start, done

@@ -30,7 +30,7 @@ def ngrams(tokens: Iterable[Any], n: int, *, pad: tuple[Any, Any] | None = None)
     >>> ngrams("fun", 2, pad=("<", ">"))
     ['<f', 'fu', 'un', 'n>']
     """
-    if isinstance(n, bool) or not hasattr(n, "__index__"):
+    if type(n) is not int and (isinstance(n, bool) or not hasattr(n, "__index__")):
         raise ArgumentTypeError(f"n must be a whole number, not {n!r:.60}")
     if not 1 <= n <= MAX_N:
         raise ArgumentError(f"n must be from 1 to {MAX_N}, not {n}")

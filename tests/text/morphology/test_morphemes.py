@@ -84,6 +84,13 @@ def test_spaces_divide_words():
     ]
 
 
+def test_changing_a_result_does_not_change_the_next():
+    morphemes("walked").clear()
+    lemmatize("walked").features.clear()
+    assert [part.text for part in morphemes("walked")] == ["walk", "ed"]
+    assert lemmatize("walked") == ("walk", {"Tense": "Past"})
+
+
 def test_decomposed_signs_and_joiners_change_nothing():
     assert lemmatize("ப\u0bc7\u0bbeனான்\u200c", "ta") == lemmatize("போனான்", "ta")
 
@@ -138,7 +145,7 @@ def test_roots_agree_with_the_treebank_and_boundaries_with_sigmorphon():
 def run(*arguments):
     result = CliRunner().invoke(main, ["morphemes", *arguments])
     assert result.exit_code == 0, result.output
-    return result.output
+    return result.stdout
 
 
 def test_the_command_writes_lines_json_and_conllu():

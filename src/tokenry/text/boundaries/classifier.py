@@ -74,7 +74,7 @@ class Learner(Classifier):
         n: cython.int
         for n in range(features.count):
             example.slots[n] = features.hashes[n] >> self.shift
-        return CERTAIN if self.answers[place] else -CERTAIN  # type: ignore[no-any-return]
+        return CERTAIN if self.answers[place] else -CERTAIN
 
     def fit(self) -> bytes:
         """The weights that AdaGrad reaches from the given ones. It is deterministic."""

@@ -3,6 +3,7 @@
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.native import isize, prefetch, u64
+from cython.cimports.tokenry.text.boundaries.characters import Kind
 from cython.cimports.tokenry.text.boundaries.lattice import Letterp, Word, Wordp, cost_of, way_of
 from cython.cimports.tokenry.text.boundaries.lexicon import Entryp, Lexicon, home, longer, look_up
 
@@ -20,7 +21,7 @@ def weigh(lexicon: Lexicon, letters: Letterp, count: isize, found: Buffer) -> cy
     for n in range(count + 1):
         letters[n].left = letters[n].right = letters[n].across = way_of(NEVER, 0, 0)
     for n in range(-AHEAD, count):
-        if n + AHEAD < count:
+        if n + AHEAD < count and letters[n + AHEAD].kind >= Kind.HAN:
             later: Letterp = letters + n + AHEAD
             key: u64 = longer(later.code, later[1].code)
             prefetch(home(lexicon, later.code))

@@ -1,8 +1,22 @@
 from tokenry.engine.native cimport isize
 from tokenry.text.boundaries.characters cimport NEWLINE, Text, code_at, kind_at
+from tokenry.text.boundaries.sentence_features cimport Gap
 
+cdef bint ends_heading(Text* text, Gap* gap) noexcept nogil
+cdef bint is_underline(Text* text, isize start) noexcept nogil
+cdef bint is_divider(Text* text, Gap* gap) noexcept nogil
 cdef bint is_item(Text* text, isize start, isize end, bint listing) noexcept nogil
 cdef isize marker_end(Text* text, isize start) noexcept nogil
+cdef void skip_emphasis(Text* text, Gap* gap) noexcept nogil
+
+
+cdef inline bint is_emphasis(Text* text, isize place) noexcept nogil:
+    return code_at(text, place) in (c"*", c"_", c"`")
+
+
+cdef inline bint is_row(Text* text, isize start) noexcept nogil:
+    # Whether one character comes three times.
+    return code_at(text, start) == code_at(text, start + 1) == code_at(text, start + 2)
 
 
 cdef inline isize line_breaks(Text* text, isize start, isize end) noexcept nogil:

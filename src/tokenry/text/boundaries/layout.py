@@ -1,8 +1,70 @@
-"""The line breaks that end a sentence: blank lines, and those before the items of a list."""
+"""What plain text has in place of typography: headings, the items of lists, and emphasis."""
 
 import cython
 from cython.cimports.tokenry.engine.native import isize, u32
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
+
+DIVIDER = cython.declare(cython.const[isize], 12)  # characters
+
+
+def ends_heading(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether this line break follows a line that starts with `#`, or a heading's underline."""
+    place: isize = gap.start
+    while code_at(text, place) == ord("#") and place - gap.start < 6:
+        place += 1
+    if place > gap.start and kind_at(text, place) == Kind.SPACE:
+        return code_at(text, gap.next) != ord("#")  # or else they are the lines of a comment
+    place = gap.end - 1
+    while place > gap.start and code_at(text, place - 1) == code_at(text, place):
+        place -= 1
+    is_line: cython.bint = place > gap.start and kind_at(text, place - 1) == Kind.NEWLINE
+    return is_line and is_underline(text, place)
+
+
+def is_underline(text: Textp, start: isize) -> cython.bint:
+    """Whether a row such as `====` starts here and fills the line."""
+    code: u32 = code_at(text, start)
+    if code not in (ord("="), ord("-"), ord("~"), ord("^"), ord("*")):
+        return False
+    end: isize = start
+    while code_at(text, end) == code:
+        end += 1
+    while kind_at(text, end) == Kind.SPACE:
+        end += 1
+    return is_row(text, start) and kind_at(text, end) in (Kind.NEWLINE, Kind.EDGE)
+
+
+def is_divider(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether a long row such as `----------` is on either side of the gap."""
+    return is_long_row(text, gap.next, 1) or is_long_row(text, gap.end - 1, -1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_long_row(text: Textp, place: isize, step: isize) -> cython.bint:
+    code: u32 = code_at(text, place)
+    length: isize = code in (ord("="), ord("-"), ord("*"))
+    while 0 < length < DIVIDER and code_at(text, place + length * step) == code:
+        length += 1
+    return length == DIVIDER
+
+
+def skip_emphasis(text: Textp, gap: Gapp) -> cython.void:
+    """Widen the gap by the marks beside it, as in `_Go!_ **Now**`."""
+    end: isize = gap.end
+    while gap.end - end < 3 and is_emphasis(text, end - 1):
+        end -= 1
+    if kind_at(text, end - 1) > Kind.SYMBOL:
+        gap.end = end
+    start: isize = gap.next
+    while start - gap.next < 3 and is_emphasis(text, start):
+        start += 1
+    if kind_at(text, start) in (Kind.UPPER, Kind.QUOTE):
+        gap.next = start
 
 
 def is_item(text: Textp, start: isize, end: isize, listing: cython.bint) -> cython.bint:
@@ -18,7 +80,7 @@ def is_item(text: Textp, start: isize, end: isize, listing: cython.bint) -> cyth
         end += 1
     while kind_at(text, end) in (Kind.NEWLINE, Kind.SPACE):
         end += 1
-    return marker_end(text, end) > 0  # type: ignore[no-any-return]
+    return marker_end(text, end) > 0
 
 
 def marker_end(text: Textp, start: isize) -> isize:

@@ -35,6 +35,7 @@ def passages(string: str) -> Iterator[tuple[int, int, str]]:
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def family(text: Textp, place: isize) -> cython.int:
     """HAN, THAI or OTHER_UNSPACED for a letter of those scripts, with kana as HAN; otherwise 0."""

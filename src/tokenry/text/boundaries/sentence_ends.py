@@ -15,11 +15,25 @@ from cython.cimports.tokenry.text.boundaries.characters import (
     view,
 )
 from cython.cimports.tokenry.text.boundaries.classifier import UNIT, Classifier, Features
-from cython.cimports.tokenry.text.boundaries.layout import is_item, line_breaks, marker_end
+from cython.cimports.tokenry.text.boundaries.layout import (
+    ends_heading,
+    is_divider,
+    is_item,
+    is_underline,
+    line_breaks,
+    marker_end,
+    skip_emphasis,
+)
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon
 from cython.cimports.tokenry.text.boundaries.sentence_ends import MOST_SPANS, Scan, Span, State
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, describe
-from cython.cimports.tokenry.text.boundaries.stops import is_plain_stop, is_usual, may_end
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gap, Gapp, describe
+from cython.cimports.tokenry.text.boundaries.stops import (
+    is_marked_stop,
+    is_plain_stop,
+    is_unlikely,
+    is_usual,
+    may_end,
+)
 from cython.cimports.tokenry.text.output import Output, begin, put
 
 # A bracket or quote that does not close within this many characters holds nothing together.
@@ -34,17 +48,28 @@ STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two
 @cython.final
 @cython.cclass
 class SentenceEnds:
-    """`shortcut` spares the classifier the plainest stops, if the lexicon has all abbreviations."""
+    """`shortcut` spares the classifier the plainest stops, if the lexicon has all abbreviations.
+
+    A `learning` one is also asked about the unlikely places, which teach it about the others.
+    """
 
     lexicon: Lexicon
     classifier: Classifier
     language: u32
     shortcut: cython.bint
+    learning: cython.bint
 
     def __init__(
-        self, lexicon: Lexicon, classifier: Classifier, language: str, shortcut: bool = False
+        self,
+        lexicon: Lexicon,
+        classifier: Classifier,
+        language: str,
+        *,
+        shortcut: bool = False,
+        learning: bool = False,
     ) -> None:
-        self.lexicon, self.classifier, self.shortcut = lexicon, classifier, shortcut
+        self.lexicon, self.classifier = lexicon, classifier
+        self.shortcut, self.learning = shortcut, learning
         self.language = int.from_bytes(language.encode()[:4])
 
     def split(self, string: object, form: isize) -> list[Any]:
@@ -64,7 +89,7 @@ class SentenceEnds:
             index: isize
             for index in range(scan.count):
                 put(output, scan.spans[index].start, scan.spans[index].end, None)
-        return output.found  # type: ignore[no-any-return]
+        return output.found
 
     @cython.cfunc
     @cython.nogil
@@ -94,16 +119,37 @@ class SentenceEnds:
         if breaks and is_item(text, gap.end, gap.next, state.listing):
             state.listing = True
             return True
-        if not may_end(text, gap):
+        if self.learning:
+            return may_end(text, gap) and self.decide(text, gap, state, gap.end)
+        if breaks and is_underline(text, gap.next):
             return False
-        if self.shortcut and not state.brackets and is_plain_stop(self.lexicon, text, gap):
+        if (breaks and ends_heading(text, gap)) or is_divider(text, gap):
+            return True
+        wide: Gap = gap[0]
+        skip_emphasis(text, cython.address(wide))
+        if not may_end(text, cython.address(wide)) or is_unlikely(text, cython.address(wide)):
+            return False
+        return self.decide(text, cython.address(wide), state, gap.end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def decide(
+        self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
+    ) -> cython.int:
+        """Whether a sentence ends at `place`, by the text on either side of the gap around it."""
+        if (
+            self.shortcut
+            and not state.brackets
+            and (is_plain_stop(self.lexicon, text, gap) or is_marked_stop(text, gap))
+        ):
             return True
         gap.enclosed = is_enclosed(text, gap.next, state)
         if kind_at(text, gap.end - 1) == Kind.FULL_STOP and not gap.enclosed:
             return True
         features = cython.declare(Features)
         describe(cython.address(features), self.lexicon, text, gap)
-        score: cython.int = self.classifier.score(cython.address(features), gap.end)
+        score: cython.int = self.classifier.score(cython.address(features), place)
         return score > (0 if is_usual(text, gap) else CAUTION * UNIT)
 
 
@@ -171,7 +217,7 @@ def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
     if code_at(text, place) in (ord("…"), ord(".")):
         return False
     neighbour: u8 = max(kind_at(text, place - 1), kind_at(text, place + 1))
-    return Kind.HAN <= neighbour <= Kind.KATAKANA  # type: ignore[no-any-return]
+    return Kind.HAN <= neighbour <= Kind.KATAKANA
 
 
 @cython.cfunc
@@ -188,7 +234,7 @@ def closes_quote(text: Textp, place: isize, state: cython.pointer[State]) -> cyt
     """Whether the quote right after a stop belongs to that stop's sentence."""
     code: u32 = code_at(text, place)
     if code in (ord("“"), ord("‘"), ord('"')) and kind_at(text, place + 1) > Kind.NEWLINE:
-        return code == ord('"') and state.quoted  # type: ignore[no-any-return]
+        return code == ord('"') and state.quoted
     return True
 
 

@@ -1,12 +1,13 @@
 """The features of a place where a sentence may end: the tokens on either side of it."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, u32, u64
+from cython.cimports.tokenry.engine.native import isize, prefetch, u32, u64
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_inside, kind_at
 from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, pair
 from cython.cimports.tokenry.text.boundaries.lexicon import (
     Entryp,
     Lexicon,
+    home,
     longer,
     look_up,
     reading,
@@ -19,11 +20,13 @@ LONGEST = cython.declare(cython.const[isize], 40)
 def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.void:
     start: isize = token_start(text, gap.end)
     left: Token = read(lexicon, text, start, gap.end)
+    prefetch(home(lexicon, left.word))
+    right: Token = read(lexicon, text, gap.next, token_end(text, gap.next))
+    prefetch(home(lexicon, right.word))
     alone: cython.bint = start <= gap.start
     while kind_at(text, start - 1) in (Kind.SPACE, Kind.NEWLINE):
         start -= 1
     earlier: Token = read(lexicon, text, token_start(text, start), start)
-    right: Token = read(lexicon, text, gap.next, token_end(text, gap.next))
     on_left: Entryp = look_up(lexicon, left.word)
     on_right: Entryp = look_up(lexicon, right.word)
     # French puts a space before some punctuation.

@@ -4,9 +4,12 @@ import cython
 from cython.cimports.tokenry.engine.native import isize, u8, u32
 from cython.cimports.tokenry.engine.trie import Cursor, descend
 from cython.cimports.tokenry.text.boundaries.characters import PLAIN, Kind, Textp, code_at, kind_at
-from cython.cimports.tokenry.text.boundaries.layout import marker_end
+from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row, marker_end
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
 from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
+
+# A number or some signs, of up to this many characters, only introduce a sentence: `2.1.`, `--`.
+LABEL = cython.declare(cython.const[isize], 8)
 
 
 def may_end(text: Textp, gap: Gapp) -> cython.bint:
@@ -26,6 +29,71 @@ def may_end(text: Textp, gap: Gapp) -> cython.bint:
     if PLAIN >> before & 1 or (before == Kind.UPPER and kind_at(text, gap.end - 2) != before):
         return after < Kind.UPPER  # type: ignore[no-any-return]
     return after < Kind.LOWER or before in (Kind.QUOTE, Kind.CLOSER)
+
+
+def is_unlikely(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether a cut here would nearly always be wrong, at least in edited text."""
+    before: u8 = kind_at(text, gap.end - 1)
+    after: u8 = kind_at(text, gap.next)
+    if after == Kind.STOP and kind_at(text, gap.next + 1) <= Kind.NEWLINE:  # `. . .`, `Oui... !`
+        return True
+    if gap.end - gap.start <= LABEL and is_label(text, gap):
+        return True
+    if before in (Kind.STOP, Kind.FULL_STOP) or is_usual(text, gap):
+        return False
+    if after < Kind.DIGIT:
+        after_row: cython.bint = is_row(text, gap.end - 3) or marker_end(text, gap.next) > 0
+        return not (is_row(text, gap.next) or (before == Kind.SYMBOL and after_row))
+    if before == Kind.DIGIT:
+        return after != Kind.UPPER or not is_stamp(text, gap.end)
+    return kind_at(text, gap.end - 2) <= Kind.NEWLINE and is_connector(code_at(text, gap.end - 1))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_label(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether the sentence so far has no word, as `2.1.`, `1.E.6.`, `IV.` and `--` have none."""
+    place: isize
+    for place in range(gap.start, gap.end):
+        kind: u8 = kind_at(text, place)
+        if kind == Kind.UPPER and code_at(text, gap.end - 1) == ord("."):
+            is_roman: cython.bint = code_at(text, place) in (ord("I"), ord("V"), ord("X"))
+            if is_roman or (place > gap.start and code_at(text, place - 1) == ord(".")):
+                continue
+        if kind > Kind.DIGIT or kind == Kind.FULL_STOP:
+            return False
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_stamp(text: Textp, end: isize) -> cython.bint:
+    """Whether the number that ends here has parts, as a time, a date or a telephone number does."""
+    while kind_at(text, end - 1) == Kind.DIGIT:
+        end -= 1
+    return code_at(text, end - 1) in (ord(":"), ord("-"), ord("/"))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_connector(code: u32) -> cython.bint:
+    """Alone, these stand inside a sentence. `>` also starts each line of a quotation."""
+    return code in (ord(">"), ord("<"), ord("="), ord("&"), ord("+"), ord("/"), ord("|"), ord("#"))
+
+
+def is_marked_stop(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether punctuation leaves no doubt: `(so). It`, or `Why?" "It` as the speaker changes."""
+    before: u8 = kind_at(text, gap.end - 2)
+    quoted: cython.bint = kind_at(text, gap.next) == Kind.QUOTE
+    if kind_at(text, gap.next + quoted) != Kind.UPPER:
+        return False
+    if kind_at(text, gap.end - 1) == Kind.QUOTE:
+        return quoted and before == Kind.STOP
+    closed: cython.bint = before in (Kind.CLOSER, Kind.QUOTE) or is_emphasis(text, gap.end - 2)
+    return closed and code_at(text, gap.end - 1) in (ord("."), ord("?"), ord("!"))
 
 
 def is_plain_stop(lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.bint:

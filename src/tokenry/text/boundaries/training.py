@@ -48,7 +48,7 @@ def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -
     """Train a model further, on the paragraphs of each language."""
     lexicon, learner = Lexicon(start), Learner(start.weights)
     for language, paragraphs in texts.items():
-        sentence_ends = SentenceEnds(lexicon, learner, language)
+        sentence_ends = SentenceEnds(lexicon, learner, language, learning=True)
         word_ends = WordEnds(lexicon, learner)
         for text, sentences, tokens, _ in paragraphs:
             if start.unit == "sentences":

@@ -137,7 +137,7 @@ def voicing(mark: u32) -> u32:
 @cython.exceptval(check=False)
 def is_wordlike(letter: Letterp) -> cython.bint:
     """Thai abbreviations hold full stops; other punctuation always stands apart."""
-    return letter.kind >= Kind.DIGIT or (  # type: ignore[no-any-return]
+    return letter.kind >= Kind.DIGIT or (
         letter.code == ord(".") and max(letter[-1].kind, letter[1].kind) >= Kind.THAI
     )
 

@@ -119,7 +119,7 @@ def analyser(language: str) -> Analyser:
 def _remembered(analyse: Analyse[T], word: str, language: str | None) -> T:
     """Words recur, so results are kept and shared: hand out only copies."""
     if type(word) is str and len(word) <= LONGEST and (language is None or type(language) is str):
-        return _recent(analyse, word, language)  # type: ignore[no-any-return]
+        return _recent(analyse, word, language)
     return analyse(word, language)
 
 

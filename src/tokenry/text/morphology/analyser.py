@@ -173,7 +173,7 @@ class Analyser:
     @cython.cfunc
     def are_openers(self, sounds: str, end: isize) -> cython.bint:
         """Whether a guessed root could start at `end`. Few places pass, which spares the shapes."""
-        node: dict[Any, Any] | None = self.openers.affixes
+        node: Any = self.openers.affixes
         start: isize = end
         while start and (node := node.get(sounds[start - 1])):
             start -= 1

@@ -68,8 +68,7 @@ def _column(lexer: Lexer, scan: Scans, at: isize) -> u32:
 @cython.exceptval(check=False)
 def _is_cut(scan: Scans, at: isize) -> cython.bint:
     """Whether a token must end here. Rules see a space beyond such a place."""
-    is_cut: cython.bint = scan.marks != cython.NULL and scan.marks[at] == Mark.CUT
-    return is_cut
+    return scan.marks != cython.NULL and scan.marks[at] == Mark.CUT
 
 
 @cython.cfunc

@@ -13,11 +13,12 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_DATA,
     PyUnicode_KIND,
     PyUnicode_READ,
+    PyUnicode_Substring,
 )
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.native import isize, load64, mix, prefetch, u32, u64
-from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put, substring
+from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
 from cython.cimports.tokenry.text.words.scanner import (
     BLOCK,
@@ -70,7 +71,7 @@ class Scanner:
         while at < scan.length:
             at = _block(self, cython.address(scan), output, at)
             PyErr_CheckSignals()
-        return output.found  # type: ignore[no-any-return]
+        return output.found
 
 
 @cython.cfunc
@@ -156,8 +157,7 @@ def _differs(slot: Slots, key: Keys) -> cython.bint:
     part: isize
     for part in range(4):
         difference |= slot.key.words[part] ^ key.words[part]
-    differs: cython.bint = difference != 0
-    return differs
+    return difference != 0
 
 
 @cython.cfunc
@@ -216,7 +216,7 @@ def _learn(
     at: isize = start
     for index in range(fresh.count):
         stop: isize = start + fresh.ends[index]
-        string = found[before + index] if reusable else substring(output.text, at, stop)
+        string = found[before + index] if reusable else PyUnicode_Substring(output.text, at, stop)
         Py_INCREF(string)
         fresh.strings[index] = cython.cast(Object, string)
         at = stop

@@ -5,6 +5,7 @@ from functools import lru_cache
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.text.memo import remembered
 from tokenry.text.word import WORDS
 from tokenry.text.words import table
 from tokenry.text.words.lexer import Lexer
@@ -12,7 +13,6 @@ from tokenry.text.words.program import compile_table
 from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.table import Table
 
-MOST_KINDS, LONGEST_REMEMBERED = 1 << 16, 64  # tokens; characters
 _SOCIAL = frozenset({"social", "keep_clitics", "keep_hyphens"})
 
 
@@ -62,18 +62,9 @@ def _check_names(added: Table, base: Table) -> None:
             raise FormatError(f"{name!r} is a pattern, not a list; move it under patterns")
 
 
-class _Kinds(dict[str, str]):
+@remembered
+def kind_of(token: str) -> str:
     """The kind of a token that other rules made: that of its parts, or else "word"."""
-
-    def __missing__(self, token: str) -> str:
-        parts = _scanner(None, _SOCIAL, frozenset(), b"{}").split(token, None, WORDS)
-        kinds = {part.kind for part in parts}
-        kind: str = kinds.pop() if len(kinds) == 1 else "word"
-        if len(self) >= MOST_KINDS:
-            self.clear()
-        if len(token) <= LONGEST_REMEMBERED:
-            self[token] = kind
-        return kind
-
-
-kind_of = _Kinds().__getitem__
+    scanner = _scanner(None, _SOCIAL, frozenset(), b"{}")
+    kinds = {part.kind for part in scanner.split(token, None, WORDS)}
+    return kinds.pop() if len(kinds) == 1 else "word"

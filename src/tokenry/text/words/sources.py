@@ -1,4 +1,4 @@
-"""The ways to find tokens. Each is a function of a text and a form: TEXTS, SPANS or WORDS."""
+"""Splits that are built from others: rules with the learned model, joined words, dropped kinds."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_args
 
@@ -126,11 +126,11 @@ def _without_rules(style: Style, pattern: str | re.Pattern[str] | None) -> Split
 
 
 @lru_cache(maxsize=16)
-def _remembered(language: str | None, style: Style, **options: Unpack[Options]) -> Split:
+def _remembered(language: str | None, style: Style, **options: Any) -> Split:
     return WordSplitter(language, style, **options)._split
 
 
-def _prepared(language: str | None, style: Style, options: Options) -> Split:
+def _prepared(language: str | None, style: Style, options: Mapping[str, Any]) -> Split:
     """A list or a file may change between calls, so a splitter that has one is made afresh."""
     try:
         if not options:
