@@ -177,10 +177,23 @@ def model(rng, as_bytes):
 
 def runs(rng, length):
     """Long runs of digits and of unspaced letters, and what changes how a pattern takes them."""
-    parts = ["中文的あ한中文的か", "0123", "01", "abst", "aA'", " \n,.<", "²٣é\u0301\u3099𠀀😀，⼀"]
+    parts = [
+        "中文的あ한中文的か",
+        "0123",
+        "01",
+        "abst",
+        "aA'",
+        " \n,.<",
+        "  \t",
+        "²٣é\u0301\u0338\u3099𠀀😀，⼀",
+    ]
     sizes = rng.choices([1, 1, 2, 3, 7], k=length)
     parts = parts[1:-1] if rng.random() < 0.3 else parts + parts[:1] * 3
-    return "".join("".join(rng.choices(rng.choice(parts), k=size)) for size in sizes)
+    words = ["<01230.", "  a\u0301", "   <\u0338", " .<a\u0301b", ",.st", "\n   a"]
+    return "".join(
+        "".join(rng.choices(rng.choice(parts), k=size)) if rng.random() < 0.8 else rng.choice(words)
+        for size in sizes
+    )
 
 
 def byte_level_json(rng):
@@ -189,7 +202,14 @@ def byte_level_json(rng):
     tokens, fields = bpe(rng, samples, sorted(BYTE_LEVEL.alphabet()))
     tokens = dict.fromkeys(["<unk>", *tokens, *samples[:5]])
     patterns = [*PATTERNS[:3] * 4, r"\p{N}{1,3}", r"\d{2}", r"[0-9]{1,4}", r"\w\d{1,2}", r"[中文]+"]
-    patterns += [r"\p{L}+", r"\p{L}{1,3}", r"a\p{Lo}*A|\p{Lo}+", r"\p{Lo}+,", r"\s+"]
+    patterns += [
+        r"\p{L}+",
+        r"\p{L}{1,3}",
+        r"a\p{Lo}*A|\p{Lo}+",
+        r"\p{Lo}+,",
+        r" ?[a-z]+|\s+(?![a-z<])|\s",
+        r"\s+",
+    ]
     splitters = [
         {
             "type": "Split",
@@ -197,7 +217,7 @@ def byte_level_json(rng):
             "behavior": rng.choice(BEHAVIORS + ["Isolated"] * 9),
             **flags(rng, "invert", chance=0.2),
         }
-        for _ in range(rng.choice([0, 1, 1, 1, 2]))
+        for _ in range(rng.choice([0, 1, 1, 2, 3]))
     ]
     last = byte_level(rng) | flags(rng, "add_prefix_space", "use_regex", chance=0.2)
     names = "single_word", "lstrip", "rstrip", "normalized", "special"
@@ -206,7 +226,7 @@ def byte_level_json(rng):
         "added_tokens": [
             {"id": 0, "content": content, **flags(rng, *names, chance=0.2)}
             for content in rng.sample(
-                ["<0123.", "<01.", "1a", "文的", "a中"], rng.choice([0, 0, 1])
+                ["<01230.", "<01.", "1a", "文的", "a中"], rng.choice([0, 0, 1])
             )
         ],
         "normalizer": rng.choice([None, None, {"type": "NFC"}, {"type": "NFKC"}, normalizer(rng)]),

@@ -13,6 +13,7 @@ from tokenry.engine.cuts import Cuts
 from tokenry.engine.encoder import Encoder
 from tokenry.engine.lowering import lower
 from tokenry.engine.results import AlignedResult, Result
+from tokenry.engine.stages import AllCuts
 from tokenry.formats import tokenizer_json
 
 SEEDS = range(*map(int, os.environ.get("TOKENRY_SEEDS", "0 250").split()))
@@ -61,7 +62,7 @@ def test_the_fast_path_equals_the_plain_one(seed):
     rng = Random(-seed)
     spec = tokenizer_json.read(random_specs.tokenizer_json(rng).encode())
     stages, bits = lower(spec), rng.choice([3, 6, 14])
-    plain = Encoder(spec, stages, Cuts.nowhere(), aligned=True)
+    plain = Encoder(spec, stages, AllCuts(Cuts.nowhere()), aligned=True)
     fast = Encoder(spec, stages, stages.cuts(), cache_bits=bits)
     aligned = Encoder(spec, stages, stages.cuts(inside_pieces=False), aligned=True, cache_bits=bits)
     documents = [*texts(rng), random_specs.text(rng, 3000)]
@@ -77,7 +78,7 @@ def test_the_fast_path_equals_the_plain_one(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_runs_of_digits_and_unspaced_letters_have_the_references_ids(seed):
+def test_runs_of_digits_blanks_and_unspaced_letters_have_the_references_ids(seed):
     rng = Random(seed)
     file = random_specs.byte_level_json(rng)
     tok = Tokenizer(tokenizer_json.read(file.encode()))

@@ -124,7 +124,7 @@ def test_a_damaged_character_map_is_refused_or_harmless():
 def test_a_possessive_pattern_is_cut_as_well_as_a_plain_one():
     def cuts(source):
         split = splitters.Split(Pattern(source, "tiktoken"), "Removed", invert=True)
-        return lower(Spec(models.WordLevel(("?",)), splitters=(split,))).cuts()
+        return lower(Spec(models.WordLevel(("?",)), splitters=(split,))).cuts().far
 
     possessive, plain = cuts(r"\W?+\w++|\W++"), cuts(r"\W?\w+|\W+")
     assert '("' in possessive.leads

@@ -47,7 +47,7 @@ class Engine:
     def _aligner(self) -> Encoder:
         cuts = self.stages.cuts(inside_pieces=False)
         if self.spec.template.trims:
-            cuts.starts_matter = True
+            cuts.near.starts_matter = True
         return Encoder(self.spec, self.stages, cuts, aligned=True)
 
     @overload

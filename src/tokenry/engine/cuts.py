@@ -1,15 +1,14 @@
 """Safe cuts: the places where `encode(left + right) == encode(left) + encode(right)`.
 
-But for two kinds that `Cuts` names, a cut depends only on the characters `a` and `b` beside it.
-Each character has a left and a right mask, and a place is safe if `left(a) & right(b)` is 0. So a
-character that can become several others gets the union of their masks. Each step of the pipeline
-turns the cuts of its output into those of its input, starting from the model.
+The cuts here depend only on the characters `a` and `b` beside them, unlike those of `far_cuts` and
+`fragments`. Each character has a left and a right mask, and a place is safe if `left(a) & right(b)`
+is 0. So a character that can become several others gets the union of their masks. Each step of the
+pipeline turns the cuts of its output into those of its input, starting from the model.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
-from tokenry.engine.fragments import Fragments
 from tokenry.engine.sides import COVERED, Side, neighbours
 from tokenry.engine.unicode import Ranges
 
@@ -32,21 +31,10 @@ def singles(characters: Iterable[str]) -> bytes:
 
 
 class Cuts:
-    """If `starts_matter`, a snippet that starts its document is encoded in a way of its own.
-
-    Two kinds of cut need a third character, and spare code a snippet for each word in each setting.
-    One lies before the last blank of an indentation, if a character of `indents` follows; the
-    splitter must then peek at that blank. The other lies between a pair of `leads` and a letter.
-    A third kind divides a run of ASCII digits into groups of `digits`, from its start.
-    A step that does not pass these three on has no such cuts.
-    """
+    """If `starts_matter`, a snippet that starts its document is encoded in a way of its own."""
 
     def __init__(self, left: Side, right: Side, starts_matter: bool = False) -> None:
         self.left, self.right, self.starts_matter = left, right, starts_matter
-        self.indents: set[str] = set()
-        self.leads: set[str] = set()
-        self.digits = 0
-        self.fragments: Fragments | None = None
 
     @staticmethod
     def nowhere() -> "Cuts":

@@ -20,8 +20,7 @@ from cython.cimports.tokenry.engine.work import IS_FIXED
 from cython.cimports.tokenry.engine.worker import Worker
 
 from tokenry.engine.cache import MAX_BITS
-from tokenry.engine.cuts import Cuts
-from tokenry.engine.stages import Stages
+from tokenry.engine.stages import AllCuts, Stages
 from tokenry.engine.threads import share, thread_count
 from tokenry.errors import EncodeError
 from tokenry.spec import Spec
@@ -59,14 +58,14 @@ class Encoder:
         self,
         spec: Spec,
         stages: Stages,
-        cuts: Cuts,
+        cuts: AllCuts,
         *,
         aligned: bool = False,
         cache_bits: int = MAX_BITS,
     ) -> None:
         size = max([len(spec.model.tokens)] + [token.id + 1 for token in spec.added])
         self.pipeline = Pipeline(stages.steps())
-        self.scanner = Scanner(cuts, far_sighted=True)
+        self.scanner = Scanner(*cuts)
         self.gates = Gates(spec, size)
         self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
         self.before, self.after = [self.template_words(ids) for ids in spec.template.around()]

@@ -13,7 +13,8 @@ cdef enum:
     TWO_BLANKS = 0x100
     BEFORE_WORD = 0x10000
     LEAD = 0x1000000
-    TWO_DIGITS = TWO_BLANKS | LEAD  # no BEFORE_WORD follows, so they can borrow these bits
+    # No BEFORE_WORD follows a digit, so digits can borrow bits. LEAD alone opens an ungrouped run.
+    TWO_DIGITS = TWO_BLANKS | LEAD
     ADRIFT = 4  # the phase in a run of digits whose start is unknown
 
 cdef struct Glyph:

@@ -31,6 +31,7 @@ from cython.cimports.tokenry.engine.places import (
 from cython.cimports.tokenry.engine.utf8 import write_utf8
 
 from tokenry.engine.cuts import Cuts
+from tokenry.engine.far_cuts import FarCuts
 from tokenry.engine.fragments import Fragments
 from tokenry.engine.seams import BLANKS
 from tokenry.engine.sides import COVERED
@@ -38,16 +39,16 @@ from tokenry.engine.sides import COVERED
 
 @cython.cclass
 class Places:
-    """It has the cuts that need more than two characters only if `far_sighted`.
+    """A row of `kinds` is for a left label, and a column for a right one.
 
-    A row of `kinds` is for a left label, and a column for a right one. With fragments, the rows
-    come again for spoilers, and then the letters' classes follow on both sides. Row 0 is also that
-    of a document's start.
+    With fragments, the rows come again for spoilers, and then the letters' classes follow on both
+    sides. Row 0 is also that of a document's start.
     """
 
-    def __init__(self, cuts: Cuts, far_sighted: bool = False) -> None:
+    def __init__(
+        self, cuts: Cuts, far: FarCuts | None = None, fragments: Fragments | None = None
+    ) -> None:
         self.starts_matter = cuts.starts_matter
-        fragments = cuts.fragments if far_sighted else None
         rows: isize = len(cuts.left.labels)
         columns: isize = len(cuts.right.labels)
         width: isize = (columns + RIGHT_CLASSES * bool(fragments) + 7) // 8
@@ -69,10 +70,10 @@ class Places:
             pair[0], pair[1] = c >> 7, c & 0x7F
             kind: u8 = kind_of(self, self.glyphs[pair[0]].row, self.glyphs[pair[1]].column)
             self.pairs[load_pair(pair)] = kind
-        if far_sighted:
-            self.add_far_cuts(cuts)
+        if far:
+            self.add_far_cuts(far)
 
-    def add_far_cuts(self, cuts: Cuts) -> None:
+    def add_far_cuts(self, cuts: FarCuts) -> None:
         self.indents = bool(cuts.indents)
         if cuts.indents:
             self.mark(product(BLANKS, BLANKS), TWO_BLANKS)
@@ -80,12 +81,13 @@ class Places:
         if cuts.leads:
             self.mark(cuts.leads, LEAD)
             self.mark(product(punctuation, ascii_letters), BEFORE_WORD)
-        self.has_groups = 1 < cuts.digits <= ADRIFT
+        self.has_groups = 0 < cuts.group <= ADRIFT
         if self.has_groups:
             self.mark(product(digits, digits), TWO_DIGITS)
+            self.mark(product(filter(str.isascii, cuts.ungrouped), digits), LEAD)
             index: isize
             for index in range(ADRIFT + 1 << 8):
-                self.groups[index] = _group(index >> 8, index & 0xFF, cuts.digits)
+                self.groups[index] = _group(index >> 8, index & 0xFF, cuts.group)
 
     def mark(self, pairs: Iterable[Iterable[str]], kind: u32) -> None:
         for pair in pairs:

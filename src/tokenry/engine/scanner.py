@@ -196,15 +196,12 @@ def _scan_ascii(
         word_after: u32 = here >> 17 & 0x7F | masks[index + 2] >> 9 & 0x80
         lead_before: u32 = here >> 23 & 0xFE | masks[index] >> 31
         bits[index] = (here | here >> 8 & word_after | here >> 16 & lead_before) & 0xFF
-        between_digits: u32 = here >> 8 & here >> 24
+        between_digits: u32 = _between_digits(here)
         between_digits &= between_digits >> 1
         numbers |= between_digits & between_digits >> 2
     if numbers and scanner.has_groups:  # shorter numbers are few enough to be cached whole
         masks[1] |= 0 if first else TWO_DIGITS
-        entry: u32 = ADRIFT << 8
-        for index in range(count):
-            entry = scanner.groups[entry & 0xFF00 | masks[index + 1] >> 8 & masks[index + 1] >> 24]
-            bits[index] |= entry & 0xFF
+        _group_digits(scanner, masks + 1, bits, count)
 
     cuts: u32p = scan.cuts + scan.count
     base: u32 = scan.size
@@ -212,6 +209,29 @@ def _scan_ascii(
         cuts += _expand(scanner, bits[index], base + 8 * index, cuts)
     scan.size, scan.count = scan.size + length, cuts - scan.cuts
     scan.row = scanner.glyphs[text[length - 1]].row
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _between_digits(masks: u32) -> u32:
+    return masks >> 8 & masks >> 24
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _group_digits(scanner: Scanner, masks: u32p, bits: u32p, count: isize) -> cython.void:
+    entry: u32 = ADRIFT << 8
+    index: isize
+    for index in range(count):
+        digits: u32 = _between_digits(masks[index])
+        entry = scanner.groups[entry & 0xFF00 | digits]
+        if masks[index] >> 24 & ~digits & (digits | _between_digits(masks[index + 1]) << 8) >> 1:
+            entry = ADRIFT << 8
+        bits[index] |= entry & 0xFF
 
 
 @cython.cfunc

@@ -1,11 +1,14 @@
 """The steps of a spec, in the order in which they run, and the cuts that they allow."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from tokenry.engine.cuts import ANY, Cuts, singles
+from tokenry.engine.far_cuts import FarCuts
+from tokenry.engine.fragments import Fragments
 from tokenry.engine.models.byte_bpe import ByteBPE
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.seams import BLANKS
@@ -14,6 +17,12 @@ from tokenry.engine.steps.base import Step
 from tokenry.engine.steps.maps import Spell
 from tokenry.spec import AddedToken, Edition
 from tokenry.spec.alphabet import BYTE_ALPHABET
+
+
+class AllCuts(NamedTuple):
+    near: Cuts
+    far: FarCuts | None = None
+    fragments: Fragments | None = None
 
 
 class Stages(msgspec.Struct, frozen=True):
@@ -58,22 +67,18 @@ class Stages(msgspec.Struct, frozen=True):
         spelled = any(isinstance(step, Spell) for step in self.steps())
         return BYTE_ALPHABET[ord(" ")] if spelled else " "
 
-    def cuts(self, inside_pieces: bool = True) -> Cuts:
+    def cuts(self, inside_pieces: bool = True) -> AllCuts:
         """The safe cuts of raw text. Word ids need cuts that all lie between pieces."""
         *steps, model = self.steps()
-        cuts = Cuts.between_pieces()
+        near, far, fragments = Cuts.between_pieces(), FarCuts(), None
         if inside_pieces:
-            cuts = model.cuts(cuts)
+            near = model.cuts(near)
+            fragments = model.own_fragments if isinstance(model, ByteBPE) else None
         for step in reversed(steps):
-            cuts = step.cuts(cuts)
-        indents, leads, digits = cuts.indents, cuts.leads, cuts.digits
-        if indents or not cuts.left.of("a") & cuts.right.of(" "):
+            near, far = step.cuts(near), step.far_cuts(far)
+            fragments = fragments and step.fragments(fragments)
+        if far.indents or not near.left.of("a") & near.right.of(" "):
             # A blank rides with its word, which halves the look-ups. So a snippet that ends with
             # one, and does not end its document, ends inside an indentation.
-            cuts = cuts.forbid(singles(BLANKS), ANY)
-            cuts.indents, cuts.leads, cuts.digits = indents, leads, digits
-        if inside_pieces and isinstance(model, ByteBPE):
-            cuts.fragments = model.own_fragments
-            for step in reversed(steps):
-                cuts.fragments = cuts.fragments and step.fragments(cuts.fragments)
-        return cuts
+            near = near.forbid(singles(BLANKS), ANY)
+        return AllCuts(near, far, fragments)

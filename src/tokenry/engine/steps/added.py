@@ -14,6 +14,7 @@ from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece, admits
 
 from tokenry.engine import unicode
 from tokenry.engine.cuts import ANY, Cuts, members, singles
+from tokenry.engine.far_cuts import FarCuts
 from tokenry.engine.fragments import Fragments
 from tokenry.engine.seams import BLANKS
 from tokenry.spec import AddedToken, Edition
@@ -138,18 +139,21 @@ class Added(Splitter):
             cuts = cuts.forbid(singles([token.content[-1] for token in self.tokens]), ANY)
             if any(token.rstrip for token in self.tokens):
                 cuts = cuts.forbid(self.spaces, ANY)
-        if not any(token.rstrip or set(token.content) & set(BLANKS) for token in self.tokens):
-            cuts.indents = later.indents - {token.content[0] for token in self.tokens}
-        if not any(token.single_word or token.rstrip for token in self.tokens):
-            # Tokens start and end with these, and one that spans a lead holds its pair.
-            edges = {c for token in self.tokens for c in (token.content[0], token.content[-1])}
-            text = "".join(token.content for token in self.tokens)
-            cuts.leads = {
-                pair for pair in later.leads if edges.isdisjoint(pair) and pair not in text
-            }
-            if edges.isdisjoint(digits) and not re.search(f"[0-9]{{{later.digits + 1}}}", text):
-                cuts.digits = later.digits
         return cuts
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        if any(token.rstrip for token in self.tokens):
+            return FarCuts()
+        text = "".join([token.content for token in self.tokens])
+        firsts = {token.content[0] for token in self.tokens}
+        indents = frozenset() if any(blank in text for blank in BLANKS) else later.indents - firsts
+        if any(token.single_word for token in self.tokens):
+            return FarCuts(indents)
+        # A token that spans a lead holds its pair, or else starts or ends with one of the two.
+        edges = firsts | {token.content[-1] for token in self.tokens}
+        leads = frozenset([p for p in later.leads if edges.isdisjoint(p) and p not in text])
+        ungrouped = later.ungrouped.union(re.findall(f"([^0-9])[0-9]{{{later.group + 1}}}", text))
+        return FarCuts(indents, leads, later.group * edges.isdisjoint(digits), ungrouped)
 
     def fragments(self, later: Fragments) -> Fragments:
         letters = set("".join([token.content for token in self.tokens]))

@@ -6,6 +6,7 @@ from cython.cimports.tokenry.engine.native import isize, u32p
 from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, add_piece
 
 from tokenry.engine.cuts import Cuts
+from tokenry.engine.far_cuts import FarCuts
 from tokenry.engine.fragments import Fragments
 
 
@@ -19,6 +20,10 @@ class Step:
     def cuts(self, later: Cuts) -> Cuts:
         """Where this step's input may be cut, given where the later steps allow its output to."""
         return Cuts.nowhere()
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        """The same for the cuts that look further."""
+        return FarCuts()
 
     def fragments(self, later: Fragments) -> Fragments | None:
         """The same for the cuts inside pieces. None if the step allows none."""

@@ -11,6 +11,7 @@ from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.engine.work import Pieces, Spans, Work, put
 
 from tokenry.engine.cuts import ANY, CODE_POINTS, Cuts, singles
+from tokenry.engine.far_cuts import FarCuts
 from tokenry.engine.fragments import Fragments
 
 
@@ -75,6 +76,9 @@ class Reorder(Canonical):
         any_mark = later.left.of(self.marks)
         cuts = later.relabel(left=dict.fromkeys(self.marks, any_mark), right={})
         return cuts.forbid(ANY, self.table)
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        return later
 
     def fragments(self, later: Fragments) -> Fragments:
         return later.without(map(ord, self.marks))
@@ -149,6 +153,9 @@ class Compose(Canonical):
             right={first: later.right.of([first, *forms]) for first, forms in grown.items()},
         )
         return cuts.forbid(ANY, singles(joiners))
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        return later._replace(indents=later.indents - {*"<=>"})  # which a slash can negate
 
     def fragments(self, later: Fragments) -> Fragments:
         return later.without(map(ord, "".join(self.compositions)))

@@ -10,6 +10,7 @@ from cython.cimports.tokenry.engine.utf8 import write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work, put
 
 from tokenry.engine.cuts import Cuts, members
+from tokenry.engine.far_cuts import FarCuts
 from tokenry.engine.fragments import Fragments
 from tokenry.engine.unicode import Ranges
 from tokenry.spec.alphabet import BYTE_ALPHABET
@@ -71,6 +72,9 @@ class Map(Rewriter):
 
     def cuts(self, later: Cuts) -> Cuts:
         return later.before_mapping({chr(c): image for c, image in self.images.items()})
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        return later.without([chr(c) for c in range(0x80) if c in self.images])
 
     def fragments(self, later: Fragments) -> Fragments:
         return later.without(self.images)

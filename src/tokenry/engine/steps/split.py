@@ -9,13 +9,11 @@ from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.work import Pieces, Work, add_piece
 
 from tokenry.engine.cuts import Cuts
+from tokenry.engine.far_cuts import FarCuts, before_split, matched
 from tokenry.engine.fragments import Fragments
 from tokenry.engine.patterns import Automaton, Backtracker
 from tokenry.engine.seams import (
     BLANKS,
-    find_digits,
-    find_indents,
-    find_leads,
     find_seams,
     find_spoilers,
     has_seams,
@@ -40,6 +38,7 @@ class Split(Splitter):
     matcher: Matcher
     invert: cython.bint
     removes: cython.bint
+    takes_blanks: cython.bint  # so a later splitter need not peek at one
     joined: cython.int  # bit `2 * left + right` for each entry in JOINED
 
     def __init__(
@@ -48,6 +47,7 @@ class Split(Splitter):
         self.matcher = Matcher(pattern)
         self.invert = invert
         self.removes = behavior == "Removed"
+        self.takes_blanks = not has_seams(pattern) or not matched(pattern).isdisjoint(BLANKS)
         self.joined = sum([1 << 2 * left + right for left, right in JOINED[behavior]])
 
     @cython.cfunc
@@ -55,7 +55,7 @@ class Split(Splitter):
     @cython.exceptval(-1, check=False)
     def split(self, work: Work, piece: Pieces) -> cython.int:
         matches: Matches = self.matcher.find_before(work, piece.start, piece.end, piece.peeks)
-        piece.peeks = False
+        piece.peeks &= not self.takes_blanks
         count: isize = work.matches.length
         if count == 0 or matches.end - matches.start == piece.end - piece.start:
             is_removed: cython.bint = self.removes and (count > 0) != self.invert
@@ -97,18 +97,17 @@ class Split(Splitter):
             for a, b in seams.pairs
             if any(shares_piece(*kinds) for kinds in product(seams.before[a], seams.after[b]))
         }
-        cuts = later.relate(
+        return later.relate(
             seams.classes,
             lambda a, b, left, right: (
                 (a, b) in seams.pairs and not (left & right and (a, b) in inside)
             ),
         )
-        if not self.joined and all(seams.after[seams.classes[ord(b)]] == {True} for b in BLANKS):
-            cuts.indents = find_indents(self.matcher.pattern)
-        if not self.joined:
-            cuts.leads = find_leads(self.matcher.pattern)
-            cuts.digits = find_digits(self.matcher.pattern)
-        return cuts
+
+    def far_cuts(self, later: FarCuts) -> FarCuts:
+        if not has_seams(self.matcher.pattern):
+            return FarCuts()
+        return before_split(self.matcher.pattern, not self.joined, later)
 
     def fragments(self, later: Fragments) -> Fragments | None:
         pattern = self.matcher.pattern
