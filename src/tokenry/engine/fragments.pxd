@@ -5,8 +5,8 @@ from tokenry.engine.native cimport u32
 cdef enum:
     FIRST = 0x3000  # from kana to Hangul, whose first bytes are E3 to ED
     END = 0xD800
-    LEFT_CLASSES = 320
-    ALIKE = 31  # the right classes of one first byte
+    LEFT_CLASSES = 576
+    ALIKE = 61  # the right classes of one first byte
     RIGHT_CLASSES = 11 * ALIKE
 
 

@@ -17,10 +17,13 @@ cdef enum:
     TWO_DIGITS = TWO_BLANKS | LEAD
     ADRIFT = 4  # the phase in a run of digits whose start is unknown
 
+cdef enum:
+    UNIT = 16
+
 cdef struct Glyph:
     u8[3] utf8
     u8 size  # 0 for a surrogate, which is no one thing
-    u16 row  # in `kinds`, for the place after it; in units of 8 bytes
+    u16 row  # in `kinds`, for the place after it; in units of UNIT bytes
     u16 column  # there, for the place before it
 
 
@@ -36,7 +39,7 @@ cdef class Places:
 
 
 cdef inline u8 kind_of(Places places, isize row, isize column) noexcept nogil:
-    return places.kinds[8 * row + column]
+    return places.kinds[UNIT * row + column]
 
 
 cdef inline u16 load_pair(const u8* text) noexcept nogil:

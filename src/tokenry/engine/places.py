@@ -24,6 +24,7 @@ from cython.cimports.tokenry.engine.places import (
     SPOILS,
     TWO_BLANKS,
     TWO_DIGITS,
+    UNIT,
     Glyph,
     kind_of,
     load_pair,
@@ -51,15 +52,15 @@ class Places:
         self.starts_matter = cuts.starts_matter
         rows: isize = len(cuts.left.labels)
         columns: isize = len(cuts.right.labels)
-        width: isize = (columns + RIGHT_CLASSES * bool(fragments) + 7) // 8
+        width: isize = (columns + RIGHT_CLASSES * bool(fragments) + UNIT - 1) // UNIT
         self.letter_rows, self.letter_columns = 2 * rows * width, columns
         self.spoiled_row = self.letter_rows + LEFT_CLASSES * width * bool(fragments)
-        self.kind_memory, self.glyph_memory = Buffer(8), Buffer(cython.sizeof(Glyph))
+        self.kind_memory, self.glyph_memory = Buffer(UNIT), Buffer(cython.sizeof(Glyph))
         self.kinds = cython.cast(u8p, self.kind_memory.fill(self.spoiled_row + width, 0))
         row: isize
         for row, left in enumerate(cuts.left.labels):
             kinds = bytes([not left & right for right in cuts.right.labels])
-            memcpy(self.kinds + 8 * width * row, cython.cast(u8p, kinds), columns)
+            memcpy(self.kinds + UNIT * width * row, cython.cast(u8p, kinds), columns)
         _add_glyphs(self, cuts.left.table, cuts.right.table, width)
         if fragments:
             _add_fragments(self, cuts, fragments, width)
@@ -116,7 +117,7 @@ def _add_fragments(places: Places, cuts: Cuts, fragments: Fragments, width: isiz
     fragments = fragments.within(cuts.left.table, left).within(cuts.right.table, right)
     rows: isize = len(cuts.left.labels)
     columns: isize = len(cuts.right.labels)
-    size: isize = 8 * width
+    size: isize = UNIT * width
     kinds: u8p = places.kinds
     index: isize
     for index in range(rows):
@@ -124,10 +125,10 @@ def _add_fragments(places: Places, cuts: Cuts, fragments: Fragments, width: isiz
         memset(kinds + index * size + columns, kind, RIGHT_CLASSES)
         memcpy(kinds + (rows + index) * size, kinds + index * size, columns)
         memset(kinds + (rows + index) * size + columns, kind or SPOILS, RIGHT_CLASSES)
-    memcpy(kinds + 8 * places.spoiled_row, kinds + (rows + left) * size, size)
+    memcpy(kinds + UNIT * places.spoiled_row, kinds + (rows + left) * size, size)
     apart: u8p = fragments.apart
     for index in range(LEFT_CLASSES):
-        row: u8p = kinds + 8 * places.letter_rows + index * size
+        row: u8p = kinds + UNIT * places.letter_rows + index * size
         memcpy(row, kinds + left * size, columns)
         memcpy(row + columns, apart + index * RIGHT_CLASSES, RIGHT_CLASSES)
 

@@ -22,6 +22,7 @@ from cython.cimports.tokenry.engine.places import (
     CUT,
     SPOILS,
     TWO_DIGITS,
+    UNIT,
     Glyph,
     Places,
     kind_of,
@@ -261,7 +262,7 @@ def _scan_any(
         if c > 0xFFFF or not width:
             c = _plain(c, escaped)
             glyph, width = glyphs + min(c, _COVERED), write_utf8(text + size, c)
-        kind: isize = kinds[8 * row + glyph.column]
+        kind: isize = kinds[UNIT * row + glyph.column]
         row = glyph.row
         cuts[0] = size
         if kind == SPOILS:
