@@ -12,7 +12,7 @@ _WAITERS = ("threading", "tokenry.cli.failures")  # for a thread, and for the ou
 
 def run() -> None:
     # Commands make millions of tuples and few cycles, so they are seldom worth searching.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(100_000)
     if heeds := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # while there is nothing to clear away
     from tokenry.cli import main

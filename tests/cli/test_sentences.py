@@ -1,3 +1,5 @@
+"""`sentences`."""
+
 import json
 
 from tokenry.text import conllu

@@ -14,6 +14,13 @@ def test_each_token_stands_above_its_id(run, real):
     ]
 
 
+def test_ids_stay_apart_under_characters_of_no_width(run, real):
+    given = "-t", real("o200k-json"), "--text", "👩\u200d💻 a\u200db ❤\ufe0f"
+    assert (
+        run("show", *given).stdout.splitlines()[1].split() == run("encode", *given).stdout.split()
+    )
+
+
 def test_long_texts_wrap(run, real):
     lines = run("show", "-t", real("gpt2"), input=" world" * 100).stdout.splitlines()
     assert max(map(len, lines)) <= 100

@@ -18,9 +18,7 @@ from tokenry.corpus.reader import STRINGS
 from tokenry.corpus.sources import STANDARD_INPUT
 from tokenry.errors import ArgumentError, FileError
 
-PASSAGE = (
-    BLOCK // 8
-)  # characters split at a time, so that their words stay in the processor's cache
+PASSAGE = BLOCK // 8  # characters split at a time, whose words fit the processor's cache
 
 
 class Inputs:

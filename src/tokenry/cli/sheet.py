@@ -22,10 +22,17 @@ class Sheet:
 
     def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:
         label = labeller(tokenizer)
-        self.top = cache(lambda id: _cell(label(id), len(str(id))))
-        self.bottom = cache(lambda id: str(id).ljust(cell_len(self.top(id))))
+        self.top = cache(lambda id: _cells(label(id), str(id))[0])
+        self.bottom = cache(lambda id: _cells(label(id), str(id))[1])
         self.width = shutil.get_terminal_size().columns if is_terminal else 100
         self.joined = _painted if is_terminal and not os.environ.get("NO_COLOR") else "".join
+
+    def document(self, ids: list[int]) -> str:
+        bottom = "".join(map(self.bottom, ids))
+        if not 0 < len(bottom) <= self.width:
+            return "\n".join(self.tokens([ids])) + "\n"
+        top = self.joined(map(self.top, ids))
+        return f"{top.rstrip(' ')}\n{bottom.rstrip()}\n{_total(len(ids))}\n"
 
     def tokens(self, parts: Iterable[Sequence[int]], indent: int = 0) -> Iterator[str]:
         """The lines for ids that arrive in parts."""
@@ -43,12 +50,13 @@ class Sheet:
                 tops, bottoms = tops[last], bottoms[last]
         if tops:
             yield from self._pair(tops, bottoms)
-        yield f"{count} token{'s' * (count != 1)}"
+        yield _total(count)
 
     def stages(self, found: Explanation) -> Iterator[str]:
         indent = len("normalize  ")
-        pieces = [_cell(piece, 0) for piece in found.pieces]
-        rows = self._rows(map(cell_len, pieces), indent)
+        cells = [_cells(piece, "") for piece in found.pieces]
+        pieces = [top for top, _ in cells]
+        rows = self._rows([len(bottom) for _, bottom in cells], indent)
         stages = {
             "normalize": [visible(found.normalized)],
             "split": [self.joined(pieces[row]) for row in rows],
@@ -69,9 +77,14 @@ class Sheet:
             yield slice(start, start := max(stop, start + 1))
 
 
-def _cell(token: str, least: int) -> str:
+def _cells(token: str, id: str) -> tuple[str, str]:
     label = visible(token).replace(" ", "␣")
-    return label + " " * (1 + max(0, least - cell_len(label)))
+    width = 1 + max(cell_len(label), len(id))
+    return label + " " * (width - cell_len(label)), id.ljust(width)
+
+
+def _total(count: int) -> str:
+    return f"{count} token{'s' * (count != 1)}"
 
 
 def _painted(cells: Iterable[str]) -> str:

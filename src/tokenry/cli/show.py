@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, starmap
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 import click
@@ -72,15 +72,14 @@ def _sheets(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal:
 
     sheet = Sheet(tokenizer, is_terminal)
 
-    def view(document: Document) -> Iterator[str]:
+    def view(document: Document) -> Iterable[str]:
         if stages:
             lines = sheet.stages(_explained(tokenizer, keywords, document))
         elif isinstance(document, str):
-            lines = sheet.tokens([tokenizer.encode(document, **keywords)])
+            return [sheet.document(tokenizer.encode(document, **keywords))]
         else:
             lines = sheet.tokens(tokenizer.encode_parts(document, **keywords))
-        while some := list(islice(lines, 1000)):
-            yield "\n".join(some) + "\n"
+        return (line + "\n" for line in lines)
 
     return view
 
