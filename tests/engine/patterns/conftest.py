@@ -1,10 +1,9 @@
 """Ways to list a pattern's matches: ours, in plain Python, and the references'."""
 
 import pytest
-import tiktoken
-from tokenizers import Regex, pre_tokenizers
 
 from tokenry.engine.patterns import Automaton
+from tools.fuzz.targets import patterns as references
 
 
 def match_end(automaton, columns, start):
@@ -44,21 +43,9 @@ def pieces(spans):
 
 @pytest.fixture(scope="session")
 def oniguruma_pieces():
-    def find(source, text):
-        split = pre_tokenizers.Split(Regex(source), "removed", invert=True)
-        return [piece for piece, _ in split.pre_tokenize_str(text)]
-
-    return find
+    return references.oniguruma_pieces
 
 
 @pytest.fixture(scope="session")
 def tiktoken_pieces():
-    """With every substring in the vocabulary, each piece is one token."""
-
-    def find(source, text):
-        parts = {text[a:b].encode() for b in range(len(text) + 1) for a in range(b)}
-        ranks = {part: rank for rank, part in enumerate(sorted(parts | {b"a"}))}
-        encoding = tiktoken.Encoding("", pat_str=source, mergeable_ranks=ranks, special_tokens={})
-        return [encoding.decode([id]) for id in encoding.encode_ordinary(text)]
-
-    return find
+    return references.tiktoken_pieces

@@ -85,9 +85,15 @@ def test_oniguruma_dialect_matches_as_tokenizers_does(source, pieces, oniguruma_
         assert pieces(matcher, text) == oniguruma_pieces(source, text), text
 
 
-@pytest.mark.parametrize("word", ["first", "CLASS", "office", "sss", "ss+", "ffi?", "s(?=st)"])
+RUNS = r"""
+    first CLASS office sss ss+ ffi? s(?=st) s(?:s) (?:s)s (?:as)s (?:.s)s s(?:s)? s(?#c)s s{1}s
+    \x73s ſs s(s) s(?i:s) s[s] f(?:f(?:i)) (?<=s)s
+""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("word", RUNS)
 def test_letters_that_ignore_case_match_their_ligatures(word, pieces, oniguruma_pieces):
-    text = "First ﬁrﬆ claẞ Class oﬃce oﬀice ofﬁce OFFICE ßs sß sſs ﬀ sﬅ"
+    text = "First ﬁrﬆ claẞ aß Class oﬃce oﬀice ofﬁce OFFICE ßs sß sſs ﬀ sﬅ"
     assert pieces(compile_pattern(Pattern(f"(?i){word}")), text) == oniguruma_pieces(
         f"(?i){word}", text
     )

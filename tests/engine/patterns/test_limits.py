@@ -46,6 +46,11 @@ def test_a_bad_pattern_is_refused_with_its_cause(source, cause, dialect):
         compile_pattern(Pattern(source, dialect))
 
 
+def test_a_quantifier_that_oniguruma_moves_into_a_group_is_refused():
+    with pytest.raises(FormatError, match="after a group"):
+        compile_pattern(Pattern("(?:ab){1}?"))
+
+
 @settings(max_examples=1000)
 @given(
     st.lists(st.sampled_from(SYNTAX), max_size=10).map("".join),

@@ -1,20 +1,19 @@
 """Reads whatever stands for one character: escapes, properties and classes in brackets."""
 
 import re
-from functools import cache
 
+from tokenry.engine.patterns.cases import fold
 from tokenry.engine.patterns.cursor import Cursor
 from tokenry.engine.unicode.sets import (
     CODE_POINTS,
     Ranges,
     complement,
-    contains,
     difference,
     intersection,
     ranges_of,
     union,
 )
-from tokenry.engine.unicode.tables import case_groups, has_property, property_ranges, ranges
+from tokenry.engine.unicode.tables import has_property, property_ranges, ranges
 
 _CONTROLS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
 _POSIX = "alnum|alpha|ascii|blank|cntrl|digit|graph|lower|print|punct|space|upper|word|xdigit"
@@ -30,25 +29,6 @@ def word_characters(cursor: Cursor, in_brackets: bool = False) -> Ranges:
         return word
     word = difference(word, ranges_of("\u200c\u200d"))
     return word if in_brackets else union(word, ranges_of("²³¹¼½¾"))
-
-
-@cache
-def _case_partners() -> dict[int, str]:
-    return {ord(character): group for group in case_groups() for character in group}
-
-
-def fold(cursor: Cursor, members: Ranges) -> Ranges:
-    """Where case is ignored, add the other cases of the members."""
-    if "i" not in cursor.options:
-        return members
-    partners = _case_partners()
-    size = sum(high - low + 1 for low, high in members)
-    cursor.spend(min(size, len(partners)))
-    if size < len(partners):
-        points = [point for low, high in members for point in range(low, high + 1)]
-    else:
-        points = [point for point in partners if contains(members, point)]
-    return union(members, ranges_of("".join(partners.get(point, "") for point in points)))
 
 
 def _finish(cursor: Cursor, members: Ranges, negated: bool) -> Ranges:
@@ -100,6 +80,16 @@ def character(cursor: Cursor) -> str:
     """Read a character, plain or escaped."""
     if not cursor.take("\\"):
         return cursor.take_character("a closing ']'")
+    if cursor.sees(*"01xuU") and (numbered := _numbered(cursor)):
+        return numbered
+    escaped = cursor.take_character("the character after a backslash")
+    if escaped.isascii() and escaped.isalnum() and escaped not in _CONTROLS:
+        cursor.fail(f"the escape \\{escaped} is malformed or not supported")
+    return _CONTROLS.get(escaped, escaped)
+
+
+def _numbered(cursor: Cursor) -> str | None:
+    """Read an escape that gives a character by its number, after the backslash."""
     if cursor.oniguruma and (found := cursor.take_match(rf"x[C-Fc-f]{_HEX}(\\x[89ABab]{_HEX})+")):
         try:  # Oniguruma's two-digit escapes are bytes of UTF-8.
             return chr(ord(bytes.fromhex(found[0][1:].replace("\\x", "")).decode()))
@@ -117,10 +107,7 @@ def character(cursor: Cursor) -> str:
         if point >= CODE_POINTS:
             cursor.fail(f"U+{point:X} is past the last code point")
         return chr(point)
-    escaped = cursor.take_character("the character after a backslash")
-    if escaped.isascii() and escaped.isalnum() and escaped not in _CONTROLS:
-        cursor.fail(f"the escape \\{escaped} is malformed or not supported")
-    return _CONTROLS.get(escaped, escaped)
+    return None
 
 
 def brackets(cursor: Cursor) -> tuple[Ranges, bool]:
@@ -147,7 +134,7 @@ def _operand(cursor: Cursor, operators: tuple[str, ...], first: bool) -> Ranges:
     if first and cursor.sees("]", "-"):  # At the start, neither closes nor operates.
         parts.append(_range(cursor, operators))
     while not cursor.sees("]", *operators):
-        if found := cursor.take_match(rf"\[:(\^?)({_POSIX}):\]"):
+        if cursor.sees("[:") and (found := cursor.take_match(rf"\[:(\^?)({_POSIX}):\]")):
             parts.append(_finish(cursor, _posix(cursor, found[2]), bool(found[1])))
         elif cursor.take("["):
             parts.append(_finish(cursor, *brackets(cursor)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tokenry.engine.patterns import classes
+from tokenry.engine.patterns import cases, classes
 from tokenry.engine.patterns.cursor import Cursor
 from tokenry.engine.patterns.tree import (
     Atomic,
@@ -13,12 +13,12 @@ from tokenry.engine.patterns.tree import (
     Look,
     Node,
     Repeat,
+    Sequence,
     choice,
     literal,
     sequence,
 )
-from tokenry.engine.unicode.sets import EVERYTHING, complement, contains, ranges_of
-from tokenry.engine.unicode.tables import long_folds
+from tokenry.engine.unicode.sets import EVERYTHING, complement, ranges_of
 from tokenry.spec.patterns import Pattern
 
 MAX_LENGTH = 20_000
@@ -62,16 +62,22 @@ class _Parser(Cursor):
         self.last_reference = 0
         self.looks_behind = 0  # how many look-behinds are open
 
-    def alternatives(self) -> Node:
+    def alternatives(self, runs_on: bool = False) -> Node:
+        """If `runs_on`, the letters of a single branch form runs with those around it."""
         options = [self.branch()]
         while self.take("|"):
             options.append(self.branch())
-        return choice(*options)
+        if runs_on and len(options) == 1:
+            return options[0]
+        return choice(*map(cases.with_ligatures, options))
 
     def branch(self) -> Node:
         items: list[Node] = []
         self.skip_comments()
+        start = self.position
         while not (self.at_end() or self.sees("|", ")")):
+            if len(items) == 1 and isinstance(items[0], Sequence) and not self.is_string(start):
+                items[0] = cases.with_ligatures(items[0])  # Oniguruma leaves a first group whole.
             if found := self.take_match(r"\(\?(?!\))([a-zA-Z]*)(?:-([a-zA-Z]+))?\)"):
                 self.set_options(found)
                 if self.oniguruma:  # It reads `a(?i)b|c` as `a(?i:b|c)`.
@@ -82,12 +88,16 @@ class _Parser(Cursor):
             self.skip_comments()
         return sequence(*items)
 
-    def comments(self) -> str:
-        spacing = r"|[ \t\n\r\f]|#.*" if "x" in self.options else ""
-        return rf"(?:\(\?#[^)]*\){spacing})*+"
+    def is_string(self, start: int) -> bool:
+        """Whether the group from `start` to here holds only plain characters."""
+        text = re.sub(r"\\\W|\(\?#[^)]*\)", "", self.source[start : self.position])
+        return bool(re.fullmatch(r"(\(\?:)++[^\\()\[{|?*+.^$]*+\)[){1,}?]*", text))
 
     def skip_comments(self) -> None:
-        self.take_match(self.comments())
+        if "x" in self.options:
+            self.take_match(r"(?:\(\?#[^)]*\)|[ \t\n\r\f]|#.*)*+")
+        elif self.sees("(?#"):
+            self.take_match(r"(?:\(\?#[^)]*\))*+")
 
     def set_options(self, found: re.Match[str]) -> None:
         on, off = found.groups("")
@@ -122,7 +132,11 @@ class _Parser(Cursor):
         if most is not None and most < least:
             self.fail(f"the counts in {found[0]} run backwards")
         lazy = may_be_lazy and self.take("?")
-        repeat = Repeat(item, least, most, lazy)
+        if least == most == 1 and self.oniguruma:
+            if isinstance(item, Sequence) and self.sees(*"?*+{"):  # which would take only its end
+                self.fail("a quantifier after a group and {1} is not supported")
+            return item
+        repeat = Repeat(cases.with_ligatures(item), least, most, lazy)
         if may_be_possessive and not (lazy and self.oniguruma) and self.take("+"):
             return Atomic(repeat)
         return repeat
@@ -140,8 +154,10 @@ class _Parser(Cursor):
                 return self.group()
         if self.take("["):
             members, negated = classes.brackets(self)
-            members = classes.fold(self, members)
-            return Chars(complement(members)) if negated else self.with_long_folds(Chars(members))
+            members = cases.fold(self, members)
+            if self.has_long_folds() and not negated:
+                return cases.with_long_folds(Chars(members))
+            return Chars(complement(members) if negated else members)
         if self.take("."):
             return _ANY if "s" in self.options else _IN_LINE
         if found := self.take_match(r"[$^]|\\[ABNRzZ]|\\b(?!\{)"):
@@ -156,47 +172,19 @@ class _Parser(Cursor):
             self.fail("the quantifier {,} is not supported")
         if self.sees(r"\b{") or (self.sees(r"\<", r"\>") and not self.oniguruma_dialect):
             self.fail("anchors at the start or end of a word are not supported")
-        return self.folded_run() or self.with_long_folds(self.any_case(self.character()))
+        members = cases.fold(self, ranges_of(classes.character(self)))
+        is_letter = self.has_long_folds() and not self.looks_behind
+        return cases.Letter(members) if is_letter else Chars(members)
 
-    def any_case(self, characters: str) -> Chars:
-        return Chars(classes.fold(self, ranges_of(characters)))
-
-    def folded_run(self) -> Node | None:
-        """Where Oniguruma ignores case, `ss` also matches `ß`. It takes the longest such run."""
-        if not (self.oniguruma and "i" in self.options) or self.looks_behind:
-            return None
-        for size in 3, 2:
-            run = self.source[self.position : self.position + size]
-            text = run.lower() if run.isascii() else ""
-            ligatures = "".join(one for one, folded in long_folds().items() if folded == text)
-            # A quantifier takes the last letter out of the run.
-            if ligatures and self.take_match(rf"{run}(?!{self.comments()}[?*+{{])"):
-                return choice(sequence(*map(self.any_case, run)), self.any_case(ligatures))
-        return None
-
-    def character(self) -> str:
-        character = classes.character(self)
-        if self.oniguruma and "i" in self.options:
-            # What is left of such runs depends on how Oniguruma optimises.
-            run = character + self.source[self.position : self.position + 2]
-            repeated = re.match("[a-zA-Z][?*+]", run[1:]) and character.isascii()
-            if not repeated and run.lower().startswith(tuple(long_folds().values())):
-                self.fail("ignoring case in letters such as 'ss' or 'fi' is not supported here")
-        return character
-
-    def with_long_folds(self, chars: Chars) -> Node:
-        """Where Oniguruma ignores case, a set that holds `ß` also matches `ss`."""
-        if not (self.oniguruma and "i" in self.options):
-            return chars
-        folds = {text for one, text in long_folds().items() if contains(chars.ranges, ord(one))}
-        return choice(chars, *(sequence(*map(self.any_case, text)) for text in sorted(folds)))
+    def has_long_folds(self) -> bool:
+        return self.oniguruma and "i" in self.options
 
     def group(self) -> Node:
         outer_options = self.options
         node: Node
         if scoped := self.take_match(r"\?([a-zA-Z]*)(?:-([a-zA-Z]+))?:"):
             self.set_options(scoped)
-            node = self.alternatives()
+            node = self.alternatives(runs_on=scoped[0] == "?:")
         elif found := self.take_match(r"\?(<?)([=!])"):
             self.looks_behind += len(found[1])
             node = Look(self.alternatives(), behind=bool(found[1]), negated=found[2] == "!")
