@@ -89,6 +89,12 @@ def test_what_a_spec_cannot_express_is_refused_by_name(saved, samples, change, c
         load_spec(path)
 
 
+def test_an_unknown_piece_of_one_character_is_refused(saved, train_model):
+    """sentencepiece would join that character with the unknown ones beside it."""
+    with pytest.raises(FormatError, match="piece of one character, 'Ж'"):
+        load_spec(saved(train_model(model_type="bpe", unk_piece="Ж")))
+
+
 def test_a_model_cut_between_two_pieces_is_refused(saved, samples):
     pieces = ModelProto.FromString(samples["spiece.model"]).pieces[:20]
     with pytest.raises(FormatError, match="cut short"):

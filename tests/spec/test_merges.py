@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokenry.errors import FormatError
-from tokenry.spec.merges import pack_pairs, pack_ranked
+from tokenry.spec import merges
+from tokenry.spec.merges import pack_by_id, pack_pairs, pack_ranked
 
 IDS = {"a": 0, "b": 1, "ab": 2, "##b": 3, "abb": 5}
 
@@ -58,3 +59,11 @@ def test_a_huge_token_is_split_only_where_both_halves_are_tokens():
 def test_ranked_tokens_need_ids_and_ranks_in_range(ids, ranks):
     with pytest.raises(FormatError):
         pack_ranked(ids, ranks)
+
+
+def test_tokens_with_too_many_cuts_are_refused(monkeypatch):
+    tokens = tuple("a" * size for size in range(1, 101))
+    assert len(unpack(pack_by_id(tokens))) == 99 * 100 // 2
+    monkeypatch.setattr(merges, "MAX_EFFORT", 100_000)
+    with pytest.raises(FormatError, match="too many ways"):
+        pack_by_id(tokens)

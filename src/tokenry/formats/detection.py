@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from itertools import islice
 
 import msgspec
 
@@ -33,8 +34,10 @@ def detect(data: bytes) -> Format:
 
 
 def _detect_json(data: bytes) -> Format:
-    if re.match(rb'\s*\{\s*"version"\s*:\s*"\d+\.\d+"', data):  # the usual start; saves a pass
+    if re.match(rb'\s*\{\s*"version"\s*:\s*"\d+\.\d+"', data):  # a usual start saves a pass
         return Format.TOKENIZER_JSON
+    if re.match(rb'\s*\{\s*"config"\s*:\s*\{\s*"pattern"', data):
+        return Format.TEKKEN
     fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
 
     def is_object(key: str) -> bool:
@@ -45,7 +48,8 @@ def _detect_json(data: bytes) -> Format:
     if is_object("config") and "vocab" in fields:
         return Format.TEKKEN
     # A few values that are no ids make a damaged vocabulary, whose reader says what is wrong.
-    if sum(bytes(value)[:1].isdigit() for value in fields.values()) > 0.9 * len(fields):
+    sample = [bytes(value)[:1].isdigit() for value in islice(fields.values(), 1000)]
+    if sum(sample) > 0.9 * len(sample):
         return Format.VOCAB_JSON
     raise FormatError(
         "not a tokenizer: it is JSON, but not a tokenizer.json, a tekken file or a vocab.json; "

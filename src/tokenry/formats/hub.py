@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-import huggingface_hub as hub
-from huggingface_hub import errors
+import huggingface_hub as hub  # whose HTTP client is imported on first use
+from huggingface_hub import constants
 
 from tokenry.errors import FileError
 from tokenry.formats.reading import require_size
@@ -20,8 +20,9 @@ class Repository:
     def __init__(self, repo_id: str, revision: str | None) -> None:
         self.repo_id = repo_id
         self.revision = revision
+        self.cache = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}")
         self.trust_cache = revision is None
-        self.snapshot: Path | None = None
+        self.commit: str | None = None  # once a file has been found
         self.absent: list[str] = []
 
     def find(self, name: str) -> Path | None:
@@ -32,24 +33,34 @@ class Repository:
                 f"cannot fetch {name} from the hub repository {self.repo_id!r}: {_explain(error)}"
             ) from error
         if path:
-            self.snapshot = path.parent
-            self.revision, self.trust_cache = self.snapshot.name, True
+            self.commit = self.revision = path.parent.name
+            self.trust_cache = True
         self._record_absences()
         return path
 
     def _locate(self, name: str) -> Path | None:
-        # A path, a mark that the file does not exist, or None if the cache cannot say.
-        cached = hub.try_to_load_from_cache(self.repo_id, name, revision=self.revision)
-        if cached is None or not self.trust_cache:
+        """The hub's own look-up would import its client, which takes longer than most loads."""
+        commit = self.revision or "main"
+        if (reference := self.cache / "refs" / commit).is_file():
+            commit = reference.read_text()
+        path = self.cache / "snapshots" / commit / name
+        is_absent = self._absence_mark(commit, name).is_file()
+        is_known = is_absent or path.is_file()
+        if not (is_known and self.trust_cache):
             try:
                 return self._download(name)
             except Exception as error:
-                if cached is None or _status(error) in range(400, 429):
+                if not is_known or _status(error) in range(400, 429):
                     raise
                 self.trust_cache = True
-        return Path(cached) if isinstance(cached, str) else None
+        return None if is_absent else path
+
+    def _absence_mark(self, commit: str, name: str) -> Path:
+        return self.cache / ".no_exist" / commit / name
 
     def _download(self, name: str) -> Path | None:
+        from huggingface_hub import errors
+
         # A download retries for half a minute when offline; this question fails at once.
         url = hub.hf_hub_url(self.repo_id, name, revision=self.revision)
         try:
@@ -65,8 +76,8 @@ class Repository:
 
     def _record_absences(self) -> None:
         """Mark missing files as the hub's cache does, once the commit is known."""
-        while self.snapshot and self.absent:
-            mark = self.snapshot.parents[1] / ".no_exist" / self.snapshot.name / self.absent.pop()
+        while self.commit and self.absent:
+            mark = self._absence_mark(self.commit, self.absent.pop())
             with suppress(OSError):  # a read-only cache costs only the same question next time
                 mark.parent.mkdir(parents=True, exist_ok=True)
                 mark.touch()
@@ -77,6 +88,8 @@ def _status(error: Exception) -> int | None:
 
 
 def _explain(error: Exception) -> str:
+    from huggingface_hub import errors
+
     match error:
         case errors.GatedRepoError():
             return "it is gated; accept its terms on the hub, then set HF_TOKEN"

@@ -31,8 +31,8 @@ FILE_NAMES = (
     "encoder.json",
     "vocab.txt",
 )
-_FILE_SUFFIX = re.compile(r"(?i)\.(json|txt|tiktoken|bpe|model(\.v\w+)?)\Z")
-_HUB_ID = re.compile(r"(?a)(\w[\w.-]*)/\w[\w.-]*")
+_FILE_SUFFIX = r"(?i)\.(json|txt|tiktoken|bpe|model(\.v\w+)?)\Z"
+_HUB_ID = r"(?a)(\w[\w.-]*)/\w[\w.-]*"
 
 
 class Options(NamedTuple):
@@ -90,9 +90,9 @@ def load_spec(
 
 def _is_hub_id(source: str, revision: str | None) -> bool:
     """`a/b` is a mistyped path if `a` is a folder here or `b` is named like a tokenizer's file."""
-    if not (found := _HUB_ID.fullmatch(source)):
+    if not (found := re.fullmatch(_HUB_ID, source)):
         return False
-    return revision is not None or not (os.path.isdir(found[1]) or _FILE_SUFFIX.search(source))
+    return revision is not None or not (os.path.isdir(found[1]) or re.search(_FILE_SUFFIX, source))
 
 
 def _usual_file(find: Finder) -> Path | None:
@@ -113,8 +113,8 @@ def _read_encoding(name: str) -> Spec:
     from tokenry.formats.download import fetch
 
     encoding = ENCODINGS[name]
-    ids = ranks.parse(fetch(encoding))
-    return configure(ranks.build(ids, encoding.pattern, encoding.special_tokens), Settings())
+    spec = ranks.read(fetch(encoding), encoding.pattern, encoding.special_tokens)
+    return configure(spec, Settings())
 
 
 def _read_repository(repo_id: str, options: Options) -> Spec:
@@ -152,11 +152,12 @@ def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
         format = detect(data)
         options.allow_only(("revision", *_FORMAT_OPTIONS.get(format, ())), format.value)
         options.allow_only(("pattern", "special_tokens", "lowercase"), "a local file")
-    if format in (Format.VOCAB_TXT, Format.VOCAB_JSON):  # these do not describe their own pipeline
-        folder = folder or in_folder(path.parent)
     if format is Format.RANKS:
         options = _with_companion(path, options)
-    settings = read_settings(folder) if folder else Settings()
+    find = folder or in_folder(path.parent)
+    # A vocabulary file does not describe its own pipeline.
+    is_bare = format in (Format.VOCAB_TXT, Format.VOCAB_JSON)
+    settings = read_settings(find) if folder or is_bare else Settings()
     with naming(path):
         if format is Format.TOKENIZER_JSON:
             return configure(tokenizer_json.read(data), settings)
@@ -172,6 +173,5 @@ def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
             case Format.VOCAB_TXT:
                 spec = vocab_txt.read(data, settings, options.lowercase)
             case Format.VOCAB_JSON:
-                assert folder
-                spec = vocab_json.read(data, vocab_json.find_merges(path, folder), settings)
+                spec = vocab_json.read(data, vocab_json.find_merges(path, find), settings)
         return configure(extend(spec, settings), settings)

@@ -2,23 +2,21 @@
 
 import codecs
 import re
-from binascii import a2b_base64
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.formats.encodings import ENCODINGS, Encoding
+from tokenry.formats.rank_lines import read_lines, spelled
 from tokenry.spec import AddedToken, Pattern, Spec, decoders, splitters
 from tokenry.spec.alphabet import BYTE_ALPHABET
-from tokenry.spec.base import MAX_VOCAB_SIZE, require
-from tokenry.spec.merges import pack_ranked
-from tokenry.spec.models import BPE, Tokens, tokens_by_id
-
-_LINE = rb"[ \t]*+(?:[A-Za-z0-9+/]*+={0,2}+[ \t]++\d{1,9}+[ \t]*+)?+"
-_LINES = re.compile(rb"(?:%s(?:[\r\n]|\Z))*+" % _LINE)
+from tokenry.spec.base import MAX_VOCAB_SIZE
+from tokenry.spec.merges import pack_by_id
+from tokenry.spec.models import BPE, Tokens, tokens_at
 
 
 class Companion(msgspec.Struct):
@@ -33,9 +31,9 @@ def companion_path(path: Path) -> Path:
 
 
 def read(data: bytes, pattern: str | None, special_tokens: Mapping[str, int] | None) -> Spec:
-    ids = parse(data)
+    tokens, ids = read_lines(data)
     named = ENCODINGS.get(pattern or "")
-    known = _recognize(data, preferred=named)
+    known = _recognize(data, preferred=named) if None in (pattern, special_tokens) else None
     if pattern is None and known:
         pattern = known.pattern
     elif named:
@@ -48,47 +46,51 @@ def read(data: bytes, pattern: str | None, special_tokens: Mapping[str, int] | N
         )
     if special_tokens is None:
         special_tokens = known.special_tokens if known else {}
-    return build(ids, pattern, special_tokens)
+    return assemble(tokens, ids, pattern, special_tokens)
+
+
+def entries(data: bytes) -> dict[bytes, int]:
+    """The rank of each token."""
+    tokens, ids = read_lines(data)
+    ranks = dict(zip(tokens, ids, strict=True))
+    if len(ranks) < len(tokens):
+        raise _repeated(tokens)
+    return ranks
 
 
 def parse(data: bytes) -> dict[str, int]:
-    """The id of each token, which is spelled in the byte alphabet."""
-    valid = _LINES.match(data)
-    assert valid
-    if valid.end() < len(data):
-        number = data.count(b"\n", 0, valid.end()) + 1
-        line = data[valid.end() : valid.end() + 60].splitlines()[0]
-        raise FormatError(
-            f"line {number}, {line!r}, is not a token in base64 and its rank; "
-            "the file is damaged or cut short"
-        )
-    fields = data.split()
-    try:
-        tokens = list(map(a2b_base64, fields[::2]))
-    except ValueError as error:
-        raise FormatError(f"a token is not in base64 ({error}); the file is damaged") from None
-    return number_tokens(tokens, map(int, fields[1::2]))
+    ranks = entries(data)
+    return number_tokens(list(ranks), ranks.values())
 
 
 def number_tokens(tokens: list[bytes], ids: Iterable[int]) -> dict[str, int]:
-    spelled = [codecs.charmap_decode(token, "strict", BYTE_ALPHABET)[0] for token in tokens]
-    numbered = dict(zip(spelled, ids, strict=True))
-    if len(numbered) < len(tokens):
-        raise FormatError(f"the token {Counter(tokens).most_common(1)[0][0]!r} is listed twice")
-    return numbered
+    return dict(zip(spelled(tokens), ids, strict=True))
 
 
 def build(ids: dict[str, int], pattern: str, special_tokens: Mapping[str, int]) -> Spec:
+    table = codecs.charmap_build(BYTE_ALPHABET)
+    tokens = [codecs.charmap_encode(token, "strict", table)[0] for token in ids]
+    return assemble(tokens, list(ids.values()), pattern, special_tokens)
+
+
+def _repeated(tokens: list[bytes]) -> FormatError:
+    return FormatError(f"the token {Counter(tokens).most_common(1)[0][0]!r:.200} is listed twice")
+
+
+def assemble(
+    tokens: list[bytes], ids: list[int], pattern: str, special_tokens: Mapping[str, int]
+) -> Spec:
     """The pipeline that tiktoken runs."""
-    tokens = tokens_by_id(ids)
-    if absent := [byte for byte in BYTE_ALPHABET if byte not in ids]:
-        # tiktoken merges bytes, while a spec merges tokens.
-        used = set("".join(ids)).intersection(absent)
-        values = sorted(map(BYTE_ALPHABET.index, used))
-        require(not used, f"tokens hold the bytes {values}, which are not tokens themselves")
+    by_id = tokens_at(spelled(tokens), ids)
+    if (merges := pack_by_id(by_id)) is None:
+        raise _repeated(tokens)
+    # tiktoken merges bytes, while a spec merges tokens.
+    alphabet = b"".join(islice((token for token in tokens if len(token) == 1), 256))
+    if len(alphabet) < 256 and (strays := sorted({*b"".join(tokens)} - {*alphabet})):
+        raise FormatError(f"tokens hold the bytes {strays}, which are not tokens themselves")
     return Spec(
-        model=BPE(tokens, merges=pack_ranked(ids, ids), ignore_merges=True),
-        added=_added_tokens(special_tokens, tokens),
+        model=BPE(by_id, merges=merges, ignore_merges=True),
+        added=_added_tokens(special_tokens, by_id),
         splitters=(
             splitters.Split(Pattern(pattern, "tiktoken"), "Removed", invert=True),
             splitters.ByteLevel(use_regex=False),

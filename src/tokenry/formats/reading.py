@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,12 +16,12 @@ MAX_FILE_SIZE = 256 << 20
 # A folder or a hub repository: gives the file of that name, if there is one.
 Finder = Callable[[str], Path | None]
 
+# By how they start, in lower case.
 _IMPOSTORS = {
-    rb"\s*\Z": "it is empty; download or save it again",
-    rb"\s*version https://git-lfs": "it is a Git LFS pointer; fetch the file with `git lfs pull`",
-    rb"(?i)\s*<(!doctype|html|\?xml)": "it is an HTML page; download the raw file instead",
-    rb"\x1f\x8b|PK\x03\x04": "it is a compressed archive; unpack it first",
-    rb"\xff\xfe|\xfe\xff": "it is UTF-16 text; save it as UTF-8",
+    (b"version https://git-lfs",): "it is a Git LFS pointer; fetch the file with `git lfs pull`",
+    (b"<!doctype", b"<html", b"<?xml"): "it is an HTML page; download the raw file instead",
+    (b"\x1f\x8b", b"pk\x03\x04"): "it is a compressed archive; unpack it first",
+    (b"\xff\xfe", b"\xfe\xff"): "it is UTF-16 text; save it as UTF-8",
 }
 
 
@@ -76,6 +75,8 @@ def read_bytes(path: Path) -> bytes:
 def read_content(path: Path) -> bytes:
     """As `read_bytes`, refusing what a failed download leaves in place of a file."""
     data = read_bytes(path)
-    for start, cause in _IMPOSTORS.items():
-        require(not re.match(start, data), f"not a tokenizer's file: {cause}")
+    require(data and not data.isspace(), "it is empty; download or save it again")
+    start = data[:4096].lstrip().lower()
+    for starts, cause in _IMPOSTORS.items():
+        require(not start.startswith(starts), f"not a tokenizer's file: {cause}")
     return data

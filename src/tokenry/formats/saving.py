@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tokenry.errors import ConversionError, FileError
 from tokenry.files import atomic_write
-from tokenry.formats import tokenizer_json
 from tokenry.formats.config import configure, write_config
 from tokenry.formats.reading import as_path, in_folder
 from tokenry.formats.settings import read_settings, read_template
@@ -26,8 +25,14 @@ def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) 
     elif target.suffix.lower() in _EXPORTS:
         _export(spec, target, force)
     else:
-        _write({target: tokenizer_json.write(spec)}, force)
+        _write({target: _as_json(spec)}, force)
     return target
+
+
+def _as_json(spec: Spec) -> bytes:
+    from tokenry.formats.tokenizer_json.writing import write
+
+    return write(spec)
 
 
 def _names_a_file(path: Path) -> bool:
@@ -61,7 +66,7 @@ def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
         spec.config.chat_templates.get("default") != read_template(jinja)
     ):
         raise FileError(f"{str(jinja)!r} is another tokenizer's; remove it, or save elsewhere")
-    files = {folder / "tokenizer.json": tokenizer_json.write(spec)}
+    files = {folder / "tokenizer.json": _as_json(spec)}
     if spec.config != Config() or configure(spec, read_settings(find)).config != Config():
         files[folder / "tokenizer_config.json"] = write_config(spec)
     try:

@@ -3,6 +3,8 @@
 import math
 from array import array
 from collections import Counter
+from itertools import compress, count
+from operator import not_
 from typing import Any
 
 from tokenry.errors import FormatError
@@ -10,48 +12,53 @@ from tokenry.formats import families
 from tokenry.formats.sentencepiece_proto import Algorithm, Kind, parse
 from tokenry.formats.settings import Settings
 from tokenry.spec import AddedToken, Config, Spec, decoders, normalizers
-from tokenry.spec.base import require
+from tokenry.spec.base import require, require_vocab_size
 from tokenry.spec.merges import pack_ranked
-from tokenry.spec.models import BPE, Unigram
+from tokenry.spec.models import BPE, BYTE_TOKENS, Unigram
 
 _UNKNOWN_PENALTY = 10.0
 
 
 class _Pieces:
-    """A model's vocabulary, checked as SentencePiece checks it."""
+    """A model's vocabulary, checked as SentencePiece checks it. Nearly all pieces are normal."""
 
     def __init__(self, model: Any) -> None:
         self.byte_fallback: bool = model.trainer.byte_fallback
-        self.tokens: list[str | None] = []
-        self.scores: list[float] = []
-        by_number: dict[int, dict[str, int]] = {kind.value: {} for kind in Kind}
-        for id, piece in enumerate(model.pieces):
-            text = piece.text.decode()
-            self.scores.append(piece.score)
-            if text == "\0" and self.byte_fallback:  # converters add this; the reference skips it
-                self.tokens.append(None)
-            elif text and "\0" not in text and piece.kind in by_number:
-                self.tokens.append(text)
-                by_number[piece.kind][text] = id
-            else:
-                raise FormatError(f"piece {id}, {text!r}, is empty, holds NUL or has no known type")
-        self.ids = {Kind(number): ids for number, ids in by_number.items()}
+        require_vocab_size(len(model.pieces))
+        pieces, normal = list(model.pieces), Kind.NORMAL.value
+        texts: list[str] = [piece.text.decode() for piece in pieces]
+        self.scores: list[float] = [piece.score for piece in pieces]
+        self.tokens: list[str | None] = list(texts)
+        self.is_normal: list[bool] = [piece.kind == normal for piece in pieces]
+        self.ids: dict[int, dict[str, int]] = {kind: {} for kind in Kind if kind != Kind.NORMAL}
+        if not all(texts) or "\0" in "".join(texts):
+            self._drop_nul(texts)
+        for id in compress(count(), map(not_, self.is_normal)):
+            if text := self.tokens[id]:
+                require(pieces[id].kind in self.ids, f"piece {id}, {text!r}, has no known type")
+                self.ids[pieces[id].kind][text] = id
         self.unk_id = next(iter(self.ids[Kind.UNKNOWN].values()), None)
         self._check()
+
+    def _drop_nul(self, texts: list[str]) -> None:
+        for id, text in enumerate(texts):
+            if text == "\0" and self.byte_fallback:  # converters add this; the reference skips it
+                self.tokens[id], self.is_normal[id] = None, False
+            elif not text or "\0" in text:
+                raise FormatError(f"piece {id}, {text!r:.200}, is empty or holds NUL")
 
     def _check(self) -> None:
         if len(set(self.tokens)) < len(self.tokens):
             repeated = Counter(self.tokens).most_common(1)[0][0]
-            raise FormatError(f"the piece {repeated!r} is listed twice")
-        require(all(map(math.isfinite, self.scores)), "a piece's score is not a finite number")
+            raise FormatError(f"the piece {repeated!r:.200} is listed twice")
+        require(math.isfinite(sum(self.scores)), "a piece's score is not a finite number")
         unknown = len(self.ids[Kind.UNKNOWN])
         require(
             unknown == 1 or (self.byte_fallback and not unknown),
             f"a model needs one unknown piece, not {unknown}",
         )
-        expected = {f"<0x{byte:02X}>" for byte in range(256) if self.byte_fallback}
         require(
-            self.ids[Kind.BYTE].keys() == expected,
+            self.ids[Kind.BYTE].keys() == {*(BYTE_TOKENS if self.byte_fallback else ())},
             "a model needs all 256 byte pieces with byte_fallback, and none without",
         )
 
@@ -106,29 +113,36 @@ def _model(algorithm: int, pieces: _Pieces) -> BPE | Unigram:
 
 
 def _unigram(pieces: _Pieces) -> Unigram:
-    scores = array("f", pieces.scores)  # which rounds as the reference does
+    require(any(pieces.is_normal), "a unigram model needs at least one normal piece")
+    lowest = min(compress(pieces.scores, pieces.is_normal))
+    scores = pieces.scores.copy()
     for text, id in pieces.ids[Kind.USER_DEFINED].items():
-        scores[id] = 0.1 * (len(text.encode()) - 1)
-    normal = pieces.ids[Kind.NORMAL].values()
-    require(normal, "a unigram model needs at least one normal piece")
-    lowest = min(map(pieces.scores.__getitem__, normal))
+        scores[id] = _single(0.1 * (len(text.encode()) - 1))
     reserved = pieces.of(Kind.UNKNOWN, Kind.CONTROL, Kind.BYTE, Kind.UNUSED)
     return Unigram(
         tuple(pieces.tokens),
         pieces.unk_id,
         scores=tuple(scores),
-        unk_score=array("f", [lowest - _UNKNOWN_PENALTY])[0],
+        unk_score=_single(lowest - _UNKNOWN_PENALTY),
         byte_fallback=pieces.byte_fallback,
         reserved=tuple(sorted(reserved.values())),
         single_precision=True,
     )
 
 
+def _single(score: float) -> float:
+    """Rounded to 32 bits, as in the reference."""
+    return array("f", [score])[0]
+
+
 def _bpe(pieces: _Pieces, merges: bytes) -> BPE:
     for text in pieces.ids[Kind.UNUSED]:
         raise FormatError(f"unused pieces, such as {text!r}, are supported only in a unigram model")
-    for text in pieces.ids[Kind.CONTROL]:
-        require(len(text) > 1, f"a control piece of one character, {text!r}, is not supported")
+    for text in pieces.of(Kind.CONTROL, Kind.UNKNOWN):
+        if len(text) == 1:
+            raise FormatError(
+                f"an unknown or control piece of one character, {text!r}, is not supported"
+            )
     return BPE(
         tuple(pieces.tokens),
         pieces.unk_id,
@@ -141,14 +155,15 @@ def _bpe(pieces: _Pieces, merges: bytes) -> BPE:
 
 def _merges(pieces: _Pieces) -> bytes:
     """Any two pieces merge if they spell a third, and the one of highest score goes first."""
-    ids = pieces.ids[Kind.NORMAL]
-    if strays := set("".join(ids)) - ids.keys() - pieces.of(Kind.USER_DEFINED, Kind.UNUSED).keys():
+    ids: dict[Any, int] = dict(compress(zip(pieces.tokens, count()), pieces.is_normal))
+    letters = set("".join(ids)) - pieces.of(Kind.USER_DEFINED, Kind.UNUSED).keys()
+    if strays := [letter for letter in letters if letter not in ids]:
         raise FormatError(
             f"BPE pieces that hold {min(strays)!r}, which is not itself a piece, are not supported"
         )
     # The reference compares the bits of two scores, so -0.0 comes after 0.0.
-    keys = [(-score, -math.copysign(1, score)) for score in pieces.scores]
-    ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+    keys = [score or math.copysign(1e-300, score) for score in pieces.scores]
+    ranks = dict(zip(dict.fromkeys(sorted(keys, reverse=True)), count()))
     return pack_ranked(ids, {text: ranks[keys[id]] for text, id in ids.items()})
 
 

@@ -49,8 +49,8 @@ def read(data: bytes) -> Spec:
         f"default_vocab_size is {ids.stop} with {ids.start} special tokens, "
         "so vocab must list the ranks of the rest, in order from 0",
     )
-    numbered = ranks.number_tokens([token.token_bytes for token in vocab], ids)
-    return ranks.build(numbered, file.config.pattern, _special_tokens(file))
+    tokens = [token.token_bytes for token in vocab]
+    return ranks.assemble(tokens, list(ids), file.config.pattern, _special_tokens(file))
 
 
 def _special_tokens(file: _File) -> dict[str, int]:

@@ -5,6 +5,7 @@ merges into it, those neighbours can only be the halves of the merge that forms 
 if these merges rank in the order of their tokens' ids.
 """
 
+import codecs
 import re
 import sys
 from binascii import b2a_base64
@@ -23,11 +24,11 @@ from tokenry.formats.tokenizer_json.ranking import forming_merges
 from tokenry.formats.tokenizer_json.version2 import require_same_in_version1
 from tokenry.spec import Pattern, Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
-from tokenry.spec.merges import pack_ranked
-from tokenry.spec.models import BPE
+from tokenry.spec.merges import pack_by_id
+from tokenry.spec.models import BPE, tokens_by_id
 from tokenry.spec.splitters import ByteLevel, Split
 
-_BYTES = {letter: byte for byte, letter in enumerate(BYTE_ALPHABET)}
+_BYTES = codecs.charmap_build(BYTE_ALPHABET)
 _BYTES_OF_UTF8 = (*range(0xC0), *range(0xC2, 0xF5))
 _ANY = r"[\s\S]"
 _KNOWN = [encoding.pattern for encoding in ENCODINGS.values()]  # each matches at every place
@@ -46,30 +47,33 @@ def files(spec: Spec, path: Path) -> dict[Path, bytes]:
     special = plain_special_tokens(spec, "tiktoken")
     companion = msgspec.json.encode(Companion(_pattern(spec), special))
     ids = {t: id for id, t in enumerate(model.tokens) if t is not None and t not in special}
-    _require_bytes(ids)
-    if not (model.ignore_merges and model.merges == pack_ranked(ids, ids)):
+    lines = _lines(ids)
+    if not (model.ignore_merges and model.merges == pack_by_id(tokens_by_id(ids))):
         _require_same_merges(model, ids)
-    lines = (
-        b"%b %d\n" % (b2a_base64(bytes(map(_BYTES.__getitem__, token)), newline=False), id)
-        for token, id in ids.items()
-    )
-    return {path: b"".join(lines), companion_path(path): msgspec.json.format(companion) + b"\n"}
+    return {path: lines, companion_path(path): msgspec.json.format(companion) + b"\n"}
 
 
-def _require_bytes(ids: dict[str, int]) -> None:
-    for token in ids:
-        if not (token and _BYTES.keys() >= set(token)):
-            raise ConversionError(f"the token {token!r:.80} stands for no bytes")
+def _lines(ids: dict[str, int]) -> bytes:
+    if "" in ids:
+        raise ConversionError("the token '' stands for no bytes")
+    try:
+        tokens = [codecs.charmap_encode(token, "strict", _BYTES)[0] for token in ids]
+    except UnicodeEncodeError as error:
+        raise ConversionError(f"the token {error.object!r:.80} stands for no bytes") from None
     for byte in _BYTES_OF_UTF8:
         if BYTE_ALPHABET[byte] not in ids:
             raise ConversionError(
                 f"tiktoken needs a token for each byte, and 0x{byte:02X} has none"
             )
+    entries = zip(tokens, ids.values(), strict=True)
+    return b"".join([b"%b %d\n" % (b2a_base64(token, newline=False), id) for token, id in entries])
 
 
 def _require_same_merges(model: BPE, ids: dict[str, int]) -> None:
-    merges = [m for m in forming_merges(model) if ids.keys() >= {m.left, m.right, m.joined}]
-    for token in sorted(ids.keys() - {merge.joined for merge in merges} - _BYTES.keys()):
+    merges = [
+        m for m in forming_merges(model) if m.left in ids and m.right in ids and m.joined in ids
+    ]
+    for token in sorted(ids.keys() - {merge.joined for merge in merges} - {*BYTE_ALPHABET}):
         raise ConversionError(f"tiktoken would make the token {token!r:.80}, which no merge forms")
     for first, second in pairwise(merges):
         if first.rank == second.rank or ids[first.joined] > ids[second.joined]:

@@ -10,12 +10,11 @@ from tokenry.errors import ConversionError
 from tokenry.formats.exporting import plain_special_tokens
 from tokenry.formats.sentencepiece_proto import Algorithm, Kind, serialize
 from tokenry.spec import Spec
-from tokenry.spec.models import Unigram
+from tokenry.spec.models import BYTE_TOKENS, Unigram
 from tokenry.spec.normalizers import Prepend
 from tokenry.spec.splitters import Metaspace
 
 _SPACE = "▁"
-_BYTE_TOKENS = frozenset(f"<0x{byte:02X}>" for byte in range(256))
 # sentencepiece lets a sum run to 100,000. A 32-bit float holds each multiple of the step up to
 # 131,072.
 _STEP, _LARGEST = 1 / 128, 100
@@ -66,10 +65,10 @@ def _kinds(spec: Spec, model: Unigram) -> dict[str, Kind]:
         raise ConversionError("a .model has no place for a gap, or an empty, repeated or NUL token")
     if model.unk_id is None:
         raise ConversionError("a .model needs an unknown token")
-    if model.byte_fallback and not kinds.keys() >= _BYTE_TOKENS:
+    if model.byte_fallback and not kinds.keys() >= {*BYTE_TOKENS}:
         raise ConversionError("byte fallback in a .model needs all 256 bytes")
     kinds |= dict.fromkeys(plain_special_tokens(spec, "sentencepiece"), Kind.CONTROL)
-    kinds |= dict.fromkeys(_BYTE_TOKENS if model.byte_fallback else (), Kind.BYTE)
+    kinds |= dict.fromkeys(BYTE_TOKENS if model.byte_fallback else (), Kind.BYTE)
     return kinds | {str(tokens[model.unk_id]): Kind.UNKNOWN}
 
 

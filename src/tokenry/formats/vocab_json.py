@@ -11,11 +11,12 @@ from tokenry.formats import families
 from tokenry.formats.config import USUAL_SPECIAL_TOKENS
 from tokenry.formats.reading import Finder, naming, read_content
 from tokenry.formats.settings import Settings, as_token
+from tokenry.formats.tokenizer_json.merges import read_merges
+from tokenry.formats.tokenizer_json.vocabulary import Vocab
 from tokenry.spec import AddedToken, Pattern, Spec, Template, decoders, normalizers, splitters
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import require
-from tokenry.spec.merges import pack_pairs
-from tokenry.spec.models import BPE, tokens_by_id
+from tokenry.spec.models import BPE
 from tokenry.spec.template import Fixed, Text, Trim
 
 _END_OF_WORD = "</w>"
@@ -25,7 +26,7 @@ _CLIP_PATTERN = (
 )
 # What GPT-2's split rules out of a merged token: a character that spells no byte, punctuation
 # before a letter or a line feed, and a space after a letter.
-_NOT_GPT2 = re.compile(rf"[^\n{re.escape(BYTE_ALPHABET)}]|[!-&(-/:-@\[-`{{-~][A-Za-zĊ]|[a-z]Ġ")
+_NOT_GPT2 = rf"[^\n{re.escape(BYTE_ALPHABET)}]|[!-&(-/:-@\[-`{{-~][A-Za-zĊ]|[a-z]Ġ"
 _ADVICE = "load the model's tokenizer.json, which transformers can save"
 
 
@@ -39,43 +40,45 @@ def find_merges(vocab: Path, find: Finder) -> Path:
 
 
 def read(data: bytes, merges_path: Path, settings: Settings) -> Spec:
-    ids = msgspec.json.decode(data, type=dict[str, int])
-    tokens = tokens_by_id(ids)
+    vocab = Vocab(msgspec.json.decode(data, type=msgspec.Raw))
+    tokens, ids = vocab.tokens, vocab.ids
     with naming(merges_path):
-        pairs = _read_pairs(merges_path)
-        model = BPE(tokens, merges=pack_pairs(ids, pairs))
-        merged = [left + right for left, right in pairs]
-        _require_all_merges(ids, merged, settings)
-    special = sorted((ids[token], token) for token in USUAL_SPECIAL_TOKENS - {*merged} & ids.keys())
+        model = BPE(tokens, merges=read_merges(_as_list(merges_path), vocab, prefix=""))
+        made = {*memoryview(model.merges).cast("I")[2::4]}
+        _require_all_merges(ids, made, settings)
+    special = sorted((ids[t], t) for t in USUAL_SPECIAL_TOKENS if t in ids and ids[t] not in made)
     spec = Spec(model, added=tuple(AddedToken(id, token, special=True) for id, token in special))
-    if any(token.endswith(_END_OF_WORD) for token in ids):
+    if f"{_END_OF_WORD}\n" in "\n".join([*ids, ""]):
         return _as_clip(spec, ids, settings)
-    return _as_gpt2(spec, ids, merged, settings)
+    return _as_gpt2(spec, ids, [str(tokens[id]) for id in made], settings)
 
 
-def _read_pairs(path: Path) -> list[tuple[str, str]]:
-    pairs = []
-    for number, raw in enumerate(read_content(path).splitlines(), start=1):
-        line = raw.strip().decode()
-        if line and not line.startswith("#version"):
-            left, _, right = line.partition(" ")
-            if not right or " " in right:
-                raise FormatError(f"line {number}, {line[:60]!r}, is not two tokens and a space")
-            pairs.append((left, right))
-    return pairs
+def _as_list(path: Path) -> msgspec.Raw:
+    """The lines of merges.txt, as a tokenizer.json would list them."""
+    lines = [raw.strip().decode() for raw in read_content(path).splitlines()]
+    merges = [line for line in lines if line and not line.startswith("#version")]
+    for line in merges:
+        if line.count(" ") != 1:
+            raise FormatError(
+                f"line {lines.index(line) + 1}, {line[:60]!r}, is not two tokens and a space"
+            )
+    return msgspec.Raw(msgspec.json.encode(merges))
 
 
-def _require_all_merges(ids: dict[str, int], merged: list[str], settings: Settings) -> None:
+def _require_all_merges(ids: dict[str, int], made: set[int], settings: Settings) -> None:
     """Real vocabularies have a few tokens that nothing makes; many mean that merges are lost."""
     listed = {token.content for token in settings.added_tokens_decoder.values()}
     unmade = [
         token
-        for token in ids.keys() - merged - listed
-        if len(token.removesuffix(_END_OF_WORD)) > 1 and not re.fullmatch(r"<.+>|\[.+\]| +", token)
+        for token, id in ids.items()
+        if id not in made
+        and token not in listed
+        and len(token.removesuffix(_END_OF_WORD)) > 1
+        and not re.fullmatch(r"<.+>|\[.+\]| +", token)
     ]
     if len(unmade) > len(ids) // 100:
         raise FormatError(
-            f"no merge makes {min(unmade, key=ids.__getitem__)!r}, one of {len(unmade)} such "
+            f"no merge makes {min(unmade, key=ids.__getitem__)!r:.200}, one of {len(unmade)} such "
             "tokens; the merges are cut short, or belong to another vocabulary"
         )
 
@@ -83,7 +86,8 @@ def _require_all_merges(ids: dict[str, int], merged: list[str], settings: Settin
 def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Settings) -> Spec:
     settings.require_family(families.GPT2 | families.ROBERTA, "GPT-2's")
     require("Ġ" in ids, f"not a byte-level vocabulary like GPT-2's or CLIP's; {_ADVICE}")
-    if stray := next(filter(_NOT_GPT2.search, merged), None):
+    if re.search(_NOT_GPT2, "\n".join(merged)):
+        stray = next(token for token in merged if re.search(_NOT_GPT2, token))
         raise FormatError(f"GPT-2's pipeline cannot make the token {stray!r}; {_ADVICE}")
     prefix_space = bool(settings.add_prefix_space)
     template = Template()

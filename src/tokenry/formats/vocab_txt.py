@@ -1,12 +1,13 @@
 """BERT's vocab.txt: one WordPiece token on each line, whose number from 0 is its id."""
 
 import re
+from itertools import count
 
 from tokenry.errors import ArgumentError
 from tokenry.formats import families
 from tokenry.formats.settings import Settings, as_token
 from tokenry.spec import AddedToken, Spec, Template, decoders, normalizers, splitters
-from tokenry.spec.base import require
+from tokenry.spec.base import require, require_vocab_size
 from tokenry.spec.models import WordPiece, tokens_by_id
 from tokenry.spec.template import Fixed, Text
 
@@ -26,8 +27,12 @@ _ROLES = {
 
 def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
     line_end = "\n" if b"\n" in data else "\r"  # among line feeds, a lone CR holds no id
-    lines = [line.rstrip(_SPACES) for line in data.rstrip().decode().split(line_end)]
-    ids = {token: id for id, token in enumerate(lines)}  # a repeated token takes its last line
+    text = data.rstrip().decode()
+    require_vocab_size(text.count(line_end) + 1)
+    lines = text.split(line_end)
+    if any(space in text for space in _SPACES if space != line_end):
+        lines = [line.rstrip(_SPACES) for line in lines]
+    ids = dict(zip(lines, count()))  # a repeated token takes its last line
     names = {r: as_token(settings.roles.get(r) or usual).content for r, usual in _ROLES.items()}
     special = {role: ids[name] for role, name in names.items() if name in ids}
     require(
@@ -41,7 +46,9 @@ def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
     if lowercase is None:
         lowercase = settings.do_lower_case
     return Spec(
-        model=WordPiece(tokens_by_id(ids), special["unk_token"]),
+        model=WordPiece(
+            tuple(lines) if len(ids) == len(lines) else tokens_by_id(ids), special["unk_token"]
+        ),
         added=tuple(AddedToken(id, lines[id], special=True) for id in sorted({*special.values()})),
         normalizers=(
             normalizers.Bert(
@@ -58,9 +65,9 @@ def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
 
 def _is_uncased(ids: dict[str, int]) -> bool:
     """A cased vocabulary has capitals in its alphabet; an uncased one has none, nor accents."""
-    words = "\n".join(token for token in ids if not re.fullmatch(r"\[.+\]|<.+>", token))
-    if re.search(r"(?m)^[A-Z]$", words):
+    if any(letter in ids for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"):
         return False
+    words = re.sub(r"\n(\[.+\]|<.+>)(?=\n)", "", "\n".join(["", *ids, ""]))
     if re.search("[a-z]", words) and not re.search("[A-Zà-åç-ïñ-öù-ý]", words):
         return True
     raise ArgumentError(

@@ -38,3 +38,7 @@ def require_id(id: int, owner: str) -> None:
 
 def require_count(number: int, field: str) -> None:
     require(0 <= number <= MAX_COUNT, f"{field} must be from 0 to {MAX_COUNT}, not {number}")
+
+
+def require_vocab_size(size: int) -> None:
+    require(size <= MAX_VOCAB_SIZE, f"there are more than {MAX_VOCAB_SIZE:,} tokens, the limit")

@@ -4,12 +4,16 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.unicode import PyUnicode_AsEncodedString
 from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
 
 MERGE_SIZE = 16
 MAX_RANK = (1 << 29) - 1
+# For trying all cuts of all tokens: each costs its token's bytes and 32.
+MAX_EFFORT = 1 << 31
 
 
 def pack_pairs(
@@ -39,21 +43,49 @@ def pack_pairs(
 def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
     """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
     packer: Packer = Packer(ids, ids.values())
-    token: str
+    budget: cython.longlong = MAX_EFFORT
     for token, rank in ranks.items():
-        spelling: bytes = token.encode(errors="surrogatepass")
-        text: cython.p_uchar = spelling
-        size: cython.Py_ssize_t = len(spelling)
-        if not packer.select(text, size):
-            raise FormatError(f"the token {token!r:.200} has a rank but no id")
         if not 0 <= rank <= MAX_RANK:
             raise FormatError(f"the token {token!r:.200} has the rank {rank}, past {MAX_RANK}")
-        cut: cython.Py_ssize_t
-        for cut in range(1, size):
-            # Trying only the sizes that tokens have keeps a huge token from costing its square.
-            if text[cut] & 0xC0 != 0x80 and packer.has_size(cut) and packer.has_size(size - cut):
-                packer.propose(cut, rank)
+        budget = _propose_cuts(packer, token, rank, budget)
     return bytes(packer.flush())
+
+
+def pack_by_id(tokens: tuple[str | None, ...]) -> bytes | None:
+    """As `pack_ranked`, where ranks are ids. None if a token is there twice."""
+    packer: Packer = Packer(tokens, range(len(tokens)))
+    if packer.repeats:
+        return None
+    budget: cython.longlong = MAX_EFFORT
+    id: cython.int
+    for id, token in enumerate(tokens):
+        if token is not None:
+            budget = _propose_cuts(packer, token, id, budget)
+    return bytes(packer.flush())
+
+
+@cython.cfunc
+def _propose_cuts(
+    packer: Packer, token: str, rank: cython.int, budget: cython.longlong
+) -> cython.longlong:
+    """Gives what is left of the budget."""
+    spelling: bytes = PyUnicode_AsEncodedString(token, "utf-8", "surrogatepass")
+    text: cython.p_uchar = spelling
+    size: cython.Py_ssize_t = len(spelling)
+    if not packer.select(text, size):
+        raise FormatError(f"the token {token!r:.200} has a rank but no id")
+    cut: cython.Py_ssize_t
+    for cut in range(1, size):
+        # Trying only the sizes that tokens have keeps a huge token from costing its square.
+        if text[cut] & 0xC0 != 0x80 and packer.has_size(cut) and packer.has_size(size - cut):
+            packer.propose(cut, rank)
+            budget -= size + 32
+            if budget < 0:
+                raise FormatError(
+                    "the tokens can be cut in two in too many ways; leave out the longest ones"
+                )
+    PyErr_CheckSignals()
+    return budget
 
 
 def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:

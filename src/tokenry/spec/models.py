@@ -1,10 +1,20 @@
 """Models: the vocabulary, and the rule that turns one piece into ids."""
 
 import math
+from collections.abc import Collection
+from itertools import count
+from operator import eq
 from typing import Literal, get_args
 
 from tokenry.errors import FormatError
-from tokenry.spec.base import MAX_VOCAB_SIZE, Part, require, require_count, require_id
+from tokenry.spec.base import (
+    MAX_VOCAB_SIZE,
+    Part,
+    require,
+    require_count,
+    require_id,
+    require_vocab_size,
+)
 from tokenry.spec.merges import check_merges
 
 # The token of each id; None where the ids have a gap.
@@ -15,22 +25,26 @@ BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
 
 def tokens_by_id(ids: dict[str, int]) -> Tokens:
-    """Turn a vocabulary around. Ids may have gaps, but no two tokens may share one."""
-    if not ids:
-        return ()
-    size = max(ids.values()) + 1
-    if size > MAX_VOCAB_SIZE or min(ids.values()) < 0:
-        for token, id in ids.items():
+    """Turn a vocabulary around."""
+    return tokens_at(ids, list(ids.values()))
+
+
+def tokens_at(tokens: Collection[str], ids: list[int]) -> Tokens:
+    """Put each token at its id. Ids may have gaps, but no two tokens may share one."""
+    if not ids or (0 <= ids[0] <= MAX_VOCAB_SIZE - len(ids) and all(map(eq, ids, count(ids[0])))):
+        return (None,) * sum(ids[:1]) + tuple(tokens)
+    if max(ids) >= MAX_VOCAB_SIZE or min(ids) < 0:
+        for token, id in zip(tokens, ids, strict=True):
             require_id(id, f"the token {token!r:.200}")
-    tokens: list[str | None] = [None] * size
-    for token, id in ids.items():
-        if tokens[id] is not None:
+    placed: list[str | None] = [None] * (max(ids) + 1)
+    for token, id in zip(tokens, ids, strict=True):
+        if placed[id] is not None:
             raise FormatError(
-                f"the tokens {tokens[id]!r:.200} and {token!r:.200} both have the id {id};"
+                f"the tokens {placed[id]!r:.200} and {token!r:.200} both have the id {id};"
                 " give each an id of its own"
             )
-        tokens[id] = token
-    return tuple(tokens)
+        placed[id] = token
+    return tuple(placed)
 
 
 class Vocabulary(Part, frozen=True):
@@ -38,8 +52,7 @@ class Vocabulary(Part, frozen=True):
     unk_id: int | None = None
 
     def __post_init__(self) -> None:
-        size = len(self.tokens)
-        require(size <= MAX_VOCAB_SIZE, f"{size} tokens are past the limit of {MAX_VOCAB_SIZE}")
+        require_vocab_size(len(self.tokens))
         if self.unk_id is not None:
             self._require_known((self.unk_id,), "the unknown id")
 

@@ -6,10 +6,10 @@ A million look-ups in a large vocabulary mostly wait for memory, so they are mad
 from collections.abc import Collection, Iterable
 
 import cython
-from cython.cimports.libc.string import memcmp
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.tokenry.spec.packer import BATCH, NUMBER, Entry, Key, prefetch
 
-from tokenry.spec.base import MAX_VOCAB_SIZE, require, require_id
+from tokenry.spec.base import MAX_VOCAB_SIZE, require_id, require_vocab_size
 
 
 @cython.final
@@ -23,7 +23,7 @@ class Packer:
 
     def __init__(self, tokens: Collection[str | None], ids: Iterable[int]) -> None:
         """None stands for no token. `repeats` tells whether a token is there twice."""
-        require(len(tokens) <= MAX_VOCAB_SIZE, f"there are more than {MAX_VOCAB_SIZE} tokens")
+        require_vocab_size(len(tokens))
         self._mask = (1 << (len(tokens) * 3 // 2).bit_length()) - 1
         self._packed = bytearray()
         sizes = [
@@ -137,9 +137,14 @@ class Packer:
     def _key(self, text: cython.p_uchar, size: cython.Py_ssize_t) -> Key:
         """Hash a text, and start fetching its slot."""
         mixed: cython.ulonglong = self._seed
-        i: cython.Py_ssize_t
-        for i in range(size):
-            mixed = (mixed ^ (mixed >> 32) ^ text[i]) * self._multiplier
+        word: cython.ulonglong = 0
+        left: cython.Py_ssize_t = size
+        while left > 8:
+            memcpy(cython.address(word), text + size - left, 8)
+            mixed = (mixed ^ (mixed >> 32) ^ word) * self._multiplier
+            left -= 8
+        mixed = (mixed ^ (mixed >> 32) ^ _short_word(text + size - left, left)) * self._multiplier
+        mixed = (mixed ^ (mixed >> 32) ^ size) * self._multiplier
         prefetch(self._slots + (mixed >> 32 & self._mask))
         return Key(text=text, size=size, hash=mixed >> 32)
 
@@ -172,3 +177,16 @@ class Packer:
         start: cython.uint = self._entries[number].start
         end: cython.uint = self._entries[number + 1].start
         return end - start == size and not memcmp(tokens + start, text, size)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _short_word(text: cython.p_uchar, size: cython.Py_ssize_t) -> cython.ulonglong:
+    """Up to eight bytes as a number, which differs between texts of one size."""
+    if size < 4:
+        return text[0] | text[size // 2] << 8 | text[size - 1] << 16 if size else 0
+    ends = cython.declare(cython.uint[2])
+    memcpy(ends, text, 4)
+    memcpy(ends + 1, text + size - 4, 4)
+    return cython.cast(cython.ulonglong, ends[0]) << 32 | ends[1]

@@ -10,7 +10,8 @@ from tokenizers import normalizers as norm
 from tokenizers import pre_tokenizers as pre
 
 from tokenry.errors import FormatError, TokenryError
-from tokenry.formats.tokenizer_json import read, write
+from tokenry.formats.tokenizer_json import read
+from tokenry.formats.tokenizer_json.writing import write
 from tokenry.spec.merges import pack_pairs
 from tokenry.spec.template import Fixed
 

@@ -8,7 +8,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 import tokenry
 from tokenry.errors import ConversionError, FormatError
-from tokenry.formats.tokenizer_json import read, write
+from tokenry.formats.tokenizer_json import read
+from tokenry.formats.tokenizer_json.writing import write
 
 UPGRADE_AND_ENCODE = """
 import json, sys, tokenizers

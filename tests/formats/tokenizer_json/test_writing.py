@@ -15,8 +15,9 @@ from tokenizers import Regex, Tokenizer, pre_tokenizers
 from benchmarks.ranks import CL100K, O200K, OPTIONS
 from tokenry.errors import ConversionError
 from tokenry.formats.loading import load_spec
-from tokenry.formats.tokenizer_json import read, write
+from tokenry.formats.tokenizer_json import read
 from tokenry.formats.tokenizer_json.oniguruma import to_oniguruma
+from tokenry.formats.tokenizer_json.writing import write
 from tokenry.spec import AddedToken, Spec
 from tokenry.spec.merges import pack_ranked
 from tokenry.spec.models import BPE, Unigram, WordLevel, WordPiece, tokens_by_id

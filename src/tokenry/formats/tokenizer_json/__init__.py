@@ -1,6 +1,5 @@
-"""tokenizer.json, the file of Hugging Face's `tokenizers`."""
+"""tokenizer.json, the file of Hugging Face's `tokenizers`. A load does not import `writing`."""
 
 from tokenry.formats.tokenizer_json.reading import read
-from tokenry.formats.tokenizer_json.writing import write
 
-__all__ = ["read", "write"]
+__all__ = ["read"]

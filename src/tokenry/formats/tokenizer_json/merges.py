@@ -6,6 +6,7 @@ text is scanned in place, and only an entry that is unusual or wrong goes to the
 
 import cython
 import msgspec
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.tokenry.spec.packer import Packer
 
@@ -37,6 +38,8 @@ def _pack(text: memoryview, vocab: Vocab, prefix: str, in_place: cython.bint) ->
         else:
             packer.flush().extend(_decoded(bytes(text[start:end]).strip(), vocab, rank, prefix))
         rank += 1
+        if rank % 4096 == 0:
+            PyErr_CheckSignals()
         start = end + 1
     packed = bytes(packer.flush())
     # Only the slow way can name the merge that is at fault.

@@ -1,20 +1,19 @@
-"""The models as the file spells them."""
+"""Reading the model of a tokenizer.json."""
 
-from itertools import count
 from typing import Any
 
 import msgspec
 
-from tokenry.errors import ConversionError, FormatError
+from tokenry.errors import FormatError
 from tokenry.formats.tokenizer_json.merges import read_merges
-from tokenry.formats.tokenizer_json.nodes import Node, inside, unsupported
-from tokenry.formats.tokenizer_json.scores import parse_score, spell_score
+from tokenry.formats.tokenizer_json.nodes import inside, unsupported
+from tokenry.formats.tokenizer_json.scores import parse_score
 from tokenry.formats.tokenizer_json.vocabulary import Vocab
 from tokenry.spec.base import require
 from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 
 _UNK_PENALTY = 10.0
-_ENTROPY_VERSION = 1  # of our own addition to the format
+ENTROPY_VERSION = 1  # of our own addition to the format
 
 
 class _Scored(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True):
@@ -115,78 +114,21 @@ def _unigram(fields: ModelFields) -> Unigram:
         tuple([entry.token for entry in entries]),
         fields.unk_id,
         scores,
-        unk_score=_unk_score(scores),
+        unk_score=unk_score_of(scores),
         byte_fallback=bool(fields.byte_fallback),
     )
 
 
 def _entropy(fields: ModelFields) -> Entropy:
     require(
-        fields.version == _ENTROPY_VERSION,
+        fields.version == ENTROPY_VERSION,
         f"TokenryEntropy has version {fields.version!r:.40}, and this Tokenry reads"
-        f" {_ENTROPY_VERSION}; upgrade Tokenry",
+        f" {ENTROPY_VERSION}; upgrade Tokenry",
     )
     entries = fields.scored("weights")
     weights = tuple([msgspec.json.decode(entry.score, type=float) for entry in entries])
     return Entropy(tuple([entry.token for entry in entries]), None, fields.strategy, weights)
 
 
-def _unk_score(scores: tuple[float, ...]) -> float:
+def unk_score_of(scores: tuple[float, ...]) -> float:
     return min(scores, default=0.0) - _UNK_PENALTY
-
-
-def write_model(model: Model, tokens: Tokens) -> Node:
-    """`tokens` are the model's own, and any added ones that have to stand among them."""
-    if isinstance(model, Unigram):
-        return _write_unigram(model)
-    if isinstance(model, Entropy):
-        kind = {"type": "TokenryEntropy", "version": _ENTROPY_VERSION, "strategy": model.strategy}
-        return kind | {"vocab": list(zip(model.tokens, model.weights, strict=True))}
-    vocab = {token: id for id, token in enumerate(tokens) if token is not None}
-    if len(vocab) + tokens.count(None) < len(tokens):
-        twice = next(t for id, t in enumerate(tokens) if t is not None and vocab[t] != id)
-        raise ConversionError(f"the token {twice!r:.200} has two ids, and tokenizer.json gives one")
-    unk_token = None if model.unk_id is None else tokens[model.unk_id]
-    if isinstance(model, BPE):
-        from tokenry.formats.tokenizer_json.ranking import strict_merges
-
-        return {
-            "type": "BPE",
-            "dropout": None,
-            "unk_token": unk_token,
-            "continuing_subword_prefix": model.prefix or None,
-            "end_of_word_suffix": model.suffix or None,
-            "fuse_unk": model.fuse_unk,
-            "byte_fallback": model.byte_fallback,
-            "ignore_merges": model.ignore_merges,
-            "vocab": vocab,
-            "merges": strict_merges(model),
-        }
-    if unk_token is None:  # these models must name one, so name one that the vocabulary lacks
-        unk_token = next(name for n in count() if (name := "[UNK]" + "_" * n) not in vocab)
-    if isinstance(model, WordLevel):
-        return {"type": "WordLevel", "unk_token": unk_token, "vocab": vocab}
-    return {
-        "type": "WordPiece",
-        "unk_token": unk_token,
-        "continuing_subword_prefix": model.prefix,
-        "max_input_chars_per_word": model.max_input_chars_per_word,
-        "vocab": vocab,
-    }
-
-
-def _write_unigram(model: Unigram) -> Node:
-    if None in model.tokens:
-        raise ConversionError(f"Unigram allows no gaps, but {model.tokens.index(None)} is one")
-    if model.unk_id is not None and model.unk_score != _unk_score(model.scores):
-        raise ConversionError(
-            f"an unknown character scores {model.unk_score}, where tokenizer.json gives it"
-            f" {_unk_score(model.scores)}"
-        )
-    scores = (msgspec.Raw(spell_score(score)) for score in model.scores)
-    return {
-        "type": "Unigram",
-        "unk_id": model.unk_id,
-        "byte_fallback": model.byte_fallback,
-        "vocab": list(zip(model.tokens, scores, strict=True)),
-    }

@@ -10,21 +10,21 @@ from tokenry.formats.tokenizer_json.nodes import MAX_NESTING
 
 _CATEGORY = "L[lmotu]?|M[cen]?|N[dlo]?|P[cdefios]?|S[ckmo]?|Z[lps]?|C[cfo]"
 _SCRIPT = "Arabic|Cyrillic|Devanagari|Greek|Hangul|Han|Hebrew|Hiragana|Katakana|Latin|Thai"
-_SET = re.compile(rf"\\[sSdD]|\\[pP]\{{(?:{_CATEGORY}|{_SCRIPT})\}}")
-_SHORT_SET = re.compile(r"(\\[pP])([LMNPSZ])")
+_SET = rf"\\[sSdD]|\\[pP]\{{(?:{_CATEGORY}|{_SCRIPT})\}}"
+_SHORT_SET = r"(\\[pP])([LMNPSZ])"
 _WORD = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\x{200C}\x{200D}"
-_ESCAPE = re.compile(r"\\[fnrt]|\\(?![<>])[ -/:-@\[-`{-~]")
-_HEX = re.compile(r"\\(?:x\{([0-9a-fA-F]{1,6})\}|x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4}))")
-_REPEAT = re.compile(r"([*+?]|\{([0-9]{1,4})(,[0-9]{0,4})?\})([+?]?)")
-_GROUP = re.compile(r"\((?:\?[:>=!]|(?!\?))")
+_ESCAPE = r"\\[fnrt]|\\(?![<>])[ -/:-@\[-`{-~]"
+_HEX = r"\\(?:x\{([0-9a-fA-F]{1,6})\}|x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4}))"
+_REPEAT = r"([*+?]|\{([0-9]{1,4})(,[0-9]{0,4})?\})([+?]?)"
+_GROUP = r"\((?:\?[:>=!]|(?!\?))"
 # Oniguruma also folds ß and the ligatures, which these pairs of letters would match.
-_CASELESS = re.compile(
-    r"\(\?i:(?![^)]*(?i:s[st]|f[fil]))({0}(?:\|{0})*)\)".format(r"(?:[a-zA-Z']|\[[a-zA-Z]+\])+")
+_CASELESS = r"\(\?i:(?![^)]*(?i:s[st]|f[fil]))({0}(?:\|{0})*)\)".format(
+    r"(?:[a-zA-Z']|\[[a-zA-Z]+\])+"
 )
 _ANCHORS = {"^": r"\A", "$": r"\z", r"\A": r"\A", r"\z": r"\z"}
-_ANCHOR = re.compile("|".join(map(re.escape, _ANCHORS)))
-_PLAIN = re.compile(r"[^\\\[\](){}|*+?^$]")
-_PLAIN_IN_CLASS = re.compile(r"(?!&&|~~)[^\\\[\]-]")
+_ANCHOR = "|".join(map(re.escape, _ANCHORS))
+_PLAIN = r"[^\\\[\](){}|*+?^$]"
+_PLAIN_IN_CLASS = r"(?!&&|~~)[^\\\[\]-]"
 
 
 def to_oniguruma(source: str) -> str:
@@ -62,7 +62,7 @@ class _Rewriter:
             f" tokenizer.json: {reason}"
         )
 
-    def take(self, lexeme: re.Pattern[str] | str) -> re.Match[str] | None:
+    def take(self, lexeme: str) -> re.Match[str] | None:
         found = re.compile(lexeme).match(self.source, self.at)
         self.at = found.end() if found else self.at
         return found
@@ -135,7 +135,7 @@ class _Rewriter:
                     members.append("-" + self.character(_PLAIN_IN_CLASS))
         return "".join(members) + "]"
 
-    def character(self, plain: re.Pattern[str]) -> str:
+    def character(self, plain: str) -> str:
         if found := self.take(_HEX):  # to Oniguruma, `\xE9` is a byte
             return rf"\x{{{found[1] or found[2] or found[3]}}}"
         if found := self.take(_ESCAPE) or self.take(plain):

@@ -7,13 +7,15 @@ of ten. The last bit decides between spellings that tie, so it changes ids.
 import math
 
 import cython
+import msgspec
 
 from tokenry.errors import ConversionError
 
 _POWERS = [float(f"1e{n}") for n in range(309)]
 
 
-def parse_score(text: bytes) -> float:
+@cython.ccall
+def parse_score(text: bytes) -> cython.double:
     """The value of a JSON number, or NaN for any other JSON value."""
     digits: cython.ulonglong = 0
     exponent: cython.longlong = 0
@@ -38,11 +40,20 @@ def parse_score(text: bytes) -> float:
     return -value if text[0] == ord("-") else value
 
 
+def spell_scores(scores: tuple[float, ...]) -> list[bytes]:
+    texts: list[bytes] = msgspec.json.Encoder().encode_lines(scores).splitlines()
+    index: cython.Py_ssize_t
+    for index, score in enumerate(scores):
+        if parse_score(texts[index]) != score:
+            texts[index] = spell_score(score)
+    return texts
+
+
 def spell_score(score: cython.double) -> bytes:
     """A JSON number that `parse_score` reads as exactly this score."""
     # A score that came from a file is at most one step from the nearest double to its text.
     for near in (score, math.nextafter(score, 0), math.nextafter(score, 2 * score)):
-        if parse_score(text := repr(near).encode()) == score:
+        if parse_score(text := msgspec.json.encode(near)) == score:
             return text
     sign = "-" if score < 0 else ""
     for places in range(19, -1, -1):

@@ -5,16 +5,17 @@ from msgspec.structs import asdict
 
 from tokenry.errors import ConversionError
 from tokenry.formats.tokenizer_json.added import vocabulary_for_added
-from tokenry.formats.tokenizer_json.models import write_model
+from tokenry.formats.tokenizer_json.model_writing import write_model
 from tokenry.formats.tokenizer_json.processors import write_template
 from tokenry.formats.tokenizer_json.sentencepiece import without_sentencepiece
 from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTERS, write_stage
 from tokenry.formats.tokenizer_json.version2 import require_same_in_version1
 from tokenry.spec import Spec
 
+_END = b"\n  }\n}"  # of the model, and of the file
+
 
 def write(spec: Spec) -> bytes:
-    """Write a tokenizer.json, or raise a ConversionError that says why none would be exact."""
     if spec.edition == "2.0":
         require_same_in_version1(spec)
     spec = without_sentencepiece(spec)
@@ -28,9 +29,13 @@ def write(spec: Spec) -> bytes:
         "pre_tokenizer": write_stage(SPLITTERS, spec.splitters or None),
         "post_processor": write_template(spec),
         "decoder": write_stage(DECODERS, spec.decoders),
-        "model": write_model(spec.model, vocabulary_for_added(spec)),
     }
     try:
-        return msgspec.json.format(msgspec.json.encode(file), indent=2) + b"\n"
+        fields, lists = write_model(spec.model, vocabulary_for_added(spec))
+        text = msgspec.json.format(msgspec.json.encode(file | {"model": fields}), indent=2)
     except UnicodeEncodeError:
         raise ConversionError("a token holds a lone surrogate, which JSON cannot spell") from None
+    parts = [
+        part for key, value in lists.items() for part in (b',\n    "%b": ' % key.encode(), value)
+    ]
+    return b"".join([text.removesuffix(_END), *parts, _END, b"\n"])
