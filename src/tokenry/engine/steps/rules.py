@@ -7,7 +7,7 @@ from cython.cimports.tokenry.engine.steps.base import Rewriter
 from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
 from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.engine.utf8 import read_utf8, utf8_size
-from cython.cimports.tokenry.engine.work import Pieces, Spans, Work, put
+from cython.cimports.tokenry.engine.work import Pieces, Spans, Work, pulse, put
 
 from tokenry.engine.cuts import Cuts, singles
 from tokenry.engine.patterns import Automaton
@@ -75,6 +75,7 @@ class LongestRules(Rewriter):
                     work.keep(kept, start)
                     _apply(work, rule, start, end)
                     kept = end
+            pulse(work, 1)
             start = end
         return work.keep(kept, piece.end)
 
@@ -124,6 +125,7 @@ class GraphemeRules(Rewriter):
         graphemes: Matches = self.graphemes.find(work, piece.start, piece.end)
         index: isize
         for index in range(work.matches.length):
+            pulse(work, 1)
             if not self.replace(work, graphemes[index].start, graphemes[index].end):
                 for at in range(graphemes[index].start, graphemes[index].end):
                     if not self.replace(work, at, at + 1):
