@@ -1,5 +1,6 @@
 """The loops over a rank file, which has hundreds of thousands of lines."""
 
+from array import array
 from typing import NoReturn
 
 import cython
@@ -12,7 +13,7 @@ from tokenry.spec.base import MAX_VOCAB_SIZE, require_vocab_size
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _DIGITS = cython.declare(bytes, bytes([_BASE64.find(byte) & 0xFF for byte in range(256)]))
 _MAX_LINES = cython.declare(cython.Py_ssize_t, MAX_VOCAB_SIZE)
-_LETTERS = cython.declare(cython.ushort[256], [ord(letter) for letter in BYTE_ALPHABET])
+_LETTERS = cython.declare(bytes, array("H", map(ord, BYTE_ALPHABET)).tobytes())
 
 
 def read_lines(data: bytes) -> tuple[list[bytes], list[int]]:
@@ -61,12 +62,13 @@ def spelled(tokens: list[bytes]) -> list[str]:
     """In the byte alphabet."""
     scratch = bytearray(2 * max(map(len, tokens), default=0))
     letters = cython.cast(cython.p_ushort, cython.cast(cython.p_char, scratch))
+    alphabet = cython.cast(cython.p_ushort, cython.cast(cython.p_char, _LETTERS))
     texts: list[str] = []
     token: bytes
     index: cython.Py_ssize_t
     for token in tokens:
         for index in range(len(token)):
-            letters[index] = _LETTERS[cython.cast(cython.p_uchar, token)[index]]
+            letters[index] = alphabet[cython.cast(cython.p_uchar, token)[index]]
         texts.append(PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, letters, len(token)))
     return texts
 

@@ -186,7 +186,9 @@ def _short_word(text: cython.p_uchar, size: cython.Py_ssize_t) -> cython.ulonglo
     """Up to eight bytes as a number, which differs between texts of one size."""
     if size < 4:
         return text[0] | text[size // 2] << 8 | text[size - 1] << 16 if size else 0
-    ends = cython.declare(cython.uint[2])
-    memcpy(ends, text, 4)
-    memcpy(ends + 1, text + size - 4, 4)
-    return cython.cast(cython.ulonglong, ends[0]) << 32 | ends[1]
+    first: cython.uint = 0
+    last: cython.uint = 0
+    memcpy(cython.address(first), text, 4)
+    memcpy(cython.address(last), text + size - 4, 4)
+    word: cython.ulonglong = first
+    return word << 32 | last

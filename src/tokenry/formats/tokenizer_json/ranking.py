@@ -29,7 +29,7 @@ def strict_merges(model: BPE) -> list[tuple[str, str]]:
 def strict_order(model: BPE) -> bytes:
     """Packed merges, in an order that gives the model's ids though their ranks are ignored."""
     replay = Replay(model)
-    packed = replay.merges
+    packed: bytes = replay.merges
     if has_ties(packed):
         _require_plain_symbols(model, packed)
         packed = replay.finals()

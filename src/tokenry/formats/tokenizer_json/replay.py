@@ -55,8 +55,9 @@ class Replay:
         """For each token that its own text merges into, the last merge; in order of rank."""
         finals = bytearray()
         for id in {*memoryview(self.merges).cast("I")[2::4]}:
-            last: Merges = self._run(self._tokens[id])
-            if last and self._symbols[0].following == len(self._tokens[id] or ""):
+            token = self._tokens[id] or ""
+            last: Merges = self._run(token)
+            if last and self._symbols[0].following == len(token):
                 finals += cython.cast(cython.p_char, last)[: cython.sizeof(Merge)]
             PyErr_CheckSignals()
         return _in_order(finals)
@@ -181,4 +182,5 @@ def _in_order(packed: bytearray) -> bytes:
 def _compare(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
     a: Merges = cython.cast(Merges, first)
     b: Merges = cython.cast(Merges, second)
-    return a.rank - b.rank or a.joined - b.joined or a.left - b.left or a.right - b.right
+    order: cython.int = a.rank - b.rank or a.joined - b.joined or a.left - b.left
+    return order or a.right - b.right
