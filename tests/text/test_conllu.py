@@ -32,6 +32,7 @@ def test_what_is_written_reads_back():
     [
         (b"# c\n1 word\n", "line 2: not CoNLL-U"),
         (("# text = b\n" + row(1, "a")).encode(), "line 2: 'a' is not next"),
+        (("# text = a b\n" + row(1, "a")).encode(), "line 2: .* goes on after"),
         (SAMPLE.encode("utf-16"), "not UTF-8"),
     ],
 )

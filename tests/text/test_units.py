@@ -81,6 +81,10 @@ def test_listed_expressions_become_one_token():
     assert words("post office box", multiwords=listed) == ["post office box"]
 
 
+def test_an_expression_is_found_where_a_pattern_matched_it():
+    assert words("a-a b", pattern=r"\w(?!-)", multiwords=["a b"]) == ["a b"]
+
+
 @pytest.mark.parametrize("text", ["post, office", "post\r\n\r\noffice"])
 def test_an_expression_spans_no_punctuation_or_paragraphs(text):
     assert words(text, multiwords=["post office"], drop_punctuation=True) == ["post", "office"]

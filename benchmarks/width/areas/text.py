@@ -30,6 +30,15 @@ def ours(name, **options):
     return each(load)
 
 
+def our_splitter(**options):
+    def load():
+        split = tokenry().WordSplitter(**options).words
+        split(UNSPACED)
+        return split
+
+    return each(load)
+
+
 def theirs(module, language, *names):
     def load(name):
         split = module.SPLITTERS[name](language)
@@ -188,14 +197,14 @@ JOBS = [
     ),
     Job(
         "words multiwords",
-        each(lambda: tokenry().WordSplitter(multiwords=EXPRESSIONS).words),
+        our_splitter(multiwords=EXPRESSIONS),
         with_nltk(nltk_multiwords),
     ),
-    Job("words dictionary", each(lambda: tokenry().WordSplitter(dictionary=EXPRESSIONS).words), {}),
+    Job("words dictionary", our_splitter(dictionary=EXPRESSIONS), {}),
     *(
         Job(
             f"sentences {corpus}",
-            each(partial(sentences.tokenry, language)),
+            ours("sentences"),
             theirs(sentences, language, "sentencex", "blingfire"),
             corpus,
             3,
@@ -238,7 +247,11 @@ JOBS = [
     ),
     Job(
         "first words chinese",
-        *first_call("import tokenry; tokenry.words(text)", "import jieba; jieba.lcut(text)", ICU),
+        *first_call(
+            "import tokenry; tokenry.words(text)",
+            "import jieba; jieba.setLogLevel(40); jieba.lcut(text)",
+            ICU,
+        ),
         "chinese",
     ),
     Job(

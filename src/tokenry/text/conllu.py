@@ -157,4 +157,9 @@ def _sentence(comments: list[str], tokens: list[_Token], name: str) -> Sentence:
         sentence.tokens.append((start, end))
         parts = token.parts if "".join(token.parts) == token.form else [token.form]
         sentence.words.extend(pairwise(accumulate(map(len, parts), initial=start)))
+    if end < len(text):
+        raise FormatError(
+            f"{name}, line {tokens[-1].line}: the sentence's '# text' line goes on after this "
+            f"word, with {text[end:][:20]!r}; correct that line, or remove it"
+        )
     return sentence

@@ -65,3 +65,17 @@ def from_spans(text: object, spans: list[tuple[int, int]], form: isize, kind: ob
         put(output, start, end, kind)
         PyErr_CheckSignals()
     return output.found
+
+
+def locate(text: object, tokens: list[str]) -> list[int]:
+    """Where each token starts, if nothing but white space lies between them."""
+    whole: str = str.__str__(text)
+    starts = []
+    at: isize = 0
+    token: str
+    for token in tokens:
+        while at < len(whole) and whole[at] != token[0]:
+            at += 1
+        starts.append(at)
+        at += len(token)
+    return starts

@@ -43,6 +43,8 @@ REACH = cython.declare(cython.const[isize], 80)
 CAUTION = cython.declare(cython.const[cython.double], 0.75)
 SHORT = cython.declare(cython.const[isize], 2048)  # a text that is not worth releasing the GIL for
 STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two looks at signals
+# The kinds that run on with no gap, as in a number, a name in code or base64.
+SOLID = cython.declare(u32, 1 << Kind.SYMBOL | 1 << Kind.DIGIT | 1 << Kind.UPPER | 1 << Kind.LOWER)
 
 
 @cython.final
@@ -121,12 +123,15 @@ class SentenceEnds:
             return True
         if self.learning:
             return may_end(text, gap) and self.decide(text, gap, state, gap.end)
-        if breaks and is_underline(text, gap.next):
-            return False
-        if (breaks and ends_heading(text, gap)) or is_divider(text, gap):
+        if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
             return True
         wide: Gap = gap[0]
-        skip_emphasis(text, cython.address(wide))
+        if kind_at(text, gap.end - 1) == Kind.SYMBOL or kind_at(text, gap.next) == Kind.SYMBOL:
+            if breaks and is_underline(text, gap.next):
+                return False
+            if is_divider(text, gap):
+                return True
+            skip_emphasis(text, cython.address(wide))
         if not may_end(text, cython.address(wide)) or is_unlikely(text, cython.address(wide)):
             return False
         return self.decide(text, cython.address(wide), state, gap.end)
@@ -154,12 +159,21 @@ class SentenceEnds:
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def skip(text: Textp, place: isize, kinds: u32) -> isize:
+    """Pass the characters whose kinds have their bits set."""
+    while place < text.length and kinds >> text.kinds[code_inside(text, place)] & 1:
+        place += 1
+    return place
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def skip_spaces(text: Textp, place: isize) -> isize:
-    while kind_at(text, place) in (Kind.SPACE, Kind.NEWLINE):
-        place += 1
-    return place
+    return skip(text, place, 1 << Kind.SPACE | 1 << Kind.NEWLINE)
 
 
 @cython.cfunc
@@ -177,6 +191,8 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
                 break
             state.brackets += kind == Kind.OPENER
             place += kind == Kind.UPPER and kind_at(text, place + 1) == Kind.LOWER
+            if kind_at(text, place) < Kind.LOWER:
+                place = skip(text, place + 1, SOLID) - 1
             if kind_at(text, place) >= Kind.LOWER:
                 place = skip_words(text, place)
                 continue
@@ -201,8 +217,7 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
 @cython.exceptval(check=False)
 def skip_words(text: Textp, place: isize) -> isize:
     """Pass small letters and the spaces between words, which are most of a text."""
-    while place < text.length and PLAIN >> text.kinds[code_inside(text, place)] & 1:
-        place += 1
+    place = skip(text, place, PLAIN)
     if kind_at(text, place) != Kind.UPPER:
         while kind_at(text, place - 1) == Kind.SPACE:
             place -= 1

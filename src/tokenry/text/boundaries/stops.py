@@ -27,7 +27,7 @@ def may_end(text: Textp, gap: Gapp) -> cython.bint:
     if after < Kind.DIGIT and kind_at(text, gap.next + 1) == Kind.LOWER:
         return False
     if PLAIN >> before & 1 or (before == Kind.UPPER and kind_at(text, gap.end - 2) != before):
-        return after < Kind.UPPER  # type: ignore[no-any-return]
+        return after < Kind.UPPER
     return after < Kind.LOWER or before in (Kind.QUOTE, Kind.CLOSER)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from tokenry.text.output import from_spans, require_str
+from tokenry.text.output import from_spans, locate, require_str
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split
 from tokenry.text.words.scanner import Scanner
 
@@ -51,7 +51,8 @@ def _split_runs() -> Callable[..., bytearray | None]:
     return split_runs
 
 
-def with_multiwords(split: Split, expressions: Iterable[Expression]) -> Split:
+def with_multiwords(split: Split, expressions: Iterable[Expression], skips: bool) -> Split:
+    """`skips` says that `split` may leave out more than white space."""
     from tokenry.text.multiwords import Multiwords
 
     multiwords = Multiwords(expressions, lambda text: split(text, TEXTS))
@@ -61,11 +62,11 @@ def with_multiwords(split: Split, expressions: Iterable[Expression]) -> Split:
         found = tokens if form == TEXTS else split(text, form)
         if not (ranges := list(multiwords.find(tokens))):
             return found
-        spans = found if form == SPANS else split(text, SPANS)
+        starts = [span[0] for span in split(text, SPANS)] if skips else locate(text, tokens)
         merged: list[Any] = []
         done = 0
         for first, stop in ranges:
-            start, end = spans[first][0], spans[stop - 1][1]
+            start, end = starts[first], starts[stop - 1] + len(tokens[stop - 1])
             if not _BLANK_LINE.search(text, start, end):
                 merged += found[done:first]
                 merged += from_spans(text, [(start, end)], form, "multiword")

@@ -111,7 +111,7 @@ def _assemble(language: str | None, style: Style, options: Options) -> Split:
         scanner = scanner_for(language, frozenset([style, *kept]), early, options.get("rules"))
         split = sources.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
     if multiwords is not None:
-        split = sources.with_multiwords(split, multiwords)
+        split = sources.with_multiwords(split, multiwords, "pattern" in options)
     return sources.without(split, dropped) if dropped else split
 
 
