@@ -15,6 +15,7 @@ BLOCK = 1 << 17  # texts that join the best between two sorts, which bounds the 
 def commonest(tally: Tally, size: isize) -> dict[str, int]:
     """At most `size` of the texts, by falling count and rising code points.
 
+    >>> from tokenry.engine.tally import Tally
     >>> commonest(Tally([("c", 1), ("b", 1), ("z", 2)]), 2)
     {'z': 2, 'b': 1}
     """
