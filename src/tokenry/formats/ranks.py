@@ -1,9 +1,8 @@
 """tiktoken's rank files: on each line a token in base64, and its rank, which is also its id."""
 
-import codecs
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.formats.encodings import ENCODINGS, Encoding
 from tokenry.formats.rank_lines import read_lines, spelled
 from tokenry.spec import AddedToken, Pattern, Spec, decoders, splitters
-from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import MAX_VOCAB_SIZE
 from tokenry.spec.merges import pack_by_id
 from tokenry.spec.models import BPE, Tokens, tokens_at
@@ -56,21 +54,6 @@ def entries(data: bytes) -> dict[bytes, int]:
     if len(ranks) < len(tokens):
         raise _repeated(tokens)
     return ranks
-
-
-def parse(data: bytes) -> dict[str, int]:
-    ranks = entries(data)
-    return number_tokens(list(ranks), ranks.values())
-
-
-def number_tokens(tokens: list[bytes], ids: Iterable[int]) -> dict[str, int]:
-    return dict(zip(spelled(tokens), ids, strict=True))
-
-
-def build(ids: dict[str, int], pattern: str, special_tokens: Mapping[str, int]) -> Spec:
-    table = codecs.charmap_build(BYTE_ALPHABET)
-    tokens = [codecs.charmap_encode(token, "strict", table)[0] for token in ids]
-    return assemble(tokens, list(ids.values()), pattern, special_tokens)
 
 
 def _repeated(tokens: list[bytes]) -> FormatError:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError
-from tokenry.adapters.tiktoken.load import by_bytes
 from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, TextEncoder
 from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
@@ -37,27 +35,27 @@ class Encoding(TextEncoder):
     ) -> None:
         if set(map(type, mergeable_ranks)) - {bytes}:
             raise ArgumentTypeError("the keys of mergeable_ranks must be bytes")
-        ids = ranks.number_tokens(list(mergeable_ranks), mergeable_ranks.values())
-        self._build(name, pat_str, ids, special_tokens)
+        if not mergeable_ranks:
+            raise ArgumentError("mergeable_ranks is empty; it needs a token for each byte")
+        # Programs extend an encoding from these private attributes.
+        self.name, self._pat_str = name, pat_str
+        self._mergeable_ranks, self._special_tokens = mergeable_ranks, special_tokens
+        # An id decodes to its ordinary token, or else to the first of its special ones.
+        names = {id: token for token, id in reversed(special_tokens.items())}
+        for id in names.keys() & mergeable_ranks.values():
+            del names[id]
+        tokens, ids = list(mergeable_ranks), list(mergeable_ranks.values())
+        special = {token: id for id, token in names.items()}
+        self.tokenizer = Tokenizer(ranks.assemble(tokens, ids, pat_str, special))
+        self.max_token_value = self.tokenizer.vocab_size - 1
+        self._decoder = self.tokenizer._engine.decoder
+        super().__init__(self.tokenizer._engine.encoder.encode, special_tokens)
         size = len(ids) + len(special_tokens)
         if explicit_n_vocab and not explicit_n_vocab == size == self.n_vocab:
             raise AssertionError(
                 f"explicit_n_vocab is {explicit_n_vocab}, but there are {size} tokens and the "
                 f"highest id is {self.max_token_value}"
             )
-
-    def _build(self, name: str, pattern: str, ids: dict[str, int], special: dict[str, int]) -> None:
-        if not ids:
-            raise ArgumentError("mergeable_ranks is empty; it needs a token for each byte")
-        self.name, self._pat_str, self._special_tokens = name, pattern, special
-        # An id decodes to its ordinary token, or else to the first of its special ones.
-        names = {id: token for token, id in reversed(special.items())}
-        for id in names.keys() & ids.values():
-            del names[id]
-        self.tokenizer = Tokenizer(ranks.build(ids, pattern, {t: id for id, t in names.items()}))
-        self.max_token_value = self.tokenizer.vocab_size - 1
-        self._decoder = self.tokenizer._engine.decoder
-        super().__init__(self.tokenizer._engine.encoder.encode, special)
 
     def encode_to_numpy(
         self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
@@ -73,7 +71,7 @@ class Encoding(TextEncoder):
         return ids.view(np.uint32)
 
     def encode_ordinary_batch(self, text: list[str], *, num_threads: int = 8) -> list[list[int]]:
-        return list(map(self.encode_ordinary, text))
+        return [self.encode_ordinary(one) for one in text]
 
     def encode_batch(
         self,
@@ -169,11 +167,6 @@ class Encoding(TextEncoder):
         return set(self._special_tokens.values())
 
     @cached_property
-    def _mergeable_ranks(self) -> dict[bytes, int]:
-        """Programs extend an encoding from this, `_pat_str` and `_special_tokens`."""
-        return by_bytes(zip(self.tokenizer.spec.model.tokens, count()))
-
-    @cached_property
     def _single_tokens(self) -> dict[bytes, int]:
         special = {token.encode(): id for token, id in self._special_tokens.items()}
         return special | self._mergeable_ranks
@@ -228,8 +221,11 @@ def get_encoding(encoding_name: str) -> Encoding:
     if encoding_name not in _loaded:
         base, more = _NAMED[encoding_name]
         source = ENCODINGS[base]
-        ids = ranks.parse(download.fetch(source))
-        encoding = Encoding.__new__(Encoding)
-        encoding._build(encoding_name, source.pattern, ids, source.special_tokens | more)
+        encoding = Encoding(
+            encoding_name,
+            pat_str=source.pattern,
+            mergeable_ranks=ranks.entries(download.fetch(source)),
+            special_tokens=source.special_tokens | more,
+        )
         _loaded.setdefault(encoding_name, encoding)  # of threads that race, the first wins
     return _loaded[encoding_name]
