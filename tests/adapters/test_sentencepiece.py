@@ -83,6 +83,19 @@ def test_odd_input_gets_the_same_result_or_error(agree, input):
     agree("decode", input)
 
 
+@pytest.mark.parametrize("surrogate", ["\ud800", "\udc80"])
+@pytest.mark.parametrize("method", ["encode_as_ids", "encode_as_pieces", "normalize"])
+def test_a_surrogate_is_the_replacement_character(pair, method, surrogate):
+    ours, theirs = (getattr(one, method) for one in pair)
+    assert ours(f"a{surrogate}☃") == theirs("a\ufffd☃")
+
+
+@pytest.mark.parametrize("method", ["encode", "normalize", "decode", "piece_to_id"])
+def test_bytes_that_are_not_utf8_are_refused(pair, method):
+    with pytest.raises(TokenryError, match="not UTF-8"):
+        getattr(pair[0], method)(b"a\xff")
+
+
 def test_shorthands_and_bad_options_match(agree):
     for method in "EncodeAsPieces", "encode_as_ids", "EncodeAsNumpy":
         agree(method, "Hello ☃", add_eos=True)

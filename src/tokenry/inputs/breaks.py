@@ -68,7 +68,7 @@ def _past_gap(text: str, at: isize, limit: isize) -> isize:
     return line or at
 
 
-def first_start(text: str, place: isize) -> isize:
+def first_start(text: str, place: isize) -> cython.Py_ssize_t:
     """The start of the first word at or after `place`, or else of the first grapheme."""
     at: isize
     for at in range(max(place, 1), len(text)):
@@ -102,7 +102,7 @@ def _second_base(text: str, at: isize, step: isize) -> isize:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _is_base(character: cython.Py_UCS4) -> cython.bint:
-    return " " <= character <= "~" or "\u4e00" <= character <= "\u9fff"
+    return bool(" " <= character <= "~" or "\u4e00" <= character <= "\u9fff")
 
 
 @cython.cfunc

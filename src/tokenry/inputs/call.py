@@ -4,14 +4,13 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from tokenry.engine.buffer import Buffer
 from tokenry.engine.core import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.extras import needs
 from tokenry.inputs.arguments import one_of
 from tokenry.inputs.keywords import Keywords, padding_of, truncation_of
 from tokenry.inputs.mapping import ModelInputs
-from tokenry.inputs.rows import Rows
+from tokenry.inputs.rows import Column, Rows
 from tokenry.inputs.samples import Samples, as_batch
 
 
@@ -90,7 +89,7 @@ def _columns(rows: Rows, keywords: Keywords, usual: tuple[str, ...]) -> dict[str
     return columns
 
 
-def _array(rows: Rows, column: Buffer) -> Any:
+def _array(rows: Rows, column: Column) -> Any:
     """As in transformers, rows of different lengths make an array of arrays."""
     import numpy as np
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize
@@ -75,12 +76,14 @@ class Grid:
             self.size += length
         return 0
 
-    def numbers(self, constants: Sequence[int], values: Any = None) -> Buffer:
+    def numbers(self, constants: Sequence[int], values: memoryview | None = None) -> Buffer:
         """A column with each slot's constant, and the last one for padding.
 
         With 32-bit `values`, one for each id, the texts' places take theirs from there.
         """
-        source = cython.declare(cython.const[cython.int][::1], values)
+        source: cython.p_int = cython.NULL
+        if values is not None:
+            source = cython.cast(cython.p_int, PyMemoryView_GET_BUFFER(values).buf)
         table: Buffer = Buffer(8)
         for constant in constants:
             cython.cast(cython.p_longlong, push(table))[0] = constant
@@ -88,8 +91,8 @@ class Grid:
         out: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
         at: isize
         for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
-            if values is not None and run.source >= 0:
-                first: cython.p_const_int = cython.address(source[run.source])
+            if source and run.source >= 0:
+                first: cython.p_int = source + run.source
                 for at in range(run.length):
                     out[at] = first[at]
             else:

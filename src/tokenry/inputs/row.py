@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 
 from tokenry.inputs.rows import NONE, Rows
 
@@ -42,8 +43,13 @@ class Row:
 
     @property
     def tokens(self) -> list[str | None]:
-        tokens = self._rows.samples.engine.tokens
-        return [tokens[id] if id < len(tokens) else None for id in self.ids]
+        vocabulary: list[str | None] = self._rows.samples.engine.tokens
+        tokens = []
+        id: cython.Py_ssize_t
+        for id in self.ids:
+            tokens.append(vocabulary[id] if 0 <= id < len(vocabulary) else None)
+            PyErr_CheckSignals()
+        return tokens
 
     @cached_property
     def sequence_ids(self) -> list[int | None]:
@@ -101,4 +107,5 @@ class Row:
 
 
 def _or_none(numbers: list[Any]) -> list[int | None]:
-    return [None if number == NONE else number for number in numbers]
+    none: cython.Py_ssize_t = NONE
+    return [None if cython.cast(cython.Py_ssize_t, one) == none else one for one in numbers]

@@ -3,12 +3,13 @@
 from itertools import pairwise
 from typing import Any
 
-from tokenry.engine.buffer import Buffer
 from tokenry.inputs.grid import Grid
 from tokenry.inputs.keywords import Padding, Truncation
 from tokenry.inputs.samples import Samples
 from tokenry.inputs.windows import Windows
 from tokenry.spec.template import Fixed, Text
+
+Column = Any  # a Buffer of `Grid`, whose type only the compiler knows
 
 NONE = -1  # the word and the sequence of padding and of the template's tokens
 
@@ -32,32 +33,32 @@ class Rows:
         self._grid = Grid(self._windows, layout, padding)
         self.bounds: list[int] = self._grid.bounds
         self.width: int | None = self._grid.width  # None if the rows' lengths differ
-        self._kept: dict[str, Buffer] = {}
+        self._kept: dict[str, Column] = {}
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def ids(self) -> Buffer:
+    def ids(self) -> Column:
         fixed = [slot.id if isinstance(slot, Fixed) else 0 for slot in self._layout]
         return self._grid.numbers([*fixed, self._padding.id], self.samples.ids)
 
-    def type_ids(self) -> Buffer:
+    def type_ids(self) -> Column:
         return self._grid.numbers([*(slot.type_id for slot in self._layout), self._padding.type_id])
 
-    def attention_mask(self) -> Buffer:
+    def attention_mask(self) -> Column:
         return self._grid.numbers([1] * len(self._layout) + [0])
 
-    def special_tokens_mask(self) -> Buffer:
+    def special_tokens_mask(self) -> Column:
         return self._grid.numbers([*(isinstance(slot, Fixed) for slot in self._layout), 1])
 
-    def sequence_ids(self) -> Buffer:
+    def sequence_ids(self) -> Column:
         texts = [slot.sequence if isinstance(slot, Text) else NONE for slot in self._layout]
         return self._grid.numbers([*texts, NONE])
 
-    def word_ids(self) -> Buffer:
+    def word_ids(self) -> Column:
         return self._grid.numbers([NONE] * (len(self._layout) + 1), self.samples.words())
 
-    def offsets(self) -> Buffer:
+    def offsets(self) -> Column:
         return self._grid.spans(self.samples.aligned.offsets)
 
     def sample_of_each(self) -> list[int]:
@@ -66,7 +67,7 @@ class Rows:
     def lengths(self) -> list[int]:
         return [end - start for start, end in pairwise(self.bounds)]
 
-    def lists(self, column: Buffer) -> list[list[Any]]:
+    def lists(self, column: Column) -> list[list[Any]]:
         return self._grid.lists(column)
 
     def part(self, name: str, row: int) -> list[Any]:

@@ -62,7 +62,8 @@ class Samples:
             return memoryview(self.aligned.words).cast("i")
         words = chain.from_iterable(map(range, self._word_counts))
         sizes = map(sub, self._ends[1:], self._ends)
-        return memoryview(array("i", chain.from_iterable(map(repeat, words, sizes))))
+        runs = (repeat(word, size) for word, size in zip(words, sizes, strict=False))
+        return memoryview(array("i", chain.from_iterable(runs)))
 
     def _misfit(self, count: int) -> ArgumentTypeError:
         at, item = next(d for d in enumerate(self._documents) if not isinstance(d[1], _TEXT))

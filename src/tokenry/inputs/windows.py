@@ -1,9 +1,8 @@
 """Truncation: which ids of a sample's texts go into each row."""
 
-from typing import Any
-
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.tokenry.engine.buffer import Buffer, room
 from cython.cimports.tokenry.engine.native import isize
 
@@ -35,7 +34,7 @@ class Windows:
     overflows: cython.bint
 
     def __init__(
-        self, bounds: Any, paired: bool, layout: Layout, truncation: Truncation | None
+        self, bounds: memoryview, paired: bool, layout: Layout, truncation: Truncation | None
     ) -> None:
         self.numbers, self.space, self.paired = Buffer(8), 1 << 62, paired
         if truncation is not None:
@@ -44,7 +43,7 @@ class Windows:
             self.overflows = truncation.overflow
         order = [slot.sequence for slot in layout if isinstance(slot, Text)]
         outer: cython.int = order[0] if order else 0
-        ends = cython.declare(cython.const[cython.longlong][::1], bounds)
+        ends = cython.cast(cython.p_longlong, PyMemoryView_GET_BUFFER(bounds).buf)
         samples: isize = (len(bounds) - 1) // (1 + paired)
         spans = cython.declare(Span[2])
         sample: isize
@@ -136,7 +135,8 @@ class Windows:
             length: isize = min(span.size, span.length - skipped)
             before: isize = span.length - skipped - length if self.from_end else skipped
             row[1 + 2 * text], row[2 + 2 * text] = span.start + before, length
-        return PyErr_CheckSignals()
+        PyErr_CheckSignals()
+        return 0
 
 
 def _space(truncation: Truncation, layout: Layout) -> int:

@@ -1,16 +1,18 @@
 """sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
 
+import re
 from functools import cached_property
 from typing import Any
 
 import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.native import isize
 
 from tokenry.engine.core import Engine
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
 from tokenry.engine.pipeline import Pipeline
-from tokenry.errors import ArgumentTypeError
+from tokenry.errors import ArgumentTypeError, EncodeError
 
 
 class Pieces:
@@ -25,6 +27,10 @@ class Pieces:
     def normalize(self, text: Any) -> str:
         if not isinstance(text := as_text(text), str):
             raise ArgumentTypeError(f"a text must be str or bytes, not {type(text).__name__}")
+        try:
+            text.encode()
+        except UnicodeEncodeError:  # as in `encode`, a surrogate is U+FFFD
+            text = re.sub("[\ud800-\udfff]", "\ufffd", text)
         return "".join(self._normalizer.pieces([text], b"")) if text else ""
 
     def spell(self, text: Any, ids: list[int], emit_unk_piece: object) -> list[str]:
@@ -64,6 +70,7 @@ class Pieces:
                 end = min(end, spans[2 * place + 2]) if spaced else spans[2 * place + 2]
             offsets.append((start, end))
             start = end
+            PyErr_CheckSignals()
         return {"ids": ids, "pieces": self.spell(text, ids, False), "offsets": offsets}
 
     def decode(self, pieces: Any) -> str:
@@ -77,6 +84,7 @@ class Pieces:
             elif piece:
                 texts += self._decode_run(ids, not texts), piece
                 ids = []
+            PyErr_CheckSignals()
         return "".join([*texts, self._decode_run(ids, not texts)])
 
     def _decode_run(self, ids: list[int], opens: bool) -> str:
@@ -99,4 +107,7 @@ class Pieces:
 
 @cython.ccall
 def as_text(text: Any) -> Any:
-    return text.decode() if isinstance(text, bytes) else text
+    try:
+        return text.decode() if isinstance(text, bytes) else text
+    except UnicodeDecodeError as error:
+        raise EncodeError(f"the bytes are not UTF-8 ({error}); decode them first") from None

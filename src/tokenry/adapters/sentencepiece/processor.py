@@ -197,7 +197,7 @@ class SentencePieceProcessor:
         texts: list[Any]
         try:
             if isinstance(first, (str, bytes)):
-                texts = list(map(self._model.pieces.decode, rows))
+                texts = [self._model.pieces.decode(row) for row in rows]
             else:
                 texts = self._model.engine.decoder.decode_batch(rows, True)
         except DecodeError as error:
