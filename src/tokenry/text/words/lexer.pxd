@@ -3,6 +3,7 @@ from tokenry.engine.steps.matcher cimport Matcher
 
 cdef enum:
     MAX_RULES = 255
+    WINDOW = 128
 
 cdef struct Entry:  # a rule, as the first rows of its automata; 0 where it has none
     u32 previous
@@ -19,6 +20,10 @@ cdef struct Scan:  # the state of one call
     isize reach  # how far the latest automaton read
     isize rule  # that of the latest token
     bint tainted  # an automaton read past white space, or a rule was barred
+    # The columns of a stretch that holds no white space and no cut, since many rules read it.
+    isize window_start
+    isize window_end
+    u8 window[WINDOW]
     isize barred[MAX_RULES]  # where each rule may next be tried
 
 ctypedef Entry* Entries

@@ -8,7 +8,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.native import isize, u32, u32p
 from cython.cimports.tokenry.engine.steps.matcher import Matcher
 from cython.cimports.tokenry.text.boundaries.characters import Mark
-from cython.cimports.tokenry.text.words.lexer import MAX_RULES, Entries, Scans
+from cython.cimports.tokenry.text.words.lexer import MAX_RULES, WINDOW, Entries, Scans
 
 from tokenry.text.words.program import Program
 
@@ -72,11 +72,27 @@ def _is_cut(scan: Scans, at: isize) -> cython.bint:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _move_window(lexer: Lexer, scan: Scans, start: isize) -> cython.void:
+    at: isize = start
+    while at < start + WINDOW and (at == start or not _is_cut(scan, at)):
+        column: u32 = _column(lexer, scan, at)
+        if column == lexer.space:
+            break
+        scan.window[at - start] = column
+        at += 1
+    scan.window_start, scan.window_end = start, at
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
 def _token(lexer: Lexer, scan: Scans, at: isize) -> isize:
     """The end of the token at `at`. The last rule stands for one that no rule matches."""
     table: u32p = lexer.matcher.table
     previous: u32 = lexer.space if _is_cut(scan, at) else _column(lexer, scan, at - 1)
+    if not scan.window_start <= at < scan.window_end:
+        _move_window(lexer, scan, at)
     candidate: cython.p_uchar = lexer.candidates[_column(lexer, scan, at)]
     while candidate[0] != MAX_RULES:
         scan.rule = candidate[0]
@@ -105,10 +121,20 @@ def _match(lexer: Lexer, scan: Scans, rule: Entries, start: isize) -> isize:
     row: u32 = rule.match
     end: isize = start
     at: isize = start
+    # Most steps lie in the window, and need none of the care that follows.
+    columns: cython.p_uchar = cython.address(scan.window[0]) - scan.window_start
+    while row and at < scan.window_end:
+        entry: u32 = table[row + columns[at]]
+        if not rule.next:
+            end = at if entry & 1 else end
+        elif entry & 1 and table[rule.next + columns[at]]:
+            break
+        row = entry >> 1
+        at += 1
     while row:
         is_cut: cython.bint = _is_cut(scan, at) and at > start and not rule.uncut
         column: u32 = lexer.space if is_cut else _column(lexer, scan, at)
-        entry: u32 = table[row + column]
+        entry = table[row + column]
         if not rule.next:
             end = at if entry & 1 else end
         elif entry & 1 and at > start and _follows(lexer, scan, rule.next, at):

@@ -62,7 +62,7 @@ class Scanner:
         """The tokens of `text`. `marks` say where they must end, and where they must not."""
         scan = cython.declare(Scan)
         scan.data, scan.kind, scan.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
-        scan.marks = cython.NULL
+        scan.marks, scan.window_start, scan.window_end = cython.NULL, 0, 0
         if marks is not None:
             scan.marks = marks
         memset(scan.barred, 0, len(self.lexer.kinds) * cython.sizeof(isize))
