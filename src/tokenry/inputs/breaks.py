@@ -68,7 +68,7 @@ def _past_gap(text: str, at: isize, limit: isize) -> isize:
     return line or at
 
 
-def first_start(text: str, place: isize) -> cython.Py_ssize_t:
+def first_start(text: str, place: isize) -> isize:
     """The start of the first word at or after `place`, or else of the first grapheme."""
     at: isize
     for at in range(max(place, 1), len(text)):

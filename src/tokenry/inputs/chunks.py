@@ -98,7 +98,7 @@ class Chunker:
         """How many of a chunk's last characters the next one repeats."""
         starts = self._starts(text)
         place = starts[max(len(starts) - self._overlap, 0)] if starts else len(text)
-        place = breaks.first_start(text, max(place, 1))
+        place = int(breaks.first_start(text, max(place, 1)))
         while self._count(text[place:]) > self._overlap:
             place = breaks.first_start(text, place + 1)
         return len(text) - place
