@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import tokenry
 from benchmarks import leaks
 
 pytestmark = pytest.mark.unsanitized  # the sanitizer replaces both allocators that are read here
@@ -61,3 +62,13 @@ def test_a_kept_reference_is_noticed():
 @pytest.mark.skipif(not hasattr(LIBC, "mallinfo2"), reason="only glibc reports its heap")
 def test_memory_that_is_not_freed_is_noticed():
     assert leaks_memory(lambda text: LIBC.malloc(16))
+
+
+def test_an_array_of_ids_keeps_no_reference_to_none(real):
+    tok = tokenry.load(real("gpt2"))
+    tok.encode_batch(["a"])
+    gc.collect()
+    before = sys.getrefcount(None)
+    for _ in range(1000):
+        tok.encode_batch(["a"])
+    assert abs(sys.getrefcount(None) - before) < 100

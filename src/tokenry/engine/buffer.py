@@ -5,6 +5,7 @@
 
 import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
+from cython.cimports.cpython.ref import Py_XDECREF, PyObject
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.native import HUGE_PAGE, MADV_HUGEPAGE, PAGE, isize, madvise
@@ -31,7 +32,9 @@ class Buffer:
 
     def __getbuffer__(self, view: cython.pointer[cython.Py_buffer], flags: cython.int) -> None:
         """Lend the bytes to Python. Only a finished buffer is lent, so they do not move."""
+        placeholder: cython.pointer[PyObject] = cython.cast(cython.pointer[PyObject], view.obj)
         PyBuffer_FillInfo(view, self, self.data, self.length * self.itemsize, False, flags)
+        Py_XDECREF(placeholder)  # Cython puts None there, and expects an assignment to release it
 
     def resize(self, capacity: isize) -> cython.int:
         size: isize = capacity * self.itemsize + SLACK

@@ -8,7 +8,7 @@ from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tokenry.engine.buffer import Buffer, push, room
 from cython.cimports.tokenry.engine.native import i32, isize, u32, u32p
-from cython.cimports.tokenry.engine.results import PyObject_GC_UnTrack
+from cython.cimports.tokenry.engine.tuples import untracked
 from cython.cimports.tokenry.engine.work import (
     ENDS_SNIPPET,
     ID_BITS,
@@ -110,12 +110,8 @@ class AlignedResult(Result):
         at: isize
         for at in range(self.ids.length):
             word = None if words[at] < 0 else words[at]
-            token = make(
-                kind, (ids[at], spellings[ids[at]], spans[2 * at], spans[2 * at + 1], word)
-            )
-            # It can be in no cycle, and the collector would take most of the time.
-            PyObject_GC_UnTrack(cython.cast(cython.p_void, token))
-            tokens.append(token)
+            fields = ids[at], spellings[ids[at]], spans[2 * at], spans[2 * at + 1], word
+            tokens.append(untracked(make(kind, fields)))
             if not at & 0xFFFF:
                 PyErr_CheckSignals()
         return tokens

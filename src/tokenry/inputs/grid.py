@@ -9,6 +9,7 @@ from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.buffer import Buffer, push
 from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.engine.tuples import untracked
 
 from tokenry.inputs.keywords import Padding
 from tokenry.spec.template import Layout, Text
@@ -135,7 +136,7 @@ class Grid:
         at: isize
         for at in range(first, first + len(row)):
             if column.itemsize == 16:
-                row[at - first] = numbers[2 * at], numbers[2 * at + 1]
+                row[at - first] = untracked((numbers[2 * at], numbers[2 * at + 1]))
             else:
                 row[at - first] = numbers[at]
             if (at & 0xFFFF) == 0:

@@ -1,7 +1,6 @@
 from tokenry.engine.native cimport isize
 
 cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* item)
     object new_tuple "PyTuple_Type.tp_new" (type subclass, tuple arguments, void* keywords)
 
 cdef enum:

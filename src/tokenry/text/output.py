@@ -9,7 +9,8 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_Substring
 from cython.cimports.tokenry.engine.native import isize
-from cython.cimports.tokenry.text.output import SPANS, TEXTS, PyObject_GC_UnTrack, new_tuple
+from cython.cimports.tokenry.engine.tuples import untracked
+from cython.cimports.tokenry.text.output import SPANS, TEXTS, new_tuple
 
 from tokenry.errors import ArgumentTypeError
 from tokenry.text.word import Word
@@ -53,7 +54,7 @@ def put(output: Output, start: isize, end: isize, kind: Any) -> cython.int:
         string = PyUnicode_Substring(output.text, start, end)
         name = kind if type(kind) is str else kind(string)
         item = new_tuple(Word, ((string, boxed_start, output.boxed_end, name),), cython.NULL)
-    PyObject_GC_UnTrack(cython.cast(cython.p_void, item))  # it is in no cycle: spare the collector
+    untracked(item)
     output.found.append(item)
     return 0
 
