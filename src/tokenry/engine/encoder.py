@@ -143,17 +143,18 @@ class Encoder:
 
     @cython.cfunc
     def run_here(self, documents: Documents, options: Options, result: Result) -> cython.int:
-        """Plain ids go straight into the result."""
+        """Plain ids go straight into the result, as one job: taking the GIL back can mean a wait."""
         worker: Worker = self.borrow(options)
         own = worker.output, worker.ends
-        if not self.aligned:
-            worker.output, worker.ends = result.ids, result.ends
         try:
-            for job in documents.jobs:
-                _run(worker, documents, job)
-                if self.aligned:
+            if self.aligned:
+                for job in documents.jobs:
+                    _run(worker, documents, job)
                     _extend(result, worker.output, worker.ends)
-                PyErr_CheckSignals()
+                    PyErr_CheckSignals()
+            else:
+                worker.output, worker.ends = result.ids, result.ends
+                _run(worker, documents, (0, documents.sources.length))
         finally:
             worker.output, worker.ends = own
             self.give_back(worker)
