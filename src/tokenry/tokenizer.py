@@ -107,7 +107,7 @@ class Tokenizer:
         if not isinstance(spec, Spec):
             raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
         self._engine = Engine(spec)
-        self._encoder, self._decoder = self._engine.encoder, self._engine.decoder
+        self._encoder = self._engine.encoder
 
     @property
     def spec(self) -> Spec:
@@ -286,19 +286,19 @@ class Tokenizer:
 
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
         """Bytes that are not UTF-8 become U+FFFD."""
-        return self._decoder.decode(ids, skip_special_tokens)
+        return self._engine.decoder.decode(ids, skip_special_tokens)
 
     def decode_bytes(self, ids: Iterable[int], skip_special_tokens: bool = True) -> bytes:
-        return self._decoder.decode_bytes(ids, skip_special_tokens)
+        return self._engine.decoder.decode_bytes(ids, skip_special_tokens)
 
     def decode_batch(
         self, rows: Iterable[Iterable[int]], skip_special_tokens: bool = True
     ) -> list[str]:
-        return self._decoder.decode_batch(rows, skip_special_tokens)
+        return self._engine.decoder.decode_batch(rows, skip_special_tokens)
 
     def stream(self, prompt_ids: Iterable[int] = (), skip_special_tokens: bool = True) -> Stream:
         """Decode the ids that follow a prompt, one `step` at a time and in whole characters."""
-        return self._decoder.stream(prompt_ids, skip_special_tokens)
+        return self._engine.decoder.stream(prompt_ids, skip_special_tokens)
 
     @property
     def vocab_size(self) -> int:
@@ -331,12 +331,12 @@ class Tokenizer:
 
     def id_to_token(self, id: int) -> str:
         """The vocabulary's spelling of an id."""
-        self._decoder.token_bytes(id)  # refuses an id that has no token
+        self._engine.decoder.token_bytes(id)  # refuses an id that has no token
         return str(self._engine.tokens[id])
 
     def id_to_bytes(self, id: int) -> bytes:
         """What an id adds in the middle of a decoded text."""
-        return self._decoder.token_bytes(id)
+        return self._engine.decoder.token_bytes(id)
 
     def spellings(self, word: str) -> dict[str, list[int]]:
         """The ids that write a word in the middle of a text, by case and with or without a space.

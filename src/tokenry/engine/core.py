@@ -8,6 +8,7 @@ from typing import Any, Literal, overload
 from msgspec.structs import replace
 
 from tokenry.engine.decoding import Decoder
+from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.encoder import Encoder
 from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
@@ -22,7 +23,11 @@ class Engine:
         self.spec = spec
         self.stages = lower(spec)
         self.encoder = Encoder(spec, self.stages, self.stages.cuts())
-        self.decoder = Decoder(spec, self.stages.normalized)
+        Chain(spec)  # refuses a decoder that cannot run
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.spec, self.stages.normalized)
 
     @cached_property
     def tokens(self) -> list[str | None]:

@@ -143,7 +143,7 @@ class Encoder:
 
     @cython.cfunc
     def run_here(self, documents: Documents, options: Options, result: Result) -> cython.int:
-        """Plain ids go straight into the result, as one job: taking the GIL back can mean a wait."""
+        """Plain ids go straight into the result, as one job: the GIL can be slow to get back."""
         worker: Worker = self.borrow(options)
         own = worker.output, worker.ends
         try:
