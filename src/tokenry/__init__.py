@@ -17,9 +17,9 @@ from tokenry.errors import TokenryError as TokenryError
 _MODULES = {
     "Batch": "batch",
     "Chunk": "inputs.chunks",
-    "Explanation": "tokenizer",
+    "Explanation": "tokens",
     "ModelInputs": "inputs.mapping",
-    "Token": "tokenizer",
+    "Token": "tokens",
     "Tokenizer": "tokenizer",
     "load": "tokenizer",
     "train": "training",
@@ -95,10 +95,10 @@ if TYPE_CHECKING:
     from tokenry.text.words import word_spans as word_spans
     from tokenry.text.words import word_tokens as word_tokens
     from tokenry.text.words import words as words
-    from tokenry.tokenizer import Explanation as Explanation
-    from tokenry.tokenizer import Token as Token
     from tokenry.tokenizer import Tokenizer as Tokenizer
     from tokenry.tokenizer import load as load
+    from tokenry.tokens import Explanation as Explanation
+    from tokenry.tokens import Token as Token
     from tokenry.training import train as train
     from tokenry.training.entropy.learner import EntropyLearner as EntropyLearner
     from tokenry.training.entropy.validity import ValidTokens as ValidTokens

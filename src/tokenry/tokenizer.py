@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
@@ -18,6 +18,7 @@ from tokenry.engine.decoding import Stream
 from tokenry.engine.results import Result
 from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.spec import Spec
+from tokenry.tokens import Explanation, Token, Tokens
 
 if TYPE_CHECKING:
     from tokenry.engine.sampling import Sampler, Spelling
@@ -31,39 +32,6 @@ AllowSpecial = bool | Iterable[str]
 OnUnknown = Literal["error", "skip"]
 
 PICKLE_VERSION = 1
-
-
-class Token(NamedTuple):
-    """`text` is the vocabulary's spelling, and `start:end` its span in code points.
-
-    `word` counts the splitter's pieces. A token of the template has None, and an empty span at 0.
-    """
-
-    id: int
-    text: str
-    start: int
-    end: int
-    word: int | None
-
-
-class Tokens(list[Token]):
-    """A list that displays itself in Jupyter."""
-
-    __slots__ = ()
-
-    def _repr_html_(self) -> str:
-        from tokenry.display import tokens_html
-
-        return tokens_html(self)
-
-
-class Explanation(NamedTuple):
-    """A text after each stage."""
-
-    normalized: str
-    pieces: list[str]
-    tokens: list[Token]
-    templated: list[Token]
 
 
 def load(

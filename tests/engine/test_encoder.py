@@ -1,7 +1,7 @@
 """Random tokenizers: the plain pipeline against `tokenizers`, and the fast path against that."""
 
-import json
 import os
+from functools import partial
 from random import Random
 
 import pytest
@@ -20,7 +20,8 @@ SEEDS = range(*map(int, os.environ.get("TOKENRY_SEEDS", "0 250").split()))
 
 
 def texts(rng):
-    return ["", *(random_specs.text(rng, rng.choice([1, 2, 5, 20, 60])) for _ in range(40))]
+    yield ""
+    yield from (random_specs.text(rng, rng.choice([1, 2, 5, 20, 60])) for _ in range(40))
 
 
 def reference_ids(reference, text):
@@ -30,6 +31,16 @@ def reference_ids(reference, text):
         if type(error).__name__ != "PanicException":
             raise
         return None
+
+
+def assert_same_ids(make_file, documents):
+    tok = Tokenizer(tokenizer_json.read((file := make_file()).encode()))
+    if "" in lower(tok.spec).normalized.values():  # on an empty token the reference never ends
+        return assert_same_ids(make_file, documents)
+    reference = tokenizers.Tokenizer.from_str(file)
+    for text in documents:
+        if (expected := reference_ids(reference, text)) is not None:
+            assert tok.encode(text, allow_special=True, on_unknown="skip") == expected, text
 
 
 def run(encoder, documents, allow_special, result):
@@ -45,15 +56,7 @@ def run(encoder, documents, allow_special, result):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_ids_equal_the_references(seed):
     rng = Random(seed)
-    file = random_specs.tokenizer_json(rng)
-    tok = Tokenizer(tokenizer_json.read(file.encode()))
-    while "" in lower(tok.spec).normalized.values():  # on an empty token the reference never ends
-        file = random_specs.tokenizer_json(rng)
-        tok = Tokenizer(tokenizer_json.read(file.encode()))
-    reference = tokenizers.Tokenizer.from_str(file)
-    for text in texts(rng):
-        if (expected := reference_ids(reference, text)) is not None:
-            assert tok.encode(text, allow_special=True, on_unknown="skip") == expected, text
+    assert_same_ids(partial(random_specs.tokenizer_json, rng), texts(rng))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -80,16 +83,8 @@ def test_the_fast_path_equals_the_plain_one(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_runs_of_digits_blanks_and_unspaced_letters_have_the_references_ids(seed):
     rng = Random(seed)
-    file = random_specs.byte_level_json(rng)
-    tok = Tokenizer(tokenizer_json.read(file.encode()))
-    if "" in lower(tok.spec).normalized.values():  # on an empty token the reference never ends
-        file = json.dumps(json.loads(file) | {"normalizer": None})
-        tok = Tokenizer(tokenizer_json.read(file.encode()))
-    reference = tokenizers.Tokenizer.from_str(file)
-    for length in 2, 5, 20, 20, 900:
-        text = random_specs.runs(rng, length)
-        if (expected := reference_ids(reference, text)) is not None:
-            assert tok.encode(text, allow_special=True, on_unknown="skip") == expected, text
+    runs = (random_specs.runs(rng, length) for length in (2, 5, 20, 20, 900))
+    assert_same_ids(partial(random_specs.byte_level_json, rng), runs)
 
 
 @pytest.mark.parametrize("seed", SEEDS[::5])

@@ -4,6 +4,9 @@ The standard map has a quarter of a million keys, so it is searched as it is sto
 lies at its parent's base XOR its byte, and the unit at its own base says where its image starts.
 """
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 import cython
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.charsmap import Rule
