@@ -7,28 +7,11 @@ import sys
 import pytest
 
 import tokenry
-from benchmarks import leaks
+from benchmarks.leaks import LIBC, allocated, mixed_calls
 
 pytestmark = pytest.mark.unsanitized  # the sanitizer replaces both allocators that are read here
 
 CALLS = 60
-LIBC = ctypes.CDLL(None)
-
-
-class HeapInfo(ctypes.Structure):
-    """glibc's `struct mallinfo2`."""
-
-    _fields_ = [("fields", ctypes.c_size_t * 10)]
-
-
-def allocated():
-    """Python's small objects, and the bytes that `malloc` has handed out where glibc tells."""
-    gc.collect()
-    if not hasattr(LIBC, "mallinfo2"):
-        return sys.getallocatedblocks(), 0
-    LIBC.mallinfo2.restype = HeapInfo
-    _, _, _, _, mapped, _, _, in_use, _, _ = LIBC.mallinfo2().fields
-    return sys.getallocatedblocks(), mapped + in_use
 
 
 def leaks_memory(call):
@@ -51,7 +34,7 @@ def thaw():
 
 
 def test_no_call_keeps_memory(real):
-    frequent, rare = leaks.mixed_calls(real)
+    frequent, rare = mixed_calls(real)
     assert [name for name, call in (frequent | rare).items() if leaks_memory(call)] == []
 
 
