@@ -111,6 +111,8 @@ def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int 
     def id_of(choice: bool | str, own: int | None) -> int | None:
         if choice is None or isinstance(choice, bool):
             return own if choice else None
+        if added := [token.id for token in tokenizer.spec.added if token.content == choice]:
+            return added[-1]
         try:  # one search is far quicker than making the dictionary behind `token_to_id`
             return tokenizer.spec.tokens().index(choice)
         except ValueError:
