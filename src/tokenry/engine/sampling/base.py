@@ -51,7 +51,7 @@ class RandomModel(Model):
         gate: bytes = options.gate
         work.gate, work.skip_unknown = gate, options.skip_unknown
         if text:
-            work.add(text, len(text), True)
+            work.add_bytes(text, True)
             with cython.nogil:
                 self.pipeline.run(work)
         return work
