@@ -8,6 +8,7 @@ import pickle
 import random
 import subprocess
 import sys
+import threading
 import unicodedata
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -193,10 +194,12 @@ class TestSharing:
         with ThreadPoolExecutor(16) as pool:
             assert all(pool.map(check, range(4, 20)))
 
-    @pytest.mark.filterwarnings("error")
+    # The test runner has threads of its own, so the batch's are looked for directly.
+    @pytest.mark.filterwarnings("error", "ignore:.*is multi-threaded:DeprecationWarning")
     def test_fork_after_a_batch(self, load, corpus, capfd):
-        tok, texts = load("gpt2"), corpus("english") * 4
+        tok, texts, before = load("gpt2"), corpus("english") * 4, {*threading.enumerate()}
         ids = tok.encode_batch(texts, threads=2).ids
+        assert {*threading.enumerate()} <= before
         child = multiprocessing.get_context("fork").Process(
             target=lambda: np.testing.assert_equal(tok.encode_batch(texts, threads=2).ids, ids),
             daemon=True,

@@ -217,7 +217,7 @@ def test_a_dataset_is_mapped_in_two_processes_and_collated(load):
     dataset = datasets.Dataset.from_dict({"text": texts}).map(
         ours, input_columns="text", remove_columns="text", batched=True, num_proc=2
     )
-    batch = transformers.DataCollatorWithPadding(ours)(list(dataset))
+    batch = transformers.DataCollatorWithPadding(ours, return_tensors="np")(list(dataset))
     assert {key: value.tolist() for key, value in batch.items()} == theirs(texts, padding=True)
 
 
