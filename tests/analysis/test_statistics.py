@@ -40,7 +40,7 @@ def test_the_commonest_and_those_seen_once_are_listed():
 
 def test_case_folding_is_unicodes():
     """For the letters that both the interpreter and our tables have."""
-    ours = (c for first, last in tables.property_ranges("L") for c in range(first, last + 1))
+    ours = (c for first, last in tables.property_ranges("letter") for c in range(first, last + 1))
     known = [c for c in map(chr, ours) if unicodedata.category(c) in ("Lu", "Ll")]
     assert len(known) > 4000
     assert [c for c in known if fold_case(c) != fold_case(c.casefold())] == []

@@ -11,7 +11,7 @@ from tokenry.engine.patterns import Automaton
 from tokenry.engine.seams import BLANKS, rows_of, sure_states
 
 # A letter stands for these too, since it may be composed with a mark after it.
-ACCENTED = [c for c in [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)] if chr(c) not in "×÷"]
+ACCENTED = {*map(chr, range(0xC0, 0x250)), *map(chr, range(0x1E00, 0x1F00))} - {*"×÷"}
 
 
 class FarCuts(NamedTuple):
@@ -24,18 +24,24 @@ class FarCuts(NamedTuple):
     leads: frozenset[str] = frozenset()
     group: int = 0
     ungrouped: frozenset[str] = frozenset()
+    minds_accents: bool = False  # a later step treats one of the ACCENTED unlike its letter
 
     def without(self, characters: Collection[str]) -> "FarCuts":
         """For a step that changes these characters, or splits the text at them."""
-        touched = set(characters)
+        touched = {c for c in characters if c.isascii()}
         indents = self.indents - (touched if touched.isdisjoint(BLANKS) else self.indents)
         leads = self.leads if touched.isdisjoint(ascii_letters) else frozenset()
         return FarCuts(
             indents,
             frozenset(filter(touched.isdisjoint, leads)),
             self.group * touched.isdisjoint(digits),
-            self.ungrouped | {c for c in touched if c.isascii()},
+            self.ungrouped | touched,
+            self.minds_accents or not ACCENTED.isdisjoint(characters),
         )
+
+    def before_composing(self) -> "FarCuts":
+        cuts = self.without(ascii_letters) if self.minds_accents else self
+        return cuts._replace(indents=cuts.indents - {*"<=>"})  # which a slash can negate
 
 
 def before_split(pattern: Automaton, isolates: bool, later: FarCuts) -> FarCuts:
@@ -57,7 +63,7 @@ def matched(pattern: Automaton) -> set[str]:
 
 
 def _letters(pattern: Automaton) -> set[int]:
-    return {pattern.classes[c] for c in [*map(ord, ascii_letters), *ACCENTED]}
+    return {pattern.classes[ord(c)] for c in [*ascii_letters, *ACCENTED]}
 
 
 def _indents(pattern: Automaton) -> frozenset[str]:

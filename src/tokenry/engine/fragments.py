@@ -83,6 +83,7 @@ def between_tokens(texts: Texts) -> Fragments:
                 _join(apart, text.data, text.size, at)
     members = bytearray(COVERED)
     members[FIRST:END] = bytes([True]) * (END - FIRST)
+    members[0x3000] = False  # a space, which an added token may strip
     return Fragments(table, members, None)
 
 

@@ -147,13 +147,15 @@ class Added(Splitter):
         text = "".join([token.content for token in self.tokens])
         firsts = {token.content[0] for token in self.tokens}
         indents = frozenset() if any(blank in text for blank in BLANKS) else later.indents - firsts
+        minds_accents = later.without(firsts).minds_accents
         if any(token.single_word for token in self.tokens):
-            return FarCuts(indents)
+            return FarCuts(indents, minds_accents=minds_accents)
         # A token that spans a lead holds its pair, or else starts or ends with one of the two.
         edges = firsts | {token.content[-1] for token in self.tokens}
         leads = frozenset([p for p in later.leads if edges.isdisjoint(p) and p not in text])
         ungrouped = later.ungrouped.union(re.findall(f"([^0-9])[0-9]{{{later.group + 1}}}", text))
-        return FarCuts(indents, leads, later.group * edges.isdisjoint(digits), ungrouped)
+        group = later.group * edges.isdisjoint(digits)
+        return FarCuts(indents, leads, group, ungrouped, minds_accents)
 
     def fragments(self, later: Fragments) -> Fragments:
         letters = set("".join([token.content for token in self.tokens]))

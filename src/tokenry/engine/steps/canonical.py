@@ -155,7 +155,7 @@ class Compose(Canonical):
         return cuts.forbid(ANY, singles(joiners))
 
     def far_cuts(self, later: FarCuts) -> FarCuts:
-        return later._replace(indents=later.indents - {*"<=>"})  # which a slash can negate
+        return later.before_composing()
 
     def fragments(self, later: Fragments) -> Fragments:
         return later.without(map(ord, "".join(self.compositions)))

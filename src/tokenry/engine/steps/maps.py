@@ -74,7 +74,7 @@ class Map(Rewriter):
         return later.before_mapping({chr(c): image for c, image in self.images.items()})
 
     def far_cuts(self, later: FarCuts) -> FarCuts:
-        return later.without([chr(c) for c in range(0x80) if c in self.images])
+        return later.without([*map(chr, self.images)])
 
     def fragments(self, later: Fragments) -> Fragments:
         return later.without(self.images)
