@@ -1,6 +1,5 @@
 """One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal, overload
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from tokenry.engine.decoding import Decoder
 from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.documents import well_formed
 from tokenry.engine.encoder import Encoder
 from tokenry.engine.lowering import lower
 from tokenry.engine.options import Options
@@ -105,7 +105,7 @@ class Engine:
         steps = self.stages.added + self.stages.normalize
         if not isinstance(text, str):
             raise ArgumentTypeError(f"a text to explain must be a str, not {type(text).__name__}")
-        texts = [re.sub("[\ud800-\udfff]", "\ufffd", text)] if text else []
+        texts = [well_formed(text)] if text else []
         normalized = "".join(Pipeline(steps).pieces(texts, options.gate))
         pieces = Pipeline(steps + self.stages.split).pieces(texts, options.gate)
         return normalized, [piece for piece in pieces if piece]

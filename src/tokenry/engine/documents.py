@@ -1,5 +1,6 @@
 """A call's texts, as compiled code reads them, divided into jobs of about equal size."""
 
+import re
 from collections.abc import Iterable
 
 import cython
@@ -86,3 +87,8 @@ def _decode(data: object, byte_level: cython.bint) -> str:
             f"the byte 0x{error.object[error.start]:02X} at position {error.start} is not UTF-8, "
             "and only a byte-level tokenizer takes other bytes; decode the text first"
         ) from None
+
+
+def well_formed(text: str) -> str:
+    """With U+FFFD for each lone surrogate, as the scanner reads it."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

@@ -18,6 +18,7 @@ from tokenry.corpus import Block, Corpus, Item, Reading, Skipped, tally
 from tokenry.corpus.items import with_long_documents
 from tokenry.corpus.workers import Job, Workers, ordered
 from tokenry.engine.counting import Counter
+from tokenry.engine.documents import well_formed
 from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 
@@ -143,7 +144,7 @@ def _table(words: Mapping[Any, Any]) -> Tally:
             )
     if sum(len(word) * int(number) for word, number in words.items()) >> 60:
         raise ArgumentError("the table stands for more than 2**60 characters; scale it down")
-    return Tally((re.sub("[\ud800-\udfff]", "\ufffd", word), n) for word, n in words.items())
+    return Tally((well_formed(word), n) for word, n in words.items())
 
 
 def parse_memory(amount: int | str) -> int:

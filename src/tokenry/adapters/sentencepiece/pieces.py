@@ -1,6 +1,5 @@
 """sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
 
-import re
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +10,7 @@ from cython.cimports.tokenry.engine.native import isize
 
 from tokenry.engine.core import Engine
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
+from tokenry.engine.documents import well_formed
 from tokenry.engine.pipeline import Pipeline
 from tokenry.errors import ArgumentTypeError, EncodeError
 
@@ -30,7 +30,7 @@ class Pieces:
         try:
             text.encode()
         except UnicodeEncodeError:  # as in `encode`, a surrogate is U+FFFD
-            text = re.sub("[\ud800-\udfff]", "\ufffd", text)
+            text = well_formed(text)
         return "".join(self._normalizer.pieces([text], b"")) if text else ""
 
     def spell(self, text: Any, ids: list[int], emit_unk_piece: object) -> list[str]:

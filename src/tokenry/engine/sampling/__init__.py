@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from tokenry.engine.core import Engine
+from tokenry.engine.documents import well_formed
 from tokenry.engine.options import Options
 from tokenry.engine.sampling.base import Draw
 from tokenry.engine.sampling.dropout import Dropout
@@ -88,7 +89,7 @@ class Sampler:
 
     def _utf8(self, text: Any) -> bytes:
         if isinstance(text, str):
-            return re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+            return well_formed(text).encode()
         self._engine.encoder.count(text, False, False, "skip")  # refuses what is no text
         return bytes(text)
 
