@@ -2,7 +2,6 @@
 
 import math
 import random
-import re
 from functools import cached_property
 from hashlib import blake2b
 from numbers import Integral, Real
