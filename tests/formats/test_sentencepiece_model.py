@@ -95,6 +95,13 @@ def test_an_unknown_piece_of_one_character_is_refused(saved, train_model):
         load_spec(saved(train_model(model_type="bpe", unk_piece="Ж")))
 
 
+@pytest.mark.parametrize("score", [3e38, -3e38])
+def test_a_unigram_score_that_overflows_when_summed_is_refused(saved, samples, score):
+    more = ModelProto(pieces=[{"piece": "Ж", "score": score}]).SerializeToString()
+    with pytest.raises(FormatError, match="overflow"):
+        load_spec(saved(samples["spiece.model"] + more))
+
+
 def test_a_model_cut_between_two_pieces_is_refused(saved, samples):
     pieces = ModelProto.FromString(samples["spiece.model"]).pieces[:20]
     with pytest.raises(FormatError, match="cut short"):

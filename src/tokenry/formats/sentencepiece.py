@@ -115,6 +115,8 @@ def _model(algorithm: int, pieces: _Pieces) -> BPE | Unigram:
 def _unigram(pieces: _Pieces) -> Unigram:
     require(any(pieces.is_normal), "a unigram model needs at least one normal piece")
     lowest = min(compress(pieces.scores, pieces.is_normal))
+    largest = max(-lowest, *compress(pieces.scores, pieces.is_normal))
+    require(largest <= 1e30, f"a score of size {largest:.3g} makes the sum for a text overflow")
     scores = pieces.scores.copy()
     for text, id in pieces.ids[Kind.USER_DEFINED].items():
         scores[id] = _single(0.1 * (len(text.encode()) - 1))
