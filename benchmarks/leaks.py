@@ -37,6 +37,8 @@ class HeapInfo(ctypes.Structure):
 
 def allocated():
     """Python's small objects, and the bytes that `malloc` has handed out where glibc tells."""
+    # On Python 3.11 each `match` on a class leaves a string in the cache of types' attributes.
+    (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
     gc.collect()
     if not hasattr(LIBC, "mallinfo2"):
         return sys.getallocatedblocks(), 0
