@@ -77,6 +77,8 @@ def test_the_fast_path_equals_the_plain_one(seed):
     assert not special & {id for ids, _, _ in expected for id in ids}
     for document, (ids, offsets, _) in zip(documents, expected, strict=True):
         assert all(0 <= start <= end <= len(document) for start, end in offsets)
+        for bounds in zip(*[span for span in offsets if span != [0, 0]], strict=True):
+            assert list(bounds) == sorted(bounds), (document, offsets)
         assert fast.encode(document, True, False, "skip") == ids
 
 

@@ -72,6 +72,7 @@ class Added(Splitter):
     def split(self, work: Work, piece: Pieces) -> cython.int:
         chars: u32p = cython.cast(u32p, work.chars.data)
         openers: u8p = cython.cast(u8p, self.openers.data)
+        first: isize = work.next_pieces.length
         done: isize = piece.start
         end: isize = piece.start
         while end < piece.end:
@@ -105,7 +106,13 @@ class Added(Splitter):
                 last: isize = work.next_pieces.length - 1
                 cython.cast(Pieces, work.next_pieces.data)[last].token = entry.id
             done = stop
-        return add_piece(work, piece, done, piece.end)
+        add_piece(work, piece, done, piece.end)
+        # A token gives up the stripped spaces in which another was found, so spans do not overlap.
+        parts: Pieces = cython.cast(Pieces, work.next_pieces.data)
+        at: isize
+        for at in range(first + 1, work.next_pieces.length):
+            parts[at - 1].end = min(parts[at - 1].end, parts[at].start)
+        return 0
 
     @cython.cfunc
     @cython.nogil

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.buffer import Buffer
 from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p
 from cython.cimports.tokenry.engine.steps.base import Rewriter, code_points
@@ -134,8 +135,13 @@ class Compose(Canonical):
             return False
         written[0] = cython.cast(u32p, self.composites.data)[cursor.value]
         if work.tracks:
+            # Spans stay in order: the starter takes the next one, and the marks that it has
+            # passed over each move on to the one after their own.
+            passed: isize = work.next_spans.length - starter - 1
+            sources: Spans = cython.cast(Spans, work.spans.data)
             span: Spans = cython.cast(Spans, work.next_spans.data) + starter
-            span.end = max(span.end, cython.cast(Spans, work.spans.data)[at].end)
+            span.end = max(span.end, sources[at - passed].end)
+            memcpy(span + 1, sources + at - passed + 1, passed * cython.sizeof(span[0]))
         return True
 
     def cuts(self, later: Cuts) -> Cuts:
