@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tokenry import forking as forking  # from here on, a fork waits for the imports below
 from tokenry.errors import ArgumentError as ArgumentError
 from tokenry.errors import ArgumentTypeError as ArgumentTypeError
 from tokenry.errors import ConversionError as ConversionError

@@ -2,7 +2,6 @@
 
 import math
 import random
-from functools import cached_property
 from hashlib import blake2b
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from tokenry.engine.sampling.base import Draw
 from tokenry.engine.sampling.dropout import Dropout
 from tokenry.engine.sampling.spellings import Spellings
 from tokenry.errors import ArgumentError
+from tokenry.forking import cached_property
 from tokenry.spec import models
 
 DEFAULT_DROPOUT = DEFAULT_ALPHA = 0.1
