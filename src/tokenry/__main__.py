@@ -5,33 +5,43 @@ import os
 import signal
 import sys
 from types import FrameType
+from typing import Any
 
-PATIENCE = 0.25  # seconds for which a step of stopping may wait, after Ctrl-C
+PATIENCE = 0.25  # seconds for which a step of stopping may wait
 _WAITERS = ("threading", "tokenry.cli.failures")  # for a thread, and for the output's reader
+_STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)  # Ctrl-C, `kill`, and a closed terminal
+_received: list[int] = []
 
 
 def run() -> None:
     # Commands make millions of tuples and few cycles, so they are seldom worth searching.
     gc.set_threshold(100_000)
-    if heeds := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # while there is nothing to clear away
+    stops = [stop for stop in _STOPS if signal.getsignal(stop) is not signal.SIG_IGN]
+    _handle(stops, signal.SIG_DFL)  # while there is nothing to clear away
     from tokenry.cli import main
-    from tokenry.cli.failures import INTERRUPTED
 
     try:
-        if heeds:
-            signal.signal(signal.SIGINT, _interrupt)
+        _handle(stops, _interrupt)
         main(prog_name="tokenry")
     finally:
-        if heeds:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-        if signal.getsignal(signal.SIGALRM) is _hurry:
-            os._exit(INTERRUPTED)  # an ordinary exit would wait for every thread
+        _handle(stops, signal.SIG_DFL)
+        if _received:
+            # The status that a shell reports for a signal. An ordinary exit would wait for threads.
+            os._exit(128 + _received[0])
         gc.freeze()  # which spares the search at the exit
 
 
-def _interrupt(*_: object) -> None:
-    """A thread may be stuck on a silent pipe, so each wait on the way out is interrupted too."""
+def _handle(stops: list[signal.Signals], handler: Any) -> None:
+    for stop in stops:
+        signal.signal(stop, handler)
+
+
+def _interrupt(number: int, _: FrameType | None) -> None:
+    """Unwind the command, which removes its unfinished files.
+
+    A thread may be stuck on a silent pipe, so each wait on the way out is interrupted too.
+    """
+    _received.append(number)
     sys.unraisablehook = lambda _: None  # such as of a generator that is being closed
     signal.signal(signal.SIGALRM, _hurry)
     signal.setitimer(signal.ITIMER_REAL, PATIENCE, PATIENCE)

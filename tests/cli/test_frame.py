@@ -155,17 +155,18 @@ def test_a_closed_pipe_ends_quietly(start, real):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("command", ["encode", "count"])
-def test_ctrl_c_ends_a_wait_for_input_quietly_and_leaves_no_output(start, real, command):
+def test_a_signal_ends_a_wait_for_input_quietly_and_leaves_no_output(start, real, command, stop):
     def listen():  # a job in the background inherits the order to ignore the signal
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(stop, signal.SIG_DFL)
 
     arguments = command, "-t", real("gpt2"), "--threads", "2", "-o", "out"
     with start(*arguments, preexec_fn=listen) as process:
         process.stdin.write(b"word " * 500_000)  # a long document, which a thread may be reading
         process.stdin.flush()
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(60), process.stderr.read(), os.listdir()) == (130, b"", [])
+        process.send_signal(stop)
+        assert (process.wait(60), process.stderr.read(), os.listdir()) == (128 + stop, b"", [])
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
