@@ -1,0 +1,51 @@
+"""Files that a release wrote still open, and give what they gave then.
+
+stored/0.1.0 was written by commit d0b44a3, and so was its expected.json. Never write them anew.
+"""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+import tokenry
+
+STORED = Path(__file__).parent / "stored" / "0.1.0"
+EXPECTED = json.loads((STORED / "expected.json").read_bytes())
+TEXT = "the naïve cat sat <s> on a dog"
+
+
+@pytest.mark.parametrize("name", ["bpe.pickle", "wordpiece.pickle", "unigram.pickle"])
+def test_a_pickled_tokenizer(name):
+    tok = pickle.loads((STORED / name).read_bytes())
+    assert tok.encode(TEXT, allow_special=True) == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", ["shards-npy", "shards-megatron"])
+def test_shards(name):
+    assert [ids.tolist() for ids in tokenry.open_shards(STORED / name)] == EXPECTED[name]
+    assert tokenry.verify_shards(STORED / name).train.documents == 3
+
+
+@pytest.mark.parametrize("name", ["branching.json", "rollback.json"])
+def test_an_entropy_model(name):
+    assert tokenry.load(STORED / name).encode(TEXT) == EXPECTED[name]
+
+
+@pytest.mark.parametrize("strategy", ["branching", "rollback"])
+def test_an_entropy_learner(strategy):
+    learner = tokenry.EntropyLearner.load(STORED / f"{strategy}.learner")
+    assert dict(learner.counts()) == EXPECTED[f"{strategy}.learner"]
+    assert learner.tokenizer(vocab_size=280).encode(TEXT) == EXPECTED[f"{strategy}.json"]
+
+
+def test_a_model_of_words():
+    model = tokenry.load_boundaries(STORED / "words.boundaries")
+    assert tokenry.words("ຂ້ອຍຮັກພາສາລາວ ພາສາຂ້ອຍ", model=model) == EXPECTED["words.boundaries"]
+
+
+def test_a_model_of_sentences():
+    model = tokenry.load_boundaries(STORED / "sentences.boundaries")
+    sentences = EXPECTED["sentences.boundaries"]
+    assert tokenry.sentences(" ".join(sentences), model=model) == sentences
