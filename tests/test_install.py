@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import tomllib
 import venv
 import zipfile
 from pathlib import Path
@@ -55,10 +56,13 @@ def wheel(project):
 @pytest.fixture(scope="module")
 def scripts(wheel, tmp_path_factory):
     """The bin/ of an environment that holds the wheel, with no extra."""
-    folder = tmp_path_factory.mktemp("environment")
+    return install(tmp_path_factory.mktemp("environment"), wheel)
+
+
+def install(folder, *packages):
     venv.create(folder)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python"]
-    run(*pip, "install", "--retries=1", "--no-compile", wheel, cwd=folder)
+    run(*pip, "install", "--retries=1", "--no-compile", *packages, cwd=folder)
     return folder / "bin"
 
 
@@ -84,6 +88,14 @@ def test_archives_hold_every_source_and_no_generated_c(project, wheel):
 
 def test_the_smoke_test_passes(scripts, tmp_path):
     run(scripts / "python", ROOT / "tests" / "smoke.py", cwd=tmp_path)
+
+
+def test_the_wheel_workflows_tests_pass_with_only_what_it_installs(project, wheel, tmp_path):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
+    scripts = install(tmp_path / "environment", wheel, *settings["test-requires"])
+    variables = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "TOKENRY_SEEDS": "0 5"}
+    for command in settings["test-command"]:
+        run("sh", "-c", command.format(project=project), cwd=tmp_path, **variables)
 
 
 def test_the_library_and_command_give_the_references_ids(scripts, tmp_path):
