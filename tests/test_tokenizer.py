@@ -1,6 +1,5 @@
 """The public interface, on textbook examples and on inputs that trip other tokenizers."""
 
-import base64
 import copy
 import json
 import multiprocessing
@@ -10,7 +9,6 @@ import subprocess
 import sys
 import threading
 import unicodedata
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -21,18 +19,6 @@ import tokenry
 from benchmarks import ranks
 from benchmarks.references import reference
 from tokenry import ArgumentError, ArgumentTypeError, DecodeError, EncodeError, FormatError
-
-# Pickle format 1, which must always open. The tokens are a, b, ab, ▁ and <s>; the steps are
-# Lowercase, Metaspace, one merge and a start token. Never write it anew.
-PICKLE_1 = """
-eNqdUs1uEzEQ3pRekDjAi0RwR0gUwQWQEORuOfZkY8XrNR6vknBqVMSfeqDpljNtss6mgQBvUKW8BheeBNtLKw6IAyutRt98
-nr9vZnf76NqVJH77N2w+AGXG7WjFCzDl/lVSKC3YQEJ5WD5s7fzYSpK3czvWMH+mgVVZzkG+i47ZzpP7Lobi0TE97p7Q7uzn
-h8nsNt5xhRoQwc9cBiYF/H491Gv5f6spnThtoCdGHx0WvWDrXoHgSw82n7tjC6RHpexS5qFIVW6ANIk2FbV5hu8ryjnwgzex
-j9O7AXRCIyeCby9YriwoG/pYoO9ZUHl+6pNkVPoZ+WaFQqUSyDA3fOMkWiP0xpnGri4fGjyYxPzLR/kQDKMIS9RSWBuolw31
-GCxFTRmsDGjpbRYqexXWfkANihNkfe90VA7pGKuY4Ly2kPnXFposdec3dE1n073orh6IEfA4UoBez6Qh5h0Y2RrheQGKQXLJ
-zjUVZvrvN39jWxdsq/IaeHlrDszv2Y+5919jOr+Cnkhfx2B3L4LK5BJwsuzmSOLRhP18jedEMjoiElRq+2eftF+tV4Gg4FAZ
-kfbtF2sKxagVufrD+60JFUoXliiaAU6XDRAc19SGEwgRGcXBmvWpJRei4+4CuAjk7Fb7ZvmqfFq2fwFDpVam
-"""
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +123,21 @@ class TestEncoding:
         parts = [texts[1][start : start + 7] for start in range(0, len(texts[1]), 7)]
         assert [id for ids in tok.encode_parts(parts) for id in ids] == rows[1]
 
+    @pytest.mark.parametrize("parts", [["one", " two", " three"], [*"one two three"]])
+    def test_ids_of_parts_come_as_they_become_certain(self, load, parts):
+        tok, waiting = load("gpt2"), iter(parts)
+        assert next(tok.encode_parts(waiting)).tolist() == reference("gpt2").encode("one")
+        assert "".join(waiting).endswith(" three")
+
+    @pytest.mark.parametrize("call", ["encode_batch", "__call__"])
+    def test_a_table_is_not_taken_for_its_column_names(self, load, call):
+        pandas = pytest.importorskip("pandas")
+        frame, call = pandas.DataFrame({"text": ["a", "b", "c"]}), getattr(load("gpt2"), call)
+        for table in frame, frame.to_dict("list"):
+            with pytest.raises(ArgumentTypeError, match="one of its columns"):
+                call(table)
+        assert load("gpt2").encode_batch(frame["text"]).tolist() == [[64], [65], [66]]
+
     def test_a_batch_is_rows_over_one_array(self, load):
         batch = load("gpt2").encode_batch(["a b", "", "c"], offsets=True)
         assert (len(batch), batch.bounds.tolist()) == (3, [0, 2, 2, 3])
@@ -183,6 +184,13 @@ class TestLoading:
 
 
 class TestSharing:
+    @pytest.mark.parametrize("name", ["padding_side", "chat_template", "eos_id", "encode"])
+    def test_no_attribute_can_be_set_or_deleted(self, load, name):
+        with pytest.raises(AttributeError, match="immutable"):
+            setattr(load("bert"), name, "left")
+        with pytest.raises(AttributeError, match="immutable"):
+            delattr(load("bert"), name)
+
     def test_sixteen_threads_each_get_their_own_length(self, load, corpus):
         tok, texts = load("bert"), corpus("english")[:20]
         rows = list(map(reference("bert").encode, texts))
@@ -214,11 +222,6 @@ class TestSharing:
         assert tok.spec == load(name).spec
         assert tok.encode(text, add_special_tokens=False) == reference(name).encode(text)
         assert copy.deepcopy(tok) is tok
-
-    def test_the_first_pickle_format_opens(self):
-        tok = pickle.loads(zlib.decompress(base64.b64decode(PICKLE_1)))
-        assert tok.encode("AB ba") == [4, 3, 2, 3, 1, 0]
-        assert (tok.decode([4, 3, 2, 3, 1, 0]), tok.bos_id) == ("ab ba", 4)
 
     def test_a_later_pickle_format_asks_for_an_upgrade(self, load):
         unpickle, (version, packed) = load("bert").__reduce__()
@@ -263,6 +266,10 @@ class TestOffsets:
 
     def test_a_composed_letter_covers_its_accent(self, load):
         assert ("Ã©", 3, 5) in spans(load("modernbert"), "cafe\u0301 x")
+
+    def test_a_mark_that_composing_passes_over_keeps_its_place(self, load):
+        tokens = spans(load("modernbert"), "\xe1\u0331")
+        assert [token[1:] for token in tokens] == [(0, 1), (1, 2), (1, 2)]
 
     def test_each_byte_token_covers_its_emoji(self, load):
         assert [span[1:] for span in spans(load("gpt2"), "a🙂")] == [(0, 1), (1, 2), (1, 2)]

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import msgspec
 
@@ -17,10 +16,13 @@ from tokenry.engine.core import Engine
 from tokenry.engine.decoding import Stream
 from tokenry.engine.results import Result
 from tokenry.errors import ArgumentTypeError, FormatError
+from tokenry.forking import cached_property
+from tokenry.inputs.arguments import several
 from tokenry.spec import Spec
 from tokenry.tokens import Explanation, Token, Tokens
 
 if TYPE_CHECKING:
+    from tokenry.engine.encoder import Encoder
     from tokenry.engine.sampling import Sampler, Spelling
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
@@ -71,11 +73,24 @@ class Tokenizer:
     text. `on_unknown="skip"` leaves out what the vocabulary cannot spell, which is else an error.
     """
 
+    _engine: Engine
+    _encoder: Encoder
+
     def __init__(self, spec: Spec) -> None:
         if not isinstance(spec, Spec):
             raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
-        self._engine = Engine(spec)
-        self._encoder = self._engine.encoder
+        engine = Engine(spec)
+        object.__setattr__(self, "_engine", engine)
+        object.__setattr__(self, "_encoder", engine.encoder)
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError(
+            f"a Tokenizer is immutable, so {name!r} cannot be changed; options such as "
+            "padding_side, max_length and chat_template are keywords of each call"
+        )
+
+    def __delattr__(self, name: str) -> NoReturn:
+        self.__setattr__(name)
 
     @property
     def spec(self) -> Spec:
@@ -112,7 +127,7 @@ class Tokenizer:
     ) -> Batch:
         """Encode on all cores, or on `threads` of them. They share a long document too."""
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
-        texts = _many(texts, "texts")
+        texts = several(texts, "texts")
         return Batch.of(self._engine.encode_batch(texts, options, threads, offsets))
 
     def encode_parts(
@@ -129,7 +144,7 @@ class Tokenizer:
         The parts may end anywhere. The ids come as memory views of 32-bit integers.
         """
         options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
-        for text, opens, closes in self._engine.recut(_many(parts, "parts")):
+        for text, opens, closes in self._engine.recut(several(parts, "parts")):
             result = self._encoder.encode_batch([text], options, threads, Result, opens, closes)
             yield memoryview(result.ids).cast("i")
 
@@ -372,13 +387,3 @@ def _unpickle(version: int, packed: bytes) -> Tokenizer:
     if version > PICKLE_VERSION:
         raise FormatError(f"this tokenizer was pickled in format {version}; upgrade Tokenry")
     return Tokenizer(msgspec.msgpack.decode(packed, type=Spec))
-
-
-def _many(texts: Any, name: str) -> Iterable[Any]:
-    if type(texts) is list:
-        return texts
-    if isinstance(texts, (str, bytes, bytearray, Mapping)) or not isinstance(texts, Iterable):
-        raise ArgumentTypeError(
-            f"{name} must be a list of texts, not {type(texts).__name__}; for one text use encode"
-        )
-    return texts

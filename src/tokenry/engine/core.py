@@ -1,7 +1,6 @@
 """One spec, compiled: its encoder and decoder, and the parts that only some calls need."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, Literal, overload
 
 from msgspec.structs import replace
@@ -15,6 +14,7 @@ from tokenry.engine.options import Options
 from tokenry.engine.pipeline import Pipeline
 from tokenry.engine.results import AlignedResult, Result
 from tokenry.errors import ArgumentTypeError
+from tokenry.forking import cached_property
 from tokenry.spec import Spec
 
 
@@ -90,14 +90,16 @@ class Engine:
         """A document in parts that meet at safe cuts, and whether each opens and closes it."""
         held: list[str] = []
         opens = True
+        last = ""  # the character before the part, since a cut may lie where two parts meet
         for part in parts:
             if not isinstance(part, str):
                 raise ArgumentTypeError(f"a part must be a str, not {type(part).__name__}")
-            cut = self.encoder.scanner.last_cut(part)
-            if cut:
+            if cut := self.encoder.scanner.last_cut(last + part):
+                cut -= len(last)
                 yield "".join([*held, part[:cut]]), opens, False
                 held, opens = [], False
             held.append(part[cut:])
+            last = part[-1:] or last
         yield "".join(held), opens, True
 
     def normalize_and_split(self, text: str, options: Options) -> tuple[str, list[str]]:

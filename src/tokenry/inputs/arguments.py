@@ -1,8 +1,8 @@
-"""Checks of the numbers and choices that a call is given."""
+"""Checks of the numbers, choices and lists that a call is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import index
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.spec.base import MAX_COUNT
@@ -23,3 +23,19 @@ def one_of(name: str, value: object, choices: Sequence[T]) -> T:
         listed = ", ".join(map(repr, choices))
         raise ArgumentError(f"{name} must be one of {listed}; not {value!r:.60}")
     return choices[choices.index(value)]
+
+
+def several(texts: Any, name: str) -> Iterable[Any]:
+    """The texts as they are, unless iterating them would give letters or the names of columns."""
+    if type(texts) is list:
+        return texts
+    kind = type(texts)
+    if issubclass(kind, Mapping) or hasattr(kind, "columns") or hasattr(kind, "column_names"):
+        advice = "; pass one of its columns, such as data['text']"
+    elif issubclass(kind, (str, bytes, bytearray)):
+        advice = "; put a single text in a list"
+    elif not issubclass(kind, Iterable):
+        advice = ""
+    else:
+        return cast(Iterable[Any], texts)
+    raise ArgumentTypeError(f"{name} must be a list of texts, not {kind.__name__}{advice}")

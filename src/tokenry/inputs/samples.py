@@ -1,7 +1,6 @@
 """A call's texts or pairs, encoded without the template. Offsets wait until they are needed."""
 
 from array import array
-from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import accumulate, chain, repeat
 from operator import sub
@@ -11,6 +10,7 @@ from tokenry.engine.core import Engine
 from tokenry.engine.options import Options
 from tokenry.engine.results import AlignedResult
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.inputs.arguments import several
 
 _TEXT = (str, bytes)
 
@@ -92,11 +92,9 @@ def as_batch(texts: Any, pairs: Any, split: bool) -> tuple[list[Any], list[Any] 
 
 
 def listed(items: Any, name: str) -> list[Any]:
-    if type(items) is list:
-        return items
-    if isinstance(items, (*_TEXT, Mapping, set)) or not isinstance(items, Iterable):
-        raise ArgumentTypeError(f"{name} must be a list, not {type(items).__name__}")
-    return list(items)
+    if isinstance(items, set):  # which has no order
+        raise ArgumentTypeError(f"{name} must be a list of texts, not set")
+    return items if type(items) is list else list(several(items, name))
 
 
 def _is_text(item: Any, split: bool) -> bool:
