@@ -3,9 +3,13 @@
 import base64
 import contextlib
 import json
+import os
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Barrier
 
+import psutil
 import pytest
 import regex
 import tokenizers
@@ -87,6 +91,24 @@ def test_any_bytes_come_back(real):
     for _ in range(2000):
         data = b"".join(rng.choices(parts, k=rng.randint(1, 12)))
         assert tok.decode_bytes(tok.encode(data)) == data
+
+
+@pytest.mark.parametrize(("name", "unit"), [("gpt2", "aaaa"), ("t5-model", "aaaa"), ("xlmr", "ﷺ")])
+def test_too_long_a_text_with_no_cuts_is_refused(real, name, unit):
+    """The ligature grows to 18 characters."""
+    with pytest.raises(EncodeError, match="over 50 MB"):
+        load(real(name)).count(unit * 13_000_000)
+
+
+@pytest.mark.unsanitized
+def test_threads_that_have_ended_leave_few_caches(real):
+    tok, rng, count = load(real("gpt2")), Random(0), 2 * os.cpu_count() + 30
+    text = " ".join("".join(rng.choices("qxzjkvw", k=9)) for _ in range(100_000))
+    barrier, process = Barrier(count), psutil.Process()
+    before = process.memory_info().rss
+    with ThreadPoolExecutor(count) as pool:
+        list(pool.map(lambda _: (barrier.wait(), tok.count(text)), range(count)))
+    assert process.memory_info().rss - before < count * 25e6  # each thread fills 40 MB
 
 
 def test_normalizers_that_multiply_the_text_are_stopped():

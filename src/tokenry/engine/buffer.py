@@ -12,6 +12,12 @@ from cython.cimports.tokenry.engine.native import HUGE_PAGE, MADV_HUGEPAGE, PAGE
 
 from tokenry.errors import EncodeError
 
+# A text is encoded whole between two safe cuts, and that takes up to 70 bytes of memory a byte.
+LONGEST_SNIPPET = 50_000_000
+TOO_LONG = (
+    f"the text has over {LONGEST_SNIPPET // 10**6} MB in a row, before or after normalizing, that "
+    "this tokenizer must encode in one go; divide it into shorter documents, such as lines"
+)
 # Hot loops read and write whole words, so this many bytes past the capacity are theirs too.
 SLACK = cython.declare(cython.const[isize], 64)
 
@@ -52,10 +58,7 @@ class Buffer:
     def grow(self, length: isize) -> cython.int:
         if length > self.limit:
             with cython.gil:
-                raise EncodeError(
-                    "the text is too long for this tokenizer to encode in one go; "
-                    "divide it into documents of under 500 million characters"
-                )
+                raise EncodeError(TOO_LONG)
         return self.resize(min(max(length, 2 * self.capacity), self.limit))
 
     def fill(self, length: isize, byte: cython.int) -> cython.p_void:

@@ -30,6 +30,8 @@ BRIEF = cython.declare(cython.const[isize], 2048)
 # Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
 SEEDS = 50_000
+# More threads than this cannot run at once for long, so their caches are not kept between calls.
+MOST_IDLE = cython.declare(isize, thread_count(None) + 2)
 
 
 @cython.final
@@ -228,6 +230,8 @@ class Encoder:
 
     @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
+        if len(self.idle) >= MOST_IDLE:
+            return 0
         if worker.is_bloated():
             worker.misses.forget(worker.cache)
             worker = self.hire(worker.cache)

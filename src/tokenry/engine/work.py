@@ -25,8 +25,10 @@ from cython.cimports.tokenry.engine.work import (
     Spans,
 )
 
-# Positions in a batch are 32-bit numbers.
-LIMIT = (1 << 31) - 1
+from tokenry.engine.buffer import LONGEST_SNIPPET
+
+# Characters, or symbols, in a batch: the longest snippet, and room for the others beside it.
+LIMIT = LONGEST_SNIPPET + 100_000
 
 
 @cython.final
@@ -37,9 +39,9 @@ class Work:
         self.chars, self.next_chars = Buffer(4, LIMIT), Buffer(4, LIMIT)
         self.spans, self.next_spans = Buffer(cython.sizeof(Span)), Buffer(cython.sizeof(Span))
         self.pieces, self.next_pieces = Buffer(cython.sizeof(Piece)), Buffer(cython.sizeof(Piece))
-        self.output = Buffer(4, LIMIT)
+        self.output = Buffer(4, (1 << 31) - 1)
         # The steps that use these say what their items are; they count in bytes or words.
-        self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1, LIMIT)
+        self.matches, self.visits, self.spelled = Buffer(8), Buffer(1), Buffer(1)
         self.jobs, self.active, self.lattice = Buffer(cython.sizeof(Job)), Buffer(8), Buffer(16)
         self.symbols, self.keys = Buffer(cython.sizeof(Symbol), LIMIT), Buffer(8)
 

@@ -61,6 +61,8 @@ from cython.cimports.tokenry.engine.worker import (
     Lookups,
 )
 
+from tokenry.engine.buffer import LONGEST_SNIPPET
+
 # Characters in a block; `cuts` and `lookups` have room for this many.
 BLOCK = cython.declare(cython.const[isize], 2048)
 # A flush comes after this many characters of misses, or words of output.
@@ -84,7 +86,7 @@ class Worker:
         self.edges = Buffer(cython.sizeof(Edge))
         self.before = self.after = Buffer(4)
         self.output, self.ends = Buffer(4), Buffer(8)
-        self.text = Buffer(1, (1 << 31) - 1)
+        self.text = Buffer(1, LONGEST_SNIPPET + 8 * BLOCK)
         self.staged, self.found = Buffer(4), Buffer(4)
         self.holes, self.misses = Buffer(cython.sizeof(Hole)), Misses(self.work)
 

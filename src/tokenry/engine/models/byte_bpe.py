@@ -18,7 +18,7 @@ from cython.cimports.tokenry.engine.models.lexicon import Lexicon
 from cython.cimports.tokenry.engine.models.merging import Symbols, add_symbol
 from cython.cimports.tokenry.engine.models.texts import Texts, text_of
 from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
-from cython.cimports.tokenry.engine.utf8 import first_byte, write_utf8
+from cython.cimports.tokenry.engine.utf8 import first_byte, utf8_size, write_utf8
 from cython.cimports.tokenry.engine.work import Pieces, Work
 
 from tokenry.engine.fragments import between_tokens, outer_letters, with_outer_letters
@@ -64,7 +64,7 @@ class ByteBPE(BPE):
         letters: Starts = self.starts.letters
         joints: Joints = self.starts.joints
         end: isize = piece.end
-        symbol: Symbols = cython.cast(Symbols, room(work.symbols, 4 * (end - piece.start)))
+        symbol: Symbols = cython.cast(Symbols, room(work.symbols, _most_bytes(chars, piece)))
         before: u32 = NO_BYTE
         encoded = cython.declare(u8[4])
         at: isize
@@ -156,3 +156,18 @@ def _end_symbol(last: Symbols, pair: Start, tail: u32, end: isize) -> Symbols:
     last -= joins
     last.id, last.end = id, end
     return last
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _most_bytes(chars: u32p, piece: Pieces) -> isize:
+    """At least the size of a piece's UTF-8. It is exact for a long piece, to spare memory."""
+    if piece.end - piece.start < 1000:
+        return 4 * (piece.end - piece.start)
+    size: isize = 0
+    at: isize
+    for at in range(piece.start, piece.end):
+        size += utf8_size(chars[at])
+    return size

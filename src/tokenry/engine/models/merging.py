@@ -75,9 +75,9 @@ def _start(work: Work, active: cython.pointer[Jobs]) -> isize:
     """Link each job's symbols, and give each its key. Returns how many jobs can merge."""
     jobs: Jobs = cython.cast(Jobs, work.jobs.data)
     symbols: Symbols = cython.cast(Symbols, work.symbols.data)
-    # A tree's upper levels are smaller than its lowest.
+    # With FAN = 8, a tree's upper levels and the padding add less than a quarter and two roots.
     keys: u64p = cython.cast(
-        u64p, room(work.keys, 2 * (work.symbols.length + ROOT * work.jobs.length))
+        u64p, room(work.keys, work.symbols.length * 5 // 4 + 3 * ROOT * work.jobs.length)
     )
     count: isize = 0
     index: isize
