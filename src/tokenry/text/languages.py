@@ -1,19 +1,32 @@
 """The codes by which callers name languages."""
 
-import re
+from functools import lru_cache
 
 from tokenry.errors import ArgumentError
 
-_TAG = re.compile(r"([A-Za-z]{2,3})([-_][-\w]+)?")
+# The codes that have rules here are already standard, which spares their users the import.
+_STANDARD = ("en", "de", "es", "fr", "hi", "ja", "ta", "th", "zh")
 
 
 def language_code(language: str | None) -> str | None:
-    """The first part of a tag such as `en-GB`, in lower case."""
-    if language is None:
-        return None
-    found = isinstance(language, str) and _TAG.fullmatch(language)
-    if not found:
+    """The shortest code for the language of a tag, or None if the tag names no language.
+
+    >>> [language_code(tag) for tag in ("en-GB", "eng_Latn", "ger", "cmn", "und")]
+    ['en', 'en', 'de', 'zh', None]
+    """
+    if language is None or language in _STANDARD:
+        return language
+    try:
+        return _looked_up(str.replace(language, "_", "-"))
+    except (TypeError, ValueError):
         raise ArgumentError(
-            f"language must be a code such as 'en', 'de' or 'pt-BR', not {language!r:.60}"
-        )
-    return found[1].lower()
+            f"language must be a code such as 'en', 'deu' or 'pt-BR', not {language!r:.60}"
+        ) from None
+
+
+@lru_cache(maxsize=256)
+def _looked_up(tag: str) -> str | None:
+    from langcodes import Language
+
+    # No rule depends on the script, region or variant, so those parts may be anything.
+    return Language.get(tag.partition("-")[0]).prefer_macrolanguage().language
