@@ -21,6 +21,8 @@ TREEBANKS = {
 }
 # The training splits in CoNLL-U. Japanese has one too, as lines of words.
 TRAINING = {"en": ["en_ewt-ud-train"], "th": ["th_tud-ud-train"], "ja": []}
+# The Tamil treebank above puts a space before each stop, so ordinary text is scored in its place.
+ONLY_SCORED = {"ta": "ta_ttb-ud-dev"}
 
 
 def read(name, data=DATA):
@@ -58,6 +60,8 @@ def for_training(language, data=DATA):
 
 def held_out(language, data=DATA):
     """The paragraphs that the shipped models have not seen: score those models on no others."""
+    if language in ONLY_SCORED:
+        return as_paragraphs(read(ONLY_SCORED[language], data), language)
     return as_paragraphs(_parts(language, data)[1], language)
 
 

@@ -27,7 +27,7 @@ def rows(words):
 
 def unseen(language, data):
     """The rules were tuned on the English training split, and on the others' first two thirds."""
-    if language == "en" or language in UNSPACED:
+    if language == "en" or language in UNSPACED or language in treebanks.ONLY_SCORED:
         return treebanks.held_out(language, data)
     sentences = treebanks.read(treebanks.TREEBANKS[language], data)
     return treebanks.as_paragraphs(sentences[len(sentences) * 2 // 3 :], language)

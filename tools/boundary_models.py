@@ -16,10 +16,11 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import regex
+from msgspec.structs import replace
 
 from benchmarks import corpora, treebanks
 from tokenry.text import conllu
-from tokenry.text.boundaries.model import BLANK, SHIPPED, BoundaryModel
+from tokenry.text.boundaries.model import BLANK, SHIPPED, BoundaryModel, CaselessWords
 from tokenry.text.boundaries.training import fit
 
 WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -146,6 +147,18 @@ def openers():
     return base("sentences", entries, variants)
 
 
+def caseless_words():
+    """The written lists for scripts without capitals, both composed and decomposed."""
+    lists = {name: words.split() for name, words in WRITTEN["caseless"].items()}
+    lists["quotatives"] = [(word + " ").replace("* ", "") for word in lists["quotatives"]]
+    return CaselessWords(
+        **{
+            name: sorted({unicodedata.normalize(form, w) for w in words for form in ("NFC", "NFD")})
+            for name, words in lists.items()
+        }
+    )
+
+
 def spelled(words, separator):
     """A sentence from its words, or a paragraph's text and spans from its sentences."""
     starts = accumulate((len(word) + len(separator) for word in words), initial=0)
@@ -191,7 +204,8 @@ def sentence_model():
         for language in treebanks.TREEBANKS
     }
     paragraphs["en"] += unbroken()
-    return fit(openers(), paragraphs)
+    # The rules come last, so that the classifier also learns from the places that they settle.
+    return replace(fit(openers(), paragraphs), caseless=caseless_words())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokenry
-from benchmarks import treebanks
+from benchmarks import stops, treebanks
 from benchmarks.fetch import UnavailableError
 
 CASES = [
@@ -36,12 +36,56 @@ CASES = [
     ("ja", "雨が降った。|「帰ろう。」と母が言った。"),
     (None, "ሰላም ነው። |ደህና ነኝ።"),
 ]
+WITHOUT_CAPITALS = [
+    ("ta", "மழை பெய்தது. |நாங்கள் வீட்டில் இருந்தோம்."),
+    ("ta", 'திரு. எம். ஜி. குமார் கி.பி. 1010 என்றார். |அது 1990. |வா. |"ஏன்?" என்று கேட்டார்.'),
+    ("te", "వర్షం పడింది. |డా. కె. రావు వచ్చారు."),
+    ("hi", "बारिश हुई थी. |डॉ. ए. पी. शर्मा ने घोषणा की. |वह घर पर है. |NASA ने कहा."),
+    ("ne", "पानी परेको छ. |हामी घरमा छौं."),
+    ("ko", '비가 왔다. |우리는 집에 있었다. |네. |정말 그래? |"가자." 라고 말했다.'),
+    ("ko", "가. 목적은 Dr. 김이 정한다. |그는 2021. 3. 15. 서울에 왔다."),
+    ("ar", "هطل المطر. |جاء د. أحمد عام 1990 م. |بقينا في البيت.\u200f |ثم خرجنا."),
+    ("fa", "باران بارید.[4][12] |ما در خانه ماندیم."),
+    ("he", 'ירד גשם. |פרופ. א. כהן נסע לארה"ב. |הוא עבד ב-Google. |(זה היה מזמן.) |חזרנו.'),
+    ("ka", "წვიმდა. |პროფ. ი. ბერიძე მოვიდა."),
+    ("th", "ดร. สมชายมาถึง กทม. เวลา 10 น. วันนี้"),
+    ("ti", "ዝናብ ዘኒቡ፡፡ |ኣብ ገዛ ነይርና::"),
+    ("bn", 'সে বলল, ""বৃষ্টি হবে।""" |আমরা (সবাই) বাড়িতে ছিলাম।'),
+    ("zh", "他說：「我們走吧。」 |大家都站了起來。"),
+    ("es", "Es la Sra. Ruiz, en el n.º 5 – según dicen."),
+]
+CASES += WITHOUT_CAPITALS
 
 
 @pytest.mark.parametrize(("language", "marked"), CASES)
 def test_sentences_end_at_the_marks(language, marked):
     expected = [sentence.strip() for sentence in marked.split("|")]
     assert tokenry.sentences(marked.replace("|", ""), language) == expected
+
+
+@pytest.mark.parametrize("language", ["en", None])
+@pytest.mark.parametrize("marked", [marked for _, marked in WITHOUT_CAPITALS])
+def test_a_script_without_capitals_needs_no_language(language, marked):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+    assert tokenry.sentences(marked.replace("|", ""), language) == expected
+
+
+def test_a_bar_is_a_stop_only_where_it_stands_for_a_danda():
+    assert tokenry.sentences("वह घर गया| फिर सो गया|") == ["वह घर गया|", "फिर सो गया|"]
+    assert tokenry.sentences("नाम | उम्र") == ["नाम | उम्र"]
+
+
+def test_the_full_stops_of_flores_are_found_in_every_script():
+    try:
+        texts = stops.flores()
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    del texts["tha_Thai"]  # which marks no ends of sentences
+    most_inside = 2 * stops.stops_found(texts["eng_Latn"], "en")[2]
+    for name, lines in texts.items():
+        for language in (name, "en", None):
+            total, found, inside = stops.stops_found(lines, language)
+            assert found > 0.97 * total and inside < most_inside, (name, language)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +111,7 @@ def test_wrapping_changes_nothing(width):
 
 
 @settings(derandomize=True, max_examples=300)
-@given(st.text('aB1.!。”"(「)- \n\r\u0301语と😀\ud800'))
+@given(st.text('aB1.!。”"(「)- \n\r\u0301语とமد😀\ud800'))
 def test_sentences_hold_all_but_the_spaces(text):
     found = tokenry.sentences(text)
     assert found == [text[start:end] for start, end in tokenry.sentence_spans(text)]
@@ -75,7 +119,9 @@ def test_sentences_hold_all_but_the_spaces(text):
     assert "".join("".join(found).split()) == "".join(text.split())
 
 
-@pytest.mark.parametrize("unit", [".", ". ", "(。", "a.b/", "\n- ", "\u0301. A", " "])
+@pytest.mark.parametrize(
+    "unit", [".", ". ", "(。", "a.b/", "\n- ", "\u0301. A", " ", "ம. ", '。"', '" \u200f']
+)
 def test_long_runs_are_split_to_their_end(unit):
     text = unit * 200_000 + "x"
     assert tokenry.sentence_spans(text)[-1][1] == len(text)
@@ -100,7 +146,7 @@ def test_wrong_arguments_are_named(arguments, message):
     [
         *(
             ("sentences", *goal)
-            for goal in {"en": 86, "de": 86, "es": 95, "zh": 98, "ja": 98}.items()
+            for goal in {"en": 86, "de": 86, "es": 95, "ta": 95, "zh": 98, "ja": 98}.items()
         ),
         *(("words", *goal) for goal in {"zh": 87, "ja": 95, "th": 87}.items()),
     ],

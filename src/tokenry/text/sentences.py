@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from tokenry.text.boundaries.caseless import CaselessRules
 from tokenry.text.boundaries.classifier import Classifier
 from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
@@ -52,5 +53,7 @@ _remembered = lru_cache(maxsize=32)(_splitter)
 
 
 @lru_cache(maxsize=8)
-def _compiled(model: BoundaryModel) -> tuple[Lexicon, Classifier]:
-    return Lexicon(model), Classifier(model.weights)
+def _compiled(model: BoundaryModel) -> tuple[Lexicon, Classifier, CaselessRules | None]:
+    lexicon = Lexicon(model)
+    caseless = CaselessRules(model.caseless, lexicon) if model.caseless else None
+    return lexicon, Classifier(model.weights), caseless

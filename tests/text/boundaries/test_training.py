@@ -29,6 +29,22 @@ def test_a_new_abbreviation_is_learned_and_the_rest_is_kept(treebank, tmp_path):
     assert tokenry.sentences(" ".join(expected), model=model) == expected
 
 
+def test_an_abbreviation_is_learned_in_a_script_without_capitals(treebank):
+    expected = ["முனை. குமார் வந்தார்.", "மழை பெய்தது.", "திரு. ராமன் போனார்."]
+    assert tokenry.sentences(" ".join(expected))[0] == "முனை."
+    model = tokenry.train_boundaries(treebank(["முனை. கண்ணன் பேசினார்."]), language="ta")
+    assert tokenry.sentences(" ".join(expected), model=model) == expected
+
+
+def test_a_model_of_version_1_splits_as_it_did(tmp_path):
+    """Tokenry 0.1.0 wrote the file, and split the text so."""
+    expected = ["It rained.", "We stayed in.", "மழை பெய்தது. நாங்கள் இருந்தோம்.", "Then it cleared."]
+    stored = tokenry.load_boundaries(Path(__file__).parent / "stored/version1.boundaries")
+    stored.save(tmp_path / "again")
+    for model in (stored, tokenry.load_boundaries(tmp_path / "again")):
+        assert tokenry.sentences(" ".join(expected), model=model) == expected
+
+
 def test_a_script_with_no_shipped_model_is_learned_the_same_each_time(treebank):
     words = ["ຂ້ອຍ", "ຮັກ", "ແມວ"]
     first, second = (tokenry.train_boundaries([treebank(words)], "words") for _ in range(2))
@@ -48,7 +64,7 @@ def test_files_with_nothing_to_learn_are_refused(treebank):
     [
         (lambda data: data[:-9], "cut short"),
         (lambda data: data[:40] + data[50:], "damaged"),
-        (lambda data: data.replace(b" 1\n", b" 2\n", 1), "another version"),
+        (lambda data: data.replace(b" 1\n", b" 3\n", 1), "later version"),
         (lambda data: b"{}", "not a boundary model"),
     ],
 )

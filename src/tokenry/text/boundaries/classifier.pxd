@@ -7,10 +7,11 @@ cdef enum:
 
 cdef struct Features:
     int count
+    int prior  # the score before any weight is added
     u64 hashes[MOST_FEATURES]
 
 cdef struct Example:
-    int count
+    int count, prior
     bint answer
     u32 slots[MOST_FEATURES]
 

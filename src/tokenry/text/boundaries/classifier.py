@@ -31,7 +31,7 @@ class Classifier:
 
     def score(self, features: Featuresp, place: isize) -> cython.int:
         """The logarithm of the odds that these are the features of a boundary, in UNITs."""
-        score: cython.int = 0
+        score: cython.int = features.prior
         n: cython.int
         for n in range(features.count):
             score += self.weights[features.hashes[n] >> self.shift]
@@ -70,7 +70,8 @@ class Learner(Classifier):
     @cython.exceptval(-1, check=True)
     def score(self, features: Featuresp, place: isize) -> cython.int:
         example = cython.cast(cython.pointer[Example], push(self.examples))
-        example.count, example.answer = features.count, self.answers[place]
+        example.count, example.prior = features.count, features.prior
+        example.answer = self.answers[place]
         n: cython.int
         for n in range(features.count):
             example.slots[n] = features.hashes[n] >> self.shift
@@ -110,7 +111,7 @@ def learn(
     kept = cython.declare(u32[MOST_FEATURES])
     slots: u32p = example.slots
     count: cython.int = 0
-    score: cython.double = 0
+    score: cython.double = example.prior / cython.cast(cython.double, UNIT)
     n: cython.int
     for n in range(example.count):
         kept[count] = slots[n]

@@ -14,9 +14,19 @@ Unit = Literal["words", "sentences"]
 BLANK = bytes(1 << 18)  # the weights before any training
 
 # Weights mean nothing without the features that index them: a change to those is a new version.
-_MAGIC, _VERSION = b"tokenry boundaries ", b"1\n"
+# Version 2 adds `caseless`. A model of version 1 lacks it, and so splits as it always did.
+_MAGIC, _VERSION, _READABLE = b"tokenry boundaries ", b"2\n", (b"1\n", b"2\n")
 _MOST_BYTES = 1 << 27
 SHIPPED = os.path.join(os.path.dirname(__file__), "data")
+
+
+class CaselessWords(msgspec.Struct, frozen=True):
+    """The words that the rules for scripts without capitals know, spelled exactly."""
+
+    abbreviations: list[str]  # a stop after one of these ends no sentence
+    labels: list[str]  # nor after one of these at a sentence's start, where it numbers an item
+    whole_words: list[str]  # these only look like initials
+    quotatives: list[str]  # the starts of words that go on after a quotation; a space ends a word
 
 
 class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
@@ -29,6 +39,7 @@ class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
     costs: bytes = b""  # for each word, how rare it is
     tags: bytes = b""  # for each word, its class
     variants: dict[int, int] = {}  # code points that are read as others
+    caseless: CaselessWords | None = None  # for sentences
 
     def __post_init__(self) -> None:
         size, words = len(self.weights), self.lexicon.count("\n") + bool(self.lexicon)
@@ -54,8 +65,8 @@ def load_boundaries(path: str | os.PathLike[str]) -> BoundaryModel:
         raise FileError(f"cannot read {name!r}: {error.strerror}") from error
     if not header.startswith(_MAGIC):
         raise FormatError(f"{name!r} is not a boundary model; make one with train_boundaries")
-    if header != _MAGIC + _VERSION:
-        raise FormatError(f"{name!r} is from another version of Tokenry; train the model again")
+    if header.removeprefix(_MAGIC) not in _READABLE:
+        raise FormatError(f"{name!r} is from a later version of Tokenry; upgrade Tokenry")
     try:
         unpacker = zlib.decompressobj()
         content = unpacker.decompress(packed, _MOST_BYTES)

@@ -5,6 +5,12 @@ from typing import Any
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.native import isize, u8, u32
+from cython.cimports.tokenry.text.boundaries.caseless import (
+    Answer,
+    CaselessRules,
+    Verdict,
+    may_apply,
+)
 from cython.cimports.tokenry.text.boundaries.characters import (
     PLAIN,
     Kind,
@@ -26,7 +32,12 @@ from cython.cimports.tokenry.text.boundaries.layout import (
 )
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon
 from cython.cimports.tokenry.text.boundaries.sentence_ends import MOST_SPANS, Scan, Span, State
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gap, Gapp, describe
+from cython.cimports.tokenry.text.boundaries.sentence_features import (
+    Gap,
+    Gapp,
+    describe,
+    describe_word,
+)
 from cython.cimports.tokenry.text.boundaries.stops import (
     is_marked_stop,
     is_plain_stop,
@@ -41,6 +52,8 @@ REACH = cython.declare(cython.const[isize], 80)
 # Web text often has no stop or no capital, but in edited text such a cut is a glaring error. So it
 # takes this logarithm of the odds.
 CAUTION = cython.declare(cython.const[cython.double], 0.75)
+# The logarithm of the odds that a rule is right about a word, until a model has learned better.
+TRUST = cython.declare(cython.const[cython.int], 3)
 SHORT = cython.declare(cython.const[isize], 2048)  # a text that is not worth releasing the GIL for
 STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two looks at signals
 # The kinds that run on with no gap, as in a number, a name in code or base64.
@@ -53,10 +66,12 @@ class SentenceEnds:
     """`shortcut` spares the classifier the plainest stops, if the lexicon has all abbreviations.
 
     A `learning` one is also asked about the unlikely places, which teach it about the others.
+    Without `caseless` rules, the classifier also decides in the scripts that have no capitals.
     """
 
     lexicon: Lexicon
     classifier: Classifier
+    caseless: CaselessRules | None
     language: u32
     shortcut: cython.bint
     learning: cython.bint
@@ -65,12 +80,13 @@ class SentenceEnds:
         self,
         lexicon: Lexicon,
         classifier: Classifier,
+        caseless: CaselessRules | None,
         language: str,
         *,
         shortcut: bool = False,
         learning: bool = False,
     ) -> None:
-        self.lexicon, self.classifier = lexicon, classifier
+        self.lexicon, self.classifier, self.caseless = lexicon, classifier, caseless
         self.shortcut, self.learning = shortcut, learning
         self.language = int.from_bytes(language.encode()[:4])
 
@@ -121,20 +137,55 @@ class SentenceEnds:
         if breaks and is_item(text, gap.end, gap.next, state.listing):
             state.listing = True
             return True
-        if self.learning:
-            return may_end(text, gap) and self.decide(text, gap, state, gap.end)
-        if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
-            return True
         wide: Gap = gap[0]
-        if kind_at(text, gap.end - 1) == Kind.SYMBOL or kind_at(text, gap.next) == Kind.SYMBOL:
-            if breaks and is_underline(text, gap.next):
-                return False
-            if is_divider(text, gap):
+        if not self.learning:
+            if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
                 return True
-            skip_emphasis(text, cython.address(wide))
-        if not may_end(text, cython.address(wide)) or is_unlikely(text, cython.address(wide)):
+            if kind_at(text, gap.end - 1) == Kind.SYMBOL or kind_at(text, gap.next) == Kind.SYMBOL:
+                if breaks and is_underline(text, gap.next):
+                    return False
+                if is_divider(text, gap):
+                    return True
+                skip_emphasis(text, cython.address(wide))
+        judged: Gapp = cython.address(wide)
+        if may_apply(text, judged):
+            answer: cython.int = self.by_caseless_rules(text, judged, state, gap.end)
+            if answer != Answer.UNSURE:
+                return answer == Answer.ENDS
+        if (
+            self.shortcut
+            and not state.brackets
+            and kind_at(text, judged.end - 1) in (Kind.STOP, Kind.QUOTE)
+            and is_plain_stop(self.lexicon, text, judged)
+        ):
+            return True
+        if not may_end(text, judged) or (not self.learning and is_unlikely(text, judged)):
             return False
-        return self.decide(text, cython.address(wide), state, gap.end)
+        return self.decide(text, judged, state, gap.end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def by_caseless_rules(
+        self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
+    ) -> cython.int:
+        """The rules' Answer, which a user's model may have learned to overrule for some words."""
+        if self.caseless is None:
+            return Answer.UNSURE
+        if gap.end == gap.next:
+            return Answer.GOES_ON if only_quotes_follow(text, gap.end) else Answer.UNSURE
+        if state.brackets and (
+            kind_at(text, gap.end - 1) == Kind.FULL_STOP or kind_at(text, gap.end - 2) == Kind.LOWER
+        ):
+            return Answer.UNSURE  # brackets may hold a sentence together, or a gloss: `(lit. 北京)`
+        verdict: Verdict = self.caseless.judge(text, gap)
+        if self.shortcut or not verdict.word:
+            return verdict.answer
+        features = cython.declare(Features)
+        prior: cython.int = TRUST * UNIT * (1 if verdict.answer == Answer.ENDS else -1)
+        describe_word(cython.address(features), verdict.word, prior)
+        score: cython.int = self.classifier.score(cython.address(features), place)
+        return Answer.ENDS if score > 0 else Answer.GOES_ON
 
     @cython.cfunc
     @cython.nogil
@@ -143,14 +194,11 @@ class SentenceEnds:
         self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
     ) -> cython.int:
         """Whether a sentence ends at `place`, by the text on either side of the gap around it."""
-        if (
-            self.shortcut
-            and not state.brackets
-            and (is_plain_stop(self.lexicon, text, gap) or is_marked_stop(text, gap))
-        ):
+        full_stop: cython.bint = kind_at(text, gap.end - 1) == Kind.FULL_STOP
+        if self.shortcut and not (state.brackets or full_stop) and is_marked_stop(text, gap):
             return True
         gap.enclosed = is_enclosed(text, gap.next, state)
-        if kind_at(text, gap.end - 1) == Kind.FULL_STOP and not gap.enclosed:
+        if full_stop and not gap.enclosed:
             return True
         features = cython.declare(Features)
         describe(cython.address(features), self.lexicon, text, gap)
@@ -251,6 +299,14 @@ def closes_quote(text: Textp, place: isize, state: cython.pointer[State]) -> cyt
     if code in (ord("“"), ord("‘"), ord('"')) and kind_at(text, place + 1) > Kind.NEWLINE:
         return code == ord('"') and state.quoted
     return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def only_quotes_follow(text: Textp, place: isize) -> cython.bint:
+    """Whether nothing but quotes lies between here and the next space, so that they all close."""
+    return kind_at(text, skip(text, place, 1 << Kind.QUOTE)) <= Kind.NEWLINE
 
 
 @cython.cfunc

@@ -24,3 +24,4 @@ cdef struct Run:
 ctypedef Gap* Gapp
 
 cdef void describe(Features* features, Lexicon lexicon, Text* text, Gap* gap) noexcept nogil
+cdef void describe_word(Features* features, u64 word, int prior) noexcept nogil

@@ -35,7 +35,7 @@ def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> c
     both: u64 = pair(stop, opening)
     habit: u64 = pair(opening, on_right.cost)
     ending: u64 = pair(stop, pair(left.shape, on_left.tag))
-    features.count = 0
+    features.count = features.prior = 0
     add_twice(features, gap, stop)
     add_twice(features, gap, both)
     add_twice(features, gap, pair(stop, habit))
@@ -58,6 +58,16 @@ def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> c
     add(features, pair(both, gap.enclosed << 1 | (gap.end == gap.next)))
     add(features, pair(gap.enclosed, kind_at(text, gap.end - 1)))
     add(features, pair(kind_at(text, gap.end - 1), right.shape & 0xFF))
+
+
+def describe_word(features: Featuresp, word: u64, prior: cython.int) -> cython.void:
+    """The features of a place that a rule has judged by one word, giving the score `prior`.
+
+    The word counts twice, so that a few examples can outweigh the rule.
+    """
+    features.count, features.prior = 0, prior
+    add(features, word)
+    add(features, word)
 
 
 @cython.cfunc

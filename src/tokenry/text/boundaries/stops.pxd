@@ -4,6 +4,7 @@ from tokenry.text.boundaries.sentence_features cimport Gap
 
 cdef bint may_end(Text* text, Gap* gap) noexcept nogil
 cdef bint is_unlikely(Text* text, Gap* gap) noexcept nogil
+cdef bint is_label(Text* text, Gap* gap) noexcept nogil
 cdef bint is_marked_stop(Text* text, Gap* gap) noexcept nogil
 cdef bint is_plain_stop(Lexicon lexicon, Text* text, Gap* gap) noexcept nogil
 cdef bint is_usual(Text* text, Gap* gap) noexcept nogil

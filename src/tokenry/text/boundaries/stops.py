@@ -37,7 +37,7 @@ def is_unlikely(text: Textp, gap: Gapp) -> cython.bint:
     after: u8 = kind_at(text, gap.next)
     if after == Kind.STOP and kind_at(text, gap.next + 1) <= Kind.NEWLINE:  # `. . .`, `Oui... !`
         return True
-    if gap.end - gap.start <= LABEL and is_label(text, gap):
+    if is_label(text, gap):
         return True
     if before in (Kind.STOP, Kind.FULL_STOP) or is_usual(text, gap):
         return False
@@ -49,11 +49,10 @@ def is_unlikely(text: Textp, gap: Gapp) -> cython.bint:
     return kind_at(text, gap.end - 2) <= Kind.NEWLINE and is_connector(code_at(text, gap.end - 1))
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def is_label(text: Textp, gap: Gapp) -> cython.bint:
     """Whether the sentence so far has no word, as `2.1.`, `1.E.6.`, `IV.` and `--` have none."""
+    if gap.end - gap.start > LABEL:
+        return False
     place: isize
     for place in range(gap.start, gap.end):
         kind: u8 = kind_at(text, place)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text import conllu
+from tokenry.text.boundaries.caseless import CaselessRules
 from tokenry.text.boundaries.classifier import Learner
 from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, Unit, shipped
@@ -47,8 +48,9 @@ def train_boundaries(
 def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -> BoundaryModel:
     """Train a model further, on the paragraphs of each language."""
     lexicon, learner = Lexicon(start), Learner(start.weights)
+    caseless = CaselessRules(start.caseless, lexicon) if start.caseless else None
     for language, paragraphs in texts.items():
-        sentence_ends = SentenceEnds(lexicon, learner, language, learning=True)
+        sentence_ends = SentenceEnds(lexicon, learner, caseless, language, learning=True)
         word_ends = WordEnds(lexicon, learner)
         for text, sentences, tokens, _ in paragraphs:
             if start.unit == "sentences":

@@ -90,6 +90,7 @@ class WordEnds:
     @cython.cfunc
     def decide(self, letters: Letterp, count: isize, marks: u8p) -> cython.int:
         features = cython.declare(Features)
+        features.prior = 0
         words: Wordp = cython.cast(Wordp, self.words.data)
         length: isize = 0  # of the word so far
         n: isize

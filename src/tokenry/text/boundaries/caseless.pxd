@@ -1,0 +1,36 @@
+from tokenry.engine.native cimport isize, u32, u64
+from tokenry.engine.trie cimport Trie
+from tokenry.text.boundaries.characters cimport QUOTE, UPPER, Text, code_at, kind_at
+from tokenry.text.boundaries.lexicon cimport Lexicon
+from tokenry.text.boundaries.sentence_features cimport Gap
+
+cdef enum Answer:
+    UNSURE  # the rules do not apply
+    ENDS
+    GOES_ON
+
+cdef struct Verdict:
+    Answer answer
+    u64 word  # the key of the word before the stop, if the answer rests on it; otherwise 0
+
+
+cdef class CaselessRules:
+    cdef Lexicon lexicon
+    cdef Trie short_words, quotatives
+    cdef isize first_label, first_whole_word
+    cdef Verdict judge(self, Text* text, Gap* gap) noexcept nogil
+    cdef Verdict after_caseless_word(self, Text* text, Gap* gap, isize stop) noexcept nogil
+    cdef bint is_cased_abbreviation(self, Text* text, isize stop) noexcept nogil
+    cdef bint is_quotative(self, Text* text, isize start) noexcept nogil
+
+
+cdef inline bint may_apply(Text* text, Gap* gap) noexcept nogil:
+    # A quick test, which spares the rules most gaps: `ran. He` and `so,” said`, or `来。我`.
+    if text.width == 1:
+        return False
+    if gap.end == gap.next:
+        return kind_at(text, gap.next) == QUOTE
+    cdef isize letter = gap.next + (kind_at(text, gap.next) == QUOTE)
+    cdef isize last = gap.end - 1 - (kind_at(text, gap.end - 1) == QUOTE)
+    cdef u32 bits = code_at(text, last - 1) | code_at(text, last) | code_at(text, letter)
+    return bits >= 0x500 or kind_at(text, letter) < UPPER  # Latin, Greek and Cyrillic lie below
