@@ -7,7 +7,7 @@ import pytest
 import regex
 
 from benchmarks.references import reference
-from tokenry import ArgumentError, ArgumentTypeError
+from tokenry import ArgumentError, ArgumentTypeError, word_spans
 
 FAMILY = "👨‍👩‍👧"
 PARTS = [*"ab \n.", "word", "\r\n", "\n\n", "  ", "e\u0301", "🇩🇪", "中文。", "தமிழ்", "\x01", "1234"]
@@ -64,6 +64,32 @@ def test_a_paragraph_outranks_a_sentence_a_line_and_a_word(ours, parts, newline)
 def test_the_overlap_is_whole_words(ours):
     chunks = texts_of(ours("bert"), "one two three four five six seven", 6, 2)
     assert chunks == ["one two three four ", "three four five six ", "five six seven"]
+
+
+@pytest.mark.parametrize("name", ["gpt2", "bert"])
+@pytest.mark.parametrize("first", ["Overview", "Pneumonoultramicroscopicsilicovolcanoconiosis."])
+def test_an_overlap_never_starts_inside_a_word_that_fits(ours, name, first):
+    text = first + "\n\n" + "The committee met to discuss the long report. " * 20
+    chunks = ours(name).chunks(text, 24, overlap=6)
+    assert chunks[1].start == len(first) + 2
+    assert all(text[chunk.start - 1].isspace() for chunk in chunks[1:])
+
+
+@pytest.mark.parametrize("sentence", ["我们喜欢古典音乐。", "ฉันชอบฟังเพลงมาก"])
+def test_an_overlap_starts_at_a_word_in_a_script_without_spaces(ours, sentence):
+    text = (sentence + "\n") * 10
+    word_starts = {start for start, _ in word_spans(text)}
+    repeated = set()
+    for overlap in range(1, 20):
+        for left, right in pairwise(ours("gpt2").chunks(text, 60, overlap)):
+            assert right.start in word_starts
+            repeated.add(text[right.start : left.end])
+    assert len(repeated) > 2 and "。\n" not in repeated
+
+
+def test_a_word_longer_than_a_chunk_still_overlaps(ours):
+    chunks = ours("gpt2").chunks("ACGT" * 100, 20, overlap=4)
+    assert all(right.start < left.end for left, right in pairwise(chunks))
 
 
 def test_an_overlap_starts_at_a_grapheme(ours):

@@ -2,9 +2,13 @@
 
 import cython
 from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.text.boundaries.characters import Kind, Mark, Text, kind_at, view
 
 from tokenry.text.graphemes import grapheme_spans
 from tokenry.text.sentences import sentence_spans
+from tokenry.text.unspaced import split_runs
+
+NEAR = cython.declare(cython.const[isize], 8)  # characters on each side that show where words end
 
 
 def last_break(text: str, floor: isize, limit: isize) -> isize:
@@ -68,14 +72,34 @@ def _past_gap(text: str, at: isize, limit: isize) -> isize:
     return line or at
 
 
-def first_start(text: str, place: isize) -> isize:
-    """The start of the first word at or after `place`, or else of the first grapheme."""
+def is_inside_word(text: str, place: isize) -> bool:
+    """Whether no white space is on either side of `place`."""
+    return place < len(text) and not (_is_space(text[place - 1]) or _is_space(text[place]))
+
+
+def first_word_start(text: str, place: isize) -> isize:
+    """Where the first word starts at or after `place`, which is above 0; or the text's length."""
+    letters: Text = view(text)
     at: isize
-    for at in range(max(place, 1), len(text)):
-        follows_space = _is_space(text[at - 1]) and not _is_space(text[at])
-        if follows_space and (_is_base(text[at]) or len(grapheme_spans(f" {text[at]}")) > 1):
-            return at  # and it is no mark, which would join a space
-    return grapheme_at(text, place - 1)[1]
+    for at in range(place, len(text)):
+        follows_space = _is_space(text[at - 1]) or _is_word_divider(text[at - 1])
+        if follows_space and not _is_space(text[at]):
+            if _is_base(text[at]) or len(grapheme_spans(f" {text[at]}")) > 1:
+                return at  # and it is no mark, which would join a space
+        elif kind_at(cython.address(letters), at) >= Kind.HAN and _starts_unspaced_word(text, at):
+            return at
+    return len(text)
+
+
+@cython.cfunc
+def _starts_unspaced_word(text: str, place: isize) -> cython.bint:
+    """In a script without spaces that no model divides, such as Khmer, any grapheme may."""
+    first: isize = max(place - NEAR, 0)
+    marks = split_runs(text[first : place + NEAR])
+    if marks is not None and marks[place - first] == Mark.JOIN:
+        return False
+    between_bases = _is_base(text[place - 1]) and _is_base(text[place])
+    return between_bases or grapheme_at(text, place)[0] == place
 
 
 @cython.ccall
@@ -119,3 +143,10 @@ def _is_space(character: cython.Py_UCS4) -> cython.bint:
         character in " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
         or "\u2000" <= character <= "\u200a"
     )
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _is_word_divider(character: cython.Py_UCS4) -> cython.bint:
+    """The zero-width space, and the signs that Tibetan and Ethiopic write in place of a space."""
+    return character in "\u200b\u0f0b\u1361"

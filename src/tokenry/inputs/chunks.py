@@ -55,7 +55,7 @@ class Chunker:
             chunk = chunk or self._fit_characters(text, done)
             yield chunk
             done = chunk.end
-            start = done - self._shared(chunk.text) if self._overlap else done
+            start = done - self._shared(text, chunk) if self._overlap else done
 
     def _fit(self, text: str, start: int, done: int) -> Chunk | None:
         """The chunk from `start` to the best break after `done`, if a grapheme more fits."""
@@ -94,14 +94,19 @@ class Chunker:
         self._guess = starts[self._budget] * 5 // 4 + CONTEXT
         return start + starts[self._budget]
 
-    def _shared(self, text: str) -> int:
+    def _shared(self, whole: str, chunk: Chunk) -> int:
         """How many of a chunk's last characters the next one repeats."""
-        starts = self._starts(text)
-        place = starts[max(len(starts) - self._overlap, 0)] if starts else len(text)
-        place = int(breaks.first_start(text, max(place, 1)))
-        while self._count(text[place:]) > self._overlap:
-            place = breaks.first_start(text, place + 1)
-        return len(text) - place
+        text, starts = chunk.text, self._starts(chunk.text)
+        place = max(starts[max(len(starts) - self._overlap, 0)], 1) if starts else len(text)
+        cuts_word = breaks.is_inside_word(whole, chunk.end)
+        while True:
+            word: int = breaks.first_word_start(text, place)
+            # A word that is too long for any chunk is cut anyway, so its overlap starts inside it.
+            inside = cuts_word and word == len(text)
+            place = breaks.grapheme_at(text, place - 1)[1] if inside else word
+            if self._count(text[place:]) <= self._overlap:
+                return len(text) - place
+            place += 1
 
     def _chunk(self, text: str, start: int, end: int) -> Chunk | None:
         part = text[start:end]
