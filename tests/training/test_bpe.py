@@ -107,6 +107,7 @@ def test_characters_give_the_references_vocabulary(english, split, splitter, our
 
 
 @given(st.lists(st.text("abc", min_size=1, max_size=30), min_size=1, max_size=8))
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_overlapping_pairs_merge_as_in_the_reference(words):
     ours = train(words, split="none", byte_level=False, merges=1000)
     assert ours.merges == reference_model(words, None, vocab_size=1003)[1]
@@ -116,6 +117,7 @@ def test_overlapping_pairs_merge_as_in_the_reference(words):
     st.dictionaries(st.text("abcd", min_size=1, max_size=12), st.integers(1, 9), min_size=1),
     st.sampled_from(["frequency", "likelihood"]),
 )
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_each_merge_is_the_first_of_the_best(table, score):
     words = [([w[0], *(f"##{c}" for c in w[1:])], n) for w, n in table.items()]
 
@@ -154,6 +156,7 @@ def test_a_piece_that_is_seen_once_does_not_grow_one_token_for_ever():
     assert sum(map(len, tokenizer.vocab)) < (4 << 20) + 256 * 10_000
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_no_token_joins_part_of_a_character_to_another(corpus):
     table = {"é ": 9, "© ": 9}
     assert train(table, split="none", merges=1, respect_characters=False).merges == [("©", "Ġ")]
@@ -186,12 +189,14 @@ def test_an_unseen_character_is_an_error_an_unknown_token_or_bytes(travels):
         travels(tokenizer, ["mug"])
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_no_merge_makes_a_reserved_token():
     options = {"split": "none", "merges": 20, "byte_fallback": True, "normalize": "lowercase"}
     tokenizer = train({"<S>": 9, "<0x41>": 9}, special_tokens=["<s>"], **options)
     assert tokenizer.decode(tokenizer.encode("<S><0x41>")) == "<s><0x41>"
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_the_alphabet_keeps_the_most_frequent_characters():
     tokenizer = train(HUGS, merges=9, max_alphabet=3, unk_token="?!")
     assert [*tokenizer.vocab] == ["?!", "g", "p", "u", "ug", "pu", "pug"]

@@ -56,3 +56,18 @@ def test_what_the_existing_tokenizer_rules_out_is_refused(real):
     ]:
         with pytest.raises(ArgumentError, match=message):
             train(["text"], **options)
+
+
+@pytest.mark.parametrize(("limits", "wanted"), [({}, "16,257"), ({"vocab_size": 300}, "300")])
+def test_running_out_of_pairs_gets_a_warning(limits, wanted):
+    base = train(["ab"], merges=1)
+    with pytest.warns(UserWarning, match=f"has 258 tokens, not {wanted}:"):
+        train(["abc"], extend=base, merges=16_000, **limits)
+
+
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "superbpe"])
+def test_only_a_shortfall_of_merges_gets_a_warning(algorithm, recwarn):
+    train(["abc"], algorithm, 1000, merges=2)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="holds no more"):
+        train(["abc"], algorithm, merges=3)

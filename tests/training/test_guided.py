@@ -20,6 +20,7 @@ def test_guided_tokens_keep_letters_and_follow_morphemes_at_little_cost(texts):
     assert guided[3] > plain[3]
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_a_rare_conjunct_is_never_cut_and_the_file_is_plain_bpe(tmp_path):
     words = {"லக்ஷ்மி": 1, "ஸ்ரீ": 1, "லக்": 50, "மரங்கள்": 50, "பஸ்": 50, "ரீல்": 50}
     tokenizer = tokenry.train(words, merges=80, morphemes="ta")

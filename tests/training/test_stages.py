@@ -49,6 +49,7 @@ def test_other_algorithms_travel(english, travels, algorithm):
     )
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_the_sentencepiece_split_marks_words():
     tokenizer = train(["to be or not to be"], split="sentencepiece", merges=20)
     assert [token.text for token in tokenizer.tokenize("not to be")] == ["▁not", "▁to", "▁be"]
@@ -70,6 +71,7 @@ def test_a_template_makes_its_tokens_special(reference, tmp_path):
     assert tokenry.load(tokenizer.save(tmp_path / "folder")).pad_id == 0
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_special_tokens_in_the_source_are_not_learned():
     tokenizer = train(["ab<|end|>ab<|end|>"], special_tokens=["<|end|>"], merges=9)
     assert tokenizer.merges == [("a", "b")]

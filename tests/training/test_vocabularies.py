@@ -1,5 +1,6 @@
 """WordPiece, and vocabularies of words and of characters."""
 
+import pytest
 import tokenizers
 from tokenizers import models, pre_tokenizers, trainers
 
@@ -29,12 +30,14 @@ def test_frequency_gives_the_references_tokens(english):
     assert len(train(english, "wordpiece", 2000).vocab.keys() & expected.keys()) > 1950
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_the_length_limit_leaves_out_the_prefix():
     vocab = train({"abcdefgh": 5}, "wordpiece", merges=20, max_token_length=4).vocab
     assert "##efgh" in vocab or "##bcde" in vocab
     assert max(len(token.removeprefix("##")) for token in vocab if token != "[UNK]") == 4
 
 
+@pytest.mark.filterwarnings("ignore:the vocabulary has")
 def test_text_that_looks_like_the_prefix_is_learned(travels):
     tokenizer = train({"###": 9, "##a": 7, "a##": 5}, "wordpiece", split="none", merges=20)
     assert tokenizer.unk_id not in tokenizer.encode("a###a")

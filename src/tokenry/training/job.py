@@ -1,5 +1,6 @@
 """What an algorithm is given, and what it must say of itself."""
 
+import warnings
 from collections.abc import Callable, Collection
 
 import msgspec
@@ -30,6 +31,12 @@ class Progress:
         """A merge was learned, of a pair that occurred `count` times."""
 
 
+class Effort(msgspec.Struct):
+    """How many merges an algorithm has made so far."""
+
+    merges: int = 0
+
+
 class Job(msgspec.Struct, frozen=True):
     """Counted pieces, and the tokenizer that lacks only a model.
 
@@ -44,6 +51,7 @@ class Job(msgspec.Struct, frozen=True):
     languages: dict[str, Tally]  # the same by language, if the source names languages
     parallel: dict[str, Tally]
     progress: Progress
+    effort: Effort = msgspec.field(default_factory=Effort)
 
     def size(self, least: int) -> int:
         """How many tokens to end with, given the `least` that the model cannot do without."""
@@ -58,6 +66,22 @@ class Job(msgspec.Struct, frozen=True):
                 f" need at least {least}{'; max_alphabet leaves out rare characters' * large}"
             )
         return wanted if merges is None else min(wanted, least + merges)
+
+    def warn_if_short(self, size: int, fills: bool) -> None:
+        """Tell the caller's caller if a model of `size` tokens is smaller than was asked for.
+
+        `fills` says that the default size counts as asked for.
+        """
+        wanted, merges = self.settings.vocab_size, self.settings.merges
+        if merges is not None:
+            after_merges = size + merges - self.effort.merges
+            wanted = min(wanted or after_merges, after_merges)
+        if size < (wanted := wanted or DEFAULT_VOCAB_SIZE * fills):
+            warnings.warn(
+                f"the vocabulary has {size:,} tokens, not {wanted:,}: the source holds no more to"
+                " learn under these options",
+                stacklevel=3,
+            )
 
     def seeds(self) -> list[str]:
         """Each seed token as the piece that the model will get."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tokenry.engine.tally import Tally
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
-from tokenry.training.job import Job, Progress
+from tokenry.training.job import Effort, Job, Progress
 from tokenry.training.pairs import PairCounts
 from tokenry.training.ranking import ByFrequency, ByLikelihood
 from tokenry.training.settings import Settings
@@ -41,12 +41,14 @@ class Merger:
     start: BPE
     settings: Settings
     progress: Progress
+    effort: Effort
     merges: Buffer
     rank: u32
     spare: isize  # bytes for long tokens
 
     def __init__(self, start: BPE, job: Job, owed: Iterable[str] = ()) -> None:
         self.start, self.settings, self.progress = start, job.settings, job.progress
+        self.effort = job.effort
         self.tokens = list(start.tokens)
         self.taken = set(self.tokens)
         self.owed = dict.fromkeys(owed)
@@ -104,6 +106,7 @@ class Merger:
         merge[0], merge[1], merge[2], merge[3] = left, right, len(self.tokens), self.rank
         self.merges.length += 4
         self.rank += 1
+        self.effort.merges += 1
         self.spare -= len(text) * (len(text) > LONG)
         self.tokens.append(token)
         self.texts.append(text)

@@ -20,7 +20,7 @@ from tokenry.training.alphabet import unspell
 from tokenry.training.blank import decide, new_blank
 from tokenry.training.counts import DEFAULT_MAX_MEMORY, MOST_MEMORY, Summary, count, parse_memory
 from tokenry.training.job import Algorithm, Job, Progress
-from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings, read_settings
+from tokenry.training.settings import Settings, read_settings
 
 
 def train(
@@ -72,8 +72,9 @@ def train(
         pieces = Tally((_unspelled(text), number) for text, number in pieces.items())
     summary.distinct = len(pieces)
     _report(summary, progress)
-    model = method.learn(Job(settings, blank, counter, pieces, languages, aligned, progress))
-    _warn_if_short(len(model.tokens), settings, method)
+    job = Job(settings, blank, counter, pieces, languages, aligned, progress)
+    model = method.learn(job)
+    job.warn_if_short(len(model.tokens), method.fills)
     return Tokenizer(replace(blank, model=model))
 
 
@@ -133,6 +134,7 @@ def _count_parallel(
     if len(set(lines.values())) > 1:
         raise ArgumentError(
             f"the parallel texts must say the same, but their lines number {lines!r:.300}"
+            + "; a line must end with LF or CRLF, and not with CR alone" * (1 in lines.values())
         )
     return pieces
 
@@ -164,15 +166,5 @@ def _report(summary: Summary, progress: Progress) -> None:
         warnings.warn(
             f"to stay under the memory cap, the rarest pieces were dropped: {summary.dropped:,} of"
             f" {summary.size:,} bytes of text ({summary.dropped / summary.size:.2%})",
-            stacklevel=3,
-        )
-
-
-def _warn_if_short(size: int, settings: Settings, algorithm: Algorithm) -> None:
-    wanted = settings.vocab_size or DEFAULT_VOCAB_SIZE
-    if (algorithm.fills or settings.vocab_size) and settings.merges is None and size < wanted:
-        warnings.warn(
-            f"the vocabulary has {size:,} tokens, not {wanted:,}: the source holds no more to"
-            " learn under these options",
             stacklevel=3,
         )

@@ -1,4 +1,5 @@
 import random
+import struct
 
 import msgspec
 import pytest
@@ -6,7 +7,7 @@ from click.testing import CliRunner
 
 import tokenry
 from tokenry import EntropyLearner
-from tokenry.cli.train import train
+from tokenry.cli import main
 
 STRATEGIES = ["greedy", "conquer", "rollback", "branching"]
 
@@ -47,6 +48,33 @@ def test_branching_finds_words_with_no_spaces_between_them():
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_saved_learner_holds_no_text_and_not_its_order(strategy, tmp_path):
+    secret = "qzjx 7Kw#pV9"
+    learned([secret], strategy).save(tmp_path / "learner")
+    data = (tmp_path / "learner").read_bytes()
+    assert secret[:4].encode() not in data
+    for table in map(msgspec.msgpack.decode(data).get, ["tokens", "contexts"]):
+        rows = [(parent, letter) for parent, letter, _ in struct.iter_unpack("<IIQ", table)]
+        assert rows == sorted(rows)
+
+
+def test_saving_ends_a_block_of_branching_and_loses_no_count(lines, tmp_path):
+    learner = learned(lines[:100])
+    before = learner.counts()
+    learner.save(tmp_path / "learner")
+    resumed = EntropyLearner.load(tmp_path / "learner")
+    assert resumed.counts() == before
+    for each in learner, resumed:
+        each.observe(lines[100:])
+    assert resumed.tokenizer(400).spec == learner.tokenizer(400).spec
+
+
+def test_a_size_that_cannot_be_filled_gets_a_warning():
+    with pytest.warns(UserWarning, match="tokens, not 1,000"):
+        learned(["THE"], "greedy").tokenizer(1000)
+
+
+@pytest.mark.parametrize("strategy", ["greedy", "conquer", "rollback"])
 def test_saving_and_looking_change_nothing(lines, strategy, tmp_path):
     learner = learned(lines[:100], strategy, max_tokens=3000)
     early = learner.tokenizer(400)
@@ -94,7 +122,7 @@ def test_the_command_trains(lines, tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(lines), encoding="utf-8")
     options = "-a entropy --strategy greedy --selective-join --vocab-size 400 -o"
     arguments = [str(tmp_path / "text.txt"), *options.split(), str(tmp_path / "t.json")]
-    assert CliRunner().invoke(train, arguments).exit_code == 0
+    assert CliRunner().invoke(main, ["train", *arguments]).exit_code == 0
     expected = learned(lines, "greedy", selective_join=True).tokenizer(400)
     assert tokenry.load(tmp_path / "t.json").spec.model == expected.spec.model
 

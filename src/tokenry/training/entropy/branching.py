@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tokenry.training.entropy.contexts import find_contexts
-from tokenry.training.entropy.network import Network
+from tokenry.training.entropy.network import Network, levels_of
 
 DOUBT = 2  # a context that was seen this often has half the weight of a common one
 HABIT = 30  # the weight of what is usual beside the commonest letters
@@ -21,7 +21,7 @@ def boundaries(contexts: Network, text: str) -> Any:
     """Whether a word seems to start at each letter of a text whose contexts have been counted."""
     rows, suffixes = contexts.rows(), contexts.suffixes()
     parents, counts = rows["parent"].astype(np.intp), rows["count"].astype(float)
-    levels = _levels(parents)
+    levels = levels_of(parents)
     letters, starting, ending = find_contexts(contexts, text)
     backward = _rise(counts, suffixes, parents, levels)[starting]
     forward = np.roll(_rise(counts, parents, suffixes, levels)[ending], 1)
@@ -29,17 +29,6 @@ def boundaries(contexts: Network, text: str) -> Any:
     evidence = backward + forward + HABIT * _habit(backward, letters)
     evidence -= COHESION * np.roll(cohesion, 1)
     return evidence > np.quantile(evidence, 1 - _rate(counts[levels[0]]))
-
-
-def _levels(parents: Any) -> list[Any]:
-    """The indexes of the strings of one letter, of two, and so on."""
-    levels: list[Any] = []
-    members = np.arange(len(parents)) == 0
-    while len(levels) < 2 or members.any():
-        members = members[parents]
-        members[0] = False
-        levels.append(np.flatnonzero(members))
-    return levels
 
 
 def _rise(counts: Any, shorter: Any, nearer: Any, levels: list[Any]) -> Any:

@@ -44,11 +44,11 @@ class _Saved(_Header):
     options: _Options
     tokens: bytes
     contexts: bytes
-    waiting: list[str]
+    waiting: list[str]  # lines whose words are not counted yet; only Tokenry 0.1.0 saved any
 
 
 class EntropyLearner:
-    """Learns tokens online. How the lines are divided among calls and saves changes nothing.
+    """Learns tokens online. How the lines are divided among calls changes nothing.
 
     Past `max_tokens` strings it forgets the rarest. A learner is for one thread at a time.
 
@@ -99,8 +99,7 @@ class EntropyLearner:
             self._waiting.append(line)
             self._waiting_size += len(line) + 1
             if self._waiting_size >= min(BATCH, 4 * self._options.max_tokens):
-                self._count_waiting(self._tokens)
-                self._waiting, self._waiting_size = [], 0
+                self._end_block()
 
     def counts(self) -> dict[str, int]:
         """Every token that the learner knows, with its count."""
@@ -119,13 +118,22 @@ class EntropyLearner:
             known = ", ".join(sorted(vocabulary.LATE_OPTIONS))
             raise ArgumentError(f"tokenizer has no option {name!r:.60}; its options are {known}")
         given = {"vocab_size": vocab_size, "strategy": self._options.strategy}
-        return vocabulary.tokenizer(Tally(self.counts().items()), read_settings(options | given))
+        job = vocabulary.job_for(Tally(self.counts().items()), read_settings(options | given))
+        model = vocabulary.learn(job)
+        job.warn_if_short(len(model.tokens), fills=False)
+        return Tokenizer(msgspec.structs.replace(job.blank, model=model))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write all that it takes to go on. With `branching`, that includes the latest lines."""
-        tables = (network.rows().tobytes() for network in (self._tokens, self._contexts))
-        saved = _Saved(FORMAT, VERSION, self._options, next(tables), next(tables), self._waiting)
+        """Write all that it takes to go on, which is counts and no text.
+
+        With `branching` this ends a block: the boundaries of the latest lines are settled now.
+        """
         with atomic_write(path, force=force) as file:
+            self._end_block()
+            # The order in which strings were first seen would give much of the text away.
+            self._tokens, self._contexts = self._tokens.sorted(), self._contexts.sorted()
+            tokens, contexts = self._tokens.rows().tobytes(), self._contexts.rows().tobytes()
+            saved = _Saved(FORMAT, VERSION, self._options, tokens, contexts, waiting=[])
             file.write(msgspec.msgpack.encode(saved))
 
     @classmethod
@@ -139,6 +147,11 @@ class EntropyLearner:
         learner._waiting = saved.waiting
         learner._waiting_size = sum(len(line) + 1 for line in saved.waiting)
         return learner
+
+    def _end_block(self) -> None:
+        if self._waiting:
+            self._count_waiting(self._tokens)
+            self._waiting, self._waiting_size = [], 0
 
     def _count_waiting(self, tokens: Network) -> None:
         text = "\n".join(["", *self._waiting, ""])

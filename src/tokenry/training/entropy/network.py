@@ -1,5 +1,7 @@
 """The network: a trie of counted strings that grows, and forgets the rarest when it is full."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,6 +45,18 @@ class Network(Tokens):
         rows["parent"], rows["letter"] = np.frombuffer(self.links, np.uint32).reshape(-1, 2).T
         rows["count"] = np.frombuffer(self.numbers, np.uint64)
         return rows
+
+    def sorted(self) -> Network:
+        """The same strings and counts, by length and then in the order of their letters."""
+        rows = self.rows()
+        places = np.zeros(len(rows), np.uint32)  # where each row goes
+        done = 1
+        for level in levels_of(rows["parent"]):
+            order = np.lexsort((rows["letter"][level], places[rows["parent"][level]]))
+            places[level[order]] = np.arange(done, done + len(level))
+            done += len(level)
+        rows["parent"] = places[rows["parent"]]
+        return Network(self.limit, rows[places.argsort()])
 
     def items(self) -> Iterator[tuple[str, int]]:
         """The strings that were counted, with their counts."""
@@ -123,6 +137,17 @@ class Network(Tokens):
         if len(self) < len(rows):
             raise FormatError("the network holds a string twice")
         np.frombuffer(self.numbers, np.uint64)[:] = rows["count"]
+
+
+def levels_of(parents: Any) -> list[Any]:
+    """The indexes of the strings of one letter, of two, and so on."""
+    levels: list[Any] = []
+    members = np.arange(len(parents)) == 0
+    while len(levels) < 2 or members.any():
+        members = members[parents]
+        members[0] = False
+        levels.append(np.flatnonzero(members))
+    return levels
 
 
 def read_rows(data: bytes) -> Any:

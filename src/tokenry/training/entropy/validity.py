@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -81,7 +82,7 @@ def judge(text: str, words: Sequence[Word], spans: Sequence[Span]) -> Iterator[b
 
 def read_gold(path: str | os.PathLike[str]) -> Iterator[Gold]:
     for document in documents(Path(path), Reading(format="text")):
-        lines = document.text.split("\n")
+        lines = list(StringIO(document.text, newline=None))
         blocks = (
             [line.split("\t") for line in block if line[0] != "#"]
             for filled, block in groupby(lines, lambda line: bool(line.strip()))

@@ -65,13 +65,13 @@ def _taken_apart(counts: dict[str, int]) -> dict[str, int]:
     return {word: int(n) for word, n in zip(words, uses.tolist(), strict=True) if n}
 
 
-def tokenizer(counts: Tally, settings: Settings) -> Tokenizer:
+def job_for(counts: Tally, settings: Settings) -> Job:
+    """The job of making a model from a learner's counts."""
     if not counts:
         raise ArgumentError("the learner has seen no text; give it some with observe")
     settings = decide(settings, FROM_COUNTS)
     blank = new_blank(settings, FROM_COUNTS)
-    job = Job(settings, blank, Counter(blank), counts, {}, {}, Progress())
-    return Tokenizer(replace(blank, model=learn(job)))
+    return Job(settings, blank, Counter(blank), counts, {}, {}, Progress())
 
 
 FROM_COUNTS = Algorithm(
