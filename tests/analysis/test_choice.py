@@ -34,11 +34,19 @@ def test_a_dear_language_or_a_lossy_round_trip_rules_out(gpt2, bert):
         algorithms=(),
         max_cost=3,
         parallel=parallel,
-        lossless=True,
     )
     assert choice.winner is choice.tokenizer is None
     assert verdicts(choice)["gpt2"].startswith("ta costs")
     assert verdicts(choice)["bert"].startswith("it changes 100.0%")
+
+
+def test_dropping_white_space_wins_only_if_that_is_allowed(corpus):
+    book = ["\n".join(corpus("english")[:20]).replace(" ", "  ")]
+    options = {"algorithms": ["bpe", "wordpiece"], "sizes": [600]}
+    choice = tokenry.choose(book, **options)
+    assert choice.winner == "bpe-600"
+    assert choice.tokenizer.decode(choice.tokenizer.encode(book[0])) == book[0]
+    assert tokenry.choose(book, lossless=False, **options).winner == "wordpiece-600"
 
 
 def test_a_size_that_cannot_be_trained_is_explained():

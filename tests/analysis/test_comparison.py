@@ -54,8 +54,10 @@ def test_morphemes_are_scored_by_boundary(small, tmp_path):
     gold = tmp_path / "gold.tsv"
     gold.write_bytes(b"\xef\xbb\xbfcats\tcat @@s\t100\r\n\r\nunhappy \tun happy\nran\trun ed\n")
     assert only(small, ["the"], morphemes=gold).total.morpheme_f1 == 2 * 2 / (3 + 2)
-    gold.write_bytes(b"cats\tcat @@s\t100\runhappy\tun happy\t010\r")
-    with pytest.raises(tokenry.FormatError, match=r"line 1: .*LF or CRLF"):
+    gold.write_bytes(b'cats\tcat @@s\t100\r"unhappy"\t"un happy"\r')
+    assert only(small, ["the"], morphemes=gold).total.morpheme_f1 == 2 * 2 / (3 + 2)
+    gold.write_bytes(b"cats\tcat @@s\runhappy un happy\r")
+    with pytest.raises(tokenry.FormatError, match="line 2: expected a word, a tab"):
         only(small, ["the"], morphemes=gold)
 
 
@@ -82,8 +84,10 @@ def test_the_default_text_is_the_declaration(real, gpt2, bert):
     found = tokenry.compare({"gpt2": gpt2, "bert": bert}, baseline="tam")
     costs = found.tokenizers["gpt2"].costs
     assert costs.languages == {name: count / counts["Tamil"] for name, count in counts.items()}
-    gaps = sum(abs(a - b) for a, b in product(counts.values(), repeat=2))
-    assert costs.gini == pytest.approx(gaps / (2 * len(counts) * sum(counts.values())))
+    shared = [counts[name] for name in counts if name not in found.tokenizers["bert"].cannot_write]
+    gaps = sum(abs(a - b) for a, b in product(shared, repeat=2))
+    assert costs.gini == pytest.approx(gaps / (2 * len(shared) * sum(shared)))
+    assert 2 < len(shared) < len(counts)
     assert 0 < found.tokenizers["gpt2"].texts["Tamil"].morpheme_f1 < 1
     assert "United Nations" in str(found)
 
@@ -91,6 +95,38 @@ def test_the_default_text_is_the_declaration(real, gpt2, bert):
 def test_a_language_of_unknown_tokens_has_no_cost(bert):
     texts = {"en": ["Good morning"], "am": ["እንደምን አደርክ"]}
     assert only(bert, texts, parallel=True).costs.languages == {"en": 1, "am": None}
+
+
+def test_parallel_lines_may_end_with_cr(gpt2, tmp_path):
+    (tmp_path / "de.txt").write_bytes(b"the cat\r\rthe cat\r")
+    texts = {"en": ["the", "the"], "de": tmp_path / "de.txt"}
+    assert only(gpt2, texts, parallel=True).costs.languages == {"en": 1, "de": 2}
+
+
+def test_figures_side_by_side_cover_the_same_languages(small, gpt2):
+    texts = {"en": ["the cat"], "de": ["the cat the cat the cat"], "am": ["እንደምን አደርክ"]}
+    found = tokenry.compare({"small": small, "gpt2": gpt2}, texts, parallel=True)
+    assert found.shared_texts == ["en", "de"]
+    for result in found.tokenizers.values():  # both need 2 and 6 tokens
+        assert (result.shared.tokens, result.costs.gini) == (8, 0.25)
+    tables = {table.title: table.rows for table in found.sections()}
+    assert ["texts that it cannot write", "1", "0"] in tables["All 3 texts"]
+    assert ["tokens", "8", "8"] in tables["The 2 that all can write"]
+    assert tables["By text: tokens"][2][:2] == ["am", None]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "names", "expected"),
+    [
+        ("es", ["est_Latn", "spa_Latn"], "spa_Latn"),
+        ("ka", ["Kannada", "Georgian"], "Georgian"),
+        ("deu", ["news.en", "news.de"], "news.de"),
+        ("Germ", ["Georgian", "German"], "German"),
+        (None, ["enm", "my english"], "my english"),
+    ],
+)
+def test_a_baseline_is_found_by_its_code_or_its_name(wanted, names, expected):
+    assert fairness.find_baseline(wanted, names) == expected
 
 
 def test_text_that_cannot_be_spelled_is_reported(saved):

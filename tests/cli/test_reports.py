@@ -40,6 +40,19 @@ def test_choose_saves_the_winner_and_replaces_nothing(run, refusal, corpus):
     assert "already exists" in refusal(*command)
 
 
+def test_choose_refuses_its_output_before_it_trains(refusal):
+    Path("model").mkdir()
+    Path("model/tokenizer.json").write_text("mine")
+    assert "already exists" in refusal("choose", "--text", "too little", "-o", "model")
+    assert "cannot write" in refusal("choose", "--text", "too little", "-o", "no/such.json")
+
+
+def test_choose_lets_a_lossy_tokenizer_win_only_when_told(run, real):
+    command = ["choose", "--text", "A", "--text", "B", "-t", real("bert"), "--no-train"]
+    assert "--allow-lossy" in run(*command, status=1).stdout
+    assert "The winner is" in run(*command, "--allow-lossy").stdout
+
+
 def test_choose_fails_when_nothing_fits(run, real):
     texts = ["--text", "a", "--text", "b"]
     done = run("choose", *texts, "-t", real("gpt2"), "--no-train", "--max-vocab", 9, status=1)

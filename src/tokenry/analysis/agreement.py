@@ -1,8 +1,10 @@
 """How well token boundaries agree with morpheme boundaries."""
 
+import csv
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from io import StringIO
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -47,16 +49,16 @@ def gold_cuts(gold: Gold) -> Cuts:
 
 
 def _read(path: Path) -> Iterable[tuple[str, list[str]]]:
-    for text, file, line in documents(path, Reading(format="text", lines=True)):
-        if not text.strip():
-            continue
-        word, *fields = text.split("\t")
-        if not fields or "\r" in text.strip():
-            raise FormatError(
-                f"{file!r}, line {line}: expected a word, a tab, morphemes between spaces, and"
-                " LF or CRLF"
-            )
-        yield word.strip(), fields[0].replace("@@", "").split()
+    for text, file, _ in documents(path, Reading(format="text")):
+        for number, line in enumerate(StringIO(text, newline=None), 1):
+            is_quoted = line.startswith('"') and '"\t"' in line  # as a spreadsheet may save it
+            word, *fields = next(csv.reader([line], "excel-tab")) if is_quoted else line.split("\t")
+            if fields:
+                yield word.strip(), fields[0].replace("@@", "").split()
+            elif line.strip():
+                raise FormatError(
+                    f"{file!r}, line {number}: expected a word, a tab, and morphemes between spaces"
+                )
 
 
 def agreement(tokenizer: Tokenizer, cuts: Cuts) -> Counter[str]:

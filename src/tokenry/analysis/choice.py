@@ -25,6 +25,7 @@ from tokenry.training.settings import DEFAULT_VOCAB_SIZE
 
 ALGORITHMS = ("bpe", "unigram", "wordpiece")
 SAMPLE = 20_000_000  # characters
+LOSSY = "it changes"  # how the verdict starts on one that does not give the text back
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,9 @@ class Choice(Report):
         if self.training_characters:
             text += f", kept apart from the {self.training_characters:,} for training"
         if best and best.measures.round_trip_losses:
-            text += ". The winner does not give all text back as it was; --lossless demands that"
+            text += ". The winner does not give all text back as it was"
+        if not best and any(LOSSY in reason for c in self.candidates for reason in c.reasons):
+            text += ". With lossless=False (--allow-lossy), one that changes the text may win"
         yield Prose(f"The winner is {best.name}" if best else "No candidate fits", f"{text}.")
         rows: list[tuple[Any, ...]] = [
             (c.name, c.vocab_size, m.tokens, m.bytes_per_token, "; ".join(c.reasons) or "wins")
@@ -95,7 +98,7 @@ class Limits(NamedTuple):
         if (found.unknown_rate or 0) > self.oov:
             yield f"{found.unknown_rate:.2%} of its tokens are unknown, over {self.oov:.2%}"
         if self.lossless and found.round_trip_losses:
-            yield f"it changes {found.round_trip_losses:.1%} of the texts"
+            yield f"{LOSSY} {found.round_trip_losses:.1%} of the texts"
         if self.cost is not None and cost is None:
             yield f"it cannot write {language}"
         elif self.cost is not None and cost is not None and cost > self.cost:
@@ -109,7 +112,7 @@ def choose(
     max_vocab: int | None = None,
     max_oov: float = 0.01,
     max_cost: float | None = None,
-    lossless: bool = False,
+    lossless: bool = True,
     algorithms: str | Iterable[str] = ALGORITHMS,
     sizes: Iterable[int] | None = None,
     parallel: Texts | None = None,
@@ -123,7 +126,8 @@ def choose(
 
     `sizes` are by default a quarter, a half and all of `max_vocab`, or of 32,000. `max_oov` is a
     share of tokens. `max_cost` limits the dearest language of `parallel`, as `compare` finds it.
-    `progress` is called with 1 after each candidate.
+    Only a tokenizer that gives the text back can win, unless `lossless` is false. `progress` is
+    called with 1 after each candidate.
     """
     named, limits = by_name(tokenizers), Limits(max_vocab, max_oov, max_cost, lossless)
     algorithms = [algorithms] if isinstance(algorithms, str) else list(dict.fromkeys(algorithms))

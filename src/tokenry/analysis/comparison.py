@@ -1,7 +1,7 @@
 """`compare`: several tokenizers over several texts, with each language's cost."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,46 +22,58 @@ from tokenry.text.languages import language_code
 from tokenry.text.words import WordSplitter
 from tokenry.tokenizer import Tokenizer
 
+# These measure what a tokenizer fails to write. The others would flatter it where it fails.
+FAILURES = ("unknown_rate", "round_trip_losses")
+
 
 @dataclass(frozen=True)
 class Result:
-    """One tokenizer's measures. It has `costs` only on parallel text."""
+    """One tokenizer's measures. It has `costs` only on parallel text.
+
+    `total` is over all texts, and `shared` over those that all the tokenizers can write, if any.
+    """
 
     vocab_size: int
     total: Measures
+    shared: Measures | None
+    cannot_write: list[str]
     texts: dict[str, Measures]
     costs: Costs | None
 
 
 @dataclass(frozen=True)
 class Comparison(Report):
+    """`shared_texts` are those that all the tokenizers can write."""
+
     title = "Tokenizers compared"
 
     tokenizers: dict[str, Result]
+    shared_texts: list[str]
     baseline: str | None
     credit: str | None
 
     def sections(self) -> Iterator[Section]:
         results = self.tokenizers.values()
         texts = list(next(iter(results)).texts)
+        title = texts[0] if len(texts) == 1 else f"All {len(texts)} texts"
         rows = [["vocabulary size", *(f"{result.vocab_size:,}" for result in results)]]
-        for name, (heading, form) in HEADINGS.items():
-            rows.append([heading, *(shown(getattr(r.total, name), form) for r in results)])
-        if self.baseline:
+        if len(self.shared_texts) < len(texts):
             rows.append(
-                ["Gini of costs", *(shown(r.costs.gini, ".3f") for r in results if r.costs)]
+                ["texts that it cannot write", *(str(len(r.cannot_write)) for r in results)]
             )
-        yield Table(
-            texts[0] if len(texts) == 1 else f"All {len(texts)} texts",
-            ["", *self.tokenizers],
-            rows,
-            ["", *">" * len(results)],
-            self._note(),
-        )
+        totals = [result.total for result in results]
+        if 0 < len(self.shared_texts) < len(texts):
+            yield self._summary(title, rows + _rows(FAILURES, totals), self._note())
+            others = [name for name in HEADINGS if name not in FAILURES]
+            rows = _rows(others, [result.shared for result in results]) + self._gini_rows()
+            yield self._summary(f"The {len(self.shared_texts)} that all can write", rows)
+        else:
+            rows += _rows(HEADINGS, totals) + self._gini_rows()
+            yield self._summary(title, rows, self._note())
         if self.baseline:
             yield self.cost_table()
         for name, (heading, form) in HEADINGS.items() if len(texts) > 1 else ():
-            values = [[text, *(getattr(r.texts[text], name) for r in results)] for text in texts]
+            values = [[text, *(_fair_value(r, text, name) for r in results)] for text in texts]
             if any(value is not None for row in values for value in row[1:]):
                 title, headers = f"By text: {heading}", ["text", *self.tokenizers]
                 yield Table(title, headers, values, form, detail=bool(self.baseline))
@@ -72,11 +84,18 @@ class Comparison(Report):
         rows: list[list[Any]] = [[name, *(costs[name] for costs in columns)] for name in columns[0]]
         rows.sort(key=lambda row: (row.count(None), sum(filter(None, row[1:]))))
         note = (
-            f"A dash: over {fairness.MOST_UNKNOWN:.0%} of the characters are unknown, or some"
-            " cannot be spelled. The Gini coefficient leaves such a language out."
+            f"A dash: the tokenizer cannot write the language, or {self.baseline}. The Gini"
+            f" coefficients are over the {len(self.shared_texts)} languages that all can write."
         ) * any(None in row for row in rows)
         title = f"Tokens for the same content, against {self.baseline}"
         return Table(title, ["language", *self.tokenizers], rows, ".2f", note, heat=True)
+
+    def _summary(self, title: str, rows: list[list[str]], note: str = "") -> Table:
+        return Table(title, ["", *self.tokenizers], rows, ["", *">" * len(self.tokenizers)], note)
+
+    def _gini_rows(self) -> list[list[str]]:
+        ginis = [shown(r.costs.gini, ".3f") for r in self.tokenizers.values() if r.costs]
+        return [["Gini of costs", *ginis]] if ginis else []
 
     def _note(self) -> str:
         notes = [
@@ -84,7 +103,27 @@ class Comparison(Report):
             for name, result in self.tokenizers.items()
             if result.total.unspellable
         ]
+        if any(result.cannot_write for result in self.tokenizers.values()):
+            notes.append(
+                f"A tokenizer cannot write a text if over {fairness.MOST_UNKNOWN:.0%} of the"
+                " characters are unknown to it, or some cannot be spelled. It then needs fewer"
+                " tokens only because it loses text."
+            )
         return " ".join([*notes, self.credit or ""]).strip()
+
+
+def _rows(names: Iterable[str], columns: Sequence[Measures | None]) -> list[list[str]]:
+    """A row for each of the measures that are named, with a cell for each tokenizer."""
+    return [
+        [HEADINGS[name][0], *(shown(getattr(found, name), HEADINGS[name][1]) for found in columns)]
+        for name in names
+    ]
+
+
+def _fair_value(result: Result, text: str, name: str) -> float | None:
+    """A measure of one text, unless it only looks good because the tokenizer loses that text."""
+    flatters = text in result.cannot_write and name not in FAILURES
+    return None if flatters else getattr(result.texts[text], name)
 
 
 def compare(
@@ -125,7 +164,7 @@ def compare(
     gold = None if morphemes is None else agreement.gold_cuts(morphemes)
     batches = named_passages(texts, options, group_by, progress)
     if parallel:
-        batches = ((text, batch.without_blanks()) for text, batch in batches)
+        batches = ((text, batch.as_parallel_lines()) for text, batch in batches)
 
     def analysed(text: str) -> str | None:
         if gold:
@@ -136,11 +175,12 @@ def compare(
     if parallel:
         baseline = fairness.find_baseline(baseline, meters)
         fairness.check_aligned({t: row[0].sums["documents"] for t, row in meters.items()}, baseline)
+    shared = [t for t, row in meters.items() if all(fairness.can_write(m.measures()) for m in row)]
     results = {
-        name: _result({text: row[column] for text, row in meters.items()}, baseline, gold)
+        name: _result({text: row[column] for text, row in meters.items()}, shared, baseline, gold)
         for column, name in enumerate(named)
     }
-    return Comparison(results, baseline, credit)
+    return Comparison(results, shared, baseline, credit)
 
 
 def _measure(
@@ -167,11 +207,23 @@ def _measure(
     return meters
 
 
-def _result(meters: dict[str, Meter], baseline: str | None, gold: agreement.Cuts | None) -> Result:
+def _result(
+    meters: dict[str, Meter], shared: list[str], baseline: str | None, gold: agreement.Cuts | None
+) -> Result:
     tokenizer = next(iter(meters.values())).tokenizer
-    total = Meter.total(tokenizer, meters.values())
-    if gold:
-        total.sums.update(agreement.agreement(tokenizer, gold))
+    agreed = agreement.agreement(tokenizer, gold) if gold else {}
+
+    def total(names: Iterable[str]) -> Measures:
+        meter = Meter.total(tokenizer, (meters[name] for name in names))
+        meter.sums.update(agreed)
+        return meter.measures()
+
     texts = {text: meter.measures() for text, meter in meters.items()}
-    costs = fairness.costs(texts, baseline) if baseline else None
-    return Result(tokenizer.vocab_size, total.measures(), texts, costs)
+    return Result(
+        vocab_size=tokenizer.vocab_size,
+        total=total(meters),
+        shared=total(shared) if shared else None,
+        cannot_write=[text for text, found in texts.items() if not fairness.can_write(found)],
+        texts=texts,
+        costs=fairness.costs(texts, baseline, shared) if baseline else None,
+    )

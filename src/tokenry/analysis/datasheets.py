@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,7 @@ def _checked(answers: Answers) -> dict[str, str | None]:
         origin = repr(os.fspath(answers))
         text = "".join(found.text for found in documents(Path(answers), Reading(format="text")))
         try:
-            answers = tomllib.loads(text)
+            answers = tomllib.loads(StringIO(text, newline=None).read())
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise FormatError(f"{origin} is not TOML: {error}; --template writes one") from None
     for key, answer in answers.items():

@@ -4,10 +4,12 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from tokenry.analysis.measures import Measures
 from tokenry.errors import ArgumentError
+from tokenry.text.languages import language_code
 
 DATA = Path(__file__).parent / "data"
 UDHR_CREDIT = (
@@ -18,7 +20,10 @@ MOST_UNKNOWN = 0.1  # of a language's characters; past this its few tokens only 
 
 @dataclass(frozen=True)
 class Costs:
-    """Each language's tokens over the baseline's: None where the tokenizer cannot write it."""
+    """Each language's tokens over the baseline's: None where the tokenizer cannot write it.
+
+    `gini` is over the languages that all the compared tokenizers can write.
+    """
 
     languages: dict[str, float | None]
     gini: float | None
@@ -26,22 +31,39 @@ class Costs:
 
 def udhr() -> dict[str, Path]:
     """The file of each language of the declaration, with an article on each line."""
-    names = tomllib.loads((DATA / "udhr.toml").read_text(encoding="utf-8"))
-    return {name: DATA / "udhr" / f"{code}.txt" for code, name in names.items()}
+    return {name: DATA / "udhr" / f"{tag}.txt" for tag, name in _udhr_names().items()}
+
+
+@cache
+def _udhr_names() -> dict[str, str]:
+    return tomllib.loads((DATA / "udhr.toml").read_text(encoding="utf-8"))
 
 
 def find_baseline(wanted: str | None, names: Collection[str]) -> str:
-    """The language of that name, or the only one that starts so. The default is English."""
-    pattern = re.escape(wanted) if wanted else r"(.*[\W_])?(en|eng|english)([\W_]|$)"
-    found = [name for name in names if re.match(pattern, name, re.IGNORECASE)]
+    """The text of that name, or the only one that `wanted` stands for. The default is English.
+
+    A code such as `es` stands for `spa_Latn` and for `Spanish`, and never for `Estonian`. Anything
+    longer stands for the names that start with it.
+    """
     if wanted and wanted in names:
         return wanted
+    if not wanted or re.fullmatch("[A-Za-z]{2,3}", wanted):
+        found = [name for name in names if language_code(wanted or "en") in _languages_in(name)]
+    else:
+        found = [name for name in names if name.lower().startswith(wanted.lower())]
     if len(found) == 1:
         return found[0]
     raise ArgumentError(
         f"cannot tell which language is {repr(wanted) if wanted else 'English'}; "
         f"give as baseline (--baseline) one of {', '.join(map(repr, found or names)):.1200}"
     )
+
+
+def _languages_in(name: str) -> set[str | None]:
+    """The languages whose codes are words of a name, or whose names the declaration has so."""
+    words = re.findall("[a-z]+", name.lower())
+    tags = [tag for tag, known in _udhr_names().items() if known.split()[0].lower() in words]
+    return set(map(language_code, tags or [word for word in words if 2 <= len(word) <= 3]))
 
 
 def check_aligned(documents: Mapping[str, int], baseline: str) -> None:
@@ -53,16 +75,17 @@ def check_aligned(documents: Mapping[str, int], baseline: str) -> None:
             )
 
 
-def costs(measures: Mapping[str, Measures], baseline: str) -> Costs:
-    lengths = {
-        name: found.tokens
-        for name, found in measures.items()
-        if found.tokens and not found.unspellable
-        if (found.unknown_characters or 0) <= MOST_UNKNOWN
-    }
+def can_write(found: Measures) -> bool:
+    """Whether a tokenizer's tokens stand for the text, so that their number means something."""
+    return not found.unspellable and (found.unknown_characters or 0) <= MOST_UNKNOWN
+
+
+def costs(measures: Mapping[str, Measures], baseline: str, shared: Collection[str]) -> Costs:
+    """One tokenizer's costs. Its Gini coefficient is over the `shared` languages."""
+    lengths = {name: m.tokens for name, m in measures.items() if m.tokens and can_write(m)}
     base = lengths.get(baseline)
     ratios = {name: lengths[name] / base if base and name in lengths else None for name in measures}
-    return Costs(ratios, gini(lengths.values()))
+    return Costs(ratios, gini(measures[name].tokens for name in shared))
 
 
 def gini(values: Iterable[float]) -> float | None:
@@ -72,7 +95,7 @@ def gini(values: Iterable[float]) -> float | None:
     0.375
     """
     rising = sorted(values)
-    if len(rising) < 2:
+    if len(rising) < 2 or not rising[-1]:
         return None
     spread = sum((2 * rank - len(rising) - 1) * value for rank, value in enumerate(rising, 1))
     return spread / (len(rising) * sum(rising))

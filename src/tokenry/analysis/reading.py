@@ -20,8 +20,11 @@ class Passages(NamedTuple):
     lines: Sequence[int] = ()  # on which the documents start, until some are left out
     continues: bool = False
 
-    def without_blanks(self) -> "Passages":
-        return self._replace(texts=[text for text in self.texts if text.strip()])
+    def as_parallel_lines(self) -> "Passages":
+        """Without blank lines. A file that seems to be one line may end its lines with CR."""
+        is_one_line = list(self.lines) == [1] and "\n" not in self.texts[0]
+        texts = self.texts[0].split("\r") if is_one_line else self.texts
+        return self._replace(texts=[text for text in texts if text.strip()])
 
     def with_lf(self) -> list[str]:
         return [text.replace("\r\n", "\n") for text in self.texts]

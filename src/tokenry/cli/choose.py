@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import tokenry
-from tokenry.cli import choices, options, reports
+from tokenry.cli import choices, options, reports, saving
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import note, progress
 
@@ -31,7 +30,12 @@ if TYPE_CHECKING:
     help="Translations for --max-cost: a folder, or each file.  [default: the UDHR]",
 )
 @reports.baseline
-@click.option("--lossless", is_flag=True, help="Decoding must give the text back.")
+@click.option(
+    "--lossless/--allow-lossy",
+    default=True,
+    show_default=True,
+    help="Whether decoding must give the text back.",
+)
 @click.option(
     "--algorithm",
     "algorithms",
@@ -77,8 +81,8 @@ def choose(
     \b
     tokenry choose corpus.txt -t openai-community/gpt2 --max-vocab 16000 -o best.json
     """
-    if output and os.path.isfile(output) and not force:  # better said before the training
-        raise click.ClickException(f"{output!r} already exists; choose another name, or --force")
+    if output is not None:
+        saving.check_writable(output, force)
     settings |= {key: settings[key] or None for key in ("sizes", "parallel")}
     settings |= {"algorithms": ()} if no_train else {}
     with progress("choose", unit="candidates") as advance:
@@ -86,5 +90,5 @@ def choose(
     form.write(report, STANDARD_OUTPUT)
     if report.tokenizer is None:
         raise click.ClickException("no candidate is within the limits; loosen one")
-    if output:
-        note(f"Saved {report.winner} as {report.tokenizer.save(output, force=force)}")
+    if output is not None:
+        note(f"Saved {report.winner} as {saving.save(report.tokenizer, output, force)}")

@@ -56,7 +56,8 @@ def create_app(tokenizers: Several) -> Starlette:
         table, results = comparison().cost_table(), comparison().tokenizers.values()
         ginis = [result.costs.gini for result in results if result.costs]
         note = f"{comparison().credit} {table.note}"
-        return _json({"names": list(panels), "rows": table.rows, "ginis": ginis, "note": note})
+        totals = {"ginis": ginis, "unwritten": [len(result.cannot_write) for result in results]}
+        return _json({"names": list(panels), "rows": table.rows, "note": note, **totals})
 
     async def view(request: Request) -> Response:
         if not (make := VIEWS.get(request.path_params["view"])):

@@ -1,0 +1,31 @@
+"""Saving a tokenizer that took long to make: refuse a bad name early, and never lose the result."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+import tokenry
+from tokenry.errors import FileError, TokenryError
+from tokenry.files import atomic_write
+
+_EXTENSIONS = (".json", ".tiktoken", ".model")  # any other new name is a folder
+
+
+def check_writable(output: str, force: bool) -> None:
+    """Refuse the output before hours of training, rather than after."""
+    path = Path(output, "tokenizer.json") if Path(output).is_dir() else Path(output)
+    if path.is_file() or (path.suffix.lower() in _EXTENSIONS and not path.exists()):
+        with suppress(GeneratorExit), atomic_write(path, force=force):
+            raise GeneratorExit  # which discards the draft
+
+
+def save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> Path:
+    """Only now is it known whether the format can hold the result, which must not be lost."""
+    try:
+        return tokenizer.save(output, force=force)
+    except TokenryError as error:
+        import tempfile
+
+        kept = tokenizer.save(Path(tempfile.mkdtemp(prefix="tokenry-"), "tokenizer.json"))
+        raise FileError(f"{error}; what was learned is kept in {str(kept)!r}") from error
