@@ -29,6 +29,46 @@ def test_it_prints_each_merge_with_its_count(run, table):
     assert result.stdout == "u\tg\t20\nu\tn\t16\nh\tug\t15\n"
 
 
+ROWS = "hug|10\npug|5\npun|12\nbun|4\nhugs|5\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("counts.txt", HUGS.replace("\n", "\r")),
+        ("counts.tsv", ROWS.replace("|", "\t")),
+        ("counts.tsv", "Wort\tAnzahl\n" + ROWS.replace("|", "\t")),
+        ("counts.txt", "Counts of 2024\n\nword count\n" + HUGS),
+        ("counts.csv", "Word,Count\n,\n" + ROWS.replace("|", ", ")),
+        ("counts.csv", 'sep=;\n"hug";10\n' + ROWS[7:].replace("|", ";")),
+        ("counts.csv", ",n,word\n0,10,hug\n1,5,pug\n2,12,pun\n3,4,bun\n4,5,hugs\n"),
+        ("counts.tsv", "word\tcount\tnote\nhug\t10.0\tcommon\n" + ROWS[7:].replace("|", "\t")),
+        ("counts.tsv", '"hug"\t"10"\n"pug"\t5\n"pun"\t12\n"bun"\t4\n"hugs"\t5\n'),
+        ("uniq.txt", "     10 hug\n      5 pug\n     12 pun\n      4 bun\n      5 hugs\n"),
+    ],
+)
+def test_word_counts_are_read_as_people_save_them(run, name, table):
+    Path(name).write_bytes(table.encode())
+    options = ["--word-counts", "--merges", 3, "--show-merges", "--json"]
+    summary = json.loads(run("train", name, *options).stdout)
+    assert summary["merges"] == [["u", "g", 20], ["u", "n", 16], ["h", "ug", 15]]
+    assert (summary["size"], summary["distinct"]) == (113, 5)
+
+
+def test_signs_and_numbers_are_words_too(run):
+    table = ', 9\n"a 8\n1990 7\n1,000 6\n; 5\n'
+    run("train", "--word-counts", "-a", "word", "--split", "none", "-o", "t.json", input=table)
+    assert list(tokenry.load("t.json").vocab) == ["<unk>", ",", '"a', "1990", "1,000", ";"]
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [("a 1.5\nb 2", 1), ("a 1\nb\nc 2", 2), ("a\t1\nb\t1,000", 2), ("a\nb", 1), ("a 1,000", 1)],
+)
+def test_a_faulty_count_is_not_taken_for_a_header(refusal, table, line):
+    assert f"line {line}:" in refusal("train", "--word-counts", "-o", "x", input=table)
+
+
 def test_the_summary_tells_what_was_dropped(run):
     options = ["--word-counts", "--merges", 1, "--max-memory", 600, "--show-merges", "--json"]
     result = run("train", *options, input=HUGS)

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from tokenry.cli import choices, options
-
-if TYPE_CHECKING:
-    pass
 
 
 def _named_path(value: str) -> tuple[str, Path]:
@@ -69,7 +66,7 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
 @_values("--parallel", "NAME=PATH", "A language's parallel text, for parity.", type=_named_path)
 @_value("--extend", "NAME", "Add to this BPE tokenizer, and keep its ids.", type=str)
 @_value("--like", "NAME", "Use this tokenizer's pipeline and special tokens.", type=str)
-@_flag("--word-counts", "Each line of the input is a word and its count.")
+@_flag("--word-counts", "The input is a table of words and their counts.")
 @options.inputs
 @options.threads
 @options.scheduler

@@ -1,10 +1,8 @@
 """The work of `tokenry train`: its source, its progress, saving the result, and its report."""
 
 import re
-import tempfile
 import time
-from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +10,15 @@ import click
 import msgspec
 
 import tokenry
+from tokenry.cli import saving, word_counts
 from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import Advance, counted, note, progress
 from tokenry.corpus import Corpus
 from tokenry.display import visible
-from tokenry.errors import ArgumentError, FileError, FormatError, TokenryError
-from tokenry.files import atomic_write
+from tokenry.errors import ArgumentError
 from tokenry.training import Progress, Settings, Summary
 
-_EXTENSIONS = (".json", ".tiktoken", ".model")  # any other new name is a folder
 _FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.__struct_fields__ if "_" in name}
 _FLAGS |= {"max_memory": "--max-memory", "byte_level": "--bytes or --characters"}
 _FLAGS |= {"special_tokens": "--special-token", "seed_tokens": "--seed-token"}
@@ -37,7 +34,7 @@ def run(
     **given: Any,
 ) -> None:
     if output is not None:
-        _check_writable(Path(output), force)
+        saving.check_writable(output, force)
     start = time.perf_counter()
     source, size = _source(inputs, given.pop("language"), given.pop("word_counts"))
     given["parallel"] = _by_language(given["parallel"]) or None
@@ -51,7 +48,7 @@ def run(
             words = re.sub(r"\b(?<!')\w+", lambda word: _FLAGS.get(word[0], word[0]), str(error))
             raise ArgumentError(words) from None
     if output is not None:
-        _save(tokenizer, output, force)
+        saving.save(tokenizer, output, force)
     facts = {"output": output, "vocab_size": tokenizer.vocab_size}
     _report(watcher, facts | {"seconds": time.perf_counter() - start}, show_merges, as_json)
 
@@ -83,52 +80,19 @@ class _Watcher(Progress, ExitStack):
         self.merges.append((left, right, count))
 
 
-def _check_writable(path: Path, force: bool) -> None:
-    """Refuse the output before hours of training, rather than after."""
-    path = path / "tokenizer.json" if path.is_dir() else path
-    if path.is_file() or (path.suffix.lower() in _EXTENSIONS and not path.exists()):
-        with suppress(GeneratorExit), atomic_write(path, force=force):
-            raise GeneratorExit  # which discards the draft
-
-
-def _save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> None:
-    """Only now is it known whether the format can hold the result, which must not be lost."""
-    try:
-        tokenizer.save(output, force=force)
-    except TokenryError as error:
-        kept = tokenizer.save(Path(tempfile.mkdtemp(prefix="tokenry-"), "tokenizer.json"))
-        raise FileError(f"{error}; what was learned is kept in {str(kept)!r}") from error
-
-
 def _source(
-    inputs: Inputs, languages: tuple[tuple[str, Path], ...], word_counts: bool
+    inputs: Inputs, languages: tuple[tuple[str, Path], ...], is_table: bool
 ) -> tuple[Any, int | None]:
     """What to train on, and its size in bytes if that is known."""
     if languages:
-        if word_counts or inputs.source != [Path("-")]:
+        if is_table or inputs.source != [Path("-")]:
             raise click.UsageError("--language names the sources; give no other input")
         return _by_language(languages), Corpus([path for _, path in languages]).size
-    return (_table(inputs), None) if word_counts else (inputs.source, inputs.corpus.size)
+    return (word_counts.read(inputs), None) if is_table else (inputs.source, inputs.corpus.size)
 
 
 def _by_language(pairs: tuple[tuple[str, Path], ...]) -> dict[str, list[Path]]:
     return {name: [path for other, path in pairs if other == name] for name, _ in pairs}
-
-
-def _table(inputs: Inputs) -> Counter[str]:
-    table: Counter[str] = Counter()
-    for file, first, document in inputs.documents():
-        text = document if isinstance(document, str) else "".join(document)
-        for number, line in enumerate(text.split("\n"), first):
-            word, *count = line.rstrip().rsplit("\t" if "\t" in line else None, 1) or [""]
-            if count and re.fullmatch("[0-9]{1,20}", count[0].strip()):
-                table[word] += int(count[0])
-            elif word:
-                raise FormatError(
-                    f"{file!r}, line {number}: {line!r:.60} is not a word, a tab or space, and a"
-                    " count"
-                )
-    return table
 
 
 def _report(watcher: _Watcher, facts: dict[str, Any], show_merges: bool, as_json: bool) -> None:
