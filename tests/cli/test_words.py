@@ -30,8 +30,10 @@ def test_conllu_has_the_sentences_and_their_words(run):
     assert found == [["I", "ca", "n't", "go", "."], ["Stay", "here", "."]]
 
 
-def test_lists_are_read_as_people_save_them(run):
-    Path("list.txt").write_text("post office \n\nC++\n", "utf-8-sig", newline="\r\n")
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+@pytest.mark.parametrize("entries", ["post office \n\nC++\n", "3\t1.5\tpost office\nC++\t7\n"])
+def test_lists_are_read_as_people_save_them(run, entries, newline):
+    Path("list.txt").write_text(entries, "utf-8-sig", newline=newline)
     joined = run("words", "--multiwords", "list.txt", input="post\r\noffice C++").stdout
     assert joined == "post office\nC++\n"
     assert run("words", "--dictionary", "list.txt", input="C++.").stdout == "C++\n.\n"
@@ -45,6 +47,25 @@ def test_passages_have_the_words_of_the_whole(unit):
     assert len(found) == len(parts)
     spans = [(at + a, at + b) for at, part, _ in found for a, b in tokenry.word_spans(part)]
     assert spans == tokenry.word_spans(text)
+
+
+@pytest.mark.parametrize("command", ["words", "sentences", "morphemes"])
+def test_a_sentence_too_long_to_hold_is_written_in_parts_and_loses_no_word(run, command):
+    text = "interminable continuation " * 100_000
+    done = run(command, "--conllu", input=text)
+    sentences = [line[9:] for line in done.stdout.splitlines() if line.startswith("# text = ")]
+    assert " ".join(sentences) == text.strip()
+    assert max(map(len, sentences)) < 500_000
+    assert "is written in parts" in done.stderr
+
+
+def test_long_sentences_that_can_be_held_stay_whole():
+    sentence = "It goes on" + " and on" * 20_000 + "."
+    text = " ".join([sentence] * 6)
+    parts = [text[at : at + 100_000] for at in range(0, len(text), 100_000)]
+    found = [part for _, part, _ in passages(parts, tokenry.sentences, tokenry.words)]
+    assert len(found) > 1
+    assert [each for part in found for each in tokenry.sentences(part)] == [sentence] * 6
 
 
 def test_ngrams_are_listed_counted_and_scored(run):

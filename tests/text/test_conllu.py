@@ -21,6 +21,24 @@ def test_files_are_read_as_people_save_them(tmp_path):
     assert list(conllu.read(tmp_path / "a.conllu.GZ")) == [EXPECTED, EXPECTED]
 
 
+@pytest.mark.parametrize(
+    ("note", "text"),
+    [
+        ("CorrectSpaceAfter=No", "a b"),
+        ("X=y|SpaceAfter=No|Y=z", "ab"),
+        ("SpaceAfter=No ", "ab"),
+    ],
+)
+def test_only_the_attribute_of_that_very_name_takes_the_space_away(note, text):
+    [sentence] = conllu.parse([row(1, "a", note), row(2, "b")])
+    assert sentence.text == text
+
+
+def test_words_with_something_left_out_between_them_read_back():
+    [sentence] = conllu.parse(conllu.write("a,b\u200bc", [(0, 1), (2, 3), (4, 5)], 1).splitlines())
+    assert sentence.text == "a b c"
+
+
 def test_what_is_written_reads_back():
     written = conllu.write("So. Hi,\nyou", [(4, 6), (6, 7), (8, 11)], 2)
     [sentence] = conllu.parse(written.splitlines())
@@ -33,6 +51,7 @@ def test_what_is_written_reads_back():
         (b"# c\n1 word\n", "line 2: not CoNLL-U"),
         (("# text = b\n" + row(1, "a")).encode(), "line 2: 'a' is not next"),
         (("# text = a b\n" + row(1, "a")).encode(), "line 2: .* goes on after"),
+        ((row(1, "a") + row(2, ".") + row(1, "b")).encode(), "line 3: .* blank line between"),
         (SAMPLE.encode("utf-16"), "not UTF-8"),
     ],
 )

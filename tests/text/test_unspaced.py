@@ -27,6 +27,25 @@ def test_a_users_words_stay_whole_and_the_longest_wins():
     assert tokenry.words("姚明进入总决赛", dictionary=dictionary) == ["姚明", "进入", "总决赛"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["进入总决赛 3 n\n", "C# 3 nz\n"],
+        ["进入总决赛 3", "C#"],
+        ["进入总决赛 nz", "C#", "台中", "姚明"],
+        ["进入总决赛\t3\tn", "C#\t7"],
+        ["进入总决赛\rC#\r"],
+    ],
+)
+def test_the_lines_of_a_jieba_dictionary_stand_for_their_words(lines):
+    assert tokenry.words("姚明进入总决赛C#", dictionary=lines) == ["姚明", "进入总决赛", "C#"]
+
+
+def test_a_number_in_a_plain_dictionary_is_part_of_its_word():
+    words = ["Windows 10", "小米 14", "华为 mate", "姚明"]
+    assert tokenry.words(" ".join(words), dictionary=words) == words
+
+
 def test_a_users_word_is_not_found_inside_a_spaced_word():
     assert tokenry.words("concatenate", dictionary=["cat"]) == ["concatenate"]
 

@@ -20,8 +20,11 @@ def blocks(
     def sentences(text: str) -> list[str]:
         return [text[spans[0][0] : spans[-1][1]] for spans in by_sentence(text)]
 
+    def words(text: str) -> list[str]:
+        return [text[start:end] for spans in by_sentence(text) for start, end in spans]
+
     numbers, heading = count(1), ""
-    for passages in inputs.passages(sentences):
+    for passages in inputs.passages(sentences, finer=words):
         for text in passages.texts:
             heading = heading if passages.offset else "# newdoc\n"
             for spans in by_sentence(text):

@@ -59,7 +59,9 @@ class Inputs:
                 if item.lines:
                     yield from with_long_documents(item)
 
-    def passages(self, split: Callable[[str], list[str]]) -> Iterator[Passages]:
+    def passages(
+        self, split: Callable[[str], list[str]], finer: Callable[[str], list[str]] | None = None
+    ) -> Iterator[Passages]:
         """As `items`, but a long document is divided where that changes nothing for `split`."""
         for item in self.items():
             file = file_name(item.file) and item.file.encode(errors="backslashreplace").decode()
@@ -69,7 +71,7 @@ class Inputs:
                     yield Passages(file, item.lines[at : at + step], item.texts[at : at + step])
             else:
                 parts = chain.from_iterable(in_parts(part, PASSAGE) for part in item.parts)
-                for offset, text, closes in passages(parts, split):
+                for offset, text, closes in passages(parts, split, finer):
                     yield Passages(file, item.lines, [text], offset, closes)
 
     def documents(self) -> Iterator[tuple[str, int, str | Iterator[str]]]:

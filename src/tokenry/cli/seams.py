@@ -1,6 +1,7 @@
 """Divides a long document, as it arrives, at places where that changes no word or sentence."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from typing import NamedTuple
 WINDOW = 2048  # characters on each side of a seam that could bear on it
 SEARCHED = 4 * WINDOW
 TRIES = 20  # of each sort of place
+LONGEST = 250_000  # characters of a sentence that is sure to stay whole
+
+Split = Callable[[str], list[str]]
 
 # Where a seam is likely, the best first: after a blank line, a line, a stop, a space, anything.
 _PLACES = [re.compile(place) for place in (r"\n\s*\n", r"\n", r"[.!?]\s|[。।]", r"\s", r".")]
@@ -24,22 +28,43 @@ class Passages(NamedTuple):
 
 
 def passages(
-    parts: Iterable[str], split: Callable[[str], list[str]]
+    parts: Iterable[str], split: Split, finer: Split | None = None
 ) -> Iterator[tuple[int, str, bool]]:
-    """Texts that `split` divides as it would the whole, with offsets, and which one is the last."""
+    """Texts that `split` divides as it would the whole, with offsets, and which one is the last.
+
+    If `split` gives sentences, `finer` gives words: a sentence too long to hold is cut between two.
+    """
     held: list[str] = []
-    offset = 0
+    offset = size = 0
     for part in parts:
-        if held and (seam := _seam(held[-1], split)):
+        seam = _seam(held[-1], split) if held else None
+        if not seam and finer and size > LONGEST and (seam := _seam(held[-1], finer)):
+            seam += size - len(held[-1])
+            held = ["".join(held)]
+            seam = _sentence_seam(held[0], seam, split)
+        if seam:
             passage = "".join([*held[:-1], held[-1][:seam]])
             yield offset, passage, False
             offset += len(passage)
             held = [held[-1][seam:]]
+            size = len(held[0])
         held.append(part)
+        size += len(part)
     yield offset, "".join(held), True
 
 
-def _seam(text: str, split: Callable[[str], list[str]]) -> int | None:
+def _sentence_seam(text: str, place: int, split: Split) -> int:
+    """The start of the sentence that holds `place`; `place` if that is too long; or else 0."""
+    *earlier, last = split(text[:place]) or [""]
+    if earlier:
+        return text.rindex(last, 0, place)
+    if len(last) <= LONGEST:
+        return 0
+    warnings.warn(f"a sentence of over {LONGEST:,} characters is written in parts", stacklevel=1)
+    return place
+
+
+def _seam(text: str, split: Split) -> int | None:
     """A place near the end, where splitting the two sides gives what splitting both does."""
     stop = len(text) - WINDOW
     start = max(WINDOW, stop - SEARCHED)

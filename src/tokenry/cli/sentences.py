@@ -39,6 +39,7 @@ def sentences(
     split = partial(tokenry.sentences, language=language, model=boundaries)
     spans = partial(tokenry.sentence_spans, language=language, model=boundaries)
     split("")  # a wrong option is refused before any input is awaited
+    found = inputs.passages(split, finer=lambda text: tokenry.words(text, language))
     if as_conllu:
         from tokenry.cli import conllu
 
@@ -46,9 +47,9 @@ def sentences(
     elif as_json:
         from tokenry.cli.spans import json_lines
 
-        output.write(json_lines(passages, spans) for passages in inputs.passages(split))
+        output.write(json_lines(passages, spans) for passages in found)
     else:
-        output.write(_lines(passages.texts, split) for passages in inputs.passages(split))
+        output.write(_lines(passages.texts, split) for passages in found)
 
 
 def _lines(texts: list[str], split: Callable[[str], list[str]]) -> str:

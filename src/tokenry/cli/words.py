@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
 import click
@@ -22,17 +22,26 @@ if TYPE_CHECKING:
     from tokenry.text.words.splitter import Style
 
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
+_FIGURE = re.compile(r"-?[0-9.]+")
 
 
 def _entries(path: str | None) -> list[str] | None:
+    """The entries of a file with one on each line, however its lines end."""
     if path is None:
         return None
+    from io import StringIO
     from pathlib import Path
 
     from tokenry.corpus import Reading, documents
 
-    lines = documents(Path(path), Reading(format="text", lines=True))
-    return [line.text.strip() for line in lines]
+    files = documents(Path(path), Reading(format="text"))
+    return [_entry(line) for file in files for line in StringIO(file.text, newline=None)]
+
+
+def _entry(line: str) -> str:
+    """Of columns between tabs, the first that is not a count or a score, as `ngrams` writes."""
+    columns = line.strip().split("\t")
+    return next(filterfalse(_FIGURE.fullmatch, columns), columns[-1]).strip()
 
 
 def _splitter(

@@ -107,20 +107,25 @@ def write(
     """
     if not spans:
         return ""
-    whole = _SPACES.sub(" ", text[spans[0][0] : spans[-1][1]])
-    lines = [f"# sent_id = {sentence_id}", f"# text = {whole}"]
-    for number, (start, end) in enumerate(spans, 1):
+    # What lies between two words becomes one space, even if it is punctuation that was left out.
+    spaced = [end < start for (_, end), (start, _) in pairwise(spans)]
+    last = spans[-1][1]
+    spaced.append(not text[last : last + 1].strip())
+    pieces, rows = [], []
+    for number, ((start, end), space) in enumerate(zip(spans, spaced, strict=True), 1):
         form = text[start:end]
         form = form if form.isalnum() else _SPACES.sub(" ", form)
-        note = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
+        note = "_" if space else "SpaceAfter=No"
         lemma, features = annotate(form) if annotate else ("_", "_")
-        lines.append(f"{number}\t{form}\t{lemma}\t_\t_\t{features}\t_\t_\t_\t{note}")
-    return "\n".join(lines) + "\n\n"
+        pieces.append(form + " " if space else form)
+        rows.append(f"{number}\t{form}\t{lemma}\t_\t_\t{features}\t_\t_\t_\t{note}\n")
+    return f"# sent_id = {sentence_id}\n# text = {''.join(pieces).rstrip()}\n{''.join(rows)}\n"
 
 
 def _tokens(block: list[tuple[int, str]], name: str) -> list[_Token]:
     tokens: list[_Token] = []
     covered = 0  # the last word of the latest multiword token
+    latest = -1  # the number of the word before
     for number, line in block:
         if line[0] == "#":
             continue
@@ -133,10 +138,17 @@ def _tokens(block: list[tuple[int, str]], name: str) -> list[_Token]:
             )
         if found[2] == ".":  # an empty node has no text
             continue
+        if int(found[1]) <= latest:
+            raise FormatError(
+                f"{name}, line {number}: word {columns[0]} comes after word {latest}; "
+                "put a blank line between sentences"
+            )
+        latest = latest if found[2] else int(found[1])
         if tokens and int(found[1]) <= covered:
             tokens[-1].parts.append(columns[1])
         else:
-            tokens.append(_Token(number, columns[1], "SpaceAfter=No" not in columns[9], []))
+            spaced = "SpaceAfter=No" not in columns[9].strip().split("|")
+            tokens.append(_Token(number, columns[1], spaced, []))
             covered = int(found[3] or 0)
     return tokens
 

@@ -1,6 +1,6 @@
 """Words in scripts that are written without spaces: Chinese, Japanese and Thai."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
@@ -9,6 +9,7 @@ from tokenry.text.boundaries.lexicon import Lexicon
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.passages import WordFinder, passages
 from tokenry.text.boundaries.word_ends import WordEnds
+from tokenry.text.jieba import without_annotations
 
 # The search for a user's words takes time in proportion to the longest.
 _LONGEST = 100
@@ -17,7 +18,8 @@ _LONGEST = 100
 class Dictionary:
     """A user's words, each of which stays whole. Make one once, to use it in many calls.
 
-    Where two overlap, the one that starts first wins, and then the longer.
+    Where two overlap, the one that starts first wins, and then the longer. The lines of a jieba
+    dictionary, such as `云计算 5 n`, stand for their words.
     """
 
     def __init__(self, words: Iterable[str]) -> None:
@@ -26,7 +28,7 @@ class Dictionary:
                 f"dictionary must be a list of words, not {type(words).__name__}; "
                 "for a file, pass its lines"
             )
-        self.words = tuple(map(_entry, words))
+        self.words = tuple(without_annotations([entry for word in words for entry in _lines(word)]))
         self._finder = WordFinder(list(self.words))
 
     def __reduce__(self) -> tuple[type, tuple[tuple[str, ...]]]:
@@ -68,12 +70,14 @@ def _word_ends(model: BoundaryModel) -> WordEnds:
     return WordEnds(Lexicon(model), Classifier(model.weights))
 
 
-def _entry(word: object) -> str:
-    if not isinstance(word, str):
-        raise ArgumentTypeError(f"a dictionary's words must be str, not {type(word).__name__}")
-    if len(word) > _LONGEST:
-        raise ArgumentError(
-            f"the dictionary's word {word[:20]!r}... has over {_LONGEST} characters; "
-            "give each word as an item of its own"
-        )
-    return word.removeprefix("\ufeff").strip()
+def _lines(item: object) -> Iterator[str]:
+    """An item holds several words if it comes from a file whose lines end with a lone CR."""
+    if not isinstance(item, str):
+        raise ArgumentTypeError(f"a dictionary's words must be str, not {type(item).__name__}")
+    for word in item.removeprefix("\ufeff").splitlines():
+        if len(word) > _LONGEST:
+            raise ArgumentError(
+                f"the dictionary's word {word[:20]!r}... has over {_LONGEST} characters; "
+                "give each word as an item of its own"
+            )
+        yield word.strip()
