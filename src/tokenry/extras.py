@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tokenry.errors import MissingPackageError
+from tokenry.urls import public
 
 # Advice names these, and never `tokenry[extra]`, which pip may look for in an index.
 EXTRAS = {
@@ -40,15 +41,15 @@ def needs(extra: str, purpose: str) -> Iterator[None]:
         raise _missing(purpose, error, EXTRAS[extra]) from error
 
 
-def open_store(url: str) -> tuple[Any, str]:
+def open_store(url: str, **options: Any) -> tuple[Any, str]:
     """The fsspec file system that holds `url`, and the path there."""
     import fsspec
 
     try:
-        store, path = fsspec.url_to_fs(url)
+        store, path = fsspec.url_to_fs(url, **options)
     except ImportError as error:
         extra = STORES.get(url.partition("://")[0])
-        raise _missing(repr(url), error, [f"fsspec[{extra}]"] if extra else []) from error
+        raise _missing(repr(public(url)), error, [f"fsspec[{extra}]"] if extra else []) from error
     return store, path
 
 

@@ -60,6 +60,9 @@ def _staged(target: str, force: bool, permissions: int | None) -> Iterator[Binar
             if permissions is not None:
                 os.chmod(draft, permissions)
             yield file
+            if permissions is not None:  # or a power cut could leave neither the old nor the new
+                file.flush()
+                os.fsync(file.fileno())
         if force:
             os.replace(draft, target)
         else:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import tokenry
-from tokenry.cli import COMMANDS, choices
+from tokenry.cli import COMMANDS, choices, main
 
 HOSTILE = "a\x1b]0;title\x07b\x9b2Jc\u202ed\re"
 
@@ -145,6 +145,71 @@ def test_an_output_is_replaced_only_with_force_and_only_on_success(run, refusal,
     assert (os.listdir(), Path("out").read_text()) == (["out"], "old")
     assert run(*encode, "--force", "--text", "Hello").stdout == ""
     assert Path("out").read_text() == "15496\n"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_an_option_with_one_value_is_refused_a_second(refusal, name):
+    options = [each for each in main.get_command(None, name).params if each.opts[0][0] == "-"]
+    single = [each for each in options if not (each.multiple or each.is_flag)]
+    assert single
+    for option in single:
+        twice = option.opts[0], "1", option.opts[-1], "2"
+        assert f"{option.opts[-1]} takes one value" in refusal(name, *twice, status=2)
+    for option in (each for each in options if each.secondary_opts):
+        assert "give one of" in refusal(name, option.opts[0], option.secondary_opts[0], status=2)
+
+
+def test_a_flag_may_be_repeated_and_a_value_may_look_like_an_option(run, real):
+    encode = "encode", "-t", real("gpt2"), "--json", "--json"
+    assert len(run(*encode, "--text", "-t", "--text", "-t").stdout.split()) == 2
+
+
+def test_a_special_token_is_refused_a_second_id(refusal):
+    twice = "--special-token", "<s>=1", "--special-token", "<s>=2"
+    assert "two ids" in refusal("encode", "-t", "any", *twice, status=2)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "encode -t tok.json d/a.txt -o d/a.txt",
+        "decode -t tok.json d/a.txt -o link",
+        "count -t tok.json d -o d/a.txt",
+        "encode -t tok.json --text a -o ./tok.json",
+        "words --text a --dictionary link -o d/a.txt",
+        "train d/a.txt -o link",
+        "convert -t tok.json -o tok.json",
+    ],
+)
+def test_an_input_is_not_replaced_even_with_force(refusal, real, arguments):
+    os.mkdir("d")
+    files = {"d/a.txt": b"1 2", "tok.json": real("bert").read_bytes()}
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    os.symlink("d/a.txt", "link")
+    assert "also an input" in refusal(*arguments.split(), "--force", status=2)
+    assert {name: Path(name).read_bytes() for name in files} == files
+
+
+def test_redirections_neither_replace_an_input_nor_become_one(start, real):
+    Path("a.txt").write_text("Hello")
+    encode = "encode", "-t", real("gpt2")
+    with open("a.txt") as file, start(*encode, "-o", "a.txt", "--force", stdin=file) as process:
+        assert b"also an input" in process.communicate()[1]
+    with open("ids.txt", "w") as file, start(*encode, ".", stdout=file) as process:
+        assert b"passed over what is not data: './ids.txt'" in process.communicate()[1]
+    assert Path("ids.txt").read_text() == "15496\n"
+
+
+@pytest.mark.parametrize("name", ["convert", "train", "encode"])
+def test_a_url_is_not_taken_for_a_local_output(refusal, name):
+    assert "not a URL" in refusal(name, "-o", "memory://bucket/out", status=2)
+
+
+def test_literal_text_may_be_the_name_of_a_file(run):
+    Path("a.txt").write_text("one two three")
+    assert run("words", "--text", "a.txt").stdout == "a.txt\n"
+    run("stats", "--text", "a.txt")
 
 
 def test_a_closed_pipe_ends_quietly(start, real):

@@ -40,6 +40,15 @@ def test_standard_input_is_sharded_and_bad_records_are_reported(run, command):
     assert "line 2" in result.stderr
 
 
+def test_one_line_says_what_was_passed_over(run, command):
+    Path("data").mkdir()
+    for name in "README.md", "_SUCCESS", "a.jsonl":
+        Path("data", name).write_text('"Hello"')
+    [line] = run(*command[:-1], "data", "--no-eos").stderr.splitlines()
+    assert line.endswith("'data/README.md', 'data/_SUCCESS'")
+    assert rows() == [[15496]]
+
+
 def test_an_unknown_end_token_is_asked_for(refusal, real):
     line = refusal("shard", "-t", real("bert"), "-o", "out", input="a")
     assert "--eos TOKEN" in line
@@ -63,7 +72,12 @@ def test_verify_checks_a_folder(run, refusal, command):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "named"), [([], "give -t with"), (["--verify"], "one folder")]
+    ("arguments", "named"),
+    [
+        ([], "give -t with"),
+        (["--verify"], "one folder"),
+        (["--verify", "a", "-o", "b"], "one folder"),
+    ],
 )
 def test_a_missing_argument_is_named(refusal, arguments, named):
     assert named in refusal("shard", *arguments, status=2)

@@ -6,6 +6,7 @@ import pytest
 import tokenizers
 
 import tokenry
+from tokenry.corpus import Reading, documents
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +32,17 @@ def jsonl(texts, tmp_path):
     path = tmp_path / "corpus.jsonl"
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
     return path
+
+
+@pytest.fixture
+def read(tmp_path):
+    """`read(name, data, **options)` writes a file, and gives its documents' texts."""
+
+    def read(name, data, column="text", **options):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return [getattr(each, column) for each in documents(tmp_path / name, Reading(**options))]
+
+    return read
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def test_counts_are_the_references(gpt2, reference, texts, jsonl, tmp_path, bloc
     block_size(100_000)
     whole = "\n".join(texts)
     (tmp_path / "long.txt.gz").write_bytes(gzip.compress(whole.encode()))
-    corpus, sizes = Corpus(tmp_path), []
+    corpus, sizes = Corpus([jsonl, tmp_path / "long.txt.gz"]), []
     with Workers(threads, progress=sizes.append) as workers:
         tallies = [(t.documents, t.characters, t.tokens) for t in count(gpt2, corpus, workers)]
     assert tallies == [
@@ -106,6 +106,16 @@ def test_text_that_cannot_be_spelled_is_located(real, tmp_path):
     (path := tmp_path / "a.jsonl").write_text("\n".join(lines))
     with pytest.raises(tokenry.EncodeError, match=r"a.jsonl.*line 51.*U\+0004"):
         tokenry.shard(tokenry.load(real("smollm")), path, tmp_path / "o", eos=False, shard_mb=0.001)
+
+
+def test_any_reading_notices_a_file_that_is_replaced(tmp_path, block_size):
+    block_size(100)
+    (path := tmp_path / "a.jsonl").write_text('"old"\n' * 100)
+    items = Corpus(path).read()
+    next(items)
+    path.write_text('"new"\n' * 50 + "{")
+    with pytest.raises(tokenry.FileError, match="was changed"):
+        list(items)
 
 
 def test_one_file_keeps_every_worker_busy(jsonl):

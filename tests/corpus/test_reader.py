@@ -1,11 +1,9 @@
 """Each format gives back the documents that were written, however the file was saved."""
 
-import bz2
 import csv
 import gzip
 import io
 import json
-import lzma
 
 import pyarrow as pa
 import pytest
@@ -14,7 +12,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from tokenry import FileError, FormatError
-from tokenry.corpus import Corpus, LongDocument, Reading, documents
+from tokenry.corpus import Corpus, LongDocument
 
 TEXTS = ["One, two", 'He said "no"\tthen\nleft', "", " é 中 😀 \u2028 \\"]
 RECORDS = [{"id": n, "text": text} for n, text in enumerate(TEXTS)]
@@ -35,21 +33,6 @@ FILES = {
     "a.csv": table(","),
     "a.tsv": table("\t"),
 }
-COMPRESS = {
-    "gz": gzip.compress,
-    "bz2": bz2.compress,
-    "xz": lzma.compress,
-    "zst": lambda data: pa.compress(data, "zstd", asbytes=True),
-}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, data, column="text", **options):
-        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
-        return [getattr(each, column) for each in documents(tmp_path / name, Reading(**options))]
-
-    return read
 
 
 @pytest.mark.parametrize("size", [5, 16, 1 << 20])
@@ -73,16 +56,8 @@ def test_crlf_between_records_makes_no_difference(read, name):
 def test_another_encoding_is_read_only_when_named(read, name):
     data = FILES[name].encode("utf-16")
     assert read(name, data, encoding="utf-16") == TEXTS
-    with pytest.raises(FormatError, match=r"line 1: .*0xFF.*--encoding"):
+    with pytest.raises(FormatError, match=r"line 1: .*UTF-16.*--encoding utf-16"):
         read(name, data)
-
-
-@pytest.mark.parametrize("suffix", COMPRESS)
-def test_compressed_files_are_read_to_their_last_member(read, suffix):
-    data = COMPRESS[suffix](FILES["a.jsonl"].encode())
-    assert read(f"a.jsonl.{suffix.upper()}", data * 2) == TEXTS * 2
-    with pytest.raises(FileError, match=f"a.jsonl.{suffix}"):
-        read(f"a.jsonl.{suffix}", data[:-9], skip_bad=True)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +73,50 @@ def test_plain_text_is_divided_as_asked(read, options, texts, lines):
     data = "\ufeff\n a\r\nb\n--\r\n\n--x\n \nc\n--"
     assert read("a.txt", data, **options) == texts
     assert read("a.txt", data, "line", **options) == lines
+
+
+@pytest.mark.parametrize("size", [3, 1 << 20])
+@pytest.mark.parametrize("name", FILES)
+def test_cr_between_records_makes_no_difference(read, block_size, name, size):
+    block_size(size)
+    assert read(name, FILES[name].replace("\n", "\r").replace("then\r", "then\n")) == TEXTS
+
+
+def test_cr_ends_a_line_only_in_a_file_without_lf(read):
+    assert read("a.txt", "a\rb\r\rc\r", lines=True) == ["a", "b", "c"]
+    assert read("a.txt", "a\rb\r\rc\r", separator="") == ["a\rb", "c"]
+    assert read("a.txt", "a\rb\nc", lines=True) == ["a\rb", "c"]
+
+
+@pytest.mark.parametrize("size", [5, 1 << 20])
+@pytest.mark.parametrize("indent", [0, 2, "\t"])
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_indented_records_are_read(read, block_size, name, indent, size):
+    block_size(size)
+    records = [record | {"tags": ["x", "y"]} for record in RECORDS]
+    texts = [json.dumps(record, indent=indent) for record in records]
+    assert read(name, texts[0], skip_bad=True) == TEXTS[:1]
+    assert read(name, "\n".join(texts)) == read(name, json.dumps(records, indent=indent)) == TEXTS
+    assert read(name, "\n".join(texts), "line") == [1, 9, 17, 25]
+    with pytest.raises(FormatError, match=r"line 25: .*cut short"):
+        read(name, "\n".join(texts)[:-1], skip_bad=True)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_records_inside_an_object_are_pointed_out(read, indent):
+    data = json.dumps({"tags": ["x"], "data": RECORDS}, indent=indent)
+    with pytest.raises(FormatError, match="the list 'data' holds records"):
+        read("a.json", data)
+    assert read("a.json", data, skip_bad=True) == []
+
+
+@pytest.mark.parametrize(
+    "bad", ["{", '{"id": 1,', '{"text": "a [', json.dumps({"tags": ["x", "y"]}, indent=0)]
+)
+def test_no_part_of_a_broken_line_becomes_a_document(read, bad):
+    good = '{"text": "a"}\n'
+    assert read("a.jsonl", f"{good}{bad}\n{good}", skip_bad=True) == ["a", "a"]
+    assert read("a.jsonl", f"{bad}\n{good}{good}", skip_bad=True) == ["a", "a"]
 
 
 def test_a_long_document_comes_in_bounded_parts(tmp_path, block_size):
@@ -215,3 +234,20 @@ def test_parquet_is_read_by_column(read, kind):
             read("a.parquet", data, field=field)
     with pytest.raises(FileError, match=r"a\.parquet"):
         read("a.parquet", data[:-9])
+    for name, stored in ("a.parquet.gzip", data), ("a.parquet.gz", gzip.compress(data)):
+        assert read(name, stored, field="Text", skip_bad=True) == TEXTS
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.dictionary("i4", "string")])
+def test_a_text_that_parquet_stores_once_is_unpacked_a_block_at_a_time(tmp_path, kind):
+    text = "word " * 10_000
+    column = pa.DictionaryArray.from_arrays(pa.array([0] * 2000, "i4"), [text]).cast(kind)
+    parquet.write_table(pa.table({"text": column}), tmp_path / "a.parquet")
+    del column
+    before, documents = pa.total_allocated_bytes(), 0
+    for block in Corpus(tmp_path).read():
+        assert set(block.texts) == {text}
+        assert block.characters < 3 << 20
+        assert pa.total_allocated_bytes() - before < 40 << 20  # of 100 MB
+        documents += len(block.texts)
+    assert documents == 2000

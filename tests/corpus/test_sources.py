@@ -1,18 +1,20 @@
 """What can be named as input."""
 
-import gzip
+import glob
 import io
+import os
 import pickle
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import zipfile
 from pathlib import Path
 
 import fsspec
+import pandas
+import pyarrow as pa
 import pytest
 
+import tokenry
 from tokenry import ArgumentError, ArgumentTypeError, FileError, FormatError
-from tokenry.corpus import Corpus, Reading, documents
+from tokenry.corpus import Corpus, LiteralTexts, Reading, documents
 
 
 def read(source, **options):
@@ -64,13 +66,10 @@ def test_a_dash_is_standard_input(monkeypatch):
     assert read(Path("-"), format="jsonl") == ["a"]
 
 
-def test_a_web_address_keeps_its_query(tmp_path):
-    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(b'{"text": "a"}'))
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        assert read(Path(f"http://127.0.0.1:{server.server_port}/a.jsonl.gz?v=1.2")) == ["a"]
-        server.shutdown()
+def test_a_chained_url_keeps_its_chain(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.jsonl", '"a"')
+    assert read(Path(f"zip://*.jsonl::{tmp_path}/a.zip")) == ["a"]
 
 
 def test_strings_are_documents():
@@ -82,6 +81,56 @@ def test_strings_are_documents():
 def test_what_is_neither_paths_nor_strings_is_refused(source):
     with pytest.raises(ArgumentTypeError):
         read(source)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        lambda: glob.glob("c/*"),
+        lambda: glob.iglob("c/*"),
+        lambda: os.listdir("c"),
+        lambda: ["c"],
+        lambda: ["c/*"],
+        lambda: ("c/README", "c/absent", "c/a.jsonl"),
+        lambda: ["s3://bucket/folder"],
+        lambda: ["https://example.org/a.jsonl.gz?key=secret"],
+    ],
+)
+def test_file_names_are_not_taken_for_documents(tmp_path, monkeypatch, names):
+    monkeypatch.chdir(tmp_path)
+    os.mkdir("c")
+    for name in "README", "a.jsonl", "b.txt.gz":
+        Path("c", name).touch()
+    with pytest.raises(ArgumentTypeError, match="a Path for each") as refusal:
+        read(names())
+    assert "secret" not in str(refusal.value)
+    assert read(LiteralTexts(names())) == list(names())
+
+
+@pytest.mark.parametrize(
+    "texts", [["."], ["See a.txt"], ["https://example.org/page"], ["a.txt", "b", "c"], ["\0"]]
+)
+def test_documents_that_are_a_little_like_file_names_are_read(texts):
+    assert read(texts) == texts
+
+
+@pytest.mark.parametrize("table", [pandas.DataFrame, pa.table, pa.record_batch])
+def test_a_table_is_refused_and_its_column_is_read(table):
+    table = table({"id": [1, 2], "text": ["a", "b"]})
+    with pytest.raises(ArgumentTypeError, match=r"column.*\['text'\]"):
+        read(table)
+    assert read(table["text"]) == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["shard", "train", "stats", "datasheet", "choose", "compare"])
+def test_every_call_that_takes_a_source_refuses_names_and_tables(gpt2, tmp_path, name):
+    call = {
+        "shard": lambda source: tokenry.shard(gpt2, source, tmp_path, eos=False),
+        "compare": lambda source: tokenry.compare([gpt2], source),
+    }.get(name, getattr(tokenry, name))
+    for source, advice in ([__file__], "Path"), (pandas.DataFrame({"text": ["a"]}), "column"):
+        with pytest.raises(ArgumentTypeError, match=advice):
+            call(source)
 
 
 def test_an_archive_is_refused(tmp_path):
@@ -105,7 +154,7 @@ def test_an_option_for_plain_text_needs_some(tmp_path, options):
     with pytest.raises(ArgumentError, match="divides plain text"):
         read(tmp_path, **options)
     (tmp_path / "b.txt").write_text("c\n\nd")
-    assert read(tmp_path, **options) == ["a\n\nb", "c", "d"]
+    assert read([tmp_path / "a.jsonl", tmp_path / "b.txt"], **options) == ["a\n\nb", "c", "d"]
 
 
 def test_portions_group_small_files_and_pickle(tree):

@@ -1,11 +1,11 @@
 """A corpus as batches of text, each of bounded size."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tokenry.corpus import Block, Corpus, Reading
 from tokenry.corpus.items import with_long_documents
+from tokenry.corpus.skips import warn_skipped
 from tokenry.corpus.slices import Progress, no_progress
 from tokenry.errors import ArgumentError
 
@@ -39,8 +39,7 @@ def reading_of(options: Mapping[str, Any]) -> Reading:
 
 def passages(corpus: Corpus, progress: Progress | None = None) -> Iterator[Passages]:
     for found in corpus.read(progress or no_progress):
-        for record in found.skipped if isinstance(found, Block) else ():
-            warnings.warn(f"skipped {record}", stacklevel=2)
+        warn_skipped(found.skipped if isinstance(found, Block) else ())
         for item in with_long_documents(found):
             if not isinstance(item, Block):
                 for number, text in enumerate(recut(item.parts, PASSAGE)):

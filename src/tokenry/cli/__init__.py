@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tokenry.cli.checks import check_command_line
 from tokenry.cli.failures import reporting
 
 # name: (module in this package, summary). The module has a Click command of that name.
@@ -40,6 +41,14 @@ class Commands(click.Group):
         module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            check_command_line(click.Context(command, ctx, name), arguments)
+        return name, command, arguments
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -3,7 +3,10 @@
 Importing them from the library would take longer than all the rest of `--help`.
 """
 
-FORMATS = ("text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "raw-tsv", "parquet")
+FORMATS = (
+    *("text", "jsonl", "json"),
+    *("csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"),
+)
 STYLES = ("ud", "treebank", "social", "speech", "unicode", "whitespace")
 SCORES = ("likelihood", "pmi", "t")
 MAX_WORDS = 10

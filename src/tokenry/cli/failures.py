@@ -12,6 +12,7 @@ import click
 
 from tokenry.cli.terminal import end_progress, note
 from tokenry.errors import TokenryError
+from tokenry.urls import without_secrets
 
 FAILED = 1
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
@@ -67,7 +68,7 @@ def reporting() -> Iterator[None]:
 def _say(message: str) -> None:
     keywords = "|".join([*(rf"\b{re.escape(keyword)}" for keyword in _OPTIONS), _QUOTED])
     message = re.sub(keywords, lambda found: _OPTIONS.get(found[0], found[0]), message)
-    note("tokenry: " + re.sub(r"\n\s*", " ", message))
+    note("tokenry: " + re.sub(r"\n\s*", " ", without_secrets(message)))
 
 
 def _fail(message: str, status: int = FAILED) -> NoReturn:

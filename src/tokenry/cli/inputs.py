@@ -1,7 +1,8 @@
 """The documents that a command line names, with a progress bar and a note for each one skipped."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, repeat
 from pathlib import Path
@@ -10,13 +11,15 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from tokenry.cli.checks import refuse_overwriting
 from tokenry.cli.seams import Passages, passages
 from tokenry.cli.terminal import Advance, note, progress
-from tokenry.corpus import Block, Corpus, Item, Reading, Skipped
+from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, Skipped
 from tokenry.corpus.items import BLOCK, in_parts, with_long_documents
+from tokenry.corpus.opening import STANDARD_INPUT
 from tokenry.corpus.reader import STRINGS
-from tokenry.corpus.sources import STANDARD_INPUT
 from tokenry.errors import ArgumentError, FileError
+from tokenry.urls import Url, is_url
 
 PASSAGE = BLOCK // 8  # characters split at a time, whose words fit the processor's cache
 
@@ -32,8 +35,8 @@ class Inputs:
             context.fail("a file name is empty")
         if any(re.search("[\udc80-\udcff]", text) for text in texts):
             context.fail("--text holds bytes that are not UTF-8; put it in a file, with --encoding")
-        paths = [Path(name) for name in files or [STANDARD_INPUT]]
-        self.source: list[str] | list[Path] = list(texts) if texts else paths
+        paths = [Url(name) if is_url(name) else Path(name) for name in files or [STANDARD_INPUT]]
+        self.source: Sequence[str] | Sequence[os.PathLike[str]] = LiteralTexts(texts) or paths
         self.options = options  # the keywords that say how to read it
         try:
             self.corpus = Corpus(self.source, reading)
@@ -43,12 +46,17 @@ class Inputs:
             if not isinstance(error.__cause__, FileNotFoundError):
                 raise
             raise FileError(f"{error}; arguments are files, and --text gives a literal") from None
+        refuse_overwriting(context, context.params.get("output"), self._read_files())
         is_named = context.get_parameter_source("field") == ParameterSource.COMMANDLINE
         if self.corpus.formats == {"text"} and is_named:
             context.fail(
                 "--field chooses from records, and the input is read as plain text; "
                 "name its format, as in --input-format jsonl"
             )
+
+    def _read_files(self) -> Iterator[str | int]:
+        """Give the path of each file, or the descriptor of standard input."""
+        return (0 if file.path == STANDARD_INPUT else file.path for file in self.corpus.files)
 
     def items(self) -> Iterator[Item]:
         """Blocks of short documents, and long documents in parts."""

@@ -72,6 +72,8 @@ def _load(
     special_token: tuple[tuple[str, int], ...],
     lowercase: bool | None,
 ) -> object:
+    if len(dict(special_token)) < len(set(special_token)):
+        raise click.UsageError("--special-token gives one token two ids; give it one")
     load = functools.partial(
         tokenry.load,
         revision=revision,
@@ -220,9 +222,7 @@ encoding = click.option(
     "--encoding", metavar="NAME", default="utf-8-sig", help="Of the files.  [default: UTF-8]"
 )
 
-inputs = bundle(
-    "inputs",
-    _inputs,
+_INPUT_PARAMETERS = (
     click.argument("files", nargs=-1),
     click.option("--text", multiple=True, help="Use this text, and no file. Repeat for more."),
     click.option(
@@ -246,3 +246,13 @@ inputs = bundle(
     encoding,
     click.option("--skip-bad", is_flag=True, help="Report a broken record, and go on."),
 )
+inputs = bundle("inputs", _inputs, *_INPUT_PARAMETERS)
+
+
+@functools.wraps(_inputs)  # whose signature names the parameters
+def _find_inputs(**values: Any) -> Callable[[], Inputs]:
+    return functools.partial(_inputs, **values)
+
+
+# For a command whose arguments are not always documents: it gets a function that finds them.
+find_inputs = bundle("find_inputs", _find_inputs, *_INPUT_PARAMETERS)

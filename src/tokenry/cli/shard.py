@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +12,7 @@ import tokenry
 from tokenry.cli import options
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import counted, progress
+from tokenry.urls import public
 
 if TYPE_CHECKING:
     from tokenry import Tokenizer
@@ -57,7 +58,7 @@ marks = options.bundle(
 @marks
 @options.allow_special
 @options.on_unknown
-@options.inputs
+@options.find_inputs
 @options.threads
 @options.scheduler
 @click.option("--verify", is_flag=True, help="Only check the checksums of a finished folder.")
@@ -67,7 +68,7 @@ def shard(
     tokenizer: Tokenizer | None,
     output: str | None,
     marks: dict[str, Any],
-    inputs: Inputs,
+    find_inputs: Callable[[], Inputs],
     threads: int | None,
     scheduler: str | None,
     verify: bool,
@@ -85,19 +86,21 @@ def shard(
     from tokenry.cli.inputs import note_skipped
     from tokenry.corpus.shards.folder import Folder
 
-    fail, start = click.get_current_context().fail, time.monotonic()
+    context, start = click.get_current_context(), time.monotonic()
+    fail = context.fail
     pool: dict[str, Any] = {"workers": threads, "scheduler": scheduler}
     if verify:
-        names = [str(name) for name in inputs.source if str(name) != "-"]
-        if output is None and len(names) != 1:
+        names = {*context.params["files"], output} - {None, "-"}
+        if len(names) != 1:
             fail("--verify needs one folder of shards")
-        output = names[0] if output is None else output
+        output = str(names.pop())
         size = sum(file.size for file in Folder(output).manifest().files)
         with progress("verify", size) as advance:
             manifest = tokenry.verify_shards(output, progress=advance, **pool)
     elif tokenizer is None or output is None:
         fail("give -o with a folder, such as -o shards" if tokenizer else options.NO_TOKENIZER)
     else:
+        inputs = find_inputs()
         with inputs.progress() as advance:
             manifest = tokenry.shard(
                 tokenizer, inputs.corpus, output, progress=advance, **marks, **pool, **settings
@@ -105,9 +108,9 @@ def shard(
         note_skipped(manifest.skipped[:SHOWN_SKIPS])
     if as_json:
         counts = {"train": manifest.train, "validation": manifest.validation}
-        STANDARD_OUTPUT.json([counts | {"skipped": len(manifest.skipped)}])
+        STANDARD_OUTPUT.json([counts | {"skipped": manifest.skipped_count}])
     else:
-        ending = f"{'Verified' if verify else 'Finished'} {output!r}"
+        ending = f"{'Verified' if verify else 'Finished'} {public(output)!r}"
         STANDARD_OUTPUT.lines(
             [*_summary(manifest), f"{ending} in {time.monotonic() - start:.1f} s"]
         )
@@ -121,4 +124,5 @@ def _summary(manifest: Manifest) -> Iterator[str]:
                 f"{counted(counts.tokens, 'token')}, {counted(counts.shards, 'shard')}"
             )
     if manifest.skipped:
-        yield f"skipped: {counted(len(manifest.skipped), 'record')}, listed in manifest.json"
+        where = manifest.skipped_list.name if manifest.skipped_list else "manifest.json"
+        yield f"skipped: {counted(manifest.skipped_count, 'record')}, listed in {where}"

@@ -98,7 +98,7 @@ def _by_language(pairs: tuple[tuple[str, Path], ...]) -> dict[str, list[Path]]:
 def _report(watcher: _Watcher, facts: dict[str, Any], show_merges: bool, as_json: bool) -> None:
     summary, out = watcher.summary, STANDARD_OUTPUT
     if as_json:
-        facts |= msgspec.structs.asdict(summary)
+        facts |= msgspec.structs.asdict(summary) | {"skipped": list(summary.skipped)}
         out.json([facts | {"merges": watcher.merges} if show_merges else facts])
         return
     if show_merges:

@@ -25,7 +25,7 @@ hold each file's totals, and its skipped records with their true lines.
 
 from tokenry.corpus.items import FORMATS, Block, ByLine, Item, LongDocument, Reading, Skipped
 from tokenry.corpus.reader import Corpus, Document, Portion, documents
-from tokenry.corpus.sources import Source
+from tokenry.corpus.sources import LiteralTexts, Source
 
 __all__ = [
     "FORMATS",
@@ -34,6 +34,7 @@ __all__ = [
     "Corpus",
     "Document",
     "Item",
+    "LiteralTexts",
     "LongDocument",
     "Portion",
     "Reading",

@@ -56,11 +56,12 @@ def sections(
     return found, memoryview(lines).cast("q")[: len(found)], used, passed
 
 
-def elements(data: bytes, line: isize) -> Divided:
-    """The elements in the inside of a JSON array, each up to the comma or bracket that ends it.
+def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
+    """The JSON values in the inside of an array, or else those that follow one another.
 
-    It follows only quotes and brackets, so the elements have yet to be parsed. The bytes passed
-    include the last comma, but not the array's closing bracket.
+    It follows only quotes and brackets, so the values have yet to be parsed. In an array, each
+    ends at a comma or at the closing bracket, and the bytes passed include the last comma but not
+    that bracket. Otherwise each ends with its own closing bracket.
     """
     text: u8p = data
     size: isize = len(data)
@@ -86,7 +87,10 @@ def elements(data: bytes, line: isize) -> Divided:
             depth += 1
         elif depth:
             depth -= byte in b"]}"
-        elif byte in b",]":
+            if not (depth or in_array):
+                found.append(data[start : at + 1])
+                start, used, passed = -1, at + 1, newlines
+        elif in_array and byte in b",]":
             found.append(data[start:at])
             start, used, passed = -1, at + (byte == ord(",")), newlines
             if used == at:

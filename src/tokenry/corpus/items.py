@@ -1,5 +1,6 @@
 """The reader's options, and the items that it gives."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,10 @@ import msgspec
 
 from tokenry.errors import ArgumentError
 
-FORMATS = ("text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "raw-tsv", "parquet")
+FORMATS = (
+    *("text", "jsonl", "json"),
+    *("csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"),
+)
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
 LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
 MAX_RECORD = 1 << 28  # only plain text can be read in parts
@@ -55,7 +59,7 @@ class Labels(Reading, frozen=True, kw_only=True):
     kinds: ClassVar[tuple[type, ...]] = (str, int, float, bool)
 
 
-class Skipped(msgspec.Struct, frozen=True):
+class Skipped(msgspec.Struct, frozen=True, gc=False):
     """A record that holds no document."""
 
     file: str
@@ -87,7 +91,7 @@ class Block:
         block = Block(file, [], lines)
         for line, text in records:
             if isinstance(text, ValueError):
-                block.skipped.append(Skipped(file, line, str(text)))
+                block.skipped.append(Skipped(file, line, sys.intern(str(text))))
             else:
                 block.texts.append(text)
                 lines.append(line)

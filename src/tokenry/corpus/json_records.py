@@ -1,4 +1,4 @@
-"""Documents in JSON Lines, or in one JSON array."""
+"""Documents in JSON: a record on each line, records that are indented, or an array of them."""
 
 import codecs
 import json
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import chain, repeat
 from operator import or_
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -22,76 +22,128 @@ from tokenry.corpus.records import (
     text_of,
     whole_lines,
 )
+from tokenry.corpus.slices import with_head
+
+Layout = Literal["lines", "indented", "array"]
+Records = tuple[list[bytes], Sequence[int]]  # with the line on which each starts
 
 _FAULTS = (ValueError, RecursionError, msgspec.DecodeError)
+_OPEN_LIST = re.compile(rb'(?:^|":)\s*\[$')
+_OPENS_STRING = re.compile(rb'\s*+"')
+_FIRST_LINES = re.compile(rb"\s*+([{\[][^\n]*+)[\r\n]*+(.?)")  # and the next line's first byte
 
 
 class _Broken(ValueError):
     """A record is not JSON at all."""
 
 
-def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    for first, records in whole_lines(name, blocks):
-        lines = range(first, first + len(records))
-        block = _regular(name, records, lines, reading) or Block.of(
-            name,
-            (
-                _record(data, line, reading, "each line must hold one record")
-                for data, line in zip(records, lines, strict=True)
-                if not data.isspace()
-            ),
-        )
-        block.newlines = len(records)
-        yield block
+def layout(head: bytes, format: str) -> Layout:
+    """Tell from a file's first bytes how its records are laid out. Its name is a poor guide."""
+    found = _FIRST_LINES.match(head)
+    first, following = (found[1].rstrip(), found[2]) if found else (b"", b"")
+    # A line of JSON Lines that is cut short may end alike, but then a new record follows it.
+    spans_lines = _OPEN_LIST.search(first[-100:]) or (
+        first.endswith((b"{", b",", b":")) and following not in (b"{", b"")
+    )
+    if first.startswith(b"[") and (spans_lines or format == "json"):
+        return "array"
+    return "indented" if spans_lines else "lines"
 
 
-def read_json(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    """Many corpora name their JSON Lines files .json."""
-    first = next(blocks)
-    if not is_array(first):
-        yield from read_json_lines(name, chain([first], blocks), reading)
+def read_json(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
+    head, blocks = with_head(blocks)
+    if (found := layout(head, format)) == "lines":
+        yield from read_json_lines(name, blocks, reading)
         return
-    for records, lines in _array(name, first, blocks):
+    for records, lines in (_array if found == "array" else _indented)(name, blocks):
         yield _regular(name, records, lines, reading) or Block.of(
             name, map(_element, repeat(name), records, lines, repeat(reading))
         )
 
 
-def is_array(head: bytes) -> bool:
-    return head.lstrip().startswith(b"[")
+def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
+    for first, records in whole_lines(name, blocks):
+        lines = range(first, first + len(records))
+        block = _regular(name, records, lines, reading) or Block.of(
+            name, _irregular_lines(records, first, reading)
+        )
+        block.newlines = len(records)
+        yield block
 
 
-def _array(
-    name: str, first: bytes, blocks: Iterator[bytes]
-) -> Iterator[tuple[list[bytes], Sequence[int]]]:
-    """Some elements at a time, with their lines. `held` starts on `line`."""
-    before, _, held = first.partition(b"[")
+def _irregular_lines(records: list[bytes], first: int, reading: Reading) -> Iterator[Record]:
+    advice = "each line must hold one record"
+    for index, data in enumerate(records):
+        if _is_last_of_list(records, index):
+            yield first + index, ValueError(f"the string is part of a record; {advice}")
+        elif not data.isspace():
+            yield _record(data, first + index, reading, advice)
+
+
+def _is_last_of_list(lines: list[bytes], index: int) -> bool:
+    """Tell whether a line is the last string in a list that spans lines, and so no document."""
+    if not _OPENS_STRING.match(lines[index]):
+        return False
+    if index + 1 < len(lines):
+        return lines[index + 1].lstrip().startswith((b"]", b"}"))
+    return index > 0 and lines[index - 1].rstrip().endswith((b'",', b"["))
+
+
+def _indented(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
+    """Give some records at a time, from a file where they follow one another, as jq writes them."""
+    held, line, ended = b"", 1, False
+    while not ended:
+        held, ended = extended(held, blocks)
+        records, lines, used, newlines = elements(held, line, in_array=False)
+        held, line = held[used:], line + newlines
+        _refuse_long(name, (records, lines), held, line)
+        yield records, lines
+    if held.strip():
+        raise BadRecord(Skipped(name, line + _blank_lines(held), "the JSON is broken or cut short"))
+
+
+def _refuse_long(name: str, found: Records, held: bytes, line: int) -> None:
+    """Refuse a record past the limit, which can only be the first found or the one `held`."""
+    records, lines = found
+    if max(map(len, [held, *records[:1]])) > MAX_RECORD:
+        raise BadRecord(Skipped(name, lines[0] if records else line, TOO_LONG))
+
+
+def _blank_lines(data: bytes) -> int:
+    return data.count(b"\n", 0, len(data) - len(data.lstrip()))
+
+
+def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
+    """Give some elements at a time. `held` starts on `line`."""
+    held = b""
+    while b"[" not in held:
+        held += next(blocks)
+    before, _, held = held.partition(b"[")
     line, ended, begun = 1 + before.count(b"\n"), False, False
     while True:
-        records, lines, used, newlines = elements(held, line)
+        records, lines, used, newlines = elements(held, line, in_array=True)
         closed = bool(records) and held[used - 1 : used] != b","
         held, line = held[used:], line + newlines
         if not begun and records == [b""] and held.startswith(b"]"):  # an empty array
             break
-        if max(map(len, [held, *records[:1]])) > MAX_RECORD:
-            raise BadRecord(Skipped(name, lines[0] if records else line, TOO_LONG))
+        _refuse_long(name, (records, lines), held, line)
         yield records, lines
         if closed:
             break
         if ended:
-            line += held.count(b"\n", 0, len(held) - len(held.lstrip()))
+            line += _blank_lines(held)
             raise BadRecord(Skipped(name, line, "the JSON array is broken or cut short"))
         begun |= bool(records)
         held, ended = extended(held, blocks)
     for rest in chain([held[1:]], blocks):
-        line += rest.count(b"\n", 0, len(rest) - len(rest.lstrip()))
+        line += _blank_lines(rest)
         if rest.strip():
             raise BadRecord(Skipped(name, line, "there is more after the end of the JSON array"))
 
 
 def _element(name: str, data: bytes, line: int, reading: Reading) -> Record:
     """A broken one cannot be skipped: a stray quote or bracket in it may have swallowed others."""
-    at, text = _record(data, line, reading, "the array is broken there")
+    at, text = _record(data, line, reading, "the file is broken there")
     if isinstance(text, _Broken):
         raise BadRecord(Skipped(name, at, str(text)))
     return at, text

@@ -1,15 +1,22 @@
 """Documents in a column of a Parquet file."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
+from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import BLOCK, Block, Reading
-from tokenry.corpus.records import found, missing
-from tokenry.corpus.slices import Progress, Slice, open_file
-from tokenry.corpus.sources import file_errors
+from tokenry.corpus.opening import open_contents, open_seekable
+from tokenry.corpus.records import columns_named, found, missing
+from tokenry.corpus.signatures import foreign
+from tokenry.corpus.slices import Progress, Slice
 from tokenry.errors import FormatError
 from tokenry.extras import needs
 
+_MAGIC = b"PAR1"
+# Parquet stores a repeated text once, so a column's stored size says little about its size in
+# memory. Hence rows are unpacked in steps: first one, and then as many as should fill a block.
+_MOST_ROWS = 256  # of a step, which bounds the memory where rows suddenly grow
+_INDEX_ROWS = 1 << 16  # read at a time from a column whose type is a dictionary
 # How the names of Arrow's types start, by the type that Python gets.
 _TYPES = {
     str: ("string", "large_string", "null"),
@@ -21,53 +28,115 @@ _TYPES = {
 
 def read_parquet(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Block]:
     """A row's number stands for its line."""
-    name, batches = slice.file.name, _batches(slice, reading)
+    name, blocks = slice.file.name, _blocks(slice, reading)
     while True:
         with file_errors("read", name):
-            batch = next(batches, None)
-        if batch is None:
+            block, size = next(blocks, (None, 0))
+        if block is None:
             return
-        first, texts, size, fields = batch
         progress(size)
-        if None in texts:
-            null = ValueError(f"the field {reading.field!r} is null, not text; {found(fields)}")
-            yield Block.of(name, enumerate((null if t is None else t for t in texts), first))
-        else:
-            yield Block(name, texts, range(first, first + len(texts)))
+        yield block
 
 
-def _batches(slice: Slice, reading: Reading) -> Iterator[tuple[int, list[Any], int, list[str]]]:
-    """The first row's number, the texts, their share of the file's bytes, and the columns."""
-    name, field = slice.file.name, reading.field
+def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[Block, int]]:
+    """Give each block, and its share of the file's bytes."""
+    name, size = slice.file.name, slice.file.size or 0
     with needs("parquet", f"reading {name!r}"):
         from pyarrow import parquet
-    if slice.compression or slice.file.size is None:
-        raise FormatError(f"{name!r}: Parquet cannot be read as a stream; save it as a plain file")
-    with open_file(slice.file) as file:
-        table = parquet.ParquetFile(file, buffer_size=BLOCK, pre_buffer=False)
-        fields = _fields(name, table.schema_arrow, reading)
-        size, total, before = slice.file.size, table.metadata.num_rows, 0
+    with open_seekable(slice.file, _compression(slice)) as file:
+        _refuse_foreign(name, file)
+        table = parquet.ParquetFile(
+            file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
+        )
+        fields, total, before = table.schema_arrow.names, table.metadata.num_rows, 0
+        field = _field(name, table.schema_arrow, reading)
+        null = ValueError(f"the field {field!r} is null, not text; {found(fields)}")
         for index in range(table.num_row_groups):
-            group = table.metadata.row_group(index)
+            rows = table.metadata.row_group(index).num_rows
             # A group belongs to the slice where it would start if all rows were the same size.
-            if group.num_rows and 0 <= size * before // total - slice.start < slice.size:
-                rows = max(1, min(4096, group.num_rows * BLOCK // (group.total_byte_size + 1)))
+            if rows and (not slice.end or slice.start <= size * before // total < slice.end):
                 first = before + 1
-                for batch in table.iter_batches(rows, [index], [field], use_threads=False):
-                    yield first, batch[0].to_pylist(), size * len(batch) // total, fields
-                    first += len(batch)
-            before += group.num_rows
+                for texts, has_nulls in _gathered(_steps(table, index, field)):
+                    block = Block(name, texts, range(first, first + len(texts)))
+                    if has_nulls:
+                        values = (null if text is None else text for text in texts)
+                        block = Block.of(name, enumerate(values, first))
+                    yield block, size * len(texts) // total
+                    first += len(texts)
+            before += rows
 
 
-def _fields(name: str, schema: Any, reading: Reading) -> list[str]:
+def _compression(slice: Slice) -> str | None:
+    """Return the codec around the file. A name like a.parquet.gzip may tell of the one inside."""
+    if slice.compression and slice.file.size:
+        with open_contents(slice.file, None) as (stored, _):
+            if stored.read(len(_MAGIC)) == _MAGIC:
+                return None
+    return slice.compression
+
+
+def _refuse_foreign(name: str, file: BinaryIO) -> None:
+    file.seek(0)
+    if (head := file.read(256)).startswith(_MAGIC):
+        return
+    reason = foreign(head, None) or "the file is not Parquet; give its format with --input-format"
+    raise FormatError(f"{name!r}: {reason}")
+
+
+def _steps(table: Any, group: int, field: str) -> Iterator[Any]:
+    """Give a row group's column as Arrow arrays of a few rows."""
     from pyarrow import types
 
-    if (field := reading.field) not in schema.names:
-        raise FormatError(f"{name!r}: {missing(field, schema.names)}")
-    kind = schema.field(field).type
+    if not types.is_dictionary(table.schema_arrow.field(field).type):
+        for batch in table.iter_batches(1, [group], [field], use_threads=False):
+            yield (step := batch[0])
+            table.reader.set_batch_size(_rows_in_block(step))
+        return
+    # These rows are only indexes, and each batch of them brings a copy of the dictionary.
+    for batch in table.iter_batches(_INDEX_ROWS, [group], [field], use_threads=False):
+        start, rows = 0, 1
+        while start < len(batch):
+            yield (step := batch[0][start : start + rows].dictionary_decode())
+            start, rows = start + rows, _rows_in_block(step)
+
+
+def _rows_in_block(step: Any) -> int:
+    """Return how many rows like these fill a block, up to the most that a step may have."""
+    return int(max(1, min(_MOST_ROWS, len(step) * BLOCK // (step.get_total_buffer_size() + 1))))
+
+
+def _gathered(steps: Iterator[Any]) -> Iterator[tuple[list[Any], bool]]:
+    """Give the values in lists of about a block, each with whether it holds a null."""
+    texts: list[Any] = []
+    size = nulls = 0
+    for step in steps:
+        step_size = step.get_total_buffer_size()
+        rows = len(step) if step_size < 2 * BLOCK else _rows_in_block(step)
+        for at in range(0, len(step), rows):
+            part = step if rows == len(step) else step[at : at + rows]
+            texts += part.to_pylist()
+            size, nulls = size + step_size * len(part) // len(step), nulls + part.null_count
+            if size >= BLOCK:
+                yield texts, nulls > 0
+                texts, size, nulls = [], 0, 0
+    if texts:
+        yield texts, nulls > 0
+
+
+def _field(name: str, schema: Any, reading: Reading) -> str:
+    """Return the name that the file has for the wanted column."""
+    from pyarrow import types
+
+    match columns_named(reading.field, schema.names):
+        case []:
+            raise FormatError(f"{name!r}: {missing(reading.field, schema.names)}")
+        case [column]:
+            field, kind = str(schema.names[column]), schema.types[column]
+        case _:
+            raise FormatError(f"{name!r}: two columns are named {reading.field!r}")
     kind = kind.value_type if types.is_dictionary(kind) else kind
     if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
         raise FormatError(
             f"{name!r}: the field {field!r} is {kind}, not text; {found(schema.names)}"
         )
-    return list(schema.names)
+    return field

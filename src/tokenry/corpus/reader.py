@@ -1,6 +1,7 @@
 """A corpus, divided into portions that a worker can read by itself."""
 
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, repeat
@@ -10,32 +11,20 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from tokenry.corpus.dividing import runs
+from tokenry.corpus.identity import File, require_unchanged
 from tokenry.corpus.items import BLOCK, Block, ByLine, Item, Labels, LongDocument, Reading
-from tokenry.corpus.json_records import is_array, read_json, read_json_lines
-from tokenry.corpus.parquet import read_parquet
-from tokenry.corpus.plain import read_text
+from tokenry.corpus.opening import REQUEST
+from tokenry.corpus.recognition import divisible_format, read_items
 from tokenry.corpus.records import BadRecord
-from tokenry.corpus.slices import (
-    Progress,
-    Slice,
-    boundary,
-    is_utf8,
-    lines_before,
-    no_progress,
-    read_bytes,
-)
-from tokenry.corpus.sources import File, Source, is_web, resolve
-from tokenry.corpus.tables import DIALECTS, read_csv
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.corpus.selection import Selection
+from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
+from tokenry.corpus.sources import Source, resolve
+from tokenry.errors import ArgumentError, FileError, FormatError
+from tokenry.urls import is_web
 
 PORTION = 16 * BLOCK
+NAMES_SHOWN = 10
 STRINGS = File("<strings>", "")
-_READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
-    "text": read_text,
-    "jsonl": read_json_lines,
-    "json": read_json,
-    **{format: partial(read_csv, format=format) for format in DIALECTS},
-}
 
 
 class Strings(msgspec.Struct, frozen=True):
@@ -66,13 +55,16 @@ class Corpus:
     """A source, found and ready to read. Strings and pipes can be read only once.
 
     `files` is empty for strings, and `size` is in stored bytes, or None if it is not known.
+    `passed_over` names what lay among the files and is not data.
     """
 
     def __init__(self, source: Source, reading: Reading | None = None) -> None:
         self.reading = reading or Reading()
-        found = resolve(source)
-        self.files = found if isinstance(found, list) else []
-        self._strings = None if isinstance(found, list) else found
+        found = resolve(source, self.reading.format)
+        self.files, self.passed_over = found if isinstance(found, Selection) else ([], [])
+        self._strings = None if isinstance(found, Selection) else found
+        if self.passed_over and not self.files:
+            raise FileError(f"found no data, only {_some(self.passed_over)}; check the name")
         self._refuse_idle_options()
 
     def _refuse_idle_options(self) -> None:
@@ -85,6 +77,10 @@ class Corpus:
                 " each record is a document; leave it out, or add --input-format text"
             )
 
+    def _warn_of_passed_over(self) -> None:
+        if self.passed_over:
+            warnings.warn(f"passed over what is not data: {_some(self.passed_over)}", stacklevel=3)
+
     @property
     def size(self) -> int | None:
         sizes = [file.size for file in self.files if file.size is not None]
@@ -96,6 +92,7 @@ class Corpus:
 
     def portions(self, size: int = PORTION) -> list[Portion] | Iterator[Portion]:
         """Each has about `size` bytes, or one file that cannot be divided. Strings are lazy."""
+        self._warn_of_passed_over()
         if self._strings is not None:
             slices = _string_slices(self._strings, min(size, PORTION))  # these are held in memory
             return (Portion(index, [slice], self.reading) for index, slice in enumerate(slices))
@@ -113,6 +110,7 @@ class Corpus:
 
     def read(self, progress: Progress = no_progress) -> Iterator[Item]:
         """Everything, in order, with lines counted from the start of each file."""
+        self._warn_of_passed_over()
         if self._strings is not None:
             for strings in _string_slices(self._strings, BLOCK):
                 yield from read_slice(strings, self.reading, progress)
@@ -140,6 +138,11 @@ def documents(source: Source, reading: Reading | None = None) -> Iterator[Docume
     return map(partial(tuple.__new__, Document), chain.from_iterable(fields))
 
 
+def _some(names: list[str]) -> str:
+    more = len(names) - NAMES_SHOWN
+    return ", ".join(map(repr, names[:NAMES_SHOWN])) + f" and {more:,} more" * (more > 0)
+
+
 def _label(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
@@ -155,12 +158,10 @@ def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
     total = whole.size
     if total <= size or whole.compression or is_web(whole.file.path):
         return [whole]
-    if whole.format == "json" and not is_array(next(read_bytes(whole, reading, no_progress))):
-        whole = replace(whole, format="jsonl")
-    if whole.format == "parquet" or (boundary(whole.format, reading) and is_utf8(reading.encoding)):
-        starts = range(0, total, size)
-        return [replace(whole, start=start, end=min(start + size, total)) for start in starts]
-    return [whole]
+    if (format := divisible_format(whole, reading)) is None:
+        return [whole]
+    starts = range(0, total, size)
+    return [Slice(whole.file, format, None, start, min(start + size, total)) for start in starts]
 
 
 def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> Iterator[Item]:
@@ -173,7 +174,7 @@ def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> 
             line += len(texts)
         return
     with _located(slice, reading):
-        for item in _items(slice, reading, progress):
+        for item in read_items(slice, reading, progress):
             if isinstance(item, LongDocument):
                 item.parts = _located_parts(item.parts, slice, reading)
             elif item.skipped and not reading.skip_bad:
@@ -182,12 +183,9 @@ def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> 
             elif not (item.texts or item.skipped or item.newlines):
                 continue
             yield item
-
-
-def _items(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Item]:
-    if slice.format == "parquet":
-        return read_parquet(slice, reading, progress)
-    return _READERS[slice.format](slice.file.name, read_bytes(slice, reading, progress), reading)
+    # What came by one read is of a piece, and checking each small file would take as long again.
+    if slice.end or slice.size > (BLOCK if slice.file.inode else REQUEST):
+        require_unchanged(slice.file)
 
 
 def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iterator[str]:
@@ -198,9 +196,13 @@ def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iter
 
 @contextmanager
 def _located(slice: Slice, reading: Reading) -> Iterator[None]:
-    """Report a bad record by its line in the whole file."""
+    """Report a bad record by its line in the whole file, unless a change to the file caused it."""
     try:
         yield
     except BadRecord as error:
+        require_unchanged(slice.file)
         line = error.fault.line + lines_before(slice, reading)
         raise FormatError(str(replace(error.fault, line=line))) from None
+    except (FileError, FormatError):
+        require_unchanged(slice.file)
+        raise

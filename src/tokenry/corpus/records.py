@@ -1,5 +1,6 @@
 """What the formats share: a record's text, or what is wrong with it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
@@ -9,6 +10,7 @@ from tokenry.corpus.slices import undecodable
 
 Record = tuple[int, str | ValueError]
 
+_UP_TO_CR = re.compile(rb"[^\r]*+\r|[^\r]++")
 TOO_LONG = (
     f"a record is longer than the limit of {MAX_RECORD >> 20} MB; "
     "check that the file has the format that its name or --input-format says"
@@ -37,10 +39,29 @@ def text_of(record: object, reading: Reading) -> Any:
     if not isinstance(record, dict):
         return ValueError(f"the record is {_kind(record)}, not an object; check --input-format")
     if field not in record:
-        return ValueError(missing(field, record))
+        return ValueError(wrapping(record, field) or missing(field, record))
     if isinstance(text := record[field], reading.kinds):
         return text
     return ValueError(f"the field {field!r} is {_kind(text)}, not text; {found(record)}")
+
+
+def wrapping(record: dict[str, Any], field: str) -> str | None:
+    """Say so, if this is no record but an object around the records, as `{"data": [...]}` is."""
+    for key, value in record.items():
+        first = value[0] if isinstance(value, list) and value else None
+        if isinstance(first, dict) and field in first:
+            return (
+                f"there is no field {field!r}, but the list {key[:60]!r} holds records that have "
+                "it; save that list by itself, as a JSON array or as JSON Lines"
+            )
+    return None
+
+
+def columns_named(field: str, names: list[str]) -> list[int]:
+    """Return the columns that have this very name or, failing that, this name in another case."""
+    exact = [index for index, name in enumerate(names) if name == field]
+    folded = field.strip().casefold()
+    return exact or [index for index, name in enumerate(names) if name.casefold() == folded]
 
 
 def missing(field: str, fields: Iterable[str]) -> str:
@@ -71,13 +92,15 @@ def extended(held: bytes, blocks: Iterator[bytes]) -> tuple[bytes, bool]:
     return b"".join(parts), True
 
 
-def whole_lines(name: str, blocks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
-    """Each block's lines, with their ends, and the number of the first."""
+def whole_lines(
+    name: str, blocks: Iterable[bytes], end: bytes = b"\n"
+) -> Iterator[tuple[int, list[bytes]]]:
+    """Give each block's lines, with their `end`, and the number of the first."""
     held: list[bytes] = []
     number = 1
     for block in blocks:
-        lines = BytesIO(block).readlines()
-        rest = lines.pop() if lines and not lines[-1].endswith(b"\n") else b""
+        lines = BytesIO(block).readlines() if end == b"\n" else _UP_TO_CR.findall(block)
+        rest = lines.pop() if lines and not lines[-1].endswith(end) else b""
         held.append(lines[0] if lines else rest)
         if sum(map(len, held)) > MAX_RECORD:
             raise BadRecord(Skipped(name, number, TOO_LONG))

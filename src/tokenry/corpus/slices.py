@@ -2,26 +2,24 @@
 
 import codecs
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from io import BufferedReader
-from typing import BinaryIO, cast
+from itertools import chain
+from typing import BinaryIO
 
 import msgspec
 
-from tokenry.corpus.items import BLOCK, FORMATS, Reading
-from tokenry.corpus.sources import STANDARD_INPUT, File, file_errors, is_url, is_web
-from tokenry.errors import FileError, FormatError
-from tokenry.extras import open_store
+from tokenry.corpus.identity import File, file_errors, require_unchanged
+from tokenry.corpus.items import BLOCK, Reading
+from tokenry.corpus.naming import naming
+from tokenry.corpus.opening import open_contents, open_stored
+from tokenry.errors import FormatError
 
 Progress = Callable[[int], None]
 
-_COMPRESSIONS = {"gz": "gzip", "zst": "zstd", "zstd": "zstd", "xz": "xz", "bz2": "bz2"}
-_EXTENSIONS = {name: name for name in FORMATS} | {"ndjson": "jsonl", "pq": "parquet"}
+HEAD = 1 << 19  # the first bytes of a file, by which it is recognised
 _PROBE = 1 << 16  # bytes searched at a time for a boundary
-_ARCHIVES = ("zip", "tar", "tgz", "7z")
 
 
 class Slice(msgspec.Struct, frozen=True):
@@ -35,13 +33,10 @@ class Slice(msgspec.Struct, frozen=True):
 
     @staticmethod
     def whole(file: File, reading: Reading) -> "Slice":
-        name = file.name.partition("?")[0] if is_url(file.name) else file.name
-        extensions = ["", "", *name.lower().split(".")[1:]]
-        compression = _COMPRESSIONS.get(extensions[-1])
-        extension = extensions[-2 if compression else -1]
-        if extension in _ARCHIVES:
+        format, compression = naming(file.name)
+        if format == "archive":
             raise FormatError(f"{file.name!r} is an archive; unpack it and name the folder")
-        return Slice(file, reading.format or _EXTENSIONS.get(extension, "text"), compression)
+        return Slice(file, reading.format or format or "text", compression)
 
     @property
     def size(self) -> int:
@@ -50,18 +45,6 @@ class Slice(msgspec.Struct, frozen=True):
 
 def no_progress(size: int) -> None:
     """The `Progress` that shows nothing."""
-
-
-def open_file(file: File, ahead: int = 8 * BLOCK) -> AbstractContextManager[BinaryIO]:
-    """A store is asked for `ahead` bytes at a time, and a web server for the whole file."""
-    if file.path == STANDARD_INPUT:
-        if sys.stdin is None:
-            raise FileError("standard input is closed; name a file")
-        return nullcontext(sys.stdin.buffer)
-    if not is_url(file.path):
-        return open(file.path, "rb")
-    store, path = open_store(file.path)
-    return cast(BinaryIO, store.open(path, "rb", block_size=0 if is_web(file.path) else ahead))
 
 
 def is_utf8(encoding: str) -> bool:
@@ -99,6 +82,21 @@ def read_bytes(slice: Slice, reading: Reading, progress: Progress) -> Iterator[b
     yield from blocks
 
 
+def read_head(whole: Slice) -> bytes:
+    """Return the first `HEAD` bytes of a file that is stored as plain UTF-8."""
+    with file_errors("read", whole.file.name), open_stored(whole.file, _PROBE) as stored:
+        return stored.read(len(codecs.BOM_UTF8) + HEAD).removeprefix(codecs.BOM_UTF8)[:HEAD]
+
+
+def with_head(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Return the first `HEAD` bytes, and all the blocks still."""
+    first, size = [], 0
+    while size < HEAD and (block := next(blocks, None)) is not None:
+        first.append(block)
+        size += len(block)
+    return b"".join(first)[:HEAD], chain(first, blocks)
+
+
 def lines_before(slice: Slice, reading: Reading) -> int:
     """This reads the file up to the slice, so it is only for reporting an error."""
     if not slice.start or slice.format == "parquet":
@@ -122,18 +120,15 @@ def _stored(slice: Slice, reading: Reading, progress: Progress) -> Iterator[byte
 
 def _streamed(slice: Slice) -> Iterator[tuple[bytes, int]]:
     """Each block, and how many stored bytes have been read."""
-    with open_file(slice.file) as stored:
-        stream, position = stored, 0
-        if slice.compression:
-            from fsspec.compression import compr
-
-            stream = compr[slice.compression](stored, mode="rb")
+    file, position = slice.file, 0
+    with open_contents(file, slice.compression) as (stream, stored):
         read = partial(stream.read, BLOCK)
-        if isinstance(stream, BufferedReader) and slice.file.size is None:
+        if isinstance(stream, BufferedReader) and file.size is None:
             read = partial(_from_pipe, stream)
         for block in iter(read, b""):
-            measured = slice.compression and slice.file.size
-            position = stored.tell() if measured else position + len(block)
+            position = stored.tell() if file.size and slice.compression else position + len(block)
+            if file.inode and position > (file.size or 0):  # or one that grows would have no end
+                require_unchanged(file)
             yield block, position
 
 
@@ -150,12 +145,12 @@ def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
     pattern, size = boundary(slice.format, reading), slice.file.size
     assert pattern and size
     end = slice.end or size
-    with open_file(slice.file, _PROBE) as file:
+    with open_stored(slice.file, _PROBE) as file:
         start = _next_boundary(file, pattern, slice.start, end) if slice.start else 0
         if start is None:
             return
         stop = _next_boundary(file, pattern, end, size) or size
-    with open_file(slice.file) as file:
+    with open_stored(slice.file) as file:
         file.seek(start)
         for position in range(start, stop, BLOCK):
             block = file.read(wanted := min(BLOCK, stop - position))

@@ -1,132 +1,133 @@
-"""From what a user names to a list of files."""
+"""From the source that a caller gives to its files, or to its documents."""
 
 import glob
 import os
 import re
-import stat
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import chain, islice
 from typing import Any
 
-import msgspec
-
 from tokenry.corpus.dividing import mixed_source
-from tokenry.errors import ArgumentTypeError, FileError, TokenryError
-from tokenry.extras import open_store
+from tokenry.corpus.identity import File
+from tokenry.corpus.listing import Entry, list_files
+from tokenry.corpus.naming import naming
+from tokenry.corpus.selection import Selection, select, without_extras
+from tokenry.errors import ArgumentTypeError
+from tokenry.urls import is_url, is_web, location, public
 
 Source = os.PathLike[str] | Iterable[os.PathLike[str]] | Iterable[str]
-STANDARD_INPUT = "-"
+_NAMES_CHECKED = 100  # strings; if most of them are file names, the source is refused
+_LONGEST_NAME = 4096
 
 
-class File(msgspec.Struct, frozen=True):
-    """`name` is for people and `path` for workers. `stamp` changes when the contents do.
-
-    A pipe, or a download of unknown length, has no size.
-    """
-
-    name: str
-    path: str
-    size: int | None = None
-    stamp: str = ""
+class LiteralTexts(list[str]):
+    """Strings that are documents, even if they all look like the names of files."""
 
 
-def resolve(source: Source) -> list[File] | Iterator[str]:
-    """A source's files, or what should be its documents."""
+def resolve(source: Source, format: str | None = None) -> Selection | Iterator[str]:
+    """Return a source's files, or what should be its documents. `format` is the user's, if any."""
     if isinstance(source, os.PathLike):
-        return list(_find(source))
+        return _files([source], format)
+    _refuse_wrong_type(source)
+    items: Iterator[Any] = iter(source)
+    if hasattr(source, "to_pylist"):  # an Arrow column, whose items are Arrow's own
+        items = (item.as_py() for item in items)
+    for first in items:
+        if not isinstance(first, os.PathLike):
+            items = chain([first], items)
+            if isinstance(source, LiteralTexts):
+                return items
+            return _unless_file_names(items, is_lazy=not isinstance(source, Sized))
+        for index, path in enumerate(paths := [first, *items]):
+            if not isinstance(path, os.PathLike):
+                raise mixed_source(index, path)
+        return _files(paths, format)
+    return iter(())
+
+
+def _refuse_wrong_type(source: object) -> None:
+    kind = type(source)
     if isinstance(source, (str, bytes)):
         raise ArgumentTypeError(
             "a bare string could be a file or a document; pass Path(name) or [text]"
         )
+    # Iterating over a data frame gives the names of its columns.
+    if hasattr(kind, "columns") or hasattr(kind, "column_names"):
+        raise ArgumentTypeError(
+            f"a {kind.__name__} is a table; pass the column that holds the text, as table['text']"
+        )
     if isinstance(source, Mapping) or not isinstance(source, Iterable):
         raise ArgumentTypeError(
-            f"a source is a Path, a list of Paths or an iterable of strings, "
-            f"not {type(source).__name__}"
+            f"a source is a Path, a list of Paths or an iterable of strings, not {kind.__name__}"
         )
-    items: Iterator[Any] = iter(source)
-    for first in items:
-        if not isinstance(first, os.PathLike):
-            return chain([first], items)
-        for index, path in enumerate(paths := [first, *items]):
-            if not isinstance(path, os.PathLike):
-                raise mixed_source(index, path)
-        return [file for path in paths for file in _find(path)]
-    return iter(())
 
 
-def location(path: str | os.PathLike[str]) -> str:
-    """A path as text, with the slash that `Path` takes out of a URL put back."""
-    name = re.sub(r"^file:/+", "/", os.fspath(path))
-    return re.sub(r"^([a-z][a-z0-9]+):/(?!/)", r"\1://", name)
+def _unless_file_names(items: Iterator[Any], *, is_lazy: bool) -> Iterator[str]:
+    """Return the same items, unless they are file names, as from `glob.glob` or `os.listdir`.
+
+    A lazy source is read no further than its first document.
+    """
+    first, names = [], []
+    for item in islice(items, _NAMES_CHECKED):
+        first.append(item)
+        if isinstance(item, str) and _is_file_name(item):
+            names.append(item)
+        elif is_lazy:
+            break
+    if 2 * len(names) > len(first):
+        raise ArgumentTypeError(
+            f"strings are documents, but these are file names, such as {public(names[0])!r}; pass "
+            "a Path for each, or tokenry.corpus.LiteralTexts(strings) if the names are the text"
+        )
+    return chain(first, items)
 
 
-def is_url(name: str) -> bool:
-    return "://" in name
+def _is_file_name(text: str) -> bool:
+    if len(text) > _LONGEST_NAME or "\n" in text or not re.search(r"\w", text):  # such as "."
+        return False
+    if os.path.exists(text):
+        return True
+    if re.search(r"\s", text):
+        return False
+    if any(naming(public(text))):  # it ends like a data file
+        return True
+    if is_url(text):
+        return bool(re.match(r"\w+://", text)) and not is_web(text)
+    return "*" in text and os.path.isdir(os.path.dirname(text.partition("*")[0]))
 
 
-def is_web(name: str) -> bool:
-    return name.startswith(("http://", "https://"))
+def _files(paths: list[os.PathLike[str]], format: str | None) -> Selection:
+    names = list(map(location, paths))
+    listings = list(map(list_files, names))
+    files: list[File] = []
+    passed_over: list[str] = []
+    if (folder := _whole_folder(names)) is not None:
+        listings, passed_over = _as_in_folder(listings, folder, format)
+    for name, entries in zip(names, listings, strict=True):
+        if entries and entries[0].below:
+            selection = select(name, entries, format)
+            files += selection.files
+            passed_over += selection.passed_over
+        else:  # a file that is named is read, whatever it is called
+            files += [entry.file for entry in entries]
+    return Selection(files, passed_over)
 
 
-@contextmanager
-def file_errors(action: str, name: str) -> Iterator[None]:
-    """Name the file in whatever goes wrong: each store and codec has error types of its own."""
-    try:
-        yield
-    except TokenryError:
-        raise
-    except Exception as error:
-        cause = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
-        raise FileError(f"cannot {action} {name!r}: {cause}") from error
+def _as_in_folder(
+    listings: list[list[Entry]], folder: str, format: str | None
+) -> tuple[list[list[Entry]], list[str]]:
+    """Return the listings without what is no data in `folder`, and the names of what that is."""
+    entries = chain.from_iterable(listings)
+    inside = [entry._replace(below=entry.file.name.removeprefix(folder)) for entry in entries]
+    files, passed_over = without_extras(inside, format)
+    kept = set(files)
+    return [[entry for entry in each if entry.file in kept] for each in listings], passed_over
 
 
-def _find(path: os.PathLike[str]) -> list[File]:
-    name = location(path)
-    if name == STANDARD_INPUT:
-        return [File(name, name)]
-    with file_errors("read", name):
-        # A glob such as **/* matches a folder and its files too.
-        files = set(_remote(name) if is_url(name) else _local(name))
-    if not files:
-        raise FileError(f"found no files at {name!r}; check the name")
-    return sorted(files, key=lambda file: file.name)
-
-
-def _local(name: str) -> Iterator[File]:
-    is_glob = glob.has_magic(name) and not os.path.lexists(name)
-    for match in glob.glob(name, recursive=True) if is_glob else [name]:
-        yield from _walk(match)
-
-
-def _walk(name: str) -> Iterator[File]:
-    with file_errors("read", name):
-        status = os.stat(name)
-        children = os.listdir(name) if stat.S_ISDIR(status.st_mode) else None
-    if children is None:
-        size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        yield File(name, os.path.abspath(name), size, str(status.st_mtime_ns))
-    for child in children or ():
-        if not child.startswith("."):
-            yield from _walk(os.path.join(name, child))
-
-
-def _remote(url: str) -> Iterator[File]:
-    store, path = open_store(url)
-    store.invalidate_cache()
-    if is_web(url):  # no listings, and a ? starts the query
-        found = {path: store.info(path)}
-    else:
-        found = {}
-        is_glob = glob.has_magic(path)
-        matches = store.glob(path, detail=True) if is_glob else {path: store.info(path)}
-        for match, info in matches.items():
-            found |= (
-                store.find(match, detail=True) if info["type"] == "directory" else {match: info}
-            )
-        root = len(re.split(r"[*?[]", path)[0].rstrip("/"))
-        found = {key: info for key, info in found.items() if not re.search(r"/\.|/$", key[root:])}
-    for key, info in found.items():
-        name = store.unstrip_protocol(key)
-        stamps = (info.get(field) for field in ("ETag", "etag", "blob_id", "mtime", "created"))
-        yield File(name, name, info["size"], str(next(filter(None, stamps), "")))
+def _whole_folder(names: list[str]) -> str | None:
+    """Return the folder whose every entry is named, as when a shell has expanded `data/*`."""
+    folders = {os.path.dirname(name) for name in names}
+    if len(names) < 2 or len(folders) > 1 or is_url(names[0]):
+        return None
+    folder = os.path.join(folders.pop(), "")
+    return folder if set(glob.glob(glob.escape(folder) + "*")) == set(names) else None

@@ -1,39 +1,59 @@
 """Documents in a column of a CSV or TSV file."""
 
 import csv
+from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, starmap
+from itertools import chain, islice, starmap
 from typing import Any
 
 import cython
 
+from tokenry.corpus.headers import Header, find_header, line_end
 from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
-from tokenry.corpus.records import BadRecord, decoded, found, missing, whole_lines
+from tokenry.corpus.records import BadRecord, decoded, found, whole_lines
+from tokenry.corpus.slices import with_head
+from tokenry.corpus.tsv_quotes import unambiguous
 
-DIALECTS: dict[str, dict[str, Any]] = {
-    "csv": {"delimiter": ","},
-    "semicolon-csv": {"delimiter": ";"},
-    "tsv": {"delimiter": "\t"},
-    "raw-tsv": {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
-}
+# The delimiter that each format tries first.
+DELIMITERS = {"csv": ",", "semicolon-csv": ";", "tsv": "\t", "quoted-tsv": "\t", "raw-tsv": "\t"}
 
 
 def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
-    table = _Table(name, blocks, format, reading.field)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
+    quoting = csv.QUOTE_NONE if format == "raw-tsv" else csv.QUOTE_MINIMAL
+    head, blocks = with_head(blocks)
+    header = find_header(name, head, reading.field, DELIMITERS[format], quoting)
+    if header is None:
+        if any(block.strip(b",;|\t \r\n") for block in blocks):
+            raise BadRecord(Skipped(name, 1, "the header is too far from the start of the file"))
+        return
+    lines = whole_lines(name, blocks, line_end(head))
+    if header.delimiter == "\t" and format not in ("quoted-tsv", "raw-tsv"):
+        lines = unambiguous(name, lines, header)
+    table = _Table(name, lines, header, quoting)
     while not table.ended:
         yield table.block()
 
 
 class _Table:
-    def __init__(self, name: str, blocks: Iterator[bytes], format: str, field: str) -> None:
-        self.name, self.format, self.field = name, format, field
-        self.header: list[str] = []
-        self.column, self.ended = 0, False
+    """The rows below a header. `rows.line_num` counts lines from there."""
+
+    def __init__(
+        self, name: str, blocks: Iterator[tuple[int, list[bytes]]], header: Header, quoting: Any
+    ) -> None:
+        self.name, self.header, self.ended = name, header, False
         self.faults: list[ValueError] = []  # of the lines of the row that is being read
         self.pause = 0  # the last line of the latest block of input
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
-        lines = chain.from_iterable(starmap(self.decode, whole_lines(name, blocks)))
-        self.rows = csv.reader(lines, strict=True, **DIALECTS[format])
+        lines = chain.from_iterable(starmap(self.decode, blocks))
+        deque(islice(lines, header.line), maxlen=0)
+        self.faults.clear()
+        self.rows = csv.reader(
+            lines,
+            strict=True,
+            delimiter=header.delimiter,
+            quoting=quoting,
+            skipinitialspace=header.is_spaced,
+        )
 
     def decode(self, first: int, lines: list[bytes]) -> Iterable[str]:
         self.pause = first + len(lines) - 1
@@ -54,56 +74,50 @@ class _Table:
         lines: list[int] = []
         block = Block(self.name, texts, lines)
         rows, faults = self.rows, self.faults
-        column: cython.Py_ssize_t = self.column
-        width: cython.Py_ssize_t = len(self.header) or -1
+        column: cython.Py_ssize_t = self.header.column
+        width: cython.Py_ssize_t = len(self.header.names)
+        title: str = self.header.names[column]
         row: list[str]
-        line, pause = rows.line_num + 1, self.pause
+        text: str
+        first = self.header.line + 1
+        line, pause = first + rows.line_num, self.pause
         try:
             for row in rows:
-                if len(row) == width and row[column] and not (row[column].isspace() or faults):
-                    texts.append(row[column])
+                text = row[column] if len(row) == width else ""
+                if text and text != title and not (text.isspace() or faults):
+                    texts.append(text)
                     lines.append(line)
-                elif (cell := self.odd_cell(row, line)) is not None:
+                elif (cell := self.odd_cell(row)) is not None:
                     if isinstance(cell, ValueError):
                         block.skipped.append(Skipped(self.name, line, str(cell)))
                     else:
                         texts.append(cell)
                         lines.append(line)
-                if (line := rows.line_num + 1) > pause or width < 0:
+                if (line := first + rows.line_num) > pause:
                     return block
             self.ended = True
         except csv.Error as error:
             block.skipped.append(self.broken(error, line))
         return block
 
-    def odd_cell(self, row: list[str], line: int) -> str | ValueError | None:
-        """The row's text, or its fault, or None if it is blank or the header."""
-        fault, width = self.faults[0] if self.faults else None, len(self.header)
+    def odd_cell(self, row: list[str]) -> str | ValueError | None:
+        """Return the row's text, or its fault, or None if it is blank or repeats the header."""
+        fault, names = self.faults[0] if self.faults else None, self.header.names
         self.faults.clear()
         if not any(cell.strip(" \t") for cell in row):
             return None
-        if not self.header:
-            self.header = [cell.strip() for cell in row]
-            if reason := fault or self.fault_in_header():
-                raise BadRecord(Skipped(self.name, line, str(reason)))
-            self.column = self.header.index(self.field)
+        # Files that were joined each bring their header. In one column it could be a document.
+        if len(names) > 1 and [cell.strip().strip('\ufeff"') for cell in row] == names:
             return None
-        if not fault and (len(row) < width or any(row[width:])):
-            return ValueError(f"the row has {len(row)} cells, not {width}; {found(self.header)}")
-        return fault or row[self.column]
-
-    def fault_in_header(self) -> str | None:
-        field, header = self.field, self.header
-        if header.count(field) == 1:
-            return None
-        reason = f"two columns are named {field!r}" if field in header else missing(field, header)
-        advice = "the first row must name the columns, and --input-format says what divides them"
-        return f"{reason}; {advice}"
+        if not fault and (len(row) < len(names) or any(row[len(names) :])):
+            return ValueError(f"the row has {len(row)} cells, not {len(names)}; {found(names)}")
+        return fault or row[self.header.column]
 
     def broken(self, error: csv.Error, line: int) -> Skipped:
-        advice = "; if quotes are plain text, use --input-format raw-tsv" * (self.format == "tsv")
-        reason = f"the row's quotes or line ends are broken ({str(error)!r}){advice}"
-        if self.rows.line_num > line or not self.header:  # an open quote may hide good rows
+        reason = f"the row's quotes or line ends are broken ({str(error)!r})"
+        if self.header.delimiter == "\t" and self.rows.dialect.quoting != csv.QUOTE_NONE:
+            reason += "; if quotes are plain text, use --input-format raw-tsv"
+        if self.header.line + self.rows.line_num > line:  # an open quote may hide good rows
             raise BadRecord(Skipped(self.name, line, reason)) from None
         self.faults.clear()
         return Skipped(self.name, line, reason)

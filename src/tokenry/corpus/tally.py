@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
-from msgspec.structs import replace
 
-from tokenry.corpus.items import Block, Item, Skipped
+from tokenry.corpus.items import Block, Item
+from tokenry.corpus.skips import Skips
 
 
 class Tally(msgspec.Struct):
@@ -17,7 +17,7 @@ class Tally(msgspec.Struct):
     characters: int = 0
     tokens: int = 0
     newlines: int = 0
-    skipped: list[Skipped] = []
+    skipped: Skips = msgspec.field(default_factory=Skips)
 
     def watch(self, items: Iterable[Item]) -> Iterator[Item]:
         """Pass on the items that hold documents, and count everything but their tokens."""
@@ -26,7 +26,8 @@ class Tally(msgspec.Struct):
                 self.documents += len(item.texts)
                 self.characters += item.characters
                 self.newlines += item.newlines
-                self.skipped += item.skipped
+                if item.skipped:
+                    self.skipped += item.skipped
                 if item.texts:
                     yield item
             else:
@@ -49,7 +50,7 @@ def by_file(tallies: Iterable[Tally]) -> Iterator[Tally]:
             if total is not None:
                 yield total
             total = Tally(tally.file)
-        total.skipped += [replace(bad, line=bad.line + total.newlines) for bad in tally.skipped]
+        total.skipped.add_after(total.newlines, tally.skipped)
         total.documents += tally.documents
         total.characters += tally.characters
         total.tokens += tally.tokens

@@ -10,14 +10,17 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
+from msgspec.structs import replace
+
+from tokenry.corpus.identity import require_unchanged
 from tokenry.corpus.items import Item
 from tokenry.corpus.reader import Portion, read_slice
 from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
-from tokenry.corpus.sources import is_url
 from tokenry.corpus.tally import Tally
 from tokenry.engine.threads import thread_count
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
+from tokenry.urls import is_url
 
 T = TypeVar("T")
 
@@ -135,6 +138,10 @@ class Workers:
             raise FileError(
                 f"the cluster at {self._scheduler!r} could not finish ({error!r}); check its logs"
             ) from None
+        if isinstance(portions, list):  # the workers could not check the files on a disk
+            for file in {slice.file for portion in portions for slice in portion.slices}:
+                if file.inode:
+                    require_unchanged(file)
 
 
 def ordered(
@@ -160,10 +167,16 @@ def _connect(address: str) -> Any:
 
 
 def _portable(portion: Portion) -> Portion:
-    for slice in portion.slices:
-        if isinstance(slice, Slice) and slice.file.size is None and not is_url(slice.file.path):
-            raise ArgumentError(f"a cluster cannot read the pipe {slice.file.name!r}; name a file")
-    return portion
+    """Return the portion without inodes, since each machine may have its own copy of a file."""
+    slices = list(portion.slices)
+    for index, slice in enumerate(slices):
+        if isinstance(slice, Slice) and not is_url(slice.file.path):
+            if slice.file.size is None:
+                raise ArgumentError(
+                    f"a cluster cannot read the pipe {slice.file.name!r}; name a file"
+                )
+            slices[index] = replace(slice, file=replace(slice.file, inode=None))
+    return replace(portion, slices=slices)
 
 
 def _run_remotely(

@@ -14,8 +14,9 @@ from typing import Any
 
 import msgspec
 
-from tokenry.corpus import Block, Corpus, Item, Reading, Skipped, tally
+from tokenry.corpus import Block, Corpus, Item, Reading, tally
 from tokenry.corpus.items import with_long_documents
+from tokenry.corpus.skips import Skips
 from tokenry.corpus.workers import Job, Workers, ordered
 from tokenry.engine.counting import Counter
 from tokenry.engine.documents import well_formed
@@ -36,7 +37,7 @@ class Summary(msgspec.Struct):
     size: int = 0
     dropped: int = 0
     distinct: int = 0
-    skipped: list[Skipped] = []
+    skipped: Skips = msgspec.field(default_factory=Skips)
 
 
 class Counts:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tokenry.corpus import ByLine, Reading, Source
+from tokenry.corpus.skips import warn_skipped
 from tokenry.corpus.workers import Workers
 from tokenry.engine.counting import Counter, reads_bytes
 from tokenry.engine.tally import Tally
@@ -160,8 +161,7 @@ def _report(summary: Summary, progress: Progress) -> None:
             else "the source holds no text to learn from"
         )
     progress.counted(summary)
-    for record in summary.skipped:
-        warnings.warn(f"skipped {record}", stacklevel=3)
+    warn_skipped(summary.skipped)
     if summary.dropped:
         warnings.warn(
             f"to stay under the memory cap, the rarest pieces were dropped: {summary.dropped:,} of"

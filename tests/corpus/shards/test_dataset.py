@@ -5,6 +5,7 @@ import pickle
 from itertools import chain
 
 import numpy as np
+import psutil
 import pytest
 
 from tokenry import ArgumentError, FormatError, open_shards, shard, verify_shards
@@ -33,6 +34,36 @@ def test_windows_run_across_documents_and_shards(shards, reference, texts, lengt
     starts = range(0, len(ids) - length + 1, stride or length)
     windows = shards.windows(length, stride=stride)
     assert [window.tolist() for window in windows] == [ids[at : at + length] for at in starts]
+
+
+def test_a_slice_reads_nothing_until_it_is_used(shards, tmp_path):
+    windows = shards.windows(8, stride=1, seed=0)
+    later = pickle.loads(pickle.dumps(windows[10:][::-2]))
+    assert len(later) == len(range(len(windows))[10:][::-2])
+    assert np.array_equal(later[:2], [windows[-1], windows[-3]])
+    for path in tmp_path.glob("*.npy"):
+        path.unlink()
+    unread = open_shards(tmp_path)
+    assert (len(unread[3:]), len(unread.windows(8, stride=1)[10:])) == (17, len(windows) - 10)
+
+
+def test_documents_that_are_held_keep_no_file_open(gpt2, tmp_path):
+    shard(gpt2, ["Hello" + " world" * 200] * 100, tmp_path, eos=False, shard_mb=0.001)
+    before = psutil.Process().num_fds()
+    held = list(open_shards(tmp_path))
+    assert psutil.Process().num_fds() <= before
+    assert len(list(tmp_path.glob("*.bounds.npy"))) == 100
+    assert {tuple(ids) for ids in held} == {(15496, *[995] * 200)}
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        held[0].flags.writeable = True
+
+
+def test_shards_that_were_replaced_are_not_mixed_with_the_old(gpt2, tmp_path):
+    shard(gpt2, ["Hello"], tmp_path, eos=False)
+    shards = open_shards(tmp_path)
+    shard(gpt2, [" world"], tmp_path, eos=False, force=True)
+    with pytest.raises(FormatError, match="replaced"):
+        shards[0]
 
 
 def test_ranks_share_the_shuffled_windows_evenly(shards):

@@ -101,6 +101,33 @@ def test_a_run_on_a_store_resumes(s3, shard, jsonl):
     assert s3.cat_file(first) == marked
 
 
+def test_a_forced_run_replaces_a_stores_shards_only_when_it_is_done(s3, cluster, shard, jsonl):
+    def stored():
+        s3.invalidate_cache()
+        return {key: s3.cat_file(key) for key in s3.find("bucket/forced")}
+
+    shard(jsonl, out := "s3://bucket/forced")
+    before = stored()
+    with pytest.raises(FormatError, match="no field"):
+        shard(jsonl, out, field="body", force=True)
+    assert stored() == before
+    manifest = shard(["a"], out, force=True, scheduler=cluster.scheduler_address)
+    assert tokenry.verify_shards(out) == manifest
+    assert len(stored()) == 3
+
+
+def test_an_object_that_is_replaced_during_the_run_gives_no_manifest(s3, shard, tmp_path):
+    s3.pipe_file("bucket/changing/a.jsonl", b'"old"')
+    s3.pipe_file("bucket/changing/README.md", b"About")
+
+    def replace(size):
+        s3.pipe_file("bucket/changing/a.jsonl", b'"new"')
+
+    with pytest.warns(UserWarning, match="README"), pytest.raises(FileError, match="was changed"):
+        shard(Path("s3://bucket/changing"), tmp_path, progress=replace)
+    assert not (tmp_path / "manifest.json").exists()
+
+
 def test_a_cluster_counts(cluster, gpt2, reference, texts, jsonl):
     with Workers(scheduler=cluster.scheduler_address) as workers:
         tallies = [*count(gpt2, Corpus(jsonl), workers), *count(gpt2, Corpus(texts), workers)]

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -120,28 +121,88 @@ def test_other_strings_are_refused(shard, fill_disk, texts, tmp_path):
         shard(["others"], tmp_path)
 
 
-def test_a_finished_run_is_left_alone_though_it_lies_in_its_input(shard, jsonl, tmp_path):
-    manifest = shard(tmp_path, out := tmp_path / "out")
+@pytest.mark.parametrize("output", ["real", "real/out", "link/out"])
+@pytest.mark.parametrize("source", ["real", "link", "link/*", "link/**/*"])
+def test_a_finished_run_is_left_alone_though_it_lies_in_its_input(shard, tmp_path, source, output):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "link").symlink_to("real")
+    (tmp_path / "real/a.jsonl").write_text('"Hello"\n{}\n')
+    manifest = shard(tmp_path / source, out := tmp_path / output, skip_bad=True)
     before = identities(out)
-    assert shard(tmp_path, out) == manifest
-    assert identities(out) == before
+    with pytest.warns(UserWarning, match="passed over"):
+        assert shard(tmp_path / source, out, skip_bad=True) == manifest
+        assert identities(out) == before
+        assert shard(tmp_path / source, out, skip_bad=True, force=True) == manifest
 
 
-def test_force_replaces_shards_and_nothing_else(shard, jsonl, tmp_path, contents):
-    shard(jsonl, out := tmp_path / "out")
-    (out / "notes.txt").write_text("mine")
-    shard(["a"], out, force=True)
-    shard(["a"], tmp_path / "clean")
-    assert contents(out) == contents(tmp_path / "clean") | {"notes.txt": b"mine"}
+def test_a_run_that_an_earlier_version_began_is_refused(shard, fill_disk, jsonl, tmp_path):
+    fill_disk(jsonl, out := tmp_path / "out")
+    plan = out / ".unfinished/plan.json"
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"version": 1}))
+    with pytest.raises(ArgumentError, match="earlier version"):
+        shard(jsonl, out)
+
+
+def test_shards_that_end_at_other_documents_are_not_kept(
+    shard, fill_disk, jsonl, tmp_path, block_size
+):
+    (packed := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(jsonl.read_bytes()))
+    block_size(5000)
+    fill_disk(packed, out := tmp_path / "out")
+    block_size(50_000)
+    with pytest.raises(ArgumentError, match="documents are others"):
+        shard(packed, out)
+
+
+def replace(path, data):
+    path.with_name("new").write_bytes(data)
+    path.with_name("new").replace(path)
+
+
+def replace_in_disguise(path, data):
+    status = path.stat()
+    replace(path, data)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def append(path, data):
+    with path.open("ab") as file:
+        file.write(data)
+
+
+@pytest.mark.parametrize("after", [2, 12], ids=["while it is read", "after it was read"])
+@pytest.mark.parametrize("change", [replace, replace_in_disguise, Path.write_bytes, append])
+def test_an_input_that_changes_gives_no_manifest(shard, tmp_path, change, after):
+    paths = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    for path in paths:
+        path.write_bytes(b'"old"\n' * 30_000)
+    out, changes = tmp_path / "out", [change]
+
+    def progress(size):
+        if changes and len(identities(out, "*.bounds.npy")) >= after:
+            changes.pop()(paths[0], b'"new"\n' * 30_000)
+
+    with pytest.raises(FileError, match=r"a\.jsonl' was changed"):
+        shard(paths, out, workers=1, progress=progress)
+    assert not (out / "manifest.json").exists()
+    with pytest.raises(ArgumentError, match=r"a\.jsonl' has been modified"):
+        shard(paths, out)
+
+
+def test_new_permissions_are_no_change(shard, jsonl, texts, tmp_path):
+    manifest = shard(jsonl, tmp_path / "out", progress=lambda size: jsonl.chmod(0o400))
+    assert manifest.train.documents == len(texts)
 
 
 @pytest.mark.parametrize(
-    ("fields", "message"), [({}, "not Tokenry's"), ({"version": 2}, "upgrade")]
+    ("fields", "message"), [({}, "not Tokenry's"), ({"version": 3}, "upgrade")]
 )
 def test_a_foreign_manifest_is_kept(shard, tmp_path, fields, message):
     (tmp_path / "manifest.json").write_text(json.dumps(fields))
     with pytest.raises(FormatError, match=message):
         shard(["a"], tmp_path)
+    with pytest.raises(FormatError, match="not replaced"):
+        shard(["a"], tmp_path, force=True)
     assert json.loads((tmp_path / "manifest.json").read_text()) == fields
 
 

@@ -112,13 +112,40 @@ def test_the_manifest_lists_inputs_skips_and_checksums(gpt2, tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"text": "Hello"}\n' * 200 + "{}\n")
     shard(gpt2, path, tmp_path / "out", eos=EOS, skip_bad=True, shard_mb=0.001)
     manifest = json.loads((tmp_path / "out/manifest.json").read_text())
-    assert manifest["version"] == 1
+    assert manifest["version"] == 2
     assert manifest["train"] == {"documents": 200, "tokens": 400, "shards": 4}
     assert [(each["file"], each["size"]) for each in manifest["inputs"]] == [(str(path), 3603)]
     assert [(each["file"], each["line"]) for each in manifest["skipped"]] == [(str(path), 201)]
     for file in (each[kind] for each in manifest["shards"] for kind in ("ids", "index")):
         data = (tmp_path / "out" / file["name"]).read_bytes()
         assert file["xxh128"] == xxhash.xxh3_128_hexdigest(data)
+
+
+def test_all_skipped_records_are_listed_in_a_file_of_their_own(gpt2, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "Hello"}\n{}\n{"text": 1}\n' * 500)
+    manifest = shard(gpt2, path, out := tmp_path / "out", eos=EOS, skip_bad=True, shard_mb=0.005)
+    listed = [json.loads(line) for line in (out / "manifest.skipped.jsonl").open()]
+    assert [each["line"] for each in listed] == [n for n in range(1, 1501) if n % 3 != 1]
+    assert "a number" in listed[-1]["reason"]
+    assert (manifest.skipped_count, len(manifest.skipped)) == (1000, 100)
+    (out / "manifest.skipped.jsonl").write_text("")
+    with pytest.raises(FormatError, match=r"manifest\.skipped\.jsonl"):
+        tokenry.verify_shards(out)
+
+
+def test_a_manifest_of_version_1_is_read_whole(gpt2, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "Hello"}\n' + "{}\n" * 150)
+    shard(gpt2, path, out := tmp_path / "out", eos=EOS, skip_bad=True)
+    fields = json.loads((out / "manifest.json").read_text())
+    with (listed := out / fields.pop("skipped_list")["name"]).open() as lines:
+        fields |= {"version": 1, "skipped": list(map(json.loads, lines))}
+    del fields["skipped_count"]
+    listed.unlink()
+    (out / "manifest.json").write_text(json.dumps(fields))
+    manifest = tokenry.verify_shards(out)
+    assert len(manifest.skipped) == manifest.skipped_count == 150
+    assert rows(out) == [[15496, 50256]]
+    assert shard(gpt2, path, out, eos=EOS, skip_bad=True) == manifest
 
 
 def test_skipping_every_record_is_an_error(gpt2, jsonl, tmp_path):

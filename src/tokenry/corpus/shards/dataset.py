@@ -10,15 +10,16 @@ from typing import Any, overload
 
 import numpy as np
 
+from tokenry.corpus.identity import file_errors
+from tokenry.corpus.naming import MANIFEST
 from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.layouts import Array
 from tokenry.corpus.shards.manifest import Manifest, Split
 from tokenry.corpus.shards.shuffling import Shuffle
-from tokenry.corpus.sources import file_errors
 from tokenry.errors import ArgumentError, FormatError
 
-MAPPED = 64  # shards at a time: each takes two of the process's file descriptors
+MAPPED = 64  # shards that stay mapped when no array of theirs is in use
 
 
 def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
@@ -32,16 +33,34 @@ def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards
 
 
 class _Arrays(Sequence[Array]):
+    """A sequence that reads an array only when it is asked for. So does a slice of it."""
+
     def _at(self, index: int) -> Array:
         raise NotImplementedError
 
     @overload
     def __getitem__(self, index: int) -> Array: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Array]: ...
-    def __getitem__(self, index: int | slice) -> Array | list[Array]:
+    def __getitem__(self, index: slice) -> "View": ...
+    def __getitem__(self, index: int | slice) -> "Array | View":
         rows = range(len(self))[index]
-        return list(map(self._at, rows)) if isinstance(rows, range) else self._at(rows)
+        return View(self, rows) if isinstance(rows, range) else self._at(rows)
+
+
+class View(_Arrays):
+    """A slice of documents or of windows. It pickles."""
+
+    def __init__(self, whole: _Arrays, rows: range) -> None:
+        self._whole, self._rows = whole, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def _at(self, index: int) -> Array:
+        return self._whole._at(self._rows[index])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} from {self._whole!r}>"
 
 
 class Shards(_Arrays):
@@ -52,6 +71,7 @@ class Shards(_Arrays):
         self._shards = [shard for shard in manifest.shards if shard.split == split]
         self._documents = list(accumulate((s.documents for s in self._shards), initial=0))
         self._tokens = list(accumulate((s.tokens for s in self._shards), initial=0))
+        self._manifest_time: int | None = None  # of the file, when it was last found to be ours
         self._mapped = lru_cache(MAPPED)(self._map)
 
     @property
@@ -106,11 +126,19 @@ class Shards(_Arrays):
     def _map(self, number: int) -> tuple[Array, Array, int]:
         shard, options, path = self._shards[number], self.manifest.options, self._folder.path
         with file_errors("read", path(shard.ids.name)):
+            self._require_same_manifest()
             for file in shard.ids, shard.index:
                 if not self._folder.holds(file):
                     raise FormatError(f"{path(file.name)!r} is missing or cut short; copy it again")
             ids = layouts.map_ids(path(shard.ids.name), options, shard.tokens)
             return ids, *layouts.map_starts(path(shard.index.name), options, shard.documents)
+
+    def _require_same_manifest(self) -> None:
+        """A forced run gives its shards the names of the old ones, and maybe their sizes too."""
+        time = os.stat(self._folder.path(MANIFEST)).st_mtime_ns
+        if time != self._manifest_time and self._folder.manifest().shards != self.manifest.shards:
+            raise FormatError(f"the shards in {self._folder.name!r} were replaced; open them again")
+        self._manifest_time = time
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shards, (self._folder, self.manifest, self._split)

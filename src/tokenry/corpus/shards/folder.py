@@ -11,28 +11,34 @@ import fsspec
 import msgspec
 from xxhash import xxh3_128
 
+from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import BLOCK
+from tokenry.corpus.naming import MANIFEST, SHARD
 from tokenry.corpus.shards import layouts
-from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored
-from tokenry.corpus.sources import file_errors, is_url, location
+from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored, migrated
 from tokenry.errors import ArgumentTypeError, FileError, FormatError
 from tokenry.extras import open_store
+from tokenry.urls import is_url, location, public
 
 T = TypeVar("T")
+_WITH_FOLDERS = ("ftp://", "sftp://", "ssh://")  # an object store has only names with slashes
 
-MANIFEST = "manifest.json"
 UNFINISHED = ".unfinished"  # holds the plan, the receipts and the drafts until the run ends
+PLAN = f"{UNFINISHED}/plan.json"
+REPLACEMENT = ".replacement"  # holds a forced run, until that can replace the folder's shards
 
 
 class Folder:
+    """`name` and `shown` are for people. `root` and `path` may hold a URL's credentials."""
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, (str, os.PathLike)):
             raise ArgumentTypeError(f"a folder is a path or a URL, not {type(path).__name__}")
-        self.name = location(path)
-        if not self.name:
+        given = location(path)
+        if not given:
             raise FileError("the folder's name is empty; use '.' for the current one")
-        self.is_local = not is_url(self.name)
-        self.root = os.path.abspath(self.name) if self.is_local else self.name.rstrip("/")
+        self.name, self.is_local = public(given), not is_url(given)
+        self.root = os.path.abspath(given) if self.is_local else given.rstrip("/")
 
     @property
     def store(self) -> Any:
@@ -43,6 +49,25 @@ class Folder:
 
     def path(self, name: str) -> str:
         return f"{self.root}/{name}"
+
+    def shown(self, name: str) -> str:
+        return public(self.path(name))
+
+    def make(self, inside: str = "") -> None:
+        """Make the folder, or one inside it, where the storage has folders."""
+        with file_errors("write to", self.name):
+            if self.is_local or self.root.startswith(_WITH_FOLDERS):
+                self.store.makedirs(self.path(inside).rstrip("/") or "/", exist_ok=True)
+
+    def clear(self, inside: str, suffix: str = "") -> None:
+        """Remove the files with this suffix from a folder inside, and that too if it is empty."""
+        self.remove([f"{inside}/{name}" for name in self.sizes(inside) if name.endswith(suffix)])
+        if self.is_local or self.root.startswith(_WITH_FOLDERS):
+            with suppress(Exception):  # it is absent or not empty, which each store says its way
+                self.store.rmdir(self.path(inside))
+
+    def shard_names(self) -> list[str]:
+        return [name for name in self.sizes() if SHARD.fullmatch(name)]
 
     def sizes(self, inside: str = "") -> dict[str, int]:
         with file_errors("read", self.name), suppress(FileNotFoundError):
@@ -65,23 +90,27 @@ class Folder:
             else:  # one request removes a thousand, but this call takes each path for a glob
                 store.rm(paths)
 
+    def read(self, name: str) -> bytes:
+        store = self.store  # for FTP, `cat_file` does not take a URL as the other methods do
+        return bytes(store.cat_file(store._strip_protocol(self.path(name))))
+
     def load(self, name: str, kind: type[T]) -> T | None:
         with file_errors("read", self.path(name)):
             try:
-                data = self.store.cat_file(self.path(name))
+                data = self.read(name)
             except FileNotFoundError:
                 return None
         try:
             fields = msgspec.json.decode(data)
             if isinstance(fields, dict) and fields.get("version") in range(VERSION + 1, 1000):
-                raise FormatError(f"{self.path(name)!r} is of a later version; upgrade Tokenry")
-            return msgspec.convert(fields, kind)
+                raise FormatError(f"{self.shown(name)!r} is of a later version; upgrade Tokenry")
+            return msgspec.convert(migrated(fields) if isinstance(fields, dict) else fields, kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise self._damaged(name, error) from None
 
     def _damaged(self, name: str, cause: object) -> FormatError:
         return FormatError(
-            f"{self.path(name)!r} is damaged, or not Tokenry's ({cause}); "
+            f"{self.shown(name)!r} is damaged, or not Tokenry's ({cause}); "
             "choose another folder, or shard again with force=True (--force)"
         )
 
@@ -91,13 +120,28 @@ class Folder:
                 if layouts.sizes(manifest.options, shard) != (shard.ids.size, shard.index.size):
                     raise self._damaged(MANIFEST, f"the counts of {shard.ids.name} do not fit it")
             return manifest
-        advice = "finish the run with the same command" if self.sizes(UNFINISHED) else "check it"
+        is_begun = self.sizes(UNFINISHED) or self.sizes(REPLACEMENT)
+        advice = "finish the run with the same command" if is_begun else "check it"
         raise FileError(f"the folder {self.name!r} has no {MANIFEST}; {advice}")
 
     def save(self, name: str, value: object) -> None:
         with file_errors("write", self.path(name)), self.draft() as draft:
             draft.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
             self.publish(draft, name)
+
+    def move_up(self, inside: str, name: str) -> None:
+        """Move a file here from a folder inside, unless a run that was stopped already has."""
+        source, target = self.path(f"{inside}/{name}"), self.path(name)
+        with file_errors("write", target):
+            if not (store := self.store).exists(source):
+                return
+            if self.is_local:
+                os.replace(source, target)
+            elif self.root.startswith(_WITH_FOLDERS):
+                store.mv(source, target)
+            else:  # where `mv` would take each path for a glob
+                store.cp_file(source, target)
+                store.rm_file(source)
 
     def sync(self) -> None:
         """Put the names of the published files on the disk, where the system has a way to."""

@@ -15,11 +15,11 @@ import msgspec
 from xxhash import xxh3_64_intdigest, xxh3_128
 
 from tokenry.corpus.encoding import Rows, encoded
+from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import Block, Item, LongDocument
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import Options, Shard, Split
 from tokenry.corpus.shards.writer import Writer
-from tokenry.corpus.sources import file_errors
 from tokenry.corpus.tally import Tally
 from tokenry.corpus.workers import Job
 from tokenry.errors import ArgumentError
@@ -36,6 +36,10 @@ class Receipt(msgspec.Struct, frozen=True):
     digest: str = ""
     tallies: list[Tally] = []
 
+    @property
+    def documents(self) -> int:
+        return sum(shard.documents for shard in self.shards)
+
 
 def changed(folder: Folder, what: str) -> ArgumentError:
     return ArgumentError(
@@ -45,8 +49,8 @@ def changed(folder: Folder, what: str) -> ArgumentError:
 
 
 def write_portion(job: Job, tokenizer: Tokenizer, options: Options, folder: Folder) -> Receipt:
-    # Strings and pipes have no size or stamp, so only their text can show that they are the same.
-    stamped = all(slice.file.size is not None for slice in job.portion.slices)
+    # Strings, pipes and some downloads have no stamp: only their text shows that they are the same.
+    stamped = all(slice.file.size is not None and slice.file.stamp for slice in job.portion.slices)
     name = f"{job.portion.index:06}"
     if stamped and (done := _receipt(folder, name)):
         return done
@@ -55,9 +59,8 @@ def write_portion(job: Job, tokenizer: Tokenizer, options: Options, folder: Fold
         number, digest = f"{name}-{stretch:04}", xxh3_128()
         items = (item if stamped else _digested(item, digest) for _, item in pairs)
         if done := _receipt(folder, number):
-            for item in items:
-                deque(item.parts if isinstance(item, LongDocument) else (), maxlen=0)
-            if done.digest != digest.hexdigest():
+            documents = sum(map(_passed, items))
+            if (documents, digest.hexdigest()) != (done.documents, done.digest):
                 raise changed(folder, "the documents are others")
         else:
             written = _write(job, items, tokenizer, options, folder, number)
@@ -72,6 +75,12 @@ def _receipt(folder: Folder, name: str) -> Receipt | None:
     if receipt and all(folder.holds(s.ids) and folder.holds(s.index) for s in receipt.shards):
         return receipt
     return None
+
+
+def _passed(item: Item) -> int:
+    """Read an item to its end, and return how many documents it holds."""
+    deque(item.parts if isinstance(item, LongDocument) else (), maxlen=0)
+    return len(item.lines)
 
 
 def _stretches(job: Job, size: int) -> Iterator[tuple[int, Item]]:

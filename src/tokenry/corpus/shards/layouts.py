@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tokenry.corpus.shards.manifest import Format, Options, Shard
+from tokenry.corpus.shards.mapping import MappedFile
 from tokenry.errors import FormatError
 
 Array = NDArray[Any]
@@ -69,5 +70,7 @@ def map_starts(path: str, options: Options, documents: int) -> tuple[Array, int]
 
 
 def _mapped(path: str, dtype: np.dtype[Any], offset: int, count: int) -> Array:
-    """As a plain array, which is several times quicker to slice than a `memmap`."""
-    return np.asarray(np.memmap(path, dtype, "r", offset, count)) if count else np.empty(0, dtype)
+    if not count:
+        return np.empty(0, dtype)
+    buffer: Any = MappedFile(path)  # type: ignore[call-arg]  # mypy does not know `__cinit__`
+    return np.frombuffer(buffer, dtype, count, offset)

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 import filelock
 
+from tokenry.corpus.identity import file_errors
 from tokenry.corpus.shards.folder import Folder
-from tokenry.corpus.sources import file_errors
 from tokenry.errors import FileError
 
 LOCK = ".lock"
@@ -18,6 +18,7 @@ MISSED_BEATS = 5
 
 
 def locked(folder: Folder) -> AbstractContextManager[None]:
+    folder.make()
     return _file_lock(folder) if folder.is_local else _lease(folder)
 
 
@@ -28,7 +29,6 @@ def _in_use(folder: Folder) -> FileError:
 @contextmanager
 def _file_lock(folder: Folder) -> Iterator[None]:
     with file_errors("write to", folder.name):
-        os.makedirs(folder.root, exist_ok=True)
         lock = filelock.FileLock(folder.path(LOCK))
         try:
             lock.acquire(blocking=False)
@@ -52,10 +52,10 @@ def _lease(folder: Folder) -> Iterator[None]:
 
     with file_errors("write to", folder.name):
         with suppress(FileNotFoundError):
-            seen = store.cat_file(path)
+            seen = folder.read(LOCK)
             for _ in range(MISSED_BEATS):
                 time.sleep(BEAT)
-                if store.cat_file(path) != seen:
+                if folder.read(LOCK) != seen:
                     raise _in_use(folder)
             store.rm_file(path)
         try:

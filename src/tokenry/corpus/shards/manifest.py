@@ -1,19 +1,20 @@
 """manifest.json: what a folder of shards was made from, and what it holds."""
 
 import os
-import re
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
 from tokenry.corpus.items import Reading, Skipped
+from tokenry.corpus.naming import SHARD, SKIPPED_LIST
+from tokenry.urls import public
 
-VERSION = 1
+VERSION = 2
+SKIPPED_SHOWN = 100  # records in the manifest itself
 Format = Literal["npy", "megatron"]
 Split = Literal["train", "validation"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 48)]
-SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx)")
 
 
 class Vocabulary(Struct, frozen=True):
@@ -46,6 +47,11 @@ class Plan(Struct, frozen=True):
     tokenizer: Vocabulary
     options: Options
     inputs: list[Input]
+
+    @property
+    def is_stamped(self) -> bool:
+        """Whether a later run can tell, without reading them, that its inputs are the same."""
+        return bool(self.inputs) and all(i.size is not None and i.stamp for i in self.inputs)
 
 
 class Stored(Struct, frozen=True):
@@ -81,13 +87,22 @@ class Counts(Struct, frozen=True):
 
 
 class Manifest(Plan, frozen=True):
+    """`skipped` has the first records that were skipped, and the file `skipped_list` has all.
+
+    In version 1, `skipped` has all, and there is no such file.
+    """
+
     characters: int
     train: Counts
     validation: Counts
     skipped: list[Skipped]
+    skipped_count: Count
+    skipped_list: Stored | None
     shards: list[Shard]
 
     def __post_init__(self) -> None:
+        if self.skipped_list and self.skipped_list.name != SKIPPED_LIST:
+            raise ValueError(f"the list of skipped records is not named {SKIPPED_LIST}")
         for split in get_args(Split):
             if getattr(self, split) != Counts.of(self.shards, split):
                 raise ValueError(f"the counts for {split} are not those of its shards")
@@ -96,10 +111,18 @@ class Manifest(Plan, frozen=True):
 
     @property
     def files(self) -> list[Stored]:
-        return [file for shard in self.shards for file in (shard.ids, shard.index)]
+        files = [file for shard in self.shards for file in (shard.ids, shard.index)]
+        return [*files, self.skipped_list] if self.skipped_list else files
 
     def __repr__(self) -> str:
         return f"<Manifest: train {self.train}, validation {self.validation}>"
+
+
+def migrated(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return a stored manifest's fields, with those that its version lacks."""
+    if fields.get("version") == 1 and isinstance(fields.get("skipped"), list):
+        return fields | {"skipped_count": len(fields["skipped"]), "skipped_list": None}
+    return fields
 
 
 def difference(old: Plan, new: Plan) -> str | None:
@@ -114,8 +137,9 @@ def difference(old: Plan, new: Plan) -> str | None:
     if len(old.inputs) != len(new.inputs):
         return f"there were {len(old.inputs)} input files and are now {len(new.inputs)}"
     for was, now in zip(old.inputs, new.inputs, strict=True):
-        if os.path.basename(was.file) != os.path.basename(now.file) and now.size is not None:
-            return f"the input {was.file!r} is now {now.file!r}"
+        name = public(was.file)  # version 1 kept the whole of a URL
+        if os.path.basename(name) != os.path.basename(now.file) and now.size is not None:
+            return f"the input {name!r} is now {now.file!r}"
         if was.size != now.size or (was.stamp != now.stamp and now.size is not None):
             return f"the input {now.file!r} has been modified"
     return None

@@ -4,19 +4,23 @@ import hashlib
 import math
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict, replace
 
+from tokenry.corpus.identity import ChangedError, File, file_errors, require_unchanged
 from tokenry.corpus.items import Reading
+from tokenry.corpus.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.reader import Corpus
-from tokenry.corpus.shards.folder import MANIFEST, UNFINISHED, Folder
+from tokenry.corpus.shards.folder import PLAN, UNFINISHED, Folder
 from tokenry.corpus.shards.job import Receipt, changed, write_portion
 from tokenry.corpus.shards.layouts import SUFFIXES
 from tokenry.corpus.shards.locking import LOCK, locked
 from tokenry.corpus.shards.manifest import (
-    SHARD,
+    SKIPPED_SHOWN,
     VERSION,
     Counts,
     Format,
@@ -24,16 +28,18 @@ from tokenry.corpus.shards.manifest import (
     Manifest,
     Options,
     Plan,
+    Stored,
     Vocabulary,
     difference,
 )
-from tokenry.corpus.sources import Source, file_errors
+from tokenry.corpus.shards.replacing import workplace
+from tokenry.corpus.skips import Skips
+from tokenry.corpus.sources import Source
 from tokenry.corpus.tally import by_file
-from tokenry.corpus.workers import Workers
+from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
-
-PLAN = f"{UNFINISHED}/plan.json"
+from tokenry.urls import is_url
 
 
 def shard(
@@ -80,12 +86,20 @@ def shard(
     plan = _plan(tokenizer, options, source)
     portions = source.portions(options.shard_bytes)
     pool = Workers(workers, scheduler, progress)
-    with locked(folder):
-        if finished := _prepare(folder, plan, force):
+    with (
+        locked(folder),
+        workplace(folder, plan, force, partial(Workers, workers, scheduler)) as target,
+    ):
+        if finished := _prepare(target, plan):
             return finished
-        with pool:
-            receipts = pool.map(write_portion, portions, tokenizer, options, folder)
-            return _finish(folder, plan, list(receipts))
+        try:
+            with pool:
+                receipts = list(pool.map(write_portion, portions, tokenizer, options, target))
+                _require_all_unchanged(source.files, pool)
+        except ChangedError as error:
+            target.save(PLAN, _with_changed(plan, error.name))
+            raise
+        return _finish(target, plan, receipts)
 
 
 def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation: float) -> None:
@@ -132,9 +146,11 @@ def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int 
 
 
 def _is_output(path: str, folder: Folder) -> bool:
-    """An input folder may hold the output."""
+    """Tell whether an input is one of the folder's own files, as a shell's `*` may name."""
     parent, name = os.path.split(path)
-    return parent == folder.root and (name in (MANIFEST, LOCK) or bool(SHARD.fullmatch(name)))
+    if not (folder.is_local and (name in (MANIFEST, SKIPPED_LIST, LOCK) or SHARD.fullmatch(name))):
+        return False
+    return os.path.realpath(parent) == os.path.realpath(folder.root)
 
 
 def _plan(tokenizer: Tokenizer, options: Options, corpus: Corpus) -> Plan:
@@ -144,31 +160,28 @@ def _plan(tokenizer: Tokenizer, options: Options, corpus: Corpus) -> Plan:
     return Plan(VERSION, vocabulary, options, inputs)
 
 
-def _prepare(folder: Folder, plan: Plan, force: bool) -> Manifest | None:
+def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
     """Make the folder ready for this plan, or return the manifest if it is already carried out."""
     sizes = folder.sizes()
-    shards = [name for name in sizes if SHARD.fullmatch(name)]
-    if not force and (manifest := folder.load(MANIFEST, Manifest)):
+    if manifest := folder.load(MANIFEST, Manifest):
         _require_same(folder, manifest, plan)
-        if not plan.inputs or any(input.size is None for input in plan.inputs):
-            raise changed(
-                folder, "it is finished, and a pipe or strings cannot be compared with it"
-            )
+        if not plan.is_stamped:
+            inputs = "a pipe, strings or a download without a date"
+            raise changed(folder, f"it is finished, and {inputs} cannot be compared with it")
         for file in manifest.files:
             if sizes.get(file.name) != file.size:
                 raise changed(folder, f"it is finished, but {file.name!r} is missing or damaged")
-        _clear_unfinished(folder)
+        folder.clear(UNFINISHED)
         return manifest
-    if force or not shards:  # with no shard to lose, a run that failed may be tried another way
-        folder.remove([MANIFEST])
-        _clear_unfinished(folder)
-        folder.remove(shards)
+    if not folder.shard_names():  # with no shard to lose, a failed run may be tried another way
+        folder.clear(UNFINISHED)
     else:
-        _require_same(folder, folder.load(PLAN, Plan), plan)
-        _clear_unfinished(folder, ".tmp")
-    if folder.is_local:
-        with file_errors("write to", folder.name):
-            os.makedirs(folder.path(UNFINISHED), exist_ok=True)
+        begun = folder.load(PLAN, Plan)
+        if begun and begun.version != VERSION:  # whose shards may end at other documents
+            raise changed(folder, "an earlier version of Tokenry began it")
+        _require_same(folder, begun, plan)
+        folder.clear(UNFINISHED, ".tmp")
+    folder.make(UNFINISHED)
     folder.save(PLAN, plan)
     return None
 
@@ -178,32 +191,50 @@ def _require_same(folder: Folder, old: Plan | None, new: Plan) -> None:
         raise changed(folder, what)
 
 
-def _clear_unfinished(folder: Folder, suffix: str = "") -> None:
-    names = [name for name in folder.sizes(UNFINISHED) if name.endswith(suffix)]
-    folder.remove([f"{UNFINISHED}/{name}" for name in names])
-    if folder.is_local:
-        with suppress(OSError):  # it is absent, or holds receipts
-            os.rmdir(folder.path(UNFINISHED))
+def _require_all_unchanged(files: list[File], pool: Workers) -> None:
+    """Check the inputs once more, since one may have changed after it was read."""
+    remote = [(file,) for file in files if is_url(file.path)]
+    list(ordered(pool.executor, require_unchanged, remote, 4 * pool.count))
+    for file in files:
+        if file.inode:
+            require_unchanged(file)
+
+
+def _with_changed(plan: Plan, name: str) -> Plan:
+    """Return a plan that no run resumes, even if the input has kept or regains its stamp."""
+    inputs = [replace(each, stamp="changed") if each.file == name else each for each in plan.inputs]
+    return replace(plan, inputs=inputs)
 
 
 def _finish(folder: Folder, plan: Plan, receipts: list[Receipt]) -> Manifest:
     shards = [shard for receipt in receipts for shard in receipt.shards]
     tallies = list(by_file(tally for receipt in receipts for tally in receipt.tallies))
-    skipped = [bad for tally in tallies for bad in tally.skipped]
+    skipped = Skips()
+    for tally in tallies:
+        skipped.add_after(0, tally.skipped)
+    first = list(islice(skipped, SKIPPED_SHOWN))
     if not shards:
-        raise FormatError("the input holds no documents" + (f"; {skipped[0]}" if skipped else ""))
+        raise FormatError("the input holds no documents" + (f"; {first[0]}" if first else ""))
+    if {*folder.shard_names()} - {file.name for each in shards for file in (each.ids, each.index)}:
+        raise changed(folder, "the input was longer")
     manifest = Manifest(
-        **msgspec.structs.asdict(plan),
+        **asdict(plan),
         characters=sum(tally.characters for tally in tallies),
         train=Counts.of(shards, "train"),
         validation=Counts.of(shards, "validation"),
-        skipped=skipped,
+        skipped=first,
+        skipped_count=len(skipped),
+        skipped_list=_write_skipped(folder, skipped) if first else None,
         shards=shards,
     )
-    if any(map(SHARD.fullmatch, folder.sizes().keys() - {file.name for file in manifest.files})):
-        raise changed(folder, "the input was longer")
     folder.sync()
     folder.save(MANIFEST, manifest)
     folder.sync()
-    _clear_unfinished(folder)
+    folder.clear(UNFINISHED)
     return manifest
+
+
+def _write_skipped(folder: Folder, skipped: Skips) -> Stored:
+    with file_errors("write", folder.path(SKIPPED_LIST)), folder.draft() as draft:
+        draft.writelines(msgspec.json.encode(record) + b"\n" for record in skipped)
+        return folder.publish(draft, SKIPPED_LIST)

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable
 
+from tokenry.corpus.identity import file_errors
 from tokenry.corpus.shards.folder import Folder, checksum
 from tokenry.corpus.shards.manifest import Manifest, Stored
-from tokenry.corpus.sources import file_errors
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import FormatError
 

@@ -1,0 +1,77 @@
+"""Choosing how to read a slice, from its format and its file's first bytes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from tokenry.corpus.items import Block, Item, Reading, Skipped
+from tokenry.corpus.json_records import layout, read_json, read_json_lines
+from tokenry.corpus.parquet import read_parquet
+from tokenry.corpus.plain import read_text
+from tokenry.corpus.records import BadRecord
+from tokenry.corpus.signatures import foreign, unnamed_records
+from tokenry.corpus.slices import (
+    Progress,
+    Slice,
+    boundary,
+    is_utf8,
+    read_bytes,
+    read_head,
+    with_head,
+)
+from tokenry.corpus.tables import DELIMITERS, read_csv
+
+_READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
+    "text": read_text,
+    **{format: partial(read_json, format=format) for format in ("jsonl", "json")},
+    **{format: partial(read_csv, format=format) for format in DELIMITERS},
+}
+
+
+def divisible_format(whole: Slice, reading: Reading) -> str | None:
+    """Return the format in which a worker can read any slice of a file, if there is one."""
+    if whole.format == "parquet":
+        return whole.format
+    format = "jsonl" if whole.format == "json" else whole.format
+    if not (boundary(format, reading) and is_utf8(reading.encoding)):
+        return None
+    head = read_head(whole)
+    if foreign(head, reading.format) or _has_cr_line_ends(head):
+        return None
+    return format if format == "text" or layout(head, whole.format) == "lines" else None
+
+
+def read_items(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Item]:
+    if slice.format == "parquet":
+        return read_parquet(slice, reading, progress)
+    name, is_text = slice.file.name, slice.format == "text"
+    blocks = read_bytes(slice, reading, progress)
+    if slice.start:  # so `divisible_format` has seen the first bytes
+        return (read_text if is_text else read_json_lines)(name, blocks, reading)
+    head, blocks = with_head(blocks)
+    if reason := foreign(head, reading.format):
+        if is_text and reading.skip_bad:  # such as an image in a folder of documents
+            return iter([Block(name, [], [], [Skipped(name, 1, reason)])])
+        raise BadRecord(Skipped(name, 1, reason))
+    is_pipe = slice.file.size is None
+    if is_text and (reason := unnamed_records(name, head, reading, is_pipe=is_pipe)):
+        raise BadRecord(Skipped(name, 1, reason))
+    read = _READERS[slice.format]
+    is_by_line = slice.format == "json" or boundary(slice.format, reading)
+    if is_by_line and not slice.end and _has_cr_line_ends(head):
+        items = read(name, (block.replace(b"\r", b"\n") for block in blocks), reading)
+        return map(_with_cr, items) if is_text else items
+    return read(name, blocks, reading)
+
+
+def _has_cr_line_ends(head: bytes) -> bool:
+    """Tell whether lines end with CR, as on old Macs. Where there is any LF, they do not."""
+    return b"\n" not in head and b"\r" in head
+
+
+def _with_cr(item: Item) -> Item:
+    """Give the documents their own line ends again."""
+    if isinstance(item, Block):
+        item.texts = [text.replace("\n", "\r") for text in item.texts]
+    else:
+        item.parts = (part.replace("\n", "\r") for part in item.parts)
+    return item

@@ -1,0 +1,90 @@
+"""Recognising, by its first bytes, a file that would be misread, so as to say what it is."""
+
+import codecs
+import re
+
+import msgspec
+
+from tokenry.corpus.items import Reading
+from tokenry.corpus.naming import naming
+
+_EXPORT = "save its table as CSV, or its text as plain text"
+_UNPACK = "unpack it first"
+# A pattern for the first bytes, what the file then is, and what to do. None fits ordinary text.
+_SIGNATURES = [
+    (rb"\x1f\x8b\x08", "compressed with gzip", f"end its name with .gz, or {_UNPACK}"),
+    (rb"\(\xb5/\xfd|P\*M\x18", "compressed with zstd", f"end its name with .zst, or {_UNPACK}"),
+    (rb"\xfd7zXZ\0", "compressed with xz", f"end its name with .xz, or {_UNPACK}"),
+    (rb"BZh[1-9]1AY&SY", "compressed with bzip2", f"end its name with .bz2, or {_UNPACK}"),
+    (rb'\x04"M\x18', "compressed with LZ4", _UNPACK),
+    (rb"\xff\x06\0\0sNaPpY", "compressed with Snappy", _UNPACK),
+    (rb"PK\x03\x04.*?xl/(?:work|_rels)", "an Excel workbook (.xlsx)", "save the sheet as CSV"),
+    (rb"PK\x03\x04.*?word/(?:document|_rels)", "a Word document (.docx)", _EXPORT),
+    (rb"PK\x03\x04.{26}mimetype", "an OpenDocument file or an e-book", _EXPORT),
+    (rb"PK\x03\x04", "a ZIP archive, or an Office file such as an Excel .xlsx", _UNPACK),
+    (rb"\xd0\xcf\x11\xe0", "an Excel or Word file (.xls, .doc)", _EXPORT),
+    (rb"%PDF-\d\.\d\s+(?:%|\d+ 0 obj)", "a PDF document", "extract its text first"),
+    (rb"PAR1\x15", "Parquet", "give --input-format parquet"),
+    (rb"ARROW1\0|\xff\xff\xff\xff..\0\0", "an Arrow file", "save it as Parquet"),
+    (rb"SQLite format 3\0", "an SQLite database", _EXPORT),
+    (rb"\x93NUMPY", "a NumPy array", "leave it out"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a..[\x80-\xff]", "an image", "leave it out"),
+    (
+        rb"version https://git-lfs\.github\.com/spec/v1\r?\noid ",
+        "a Git LFS pointer, and not the data",
+        "run git lfs pull",
+    ),
+    # A file in another encoding has been turned into UTF-8 by now, if that encoding was named.
+    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-32", "give --encoding utf-32"),
+    (rb"\xff\xfe", "UTF-16 (it starts with byte 0xFF)", "give --encoding utf-16"),
+    (rb"\xfe\xff", "UTF-16 (it starts with byte 0xFE)", "give --encoding utf-16"),
+    (rb"(?:[\t\n\r -~]\0){8}", "UTF-16 with no byte-order mark", "give --encoding utf-16-le"),
+    (rb"(?:\0[\t\n\r -~]){8}", "UTF-16 with no byte-order mark", "give --encoding utf-16-be"),
+]
+_ANY_SIGNATURE = re.compile(b"|".join(b"(%s)" % row[0] for row in _SIGNATURES), re.DOTALL)
+_OBJECT_LINES = re.compile(rb"\s*+(\{.*)(?:\s*+(.+))?")
+
+
+def foreign(head: bytes, format: str | None) -> str | None:
+    """Say what a file with these first bytes is, if it is not text in UTF-8.
+
+    If the `format` that the user gave is "text", whatever can be read as text is.
+    """
+    found = _ANY_SIGNATURE.match(head)
+    if not (found and found.lastindex) or (format == "text" and _is_utf8(head)):
+        return None
+    _, what, advice = _SIGNATURES[found.lastindex - 1]
+    return f"the file is {what}; {advice}"
+
+
+def _is_utf8(head: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)  # which may end inside a character
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def unnamed_records(name: str, head: bytes, reading: Reading, *, is_pipe: bool) -> str | None:
+    """Say so, if what is read as plain text for want of a name starts like JSON Lines.
+
+    Tokenizing the JSON itself is seldom meant, unless the file is a .txt, or one object is piped.
+    """
+    found = None if reading.format else _OBJECT_LINES.match(head)
+    if not found or (naming(name).format == "text" and reading.field == "text"):
+        return None
+    lines = [line for line in found.groups() if line]
+    if len(lines) > is_pipe and all(_has_text(line, reading.field) for line in lines):
+        return (
+            f"the lines are JSON records with the field {reading.field!r}; give --input-format "
+            "jsonl to read that field, or --input-format text to read the JSON itself"
+        )
+    return None
+
+
+def _has_text(line: bytes, field: str) -> bool:
+    try:
+        record = msgspec.json.decode(line)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return False
+    return isinstance(record, dict) and isinstance(record.get(field), str)

@@ -1,0 +1,61 @@
+"""Keeping and reporting the records that were skipped, of which there may be millions."""
+
+import json
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+from typing import Self
+
+import msgspec
+
+from tokenry.corpus.items import Skipped
+
+_BATCH = 1 << 14  # records that are compressed together
+
+
+class _Batch(msgspec.Struct, frozen=True):
+    """Compressed records. Each has its distance from the one before, and the first from `line`."""
+
+    line: int
+    packed: bytes
+
+
+class Skips(msgspec.Struct):
+    """A list of `Skipped` that takes about a byte for each, since their reasons repeat."""
+
+    count: int = 0
+    batches: list[_Batch] = []
+
+    def __iadd__(self, records: Iterable[Skipped]) -> Self:
+        records = iter(records)
+        while batch := list(islice(records, _BATCH)):
+            rows = [
+                (record.file, record.line - before.line, record.reason)
+                for before, record in pairwise([batch[0], *batch])
+            ]
+            data = json.dumps(rows).encode()  # which takes a file name that is not UTF-8 too
+            self.batches.append(_Batch(batch[0].line, zlib.compress(data)))
+            self.count += len(batch)
+        return self
+
+    def add_after(self, lines: int, other: "Skips") -> None:
+        """Add the records of a slice that comes after so many `lines` of its file."""
+        self.batches += [_Batch(lines + batch.line, batch.packed) for batch in other.batches]
+        self.count += other.count
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Skipped]:
+        for batch in self.batches:
+            line = batch.line
+            for file, distance, reason in json.loads(zlib.decompress(batch.packed)):
+                line += distance
+                yield Skipped(file, line, reason)
+
+
+def warn_skipped(records: Iterable[Skipped]) -> None:
+    """Warn of each record. Unlike `warnings.warn`, this does not keep the messages in memory."""
+    for record in records:
+        warnings.warn_explicit(f"skipped {record}", UserWarning, __name__, 0, __name__)
