@@ -10,6 +10,7 @@ import pytest
 
 from tokenry import FileError
 from tokenry.corpus import Reading, documents
+from tokenry.text import conllu
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -62,6 +63,12 @@ def test_a_file_that_is_cut_short_or_runs_on_is_an_error(read, suffix):
     for data in b"", first + b"more text", *(first + second[:end] for end in range(1, len(second))):
         with pytest.raises(FileError):
             read(suffix, data)
+
+
+def test_conllu_is_read_to_its_last_stream_too(tmp_path):
+    sentence = lzma.compress(b"1\tHi" + b"\t_" * 8 + b"\n\n")
+    (path := tmp_path / "a.conllu.xz").write_bytes(bytes(4).join([sentence] * 3))
+    assert [each.text for each in conllu.read(path)] == ["Hi"] * 3
 
 
 def test_zstd_may_have_the_longest_window_and_skippable_frames(read):

@@ -5,6 +5,7 @@ Parallel compressors and `cat` make files of several streams. The standard libra
 only padded. So here their decompressors are fed by a loop that accounts for every byte.
 """
 
+import errno
 import io
 import sys
 from collections.abc import Callable
@@ -75,10 +76,18 @@ class _Streams(io.RawIOBase):
                 data = b""
             elif not (data := self._stored.read(_INPUT_SIZE)):
                 raise EOFError("the compressed data is cut short")
-            if contents := self._decompressor.decompress(data, len(buffer)):
+            if contents := self._decompress(data, len(buffer)):
                 buffer[: len(contents)] = contents
                 return len(contents)
         return 0
+
+    def _decompress(self, data: bytes, most: int) -> bytes:
+        try:
+            return cast(bytes, self._decompressor.decompress(data, most))
+        except MemoryError:
+            raise
+        except Exception as error:  # each codec has an error type of its own
+            raise OSError(errno.EIO, f"the compressed data is damaged ({error})") from error
 
     def _next_stream(self) -> bytes:
         """Return the first bytes of the next stream, or none at the end of the file."""

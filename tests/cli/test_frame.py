@@ -178,6 +178,7 @@ def test_a_special_token_is_refused_a_second_id(refusal):
         "encode -t tok.json --text a -o ./tok.json",
         "words --text a --dictionary link -o d/a.txt",
         "train d/a.txt -o link",
+        "train --language en=d/a.txt -o link",
         "convert -t tok.json -o tok.json",
     ],
 )

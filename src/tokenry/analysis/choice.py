@@ -15,7 +15,7 @@ from tokenry.analysis.reading import passages, reading_of
 from tokenry.analysis.reports import Plot, Prose, Report, Section, Series, Table
 from tokenry.analysis.texts import Texts
 from tokenry.analysis.tokenizers import Several, by_name
-from tokenry.corpus import Corpus, Source
+from tokenry.corpus import Corpus, LiteralTexts, Source
 from tokenry.errors import ArgumentError
 from tokenry.text.words import WordSplitter
 from tokenry.tokenizer import Tokenizer
@@ -185,7 +185,7 @@ class _Judge:
             try:
                 with warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "the vocabulary has")  # the table shows it
-                    tokenizer = train(texts, algorithm, size)
+                    tokenizer = train(LiteralTexts(texts), algorithm, size)
             except ArgumentError as error:
                 self.untrained[f"{algorithm}-{size}"] = f"not trained: {error}"
                 continue

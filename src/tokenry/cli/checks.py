@@ -5,6 +5,7 @@ import stat
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -26,11 +27,17 @@ def check_command_line(context: click.Context, arguments: list[str]) -> None:
         return
     if is_url(output):
         context.fail("-o names a local file here, and not a URL; copy the result afterwards")
-    for option in given:
-        is_file = option.name == _TOKENIZER_OPTION or option.metavar in ("FILE", "PATH")
-        if is_file and option.name != "output":
-            value = values[option.name or ""]
-            refuse_overwriting(context, output, value if isinstance(value, list) else [value])
+    for option in set(given):
+        refuse_overwriting(context, output, _files_read(option, values.get(option.name or "")))
+
+
+def _files_read(option: click.Parameter, value: Any) -> list[str]:
+    """Return the files that an option names, such as a tokenizer or a dictionary."""
+    names = value if isinstance(value, list) else [value]
+    if option.metavar == "NAME=PATH":
+        return [name.partition("=")[2] for name in names]
+    is_file = option.name == _TOKENIZER_OPTION or option.metavar in ("FILE", "PATH")
+    return names if is_file and option.name != "output" else []
 
 
 def _refuse_repeats(context: click.Context, given: list[click.Parameter]) -> None:

@@ -1,6 +1,6 @@
 """CoNLL-U, the format of Universal Dependencies: only its text and boundaries, not its trees."""
 
-import lzma
+import io
 import os
 import re
 import zlib
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from tokenry.compression import CODECS, decompressed
 from tokenry.errors import FileError, FormatError
 from tokenry.extras import open_store
 
@@ -50,17 +51,16 @@ class _Token(NamedTuple):
 
 def read(path: str | os.PathLike[str]) -> Iterator[Sentence]:
     """The sentences of a UTF-8 file, which may be compressed."""
-    from fsspec.utils import infer_compression
-
     name = os.fspath(path)
-    codec = infer_compression(name.lower())
+    codec = CODECS.get(name.lower().rpartition(".")[2])
     try:
         store, inside = open_store(name)
-        with store.open(inside, "rt", compression=codec, encoding="utf-8-sig") as lines:
-            yield from parse(lines, repr(name))
+        with store.open(inside, "rb") as stored:
+            contents = decompressed(stored, codec) if codec else stored
+            yield from parse(io.TextIOWrapper(contents, encoding="utf-8-sig"), repr(name))
     except UnicodeDecodeError:
         raise FormatError(f"{name!r} is not UTF-8, as CoNLL-U must be; save it so") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise FileError(f"cannot read {name!r}: {cause}") from error
 
