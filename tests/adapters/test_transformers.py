@@ -1,20 +1,25 @@
 """A transformers tokenizer behaves the same with Tokenry as its backend."""
 
 import copy
+import gc
 import pickle
 import runpy
+import weakref
 from functools import cache
 from pathlib import Path
 from random import Random
 
 import datasets
 import pytest
+import sentencepiece
+import tokenizers
 import transformers
-from tokenizers import AddedToken, normalizers
+from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
+from tokenizers import AddedToken, decoders, models, normalizers
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tokenry.adapters.transformers import adapt, from_pretrained
-from tokenry.adapters.transformers.backend import Backend
+from tokenry.adapters.transformers import adapt, backend, from_pretrained
+from tokenry.adapters.transformers.encoding import Encoding
 
 REPOSITORIES = {
     "bert": "google-bert/bert-base-uncased",
@@ -49,6 +54,10 @@ def small():
     vocab = {token: id for id, token in enumerate(tokens)}
     plain = transformers.RobertaTokenizer(vocab=vocab, merges=[("Ġ", "W")])
     return adapt(copy.deepcopy(plain)), plain
+
+
+def is_adapted(tokenizer):
+    return isinstance(tokenizer("a").encodings[0], Encoding)
 
 
 def random_call(random, random_text):
@@ -145,6 +154,9 @@ CHANGES = {
     "split_special_tokens": lambda t: setattr(t, "split_special_tokens", True),
     "a new stage": lambda t: setattr(t.backend_tokenizer, "normalizer", normalizers.Lowercase()),
     "in place": lambda t: setattr(t.backend_tokenizer.pre_tokenizer, "add_prefix_space", True),
+    "a new decoder": lambda t: setattr(t.backend_tokenizer, "decoder", decoders.Fuse()),
+    "other merges": lambda t: setattr(t.backend_tokenizer, "model", models.BPE(t.get_vocab(), [])),
+    "through the backend": lambda t: t.backend_tokenizer.add_tokens(["tokenry"]),
 }
 
 
@@ -160,6 +172,67 @@ def test_a_change_takes_effect_and_leaves_copies_alone(small, change):
     assert CHANGES[change](ours) == CHANGES[change](theirs)
     assert behaviour(ours) == behaviour(theirs) != before
     assert behaviour(twin) == before
+    assert is_adapted(ours) and is_adapted(twin)
+
+
+def test_a_change_through_a_reference_that_was_kept_is_seen(small):
+    for tokenizer in small:
+        tokenizer.backend_tokenizer.normalizer = normalizers.Sequence([normalizers.Prepend("a")])
+        step = tokenizer.backend_tokenizer.normalizer[0]
+        before = tokenizer(TEXT)
+        step.prepend = "b"
+    ours, theirs = small
+    assert ours(TEXT) == theirs(TEXT) != before
+
+
+def test_a_new_character_map_is_seen(small):
+    def charsmap(rule):
+        normalizer = sentencepiece.SentencePieceNormalizer(rule_name=rule)
+        spec = NormalizerSpec.FromString(normalizer.serialized_normalizer_spec())
+        return normalizers.Precompiled(spec.precompiled_charsmap)
+
+    ours, theirs = small
+    for rule in "nfkc", "nfkc_cf":
+        for tokenizer in small:
+            tokenizer.backend_tokenizer.normalizer = charsmap(rule)
+        assert ours(TEXT) == theirs(TEXT)
+
+
+def test_compiled_code_gets_the_real_backend(small):
+    ours, theirs = small
+    assert type(ours._tokenizer) is type(ours.backend_tokenizer) is tokenizers.Tokenizer
+    stream, ids = decoders.DecodeStream(), ours.encode("café 🙂", add_special_tokens=False)
+    assert "".join(stream.step(ours._tokenizer, id) or "" for id in ids) == "café 🙂"
+    rebuilt = transformers.PreTrainedTokenizerFast(tokenizer_object=ours.backend_tokenizer)
+    assert rebuilt.encode(TEXT) == theirs.encode(TEXT)
+    assert ours.backend_tokenizer.definition.encode(TEXT).ids == theirs.encode(TEXT)
+
+
+def test_a_tool_call_is_parsed_from_ids(load):
+    ours, theirs = load("smollm")
+    call = {"open": "<tool_call>", "close": "</tool_call>", "content": "json", "repeats": True}
+    template = {
+        "start_anchor": "<|im_start|>assistant\n",
+        "fields": {"tool_calls": call, "content": {"close": "<|im_end|>", "content": "text"}},
+    }
+    ids = ours.encode('Voilà 🙂<tool_call>{"name": "add"}</tool_call><|im_end|>')
+    prefix = ours.encode("<|im_start|>assistant\n")
+    message = ours.parse_response(ids, template, prefix=prefix)
+    assert message == theirs.parse_response(ids, template, prefix=prefix)
+    assert message["tool_calls"] == [{"name": "add"}]
+
+
+def test_a_new_tokenizer_can_be_trained_from_an_adapted_one(small):
+    ours, theirs = (one.train_new_from_iterator(["abab ab"], 270) for one in small)
+    assert ours.encode("abab") == theirs.encode("abab")
+
+
+def test_an_adapted_tokenizer_is_freed(small):
+    tokenizer = copy.deepcopy(small[0])
+    reference = weakref.ref(tokenizer.backend_tokenizer)
+    del tokenizer
+    gc.collect()
+    assert reference() is None
 
 
 def test_a_template_may_change_in_every_call():
@@ -183,7 +256,20 @@ def test_a_pickle_keeps_the_backend_and_added_tokens(small):
     for tokenizer in ours, theirs:
         tokenizer.add_tokens("tokenry")
     restored = pickle.loads(pickle.dumps(ours))
-    assert isinstance(restored.backend_tokenizer, Backend)
+    assert is_adapted(restored)
+    assert restored(TEXT) == theirs(TEXT)
+
+
+def test_a_pickle_from_the_first_release_opens(small):
+    class FirstBackend:
+        def __reduce__(self):
+            return backend.Backend, (theirs.backend_tokenizer,)
+
+    _, theirs = small
+    stored = copy.copy(theirs)
+    stored._tokenizer = FirstBackend()
+    restored = pickle.loads(pickle.dumps(stored))
+    assert is_adapted(restored)
     assert restored(TEXT) == theirs(TEXT)
 
 
@@ -198,7 +284,7 @@ def test_saved_files_are_the_same_and_load_again(small, tmp_path):
     assert files[0] == files[1]
     restored = from_pretrained(tmp_path / "ours")
     assert type(restored) is type(theirs)
-    assert isinstance(restored.backend_tokenizer, Backend)
+    assert is_adapted(restored)
     assert restored(TEXT) == theirs(TEXT)
 
 
@@ -232,8 +318,6 @@ def test_what_is_not_supported_says_so(small):
     with pytest.raises(NotImplementedError, match="ByT5Tokenizer"):
         adapt(transformers.ByT5Tokenizer())
     ours, _ = small
-    with pytest.raises(NotImplementedError, match="training"):
-        ours.backend_tokenizer.train_from_iterator(["text"])
     ours.backend_tokenizer.model.dropout = 0.1
     with pytest.raises(NotImplementedError, match="dropout"):
         ours("text")

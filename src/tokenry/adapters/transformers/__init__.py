@@ -1,10 +1,11 @@
-"""Real transformers tokenizers, with Tokenry as their backend."""
+"""Real transformers tokenizers, with Tokenry encoding and decoding for them."""
 
 import os
 from typing import Any
 
 from tokenry.adapters.errors import UnsupportedError
-from tokenry.adapters.transformers.backend import Backend
+from tokenry.adapters.transformers.backend import Takeover
+from tokenry.adapters.transformers.engines import Engines
 from tokenry.extras import needs
 
 __all__ = ["adapt", "from_pretrained"]
@@ -25,17 +26,20 @@ def from_pretrained(
 
 
 def adapt(tokenizer: Any) -> Any:
-    """Replace the backend of a transformers tokenizer, in place, and return that tokenizer."""
-    definition = getattr(tokenizer, "backend_tokenizer", None)
-    if isinstance(definition, Backend):
-        return tokenizer
-    if definition is None:
+    """Have Tokenry encode and decode for a transformers tokenizer, and return that tokenizer."""
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend is None:
         raise UnsupportedError(
-            f"{type(tokenizer).__name__} has no `tokenizers` backend to replace; use it as it is"
+            f"{type(tokenizer).__name__} has no `tokenizers` backend to take over; use it as it is"
         )
-    backend = Backend(definition)
-    backend.compile()  # what is not supported is refused now, and not at the first call
-    tokenizer._tokenizer = backend
+    if takeover := Takeover.of(backend):
+        tokenizer._tokenry = takeover
+        return tokenizer
+    engines = Engines(backend)
+    engines.get()  # what is not supported is refused now, and not at the first call
+    # A pickle or a copy of the backend is a plain one. Through this attribute, one of the whole
+    # tokenizer takes its backend over again.
+    tokenizer._tokenry = Takeover(backend, engines)
     # CLIP wraps the `decode` of its backend.
     if wrap := getattr(tokenizer, "_wrap_decode_method_backend_tokenizer", None):
         wrap()

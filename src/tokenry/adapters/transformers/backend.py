@@ -1,51 +1,54 @@
-"""What transformers holds in the place of a `tokenizers.Tokenizer`."""
+"""Takes over the calls with which transformers has a `tokenizers.Tokenizer` encode and decode.
 
-from collections.abc import Sequence
+The backend stays the real object, since compiled code such as `DecodeStream` accepts no other. It
+keeps the vocabulary and the settings, so they change and are saved as ever. Its class cannot be
+subclassed, so our methods are attributes of the one object, where they hide those of the class.
+"""
+
+from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import cache, partial
 from typing import Any
 
-from tokenry.adapters.errors import IdOverflowError, UnsupportedError
+from tokenry.adapters.errors import IdOverflowError
 from tokenry.adapters.transformers.encoding import Call, Encoding
-from tokenry.adapters.transformers.engines import STAGES, Engines
+from tokenry.adapters.transformers.engines import Engines
 from tokenry.errors import DecodeError
 from tokenry.inputs.keywords import Padding, Truncation
 from tokenry.inputs.samples import Samples, as_batch
 
+_CHANGING_METHODS = "add_tokens", "add_special_tokens", "train", "train_from_iterator"
 
-class Backend:
-    """Encodes and decodes. All else is left to `definition`, the object that it replaces.
 
-    That object keeps the vocabulary and the settings, so they change and are saved as ever.
-    """
+class Takeover:
+    """Encodes and decodes for one backend, from the moment that it is made."""
 
-    definition: Any
-    _engines: Engines
+    def __init__(self, backend: Any, engines: Engines | None = None) -> None:
+        self._backend = backend
+        self.engines = engines or Engines(backend)
+        _report_assignments(backend.__class__)
+        vars(backend).update(
+            {name: partial(self._change, getattr(backend, name)) for name in _CHANGING_METHODS},
+            encode_batch=self.encode_batch,
+            encode_batch_fast=self.encode_batch,
+            decode=self.decode,
+            decode_batch=self.decode_batch,
+            definition=backend,  # the name under which Tokenry 0.1 offered the real object
+            _takeover=self,
+        )
 
-    def __init__(self, definition: Any) -> None:
-        vars(self).update(definition=definition, _engines=Engines(definition))
-        # These are called for each token, and `__getattr__` costs more than they do.
-        vars(self).update(id_to_token=definition.id_to_token, token_to_id=definition.token_to_id)
-
-    def compile(self) -> None:
-        self._engines.get()
-
-    def encode(
-        self,
-        sequence: Any,
-        pair: Any = None,
-        is_pretokenized: bool = False,
-        add_special_tokens: bool = True,
-    ) -> Encoding:
-        sample = sequence if pair is None else (sequence, pair)
-        return self.encode_batch([sample], is_pretokenized, add_special_tokens)[0]
+    @staticmethod
+    def of(backend: Any) -> "Takeover | None":
+        takeover: Takeover | None = vars(backend).get("_takeover")
+        return takeover
 
     def encode_batch(
         self, input: Sequence[Any], is_pretokenized: bool = False, add_special_tokens: bool = True
     ) -> list[Encoding]:
         if not len(input):
             return []
-        splits_special = self.definition.encode_special_tokens
-        engine = self._engines.get(splits_special)
+        splits_special = self._backend.encode_special_tokens
+        engine = self.engines.get(splits_special)
         options = engine.encoder.gates.options(False, not splits_special, "skip")
         texts, pairs, _ = as_batch(list(input), None, is_pretokenized)
         samples = Samples(engine, texts, pairs, options, split=is_pretokenized)
@@ -54,22 +57,20 @@ class Backend:
         )
         return call.encodings()
 
-    encode_batch_fast = encode_batch
-
     def _truncation(self) -> Truncation | None:
-        if (it := self.definition.truncation) is None:
+        if (it := self._backend.truncation) is None:
             return None
         return Truncation(it["max_length"], it["strategy"], it["stride"], it["direction"])
 
     def _padding(self) -> Padding | None:
-        if (it := self.definition.padding) is None:
+        if (it := self._backend.padding) is None:
             return None
         multiple = it["pad_to_multiple_of"] or 1
         return Padding(it["pad_id"], it["length"], multiple, it["direction"], it["pad_type_id"])
 
     def decode(self, ids: Sequence[int], skip_special_tokens: bool = True) -> str:
         """Ids past the vocabulary give nothing: many models have more outputs than tokens."""
-        engine = self._engines.get()
+        engine = self.engines.get(decoding=True)
         try:
             return engine.decoder.decode(ids, skip_special_tokens)
         except DecodeError as error:
@@ -83,39 +84,39 @@ class Backend:
     ) -> list[str]:
         return [self.decode(ids, skip_special_tokens) for ids in sequences]
 
-    def add_tokens(self, tokens: list[Any]) -> Any:
-        self._engines.forget()
-        return self.definition.add_tokens(tokens)
-
-    def add_special_tokens(self, tokens: list[Any]) -> Any:
-        self._engines.forget()
-        return self.definition.add_special_tokens(tokens)
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("train", "train_from_iterator", "post_process") or name.startswith("async_"):
-            return _refuse
-        if name in STAGES:  # the caller may change it in place
-            self._engines.suspects.add(name)
-        return getattr(self.definition, name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if hasattr(Backend, name):  # a wrapper of one of these methods
-            vars(self)[name] = value
-            return
-        setattr(self.definition, name, value)
-        if name in STAGES:
-            self._engines.suspects.add(name)
-        if name == "model":
-            self._engines.forget()
+    def _change(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        try:
+            return method(*arguments, **options)
+        finally:
+            self.engines.forget()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Backend, (self.definition,)
+        return Takeover, (self._backend,)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Backend":
-        twin = Backend(deepcopy(self.definition, memo))
-        self._engines.share_with(twin._engines)
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Takeover":
+        twin = Takeover(deepcopy(self._backend, memo))
+        self.engines.share_with(twin.engines)
         return twin
 
 
-def _refuse(*arguments: object, **options: object) -> None:
-    raise UnsupportedError("Tokenry's backend has no training, post_process or async methods")
+@cache
+def _report_assignments(backend_class: Any) -> None:
+    """Have backends tell their takeover, if they have one, when they are given a new stage.
+
+    Only the class can see that. To notice a new vocabulary or character map by comparing would
+    cost more than most calls do.
+    """
+    assign = backend_class.__setattr__
+
+    def assign_and_report(backend: Any, name: str, value: Any) -> None:
+        assign(backend, name, value)
+        if takeover := Takeover.of(backend):
+            takeover.engines.note_assignment(name)
+
+    backend_class.__setattr__ = assign_and_report
+
+
+def Backend(backend: Any) -> Any:
+    """Opens a tokenizer that was pickled with Tokenry 0.1, whose pickles call this name."""
+    Takeover(backend)
+    return backend

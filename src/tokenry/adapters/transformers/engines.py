@@ -1,6 +1,9 @@
 """Keeps an engine equal to a `tokenizers.Tokenizer` that its owner may change at any time."""
 
+from collections.abc import Callable, Iterable
 from copy import copy
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -14,8 +17,6 @@ from tokenry.formats.tokenizer_json.processors import read_template
 from tokenry.spec import Template
 from tokenry.spec.models import Unigram
 
-STAGES = "normalizer", "pre_tokenizer", "model", "post_processor", "decoder"
-
 # All of a model that can be changed in place. Its whole state would take long to write out.
 _MODEL_OPTIONS = (
     *("dropout", "unk_token", "continuing_subword_prefix", "end_of_word_suffix"),
@@ -24,17 +25,20 @@ _MODEL_OPTIONS = (
 
 
 class Engines:
-    """`suspects` names the stages that may have changed since the last call."""
+    """Any stage can be changed in place, so each call compares the stages with the last call's."""
 
-    def __init__(self, definition: Any) -> None:
-        self.suspects: set[str] = set()
-        self._definition = definition
-        self._states = {stage: self._state(stage) for stage in STAGES}
+    def __init__(self, backend: Any) -> None:
+        self._backend = backend
+        self._states = {
+            name: state_of(getattr(backend, name)) for name, state_of in _STAGES.items()
+        }
+        self._whole_normalizer = _whole_state(backend.normalizer)
         self._engines: dict[bool, Engine] = {}
 
-    def get(self, splits_special: bool = False) -> Engine:
-        if self.suspects:
-            self._check()
+    def get(self, splits_special: bool = False, decoding: bool = False) -> Engine:
+        """An engine that equals the backend or, for `decoding`, at least its decoder."""
+        # A compile takes in every stage, so it needs the state of each.
+        self._check(("decoder",) if decoding and self._engines else _STAGES)
         engines = self._engines
         if splits_special not in engines:
             engines[splits_special] = self._for_splitting() if splits_special else self._compile()
@@ -43,15 +47,26 @@ class Engines:
     def forget(self) -> None:
         self._engines = {}
 
+    def note_assignment(self, attribute: str) -> None:
+        """Notice what the comparison of each call leaves out: a new vocabulary or character map."""
+        if attribute == "model":
+            self.forget()
+        elif attribute == "normalizer":
+            # CodeLlama assigns an equal normalizer in every call, which must compile nothing.
+            before = self._whole_normalizer
+            self._whole_normalizer = _whole_state(self._backend.normalizer)
+            if self._whole_normalizer != before:
+                self.forget()
+
     def share_with(self, other: "Engines") -> None:
-        """Spare a copy of the definition from being compiled."""
-        self._check()
+        """Spare a copy of the backend from being compiled."""
+        self._check(_STAGES)
         other._engines = self._engines.copy()
 
     def _compile(self) -> Engine:
-        if getattr(self._definition.model, "dropout", None):
+        if getattr(self._backend.model, "dropout", None):
             raise UnsupportedError("BPE dropout is not supported by this adapter; set it to None")
-        data = self._definition.to_str().encode()
+        data = self._backend.to_str().encode()
         spec = tokenizer_json.read(data)
         if isinstance(spec.model, Unigram):
             # Ties follow the scores in memory, whose last bit changes if read as from a file.
@@ -69,15 +84,15 @@ class Engines:
         added = [t for t in engine.spec.added if not (t.special and model.has(t.id))]
         return Engine(replace(engine.spec, added=tuple(added)))
 
-    def _check(self) -> None:
-        for stage in STAGES:
-            if stage in self.suspects and (state := self._state(stage)) != self._states[stage]:
+    def _check(self, stages: Iterable[str]) -> None:
+        for stage in stages:
+            state = _STAGES[stage](getattr(self._backend, stage))
+            if state != self._states[stage]:
                 if stage == "post_processor" and state:
                     self._retemplate(read_template(msgspec.json.decode(state, type=Node)))
                 else:
                     self.forget()
                 self._states[stage] = state
-        self.suspects = set()
 
     def _retemplate(self, template: Template) -> None:
         """Translation models change their template in every call, so that must compile nothing.
@@ -91,8 +106,38 @@ class Engines:
                 engines[key].spec = replace(engine.spec, template=template)
         self._engines = engines
 
-    def _state(self, stage: str) -> Any:
-        part = getattr(self._definition, stage)
-        if stage == "model":
-            return [getattr(part, option, None) for option in _MODEL_OPTIONS]
-        return None if part is None else part.__getstate__()
+
+def _model_state(model: Any) -> object:
+    return _options_getter(model.__class__)(model)
+
+
+@cache
+def _options_getter(model_class: Any) -> Callable[[Any], object]:
+    return attrgetter("__class__", *(name for name in _MODEL_OPTIONS if hasattr(model_class, name)))
+
+
+def _normalizer_state(normalizer: Any) -> Any:
+    """The state without character maps, which are large and cannot be changed in place."""
+    match type(normalizer).__name__:
+        case "Precompiled":
+            return "Precompiled"
+        case "Sequence":
+            return [_normalizer_state(normalizer[index]) for index in range(len(normalizer))]
+    return _whole_state(normalizer)
+
+
+def _whole_state(stage: Any) -> Any:
+    try:
+        return None if stage is None else stage.__getstate__()
+    except Exception as error:  # which is all that `tokenizers` raises
+        raise UnsupportedError(f"a stage in Python is not supported ({error})") from None
+
+
+# What of each stage is compared in every call.
+_STAGES: dict[str, Callable[[Any], Any]] = {
+    "normalizer": _normalizer_state,
+    "pre_tokenizer": _whole_state,
+    "model": _model_state,
+    "post_processor": _whole_state,
+    "decoder": _whole_state,
+}
