@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,10 +26,13 @@ class UnavailableError(Exception):
 
 def from_hub(target: Path, repository: str, file: str = "tokenizer.json") -> None:
     import huggingface_hub as hub
+    from huggingface_hub.errors import HfHubHTTPError
 
     try:
         # Unlike the download, this request is not retried, so being offline shows at once.
-        hub.get_hf_file_metadata(hub.hf_hub_url(repository, file))
+        # Any answer will do: the download tries a busy hub again.
+        with suppress(HfHubHTTPError):
+            hub.get_hf_file_metadata(hub.hf_hub_url(repository, file))
         shutil.copyfile(hub.hf_hub_download(repository, file), target)
     except Exception as error:  # the hub client passes on its HTTP library's own errors
         raise UnavailableError(f"cannot fetch {repository} from the hub: {error}") from error

@@ -1,7 +1,6 @@
 """A small tokenizer in each format, made by its reference, and a web server on loopback."""
 
 import base64
-import hashlib
 import http.server
 import io
 import json
@@ -14,7 +13,6 @@ import sentencepiece
 import tokenizers
 
 WORDS = "the cat sat on a mat The Cat isn't naïve café 12 345 hello, world! 日本語 (x) ab abab <u>"
-COMMIT = "c0ffee" + "0" * 34
 
 
 def sentences(seed, count, words):
@@ -117,17 +115,13 @@ class Handler(http.server.BaseHTTPRequestHandler):
         server.requests.append((self.command, self.path))
         if server.down:
             return
-        body = server.files.get(self.path.replace(COMMIT, "main"))
-        status, headers = server.refusal if body is None else (200, {})
+        status, headers, body = server.answer(self.path)
         self.send_response(status)
-        for name, value in headers.items():
+        for name, value in (headers | {"Content-Length": str(len(body))}).items():
             self.send_header(name, value)
-        self.send_header("X-Repo-Commit", COMMIT)
-        self.send_header("ETag", hashlib.sha256(body or b"").hexdigest())
-        self.send_header("Content-Length", str(len(body or b"")))
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(body or b"")
+            self.wfile.write(body)
 
     do_HEAD = do_GET
 
@@ -137,11 +131,15 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    """Serves `files` by path, answers the rest with `refusal`, and hangs up when `down`."""
+    """Serves `files` by path, or whatever `answer(path)` gives, and hangs up when `down`."""
+
+    def answer(path):
+        return (200, {}, server.files[path]) if path in server.files else (404, {}, b"")
+
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
-        server.files, server.requests, server.refusal, server.down = {}, [], (404, {}), False
+        server.files, server.answer, server.requests, server.down = {}, answer, [], False
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

@@ -1,5 +1,7 @@
+import json
+
+import msgspec
 import pytest
-from msgspec.structs import replace
 
 from tokenry.errors import FormatError
 from tokenry.formats import load_spec
@@ -31,8 +33,8 @@ def test_what_the_settings_omit_is_as_transformers_assumes(real, folder, name, m
     )
 
 
-def test_stated_roles_win_but_never_add_a_token(folder):
-    settings = {"bos_token": {"content": "<mask>"}, "eos_token": None, "pad_token": "<absent>"}
+def test_stated_roles_win_over_the_usual_ones(folder):
+    settings = {"bos_token": {"content": "<mask>"}, "eos_token": None, "pad_token": ""}
     path = folder(
         "tokenizer.json", tokenizer_config=settings, special_tokens_map={"cls_token": "a"}
     )
@@ -42,6 +44,18 @@ def test_stated_roles_win_but_never_add_a_token(folder):
         "unk_token": "<unk>",
         "mask_token": "<mask>",
     }
+
+
+def test_a_token_that_only_the_class_assumes_is_not_added(folder):
+    path = folder("tokenizer.json", config={"model_type": "gpt_neox"})
+    assert load_spec(path).tokens() == load_spec(path / "tokenizer.json").tokens()
+    assert load_spec(path).config.roles["pad_token"] == "<pad>"
+
+
+def test_what_other_programs_keep_in_the_settings_is_passed_over(folder):
+    settings = {"use_token": 1, "stop_token": ["a"], "language": ["en"], "model": "large"}
+    plain = load_spec(folder("tokenizer.json"))
+    assert load_spec(folder("tokenizer.json", tokenizer_config=settings)) == plain
 
 
 @pytest.mark.parametrize("limit", [int(1e30), 1e30, float("inf"), None, -1])
@@ -57,29 +71,18 @@ def test_a_template_file_wins_over_the_settings(folder):
     assert load_spec(path).config.chat_templates == {"default": "new\n"}
 
 
-def test_settings_never_change_a_tokenizer_json(folder):
-    settings = {"add_bos_token": True, "added_tokens_decoder": {"900": {"content": "<x>"}}}
-    path = folder("tokenizer.json", tokenizer_config=settings)
-    alone = load_spec(path / "tokenizer.json")
-    assert replace(load_spec(path), config=alone.config) == alone
+def test_a_config_that_lists_no_control_tokens_is_packed_as_it_always_was():
+    packed = msgspec.msgpack.decode(msgspec.msgpack.encode(Config()))
+    assert list(packed) == [
+        *("type", "roles", "model_max_length", "padding_side", "truncation_side"),
+        *("model_input_names", "chat_templates"),
+    ]
+    assert msgspec.convert(packed, Config) == Config()
 
 
 def test_a_wrong_field_is_named(folder):
     with pytest.raises(FormatError, match=r"tokenizer_config\.json.*padding_side"):
         load_spec(folder("tokenizer.json", tokenizer_config={"padding_side": "top"}))
-
-
-@pytest.mark.parametrize(
-    ("settings", "ends"),
-    [
-        ({}, ([], [])),
-        ({"tokenizer_class": "LlamaTokenizer"}, ([1], [])),
-        ({"tokenizer_class": "LlamaTokenizer", "add_bos_token": False}, ([], [])),
-        ({"add_bos_token": True, "add_eos_token": True}, ([1], [2])),
-    ],
-)
-def test_settings_put_tokens_around_a_models_text(folder, settings, ends):
-    assert load_spec(folder("tokenizer.model", tokenizer_config=settings)).template.around() == ends
 
 
 def test_t5_gets_the_sentinels_and_the_end_of_its_tokenizer_json(real, folder):
@@ -95,27 +98,27 @@ def test_a_class_that_renumbers_its_model_is_refused(folder):
         load_spec(folder("spiece.model", config={"model_type": "xlm-roberta"}))
 
 
-def test_older_files_add_tokens_and_make_them_special(folder):
+def test_older_files_add_tokens_and_make_them_special(folder, samples):
+    size = len(json.loads(samples["vocab.json"]))
     path = folder(
         "vocab.json",
         "merges.txt",
-        added_tokens={"<x>": 400, "word": 401},
+        added_tokens={"<x>": size, "word": size + 1},
         special_tokens_map={"additional_special_tokens": ["<x>"]},
     )
     assert load_spec(path).added[-2:] == (
-        AddedToken(400, "<x>", special=True),
-        AddedToken(401, "word", normalized=True),
+        AddedToken(size, "<x>", special=True),
+        AddedToken(size + 1, "word", normalized=True),
     )
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"added_tokens": {"<x>": 7}},
-        {"added_tokens": {"cat": 400}},
-        {"special_tokens_map": {"pad_token": "<x>"}},
-    ],
-)
-def test_settings_that_disagree_with_the_vocabulary_are_refused(folder, files):
-    with pytest.raises(FormatError, match="configuration beside it"):
-        load_spec(folder("vocab.txt", **files))
+@pytest.mark.parametrize("listed", [{"<x>": 7}, {"<x>": 400}, {"cat": 400}])
+def test_a_listed_id_that_does_not_fit_the_vocabulary_gets_a_warning(folder, listed):
+    with pytest.warns(UserWarning, match="does not fit the vocabulary"):
+        load_spec(folder("vocab.txt", added_tokens=listed))
+
+
+def test_a_rank_file_keeps_the_listed_ids(folder):
+    listed = {"added_tokens_decoder": {400: {"content": "<x>", "special": True}}}
+    spec = load_spec(folder("ranks.tiktoken", tokenizer_config=listed), pattern="r50k_base")
+    assert spec.added == (AddedToken(400, "<x>", special=True),)

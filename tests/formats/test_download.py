@@ -2,6 +2,7 @@ import hashlib
 
 import platformdirs
 import pytest
+from tiktoken.load import read_file_cached
 from tiktoken_ext import openai_public
 
 from tokenry.errors import ArgumentError, FileError
@@ -41,9 +42,21 @@ def test_a_name_is_downloaded_once(server, cached):
 
 def test_the_default_cache_is_the_users(cached, monkeypatch, tmp_path):
     monkeypatch.delenv("TIKTOKEN_CACHE_DIR")
+    monkeypatch.delenv("DATA_GYM_CACHE_DIR", raising=False)
     monkeypatch.setattr(platformdirs, "user_cache_dir", lambda name: tmp_path / name)
     load_spec("r50k_base")
     assert (tmp_path / "tokenry" / "tiktoken" / cached.name).exists()
+
+
+def test_the_older_variable_names_the_cache_that_tiktoken_reads(server, cached, monkeypatch):
+    older = cached.parent / "older"
+    monkeypatch.setenv("DATA_GYM_CACHE_DIR", str(older))
+    load_spec("r50k_base")
+    assert not older.exists()
+    monkeypatch.delenv("TIKTOKEN_CACHE_DIR")
+    load_spec("r50k_base")
+    server.down = True
+    assert read_file_cached(f"{server.url}/r50k") == server.files["/r50k"]
 
 
 def test_an_empty_variable_turns_the_cache_off(server, cached, monkeypatch):

@@ -1,9 +1,16 @@
+import bz2
 import codecs
 import gzip
+import io
+import lzma
+import pickle
 import subprocess
 import sys
+import zipfile
 
+import numpy as np
 import pytest
+import safetensors.numpy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +20,13 @@ from tokenry.formats.reading import MAX_FILE_SIZE
 
 TEXT_FILES = ["tokenizer.json", "tekken.json", "ranks.tiktoken", "vocab.txt", "vocab.json"]
 FILES = [*TEXT_FILES, "tokenizer.model", "spiece.model"]
+
+
+def zipped(member):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(member, "{}")
+    return data.getvalue()
 
 
 def load(path, name):
@@ -77,7 +91,29 @@ def test_how_an_editor_saves_a_file_makes_no_difference(folder, name, resave):
         (gzip.compress(b"{}", mtime=0), "compressed"),
         ("[UNK]\n".encode("utf-16"), "UTF-16"),
         (b"[UNK]\ncaf\xe9\n", "not UTF-8"),
-        (b"GGUF\3\0\0\0", "binary"),
+        ("[UNK]\n".encode("utf-32"), "UTF-32"),
+        (lzma.compress(b"{}"), "compressed"),
+        (bz2.compress(b"{}"), "compressed"),
+        (zipped("model/data.pkl"), "PyTorch checkpoint"),
+        (zipped("xl/workbook.xml"), "Excel"),
+        (zipped("tokenizer.json"), "archive"),
+        (pickle.dumps({}), "pickle"),
+        (safetensors.numpy.save({"a": np.zeros(2)}), "safetensors"),
+        (b"GGUF\3\0\0\0", "GGUF"),
+        (b"%PDF-1.7\n\xe2\xe3", "PDF"),
+        (b"\x08\x07\x12\0", "binary"),
+        (b"\x08\x07\x12\xff", "binary"),
+        (b'{"text": "a"}\n{"text": "b"}\n', "JSON Lines"),
+        (b'```json\n{"version": "1.0"}\n```', "Markdown fence"),
+        (b'[{"text": "a"}]', "JSON list"),
+        (b"{% for message in messages %}", "chat template"),
+        (b"<unk>\t0\n<s>\t0\n", "SentencePiece"),
+        (b", 50\n. 40\nthe 30\n", "dict.txt"),
+        (b"t h\ni n\na n\ne r\no n\nr e\nth e\na t\n", "merges"),
+        (b'{"<pad>": 0, "<s>": 1, "|": 2, "E": 3, "T": 4}', "single characters.*wav2vec2"),
+        (b'{"eng": {"<pad>": 0, "|": 1}, "fra": {"<pad>": 0}}', "several vocabularies"),
+        (b'{"<|stop|>": 50257}', "added tokens"),
+        (b'{"positive": 0, "negative": 1}', "not a byte-level vocabulary"),
         (b"Dear reader,\n", "not a tokenizer"),
         (b'{"model_type": "bert"}', "load its folder"),
         (b'{"a": ' + b"[" * 5000, "JSON"),
@@ -104,6 +140,14 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "big").open("wb") as file:
         file.truncate(MAX_FILE_SIZE + 1)
     with pytest.raises(FormatError, match="big': past the limit of 256 MiB"):
+        load_spec(tmp_path / "big")
+
+
+def test_weights_past_the_limit_are_named_as_weights(tmp_path):
+    with (tmp_path / "big").open("wb") as file:
+        file.write(b"GGUF\3\0\0\0")
+        file.truncate(MAX_FILE_SIZE + 1)
+    with pytest.raises(FormatError, match="it is a GGUF model"):
         load_spec(tmp_path / "big")
 
 
@@ -140,6 +184,7 @@ EDITS = st.tuples(
 )
 
 
+@pytest.mark.filterwarnings("ignore:the model's settings list")
 @pytest.mark.parametrize("name", [*FILES, "merges.txt", "tokenizer_config.json"])
 @settings(max_examples=150, suppress_health_check=list(HealthCheck))
 @given(edits=st.lists(EDITS, min_size=1, max_size=3))

@@ -7,12 +7,13 @@ from tokenry.formats import load_spec, save_spec
 from tokenry.spec import Config
 
 FULL = Config(
-    roles={"bos_token": "<mask>", "image_token": "<pad>"},
+    roles={"bos_token": "<mask>", "image_token": "<pad>", "boi": "<s>"},
     model_max_length=9,
     padding_side="left",
     truncation_side="left",
     model_input_names=("input_ids",),
     chat_templates={"default": "{{ a }}\r\n", "tool_use": "{{ b }}"},
+    chat_control_tokens=("<unk>",),
 )
 
 
@@ -55,13 +56,19 @@ def test_one_existing_file_stops_the_whole_folder(spec, tmp_path):
 
 
 def test_older_settings_in_the_folder_do_not_change_what_was_saved(spec, folder):
-    path = folder(special_tokens_map={"eos_token": "<s>"}, config={"model_type": "llama"})
+    path = folder(
+        special_tokens_map={"eos_token": "<s>"},
+        added_tokens={"<x>": 400},
+        config={"model_type": "llama"},
+    )
     assert load_spec(save_spec(spec, path)) == spec
 
 
-def test_another_tokenizers_chat_template_is_not_adopted(spec, tmp_path):
-    (tmp_path / "chat_template.jinja").write_text("{{ theirs }}")
-    with pytest.raises(FileError, match=r"chat_template\.jinja"):
+@pytest.mark.parametrize("name", ["chat_template.jinja", "additional_chat_templates/rag.jinja"])
+def test_another_tokenizers_chat_template_is_not_adopted(spec, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("{{ theirs }}")
+    with pytest.raises(FileError, match=name.partition("/")[0]):
         save_spec(spec, tmp_path, force=True)
 
 

@@ -3,7 +3,6 @@
 import msgspec
 from msgspec.structs import replace
 
-from tokenry.formats import families
 from tokenry.formats.settings import Settings, as_token
 from tokenry.spec import Config, Spec
 from tokenry.spec.template import Fixed
@@ -24,55 +23,50 @@ _NO_LIMIT = 1e20  # transformers writes 1e30 for a model whose length it does no
 
 def configure(spec: Spec, settings: Settings) -> Spec:
     """`spec` with its config filled in, and nothing else changed."""
-    limit = settings.model_max_length
-    padded_left = settings.family in families.PADDED_LEFT
+    limit, controls = settings.model_max_length, settings.chat_control_tokens
+    templates = _chat_templates(settings)
     config = Config(
-        roles=_roles(spec, settings),
+        roles=_roles(spec, settings, templates),
         model_max_length=int(limit) if limit and 1 <= limit < _NO_LIMIT else None,
-        padding_side=settings.padding_side or ("left" if padded_left else "right"),
-        truncation_side=settings.truncation_side or "right",
+        padding_side=settings.padding_side or settings.family.padding_side,
+        truncation_side=settings.truncation_side or spec.config.truncation_side,
         model_input_names=settings.model_input_names or _input_names(spec, settings),
-        chat_templates=_chat_templates(settings),
+        chat_templates=templates,
+        chat_control_tokens=msgspec.UNSET if controls is None else controls,
     )
     return replace(spec, config=config)
 
 
-def _roles(spec: Spec, settings: Settings) -> dict[str, str]:
-    """The settings outrank the format, which outranks custom. A role never adds a token."""
-    stated = {role: token and as_token(token).content for role, token in settings.roles.items()}
-    roles = _usual_roles(spec, settings.family) | spec.config.roles | stated
+def _roles(spec: Spec, settings: Settings, templates: dict[str, str]) -> dict[str, str]:
+    """The settings outrank the class, which outranks the format, which outranks custom."""
     added = {token.content for token in spec.added}
+    # A chat template prints nothing for a role that transformers does not know.
+    sources = "".join(templates.values())
+    usual = {role: token for role, token in _usual_roles(spec).items() if role not in sources}
+    assumed = {role: token for role, token in settings.family.roles.items() if token in added}
+    stated = {role: token and as_token(token).content for role, token in settings.roles.items()}
     return {
         role: token
-        for role, token in roles.items()
+        for role, token in (usual | spec.config.roles | assumed | stated).items()
         if token and (token in added or token in spec.model.tokens)
     }
 
 
-def _usual_roles(spec: Spec, family: str) -> dict[str, str]:
+def _usual_roles(spec: Spec) -> dict[str, str]:
     special = {token.content for token in spec.added if token.special}
-    usual = dict(_USUAL_TOKENS)
-    if family in families.GPT2:
-        usual |= dict.fromkeys(("bos_token", "unk_token"), ("<|endoftext|>",))
-    elif family in families.CLIP:
-        usual |= dict.fromkeys(("pad_token", "unk_token"), ("<|endoftext|>",))
-    elif family in families.ROBERTA or family in ("xlmroberta", "camembert", "mpnet"):
-        usual |= {"cls_token": ("<s>",), "sep_token": ("</s>",)}
     return {
         role: found[0]
-        for role, tokens in usual.items()
+        for role, tokens in _USUAL_TOKENS.items()
         if (found := [token for token in tokens if token in special])
     }
 
 
 def _input_names(spec: Spec, settings: Settings) -> tuple[str, ...]:
-    if settings.tokenizer_class:
-        typed = settings.family in families.WITH_TYPE_IDS
-        # DistilBERT's own class has none, though its model type alone gets BERT's class.
-        typed &= not settings.tokenizer_class.startswith("DistilBert")
-    else:  # BERT's template, which gives the second text's separator a type of its own
-        typed = any(isinstance(slot, Fixed) and slot.type_id for slot in spec.template.pair)
-        typed &= any(token.content == "[SEP]" for token in spec.added)
+    if settings.tokenizer_class or settings.model_type:
+        return settings.family.input_names
+    # BERT's template gives the second text's separator a type of its own.
+    typed = any(isinstance(slot, Fixed) and slot.type_id for slot in spec.template.pair)
+    typed &= any(token.content == "[SEP]" for token in spec.added)
     return ("input_ids", *["token_type_ids"] * typed, "attention_mask")
 
 
@@ -92,13 +86,17 @@ def write_config(spec: Spec) -> bytes:
     flags = ("content", "special", "normalized", "single_word", "lstrip", "rstrip")
     fields: dict[str, object] = {
         "tokenizer_class": "PreTrainedTokenizerFast",  # which runs tokenizer.json as it stands
-        **dict.fromkeys(_usual_roles(spec, family="")),
-        **config.roles,
+        **dict.fromkeys(_usual_roles(spec)),
+        **{role: token for role, token in config.roles.items() if role.endswith("_token")},
         "padding_side": config.padding_side,
         "truncation_side": config.truncation_side,
         "model_input_names": config.model_input_names,
         "added_tokens_decoder": {t.id: {f: getattr(t, f) for f in flags} for t in spec.added},
     }
+    if others := {role: t for role, t in config.roles.items() if not role.endswith("_token")}:
+        fields["extra_special_tokens"] = others
+    if config.chat_control_tokens is not msgspec.UNSET:
+        fields["chat_control_tokens"] = config.chat_control_tokens
     if config.model_max_length is not None:
         fields["model_max_length"] = config.model_max_length
     if templates.keys() == {"default"}:

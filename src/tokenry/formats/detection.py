@@ -7,6 +7,7 @@ from itertools import islice
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.formats.impostors import describe_json, describe_text
 
 
 class Format(Enum):
@@ -28,7 +29,7 @@ def detect(data: bytes) -> Format:
         return Format.RANKS
     if re.match(rb"\s*#version", data):
         raise FormatError("a list of merges is half a tokenizer; load the vocab.json beside it")
-    if b"\0" in data[:256]:
+    if b"\0" in data[:256] or re.match(rb"[\x01-\x08]", data):  # such as ONNX's first tag
         raise FormatError("not a tokenizer: it is a binary file, but not a SentencePiece model")
     return Format.VOCAB_TXT
 
@@ -38,7 +39,12 @@ def _detect_json(data: bytes) -> Format:
         return Format.TOKENIZER_JSON
     if re.match(rb'\s*\{\s*"config"\s*:\s*\{\s*"pattern"', data):
         return Format.TEKKEN
-    fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+    try:
+        fields = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+    except msgspec.DecodeError:
+        if kind := describe_text(data):
+            raise FormatError(f"not a tokenizer: it is {kind}") from None
+        raise
 
     def is_object(key: str) -> bool:
         return key in fields and memoryview(fields[key])[0] == ord("{")
@@ -51,7 +57,4 @@ def _detect_json(data: bytes) -> Format:
     sample = [bytes(value)[:1].isdigit() for value in islice(fields.values(), 1000)]
     if sum(sample) > 0.9 * len(sample):
         return Format.VOCAB_JSON
-    raise FormatError(
-        "not a tokenizer: it is JSON, but not a tokenizer.json, a tekken file or a vocab.json; "
-        "if it is a model's configuration, load its folder"
-    )
+    raise FormatError(f"not a tokenizer: it is {describe_json(data, fields)}")

@@ -33,7 +33,7 @@ def fetch(encoding: Encoding) -> bytes:
 
 def _cache_path(url: str) -> Path | None:
     """As in tiktoken, a file is named for its URL, and an empty variable turns the cache off."""
-    folder = os.environ.get("TIKTOKEN_CACHE_DIR")
+    folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
     if folder is None:
         import platformdirs
 

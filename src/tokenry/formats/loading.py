@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError
 from tokenry.formats import tokenizer_json
+from tokenry.formats.adjustments import adjust
 from tokenry.formats.config import configure
 from tokenry.formats.detection import Format, detect
 from tokenry.formats.encodings import ENCODINGS
+from tokenry.formats.ends import with_bos_and_eos, with_language, with_stated_roles
 from tokenry.formats.extension import extend
+from tokenry.formats.model_types import PLAIN
 from tokenry.formats.reading import Finder, as_path, in_folder, naming, read_content
 from tokenry.formats.settings import Settings, read_settings
 from tokenry.spec import Spec
@@ -73,10 +77,11 @@ def load_spec(
     options = Options(revision, pattern, special_tokens, lowercase)
     options.check_types()
     if os.path.isdir(path):
-        folder = in_folder(path)
-        return _read(_usual_file(folder) or _only_file(path), options, folder)
+        find = in_folder(path)
+        settings = read_settings(find)
+        return _read(_usual_file(find, settings) or _only_file(path), options, find, settings)
     if os.path.lexists(path):
-        return _read(path, options)
+        return _read(path, options, in_folder(path.parent))
     if isinstance(source, str) and source in ENCODINGS:
         options.allow_only((), f"the tiktoken encoding {source}")
         return _read_encoding(source)
@@ -95,8 +100,9 @@ def _is_hub_id(source: str, revision: str | None) -> bool:
     return revision is not None or not (os.path.isdir(found[1]) or re.search(_FILE_SUFFIX, source))
 
 
-def _usual_file(find: Finder) -> Path | None:
-    return next(filter(None, map(find, FILE_NAMES)), None)
+def _usual_file(find: Finder, settings: Settings) -> Path | None:
+    names = filter(None, (settings.tokenizer_file, *FILE_NAMES))
+    return next(filter(None, map(find, names)), None)
 
 
 def _only_file(folder: Path) -> Path:
@@ -120,13 +126,16 @@ def _read_encoding(name: str) -> Spec:
 def _read_repository(repo_id: str, options: Options) -> Spec:
     from tokenry.formats.hub import Repository
 
-    find = Repository(repo_id, options.revision).find
-    if path := _usual_file(find):
-        return _read(path, options._replace(revision=None), find)
-    raise FileError(
-        f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer "
-        f"({', '.join(FILE_NAMES)}); check the id and the revision"
-    )
+    repository = Repository(repo_id, options.revision, FILE_NAMES)
+    settings = read_settings(repository.find)
+    if not (path := _usual_file(repository.find, settings)):
+        raise FileError(
+            f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer "
+            f"({', '.join(FILE_NAMES)}); check the id and the revision"
+        )
+    spec = _read(path, options._replace(revision=None), repository.find, settings)
+    repository.pin()
+    return spec
 
 
 def _with_companion(rank_file: Path, options: Options) -> Options:
@@ -145,8 +154,8 @@ def _with_companion(rank_file: Path, options: Options) -> Options:
     return options
 
 
-def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
-    """Read one file, with the settings of its `folder` if the user named that."""
+def _read(path: Path, options: Options, find: Finder, settings: Settings | None = None) -> Spec:
+    """Read one file. `find` gives those beside it, and `settings` are its folder's."""
     with naming(path):
         data = read_content(path)
         format = detect(data)
@@ -154,24 +163,33 @@ def _read(path: Path, options: Options, folder: Finder | None = None) -> Spec:
         options.allow_only(("pattern", "special_tokens", "lowercase"), "a local file")
     if format is Format.RANKS:
         options = _with_companion(path, options)
-    find = folder or in_folder(path.parent)
-    # A vocabulary file does not describe its own pipeline.
-    is_bare = format in (Format.VOCAB_TXT, Format.VOCAB_JSON)
-    settings = read_settings(find) if folder or is_bare else Settings()
+    if settings is None:  # a file is read alone, unless it does not describe its own pipeline
+        is_bare = format in (Format.VOCAB_TXT, Format.VOCAB_JSON)
+        settings = read_settings(find) if is_bare else Settings()
     with naming(path):
         if format is Format.TOKENIZER_JSON:
-            return configure(tokenizer_json.read(data), settings)
+            return _read_tokenizer_json(data, settings)
         from tokenry.formats import ranks, sentencepiece, tekken, vocab_json, vocab_txt
 
         match format:
             case Format.TEKKEN:
                 spec = tekken.read(data)
             case Format.SENTENCEPIECE:
-                spec = sentencepiece.read(data, settings)
+                spec = adjust(sentencepiece.read(data, settings), settings)
             case Format.RANKS:
                 spec = ranks.read(data, options.pattern, options.special_tokens)
             case Format.VOCAB_TXT:
                 spec = vocab_txt.read(data, settings, options.lowercase)
             case Format.VOCAB_JSON:
-                spec = vocab_json.read(data, vocab_json.find_merges(path, find), settings)
-        return configure(extend(spec, settings), settings)
+                spec = vocab_json.read(data, path, find, settings)
+        spec = extend(spec, settings, keep_ids=format in (Format.RANKS, Format.TEKKEN))
+        return with_bos_and_eos(configure(spec, settings), settings)
+
+
+def _read_tokenizer_json(data: bytes, settings: Settings) -> Spec:
+    if settings.class_name == "llama" and b'"ByteLevel"' in data:
+        settings = replace(settings, class_name=PLAIN)  # as transformers does, for Llama 3's kin
+    spec = tokenizer_json.read(data, settings.family.padding_side)
+    settings = replace(settings, padding_side=settings.padding_side or spec.config.padding_side)
+    spec = configure(extend(adjust(spec, settings), settings), settings)
+    return with_language(with_stated_roles(spec, settings), settings)

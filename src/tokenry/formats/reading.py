@@ -9,20 +9,14 @@ from pathlib import Path
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError
+from tokenry.formats.impostors import describe_signature
 from tokenry.spec.base import require
 
 MAX_FILE_SIZE = 256 << 20
+_START_SIZE = 4096  # the bytes that show what kind of file it is
 
 # A folder or a hub repository: gives the file of that name, if there is one.
 Finder = Callable[[str], Path | None]
-
-# By how they start, in lower case.
-_IMPOSTORS = {
-    (b"version https://git-lfs",): "it is a Git LFS pointer; fetch the file with `git lfs pull`",
-    (b"<!doctype", b"<html", b"<?xml"): "it is an HTML page; download the raw file instead",
-    (b"\x1f\x8b", b"pk\x03\x04"): "it is a compressed archive; unpack it first",
-    (b"\xff\xfe", b"\xfe\xff"): "it is UTF-16 text; save it as UTF-8",
-}
 
 
 def as_path(source: str | os.PathLike[str]) -> Path:
@@ -64,6 +58,8 @@ def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            if size > MAX_FILE_SIZE:  # such as a model's weights, which its size does not explain
+                _refuse_impostor(file.read(_START_SIZE))
             require_size(size)
             data = file.read(size or MAX_FILE_SIZE + 1)
     except OSError as error:
@@ -73,10 +69,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_content(path: Path) -> bytes:
-    """As `read_bytes`, refusing what a failed download leaves in place of a file."""
+    """As `read_bytes`, refusing a file that is empty or plainly of another kind."""
     data = read_bytes(path)
     require(data and not data.isspace(), "it is empty; download or save it again")
-    start = data[:4096].lstrip().lower()
-    for starts, cause in _IMPOSTORS.items():
-        require(not start.startswith(starts), f"not a tokenizer's file: {cause}")
+    _refuse_impostor(data[:_START_SIZE])
     return data
+
+
+def _refuse_impostor(start: bytes) -> None:
+    if kind := describe_signature(start):
+        raise FormatError(f"not a tokenizer's file: it is {kind}")

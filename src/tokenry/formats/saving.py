@@ -11,7 +11,13 @@ from tokenry.errors import ConversionError, FileError
 from tokenry.files import atomic_write
 from tokenry.formats.config import configure, write_config
 from tokenry.formats.reading import as_path, in_folder
-from tokenry.formats.settings import read_settings, read_template
+from tokenry.formats.settings import (
+    SETTINGS_FILE,
+    TEMPLATES_FOLDER,
+    Settings,
+    read_settings,
+    read_templates,
+)
 from tokenry.spec import Config, Spec
 
 _EXPORTS = {".tiktoken": "to_ranks", ".model": "to_sentencepiece"}
@@ -61,14 +67,18 @@ def _export(spec: Spec, path: Path, force: bool) -> None:
 
 def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
     find = in_folder(folder)
-    # Whoever loads the folder takes this file's template before the one that is saved here.
-    if (jinja := find("chat_template.jinja")) and (
-        spec.config.chat_templates.get("default") != read_template(jinja)
-    ):
-        raise FileError(f"{str(jinja)!r} is another tokenizer's; remove it, or save elsewhere")
+    # Whoever loads the folder takes templates in files of their own before those saved here.
+    if (templates := read_templates(find)) and templates != spec.config.chat_templates:
+        stale = find("chat_template.jinja") if templates.keys() == {"default"} else None
+        raise FileError(
+            f"{str(stale or folder / TEMPLATES_FOLDER)!r} holds other chat templates than this "
+            "tokenizer's; remove it, or save elsewhere"
+        )
     files = {folder / "tokenizer.json": _as_json(spec)}
-    if spec.config != Config() or configure(spec, read_settings(find)).config != Config():
-        files[folder / "tokenizer_config.json"] = write_config(spec)
+    # Even an empty config is written if it has to outrank a guess, or older files in the folder.
+    has_older = bool(find(SETTINGS_FILE)) or read_settings(find) != Settings()
+    if has_older or spec.config != Config() or configure(spec, Settings()).config != Config():
+        files[folder / SETTINGS_FILE] = write_config(spec)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

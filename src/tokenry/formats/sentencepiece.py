@@ -9,6 +9,8 @@ from typing import Any
 
 from tokenry.errors import FormatError
 from tokenry.formats import families
+from tokenry.formats.extension import sentinel
+from tokenry.formats.model_types import PLAIN
 from tokenry.formats.sentencepiece_proto import Algorithm, Kind, parse
 from tokenry.formats.settings import Settings
 from tokenry.spec import AddedToken, Config, Spec, decoders, normalizers
@@ -69,12 +71,15 @@ class _Pieces:
 def read(data: bytes, settings: Settings) -> Spec:
     model = parse(data)
     # Other classes of transformers renumber the pieces or rewrite the text.
-    settings.require_family(families.LLAMA | families.T5, "SentencePiece's")
+    settings.require_class(families.SENTENCEPIECE, "SentencePiece's")
     trainer, normalizer = model.trainer, model.normalizer
     require(not trainer.treat_whitespace_as_suffix, "treat_whitespace_as_suffix is not supported")
     require(not model.denormalizer.charsmap, "a denormalizer is not supported")
+    if trainer.algorithm == Algorithm.BPE and settings.class_name == PLAIN:
+        _rename_placeholders(model, settings)
     pieces = _Pieces(model)
     special = sorted((id, text) for text, id in pieces.of(Kind.UNKNOWN, Kind.CONTROL).items())
+    special += enumerate(_sentinels(pieces, settings), len(pieces.tokens))
     return Spec(
         model=_model(trainer.algorithm, pieces),
         added=tuple(AddedToken(id, text, special=True) for id, text in special),
@@ -97,6 +102,26 @@ def read(data: bytes, settings: Settings) -> Spec:
         ),
         config=Config(roles=_roles(trainer, pieces)),
     )
+
+
+def _rename_placeholders(model: Any, settings: Settings) -> None:
+    """The settings may give a new text to a piece that was kept for later, as InternLM2's do."""
+    listed = settings.listed_tokens
+    names = {id: text.encode() for id, text in listed.items() if 0 <= id < len(model.pieces)}
+    if names := {id: name for id, name in names.items() if name and name != model.pieces[id].text}:
+        kept = {piece.text for id, piece in enumerate(model.pieces) if id not in names}
+        for id, name in names.items():
+            if name not in kept:
+                model.pieces[id].text = name
+
+
+def _sentinels(pieces: _Pieces, settings: Settings) -> list[str]:
+    """T5's `<extra_id_N>`, which follow the pieces and count down."""
+    if settings.named_class not in families.T5:
+        return []
+    numbers = reversed(range(100 if settings.extra_ids is None else settings.extra_ids))
+    known = {*pieces.tokens}
+    return [token for token in map(sentinel, numbers) if token not in known]
 
 
 def _model(algorithm: int, pieces: _Pieces) -> BPE | Unigram:

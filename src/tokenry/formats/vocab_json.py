@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tokenry.errors import FileError, FormatError
 from tokenry.formats import families
 from tokenry.formats.config import USUAL_SPECIAL_TOKENS
+from tokenry.formats.impostors import describe_vocabulary
 from tokenry.formats.reading import Finder, naming, read_content
 from tokenry.formats.settings import Settings, as_token
 from tokenry.formats.tokenizer_json.merges import read_merges
@@ -30,27 +31,34 @@ _NOT_GPT2 = rf"[^\n{re.escape(BYTE_ALPHABET)}]|[!-&(-/:-@\[-`{{-~][A-Za-zĊ]|[a-
 _ADVICE = "load the model's tokenizer.json, which transformers can save"
 
 
-def find_merges(vocab: Path, find: Finder) -> Path:
+def read(data: bytes, path: Path, find: Finder, settings: Settings) -> Spec:
+    """Read the vocabulary at `path`, whose content is `data`, with the merges beside it."""
+    vocab = Vocab(msgspec.json.decode(data, type=msgspec.Raw))
+    tokens, ids = vocab.tokens, vocab.ids
+    is_clip = f"{_END_OF_WORD}\n" in "\n".join([*ids, ""])
+    if not is_clip and "Ġ" not in ids:
+        raise FormatError(f"it is {describe_vocabulary(ids)}")
+    merges_path = _find_merges(path, find)
+    with naming(merges_path):
+        model = BPE(tokens, merges=read_merges(_as_list(merges_path), vocab, prefix=""))
+        made = {*memoryview(model.merges).cast("I")[2::4]}
+        _require_all_merges(ids, made, settings)
+    # A class of transformers names its own special tokens.
+    usual = () if settings.family.roles else USUAL_SPECIAL_TOKENS
+    special = sorted((ids[t], t) for t in usual if t in ids and ids[t] not in made)
+    spec = Spec(model, added=tuple(AddedToken(id, token, special=True) for id, token in special))
+    if is_clip:
+        return _as_clip(spec, ids, settings)
+    return _as_gpt2(spec, ids, [str(tokens[id]) for id in made], settings)
+
+
+def _find_merges(vocab: Path, find: Finder) -> Path:
     """The merges beside a vocabulary: `x-merges.txt` for `x-vocab.json`, or the usual file."""
     own_name = re.sub(r"(?i)vocab(.*)\.json\Z", r"merges\1.txt", vocab.name)
     for name in (own_name, "merges.txt", "vocab.bpe"):
         if name != vocab.name and (path := find(name)):
             return path
     raise FileError(f"{str(vocab)!r} is half a tokenizer; put its merges.txt beside it")
-
-
-def read(data: bytes, merges_path: Path, settings: Settings) -> Spec:
-    vocab = Vocab(msgspec.json.decode(data, type=msgspec.Raw))
-    tokens, ids = vocab.tokens, vocab.ids
-    with naming(merges_path):
-        model = BPE(tokens, merges=read_merges(_as_list(merges_path), vocab, prefix=""))
-        made = {*memoryview(model.merges).cast("I")[2::4]}
-        _require_all_merges(ids, made, settings)
-    special = sorted((ids[t], t) for t in USUAL_SPECIAL_TOKENS if t in ids and ids[t] not in made)
-    spec = Spec(model, added=tuple(AddedToken(id, token, special=True) for id, token in special))
-    if f"{_END_OF_WORD}\n" in "\n".join([*ids, ""]):
-        return _as_clip(spec, ids, settings)
-    return _as_gpt2(spec, ids, [str(tokens[id]) for id in made], settings)
 
 
 def _as_list(path: Path) -> msgspec.Raw:
@@ -67,7 +75,7 @@ def _as_list(path: Path) -> msgspec.Raw:
 
 def _require_all_merges(ids: dict[str, int], made: set[int], settings: Settings) -> None:
     """Real vocabularies have a few tokens that nothing makes; many mean that merges are lost."""
-    listed = {token.content for token in settings.added_tokens_decoder.values()}
+    listed = {*settings.listed_tokens.values()}
     unmade = [
         token
         for token, id in ids.items()
@@ -84,14 +92,13 @@ def _require_all_merges(ids: dict[str, int], made: set[int], settings: Settings)
 
 
 def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Settings) -> Spec:
-    settings.require_family(families.GPT2 | families.ROBERTA, "GPT-2's")
-    require("Ġ" in ids, f"not a byte-level vocabulary like GPT-2's or CLIP's; {_ADVICE}")
+    settings.require_class(families.GPT2 | families.ROBERTA, "GPT-2's")
     if re.search(_NOT_GPT2, "\n".join(merged)):
         stray = next(token for token in merged if re.search(_NOT_GPT2, token))
         raise FormatError(f"GPT-2's pipeline cannot make the token {stray!r}; {_ADVICE}")
     prefix_space = bool(settings.add_prefix_space)
     template = Template()
-    if settings.family in families.ROBERTA:
+    if settings.named_class in families.ROBERTA:
         cls = as_token(settings.roles.get("cls_token") or "<s>").content
         sep = as_token(settings.roles.get("sep_token") or "</s>").content
         trims = () if settings.trim_offsets is False else (Trim(prefix_space),)
@@ -105,7 +112,7 @@ def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Setti
 
 
 def _as_clip(spec: Spec, ids: dict[str, int], settings: Settings) -> Spec:
-    settings.require_family(families.CLIP, "CLIP's")
+    settings.require_class(families.CLIP, "CLIP's")
     require(
         ids.keys() >= {*_CLIP_ENDS, *BYTE_ALPHABET},
         f"its tokens end in {_END_OF_WORD}, but it is not CLIP's byte-level vocabulary; {_ADVICE}",

@@ -3,8 +3,11 @@
 import re
 from itertools import count
 
-from tokenry.errors import ArgumentError
+from msgspec import UNSET
+
+from tokenry.errors import ArgumentError, FormatError
 from tokenry.formats import families
+from tokenry.formats.impostors import describe_text
 from tokenry.formats.settings import Settings, as_token
 from tokenry.spec import AddedToken, Spec, Template, decoders, normalizers, splitters
 from tokenry.spec.base import require, require_vocab_size
@@ -35,13 +38,14 @@ def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
     ids = dict(zip(lines, count()))  # a repeated token takes its last line
     names = {r: as_token(settings.roles.get(r) or usual).content for r, usual in _ROLES.items()}
     special = {role: ids[name] for role, name in names.items() if name in ids}
-    require(
-        "unk_token" in special,
-        "not a tokenizer: it is not JSON, a rank file or a SentencePiece model, "
-        f"and a vocab.txt would have the line {names['unk_token']!r}",
-    )
+    if "unk_token" not in special:
+        kind = describe_text(data) or "text, but not JSON or a rank file"
+        raise FormatError(
+            f"not a tokenizer: it lacks the line {names['unk_token']!r} of a vocab.txt, "
+            f"and looks like {kind}"
+        )
     require(lines[0], "the first line is blank, which would shift every id; remove it")
-    settings.require_family(families.BERT, "BERT's")
+    settings.require_class(families.BERT, "BERT's")
     require(settings.do_basic_tokenize is not False, "do_basic_tokenize=false is not supported")
     if lowercase is None:
         lowercase = settings.do_lower_case
@@ -53,7 +57,7 @@ def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
         normalizers=(
             normalizers.Bert(
                 handle_chinese_chars=settings.tokenize_chinese_chars is not False,
-                strip_accents=settings.strip_accents,
+                strip_accents=None if settings.strip_accents is UNSET else settings.strip_accents,
                 lowercase=_is_uncased(ids) if lowercase is None else lowercase,
             ),
         ),

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from tokenry.spec.base import Part
 
 Side = Literal["left", "right"]
@@ -16,3 +18,6 @@ class Config(Part, frozen=True):
     model_input_names: tuple[str, ...] = ("input_ids", "attention_mask")
     # Jinja source by name; a model with one template calls it "default".
     chat_templates: dict[str, str] = {}  # noqa: RUF012
+    # The added tokens, beside the special ones, that no message may spell, if the model lists them.
+    # An unset field is not packed, so pickles and fingerprints that lack it keep their meaning.
+    chat_control_tokens: tuple[str, ...] | UnsetType = UNSET

@@ -13,10 +13,17 @@ from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template
 from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTERS, read_stage
 from tokenry.spec import AddedToken, Config, Edition, Spec
+from tokenry.spec.config import Side
 from tokenry.spec.models import Model
 
 
-class _Padding(msgspec.Struct):
+class _Sided(msgspec.Struct):
+    """Stored truncation or padding, which takes place at one side."""
+
+    direction: str = "Right"
+
+
+class _Padding(_Sided):
     pad_token: str | None = None
 
 
@@ -28,15 +35,20 @@ class _File(msgspec.Struct):
     pre_tokenizer: Node | None = None
     post_processor: Node | None = None
     decoder: Node | None = None
+    truncation: _Sided | None = None
     padding: _Padding | None = None
     piece_normalizer: Node | None = None  # this field and the next are new in version 2.0
     role_to_token: dict[str, str] | None = None
 
 
-def read(data: bytes) -> Spec:
-    """Read a tokenizer.json. Its stored truncation, padding and BPE dropout are not applied."""
+def read(data: bytes, padding_side: Side = "right") -> Spec:
+    """Read a tokenizer.json, with `padding_side` unless it stores one.
+
+    Stored truncation and padding give only their sides and the pad token. BPE dropout is ignored.
+    """
     try:
-        return _spec(msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_File))
+        file = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_File)
+        return _spec(file, padding_side)
     except msgspec.ValidationError as error:
         raise FormatError(f"not a valid tokenizer.json: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -45,7 +57,7 @@ def read(data: bytes) -> Spec:
         raise FormatError("the JSON is nested too deeply to be a tokenizer") from None
 
 
-def _spec(file: _File) -> Spec:
+def _spec(file: _File, padding_side: Side) -> Spec:
     edition: Edition
     match file.version:
         case "1.0":
@@ -65,8 +77,16 @@ def _spec(file: _File) -> Spec:
     decoders = None if file.decoder is None else read_stage(DECODERS, file.decoder)
     if edition == "2.0":
         version2.check_start(normalizers, splitters)
-    config = Config(roles=_pad_role(file.padding, model, added) | (file.role_to_token or {}))
+    config = Config(
+        roles=_pad_role(file.padding, model, added) | (file.role_to_token or {}),
+        padding_side=_side(file.padding) if file.padding else padding_side,
+        truncation_side=_side(file.truncation) if file.truncation else "right",
+    )
     return Spec(model, added, normalizers, splitters, template, decoders, config, edition)
+
+
+def _side(stored: _Sided) -> Side:
+    return "left" if stored.direction.lower() == "left" else "right"
 
 
 def _pad_role(

@@ -1,0 +1,100 @@
+"""What the cache of `huggingface_hub` knows about one repository.
+
+That library's own look-ups import its HTTP client, which takes longer than loading a tokenizer.
+So this reads the layout that the library documents:
+
+    refs/<revision>              the commit that a branch or tag had when it was last asked for
+    snapshots/<commit>/<name>    each file that has been downloaded
+    .no_exist/<commit>/<name>    an empty mark for each file that the hub said it does not have
+    trees/<commit>.json          the list of all files, which `snapshot_download` leaves
+
+Any program moves `refs/main` by fetching any file, so a tokenizer that has been fetched is pinned
+by two files of our own. Nothing else is written.
+
+    refs/tokenry/<revision>      the commit at which it was fetched
+    tokenry/<commit>.json        the list of that commit's files, laid out as those in trees/
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+import msgspec
+from huggingface_hub import constants
+
+from tokenry.files import atomic_write
+
+# The size of each file of a commit, by its path in the repository.
+Listing = dict[str, int]
+
+
+class _Entry(msgspec.Struct):
+    size: int
+
+
+class _Tree(msgspec.Struct):
+    format_version: Literal[1]
+    files: dict[str, _Entry]
+
+
+class HubCache:
+    """The cached files of a repository, and the commits that one of its revisions has had."""
+
+    def __init__(self, repo_id: str, revision: str) -> None:
+        self._root = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}")
+        self._revision = revision
+        self._pin = self._root / "refs" / "tokenry" / quote(revision, safe="")
+
+    def snapshot(self, commit: str) -> Path:
+        return self._root / "snapshots" / commit
+
+    def pinned_commit(self) -> str | None:
+        """The commit at which the tokenizer was fetched, if it is still cached."""
+        return self._if_cached(_read_reference(self._pin))
+
+    def latest_commit_with(self, names: Iterable[str]) -> str | None:
+        """The commit that any program last found for the revision, if one of the files is cached.
+
+        The revision may itself be a commit.
+        """
+        reference = self._root / "refs" / self._revision
+        commit = self._if_cached(_read_reference(reference) or self._revision)
+        has_one = commit and any((self.snapshot(commit) / name).is_file() for name in names)
+        return commit if has_one else None
+
+    def _if_cached(self, commit: str | None) -> str | None:
+        return commit if commit and commit.isalnum() and self.snapshot(commit).is_dir() else None
+
+    def listing(self, commit: str) -> Listing | None:
+        for folder in "tokenry", "trees":
+            with suppress(OSError, msgspec.DecodeError):
+                data = (self._root / folder / f"{commit}.json").read_bytes()
+                files = msgspec.json.decode(data, type=_Tree).files
+                return {name: entry.size for name, entry in files.items()}
+        return None
+
+    def is_marked_absent(self, commit: str, name: str) -> bool:
+        return (self._root / ".no_exist" / commit / name).is_file()
+
+    def pin(self, commit: str, listing: Listing) -> None:
+        if commit == self.pinned_commit() and listing == self.listing(commit):
+            return
+        tree = _Tree(1, {name: _Entry(size) for name, size in listing.items()})
+        with suppress(OSError):  # a read-only cache only costs the same questions next time
+            _write(self._root / "tokenry" / f"{commit}.json", msgspec.json.encode(tree))
+            _write(self._pin, commit.encode())
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path, force=True) as file:
+        file.write(data)
+
+
+def _read_reference(path: Path) -> str | None:
+    try:
+        return path.read_text().strip()
+    except (OSError, ValueError):
+        return None
