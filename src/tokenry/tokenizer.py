@@ -229,14 +229,15 @@ class Tokenizer:
         tools: Iterable[Any] | None = None,
         *,
         chat_template: str | None = None,
-        continue_final_message: bool = False,
+        continue_final_message: bool | str = False,
         on_unknown: OnUnknown = "error",
         **variables: Any,
     ) -> list[int]:
         """The ids of a chat under the model's template, whose own text alone gives control tokens.
 
-        `chat_template` is Jinja source, or the name of one of the model's templates. Other
-        keywords, such as `documents`, are the template's variables.
+        `chat_template` is Jinja source, or the name of one of the model's templates.
+        `continue_final_message` is True, or the field to go on with, such as "reasoning_content".
+        Other keywords, such as `documents`, are the template's variables.
         """
         options = chat_template, continue_final_message, on_unknown, variables
         return self._chats.encode(messages, add_generation_prompt, tools, *options)

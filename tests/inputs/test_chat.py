@@ -123,6 +123,45 @@ def test_the_last_message_can_be_continued(both, name):
     assert tok.encode_chat(messages, **keywords) == expected(theirs, messages, **keywords)
 
 
+@pytest.mark.parametrize("given", ["reasoning_content", "thinking", "reasoning"])
+@pytest.mark.parametrize("printed", ["reasoning_content", "thinking"])
+def test_the_field_that_is_named_is_continued(both, given, printed):
+    tok, theirs = both
+    template = EACH % f"<think>{{{{ m.{printed} }}}}</think>{{{{ m.content }}}}<|end|>"
+    messages = [{"role": "assistant", given: "First, ", "content": "So"}]
+    ends = set()
+    for field in given, "reasoning_content", "content":
+        keywords = {"chat_template": template, "continue_final_message": field}
+        ids = tok.encode_chat(messages, **keywords)
+        assert ids == expected(theirs, messages, **keywords)
+        ends.add(ids[-1])
+    assert len(ends) == 2
+
+
+@pytest.mark.parametrize(("field", "cause"), [("notes", "needs text"), ("name", "leaves out")])
+def test_a_field_that_cannot_be_continued_is_named(ours, field, cause):
+    keywords = {"chat_template": "{{ messages[0].content }}", "continue_final_message": field}
+    with pytest.raises(ArgumentError, match=f"{cause}.*{field}"):
+        ours("gpt2").encode_chat([{"content": "a", "name": "b"}], **keywords)
+
+
+@pytest.mark.parametrize(
+    ("template", "line"),
+    [
+        ("a\nb\n{{ raise_exception('No') }}\nc", 3),
+        ("{% for m in messages %}\n{% if m %}\n{{ 'a' + m.absent }}\n{% endif %}{% endfor %}", 3),
+        ("{% macro f() %}\n{{ 1 + 'a' }}{% endmacro %}\n\n{{ f() }}", 2),
+        ("{% if false %}\n{% elif messages.a.b %}\n{% endif %}", 2),
+        ("a\r\n{% set x = 1 / 0 %}", 2),
+        ("a\n{{ 1 }}\nb {{ 'a' ~ messages.a.b }}", 3),
+        ("\n{% for _ in range(99999) %}{% for _ in range(99) %}{% endfor %}{% endfor %}", 2),
+    ],
+)
+def test_a_templates_error_names_its_line(ours, template, line):
+    with pytest.raises(ArgumentError, match=f"failed at line {line}:"):
+        ours("gpt2").encode_chat([{"content": "a"}], chat_template=template)
+
+
 def test_the_start_token_is_not_doubled(ours):
     template = "{{ bos_token }}{{ messages[0].content }}"
     ids = ours("roberta").encode_chat([{"content": "Hello"}], chat_template=template)
@@ -140,6 +179,13 @@ def test_the_models_templates_are_chosen_by_name_and_by_tools(real, tmp_path):
     assert tok.decode(tok.encode_chat(messages, chat_template="rag")) == str(datetime.now().year)
     with pytest.raises(ArgumentError, match=r"'rga'.*\['default', 'rag', 'tool_use'\]"):
         tok.encode_chat(messages, chat_template="rga")
+
+
+def test_an_empty_template_file_gives_an_error_and_not_an_empty_chat(real, tmp_path):
+    (tmp_path / "tokenizer.json").symlink_to(real("bert"))
+    (tmp_path / "chat_template.jinja").touch()
+    with pytest.raises(FormatError, match="template is empty"):
+        tokenry.load(tmp_path).encode_chat([{"role": "user", "content": "a"}])
 
 
 def test_a_keyword_that_would_be_ignored_is_refused(ours):

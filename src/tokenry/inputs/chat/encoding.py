@@ -11,13 +11,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateSyntaxError
+from msgspec import UNSET
 
 from tokenry.engine.core import Engine
 from tokenry.engine.encoder import Encoder
 from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError
 from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
 from tokenry.inputs.chat.own import Own, Tracer, own
-from tokenry.inputs.chat.sandbox import Sandbox
+from tokenry.inputs.chat.sandbox import Sandbox, failing_line
 from tokenry.inputs.keywords import Keywords
 
 KEPT = 16  # compiled templates
@@ -61,7 +62,7 @@ class Chats:
         add_generation_prompt: bool,
         tools: Iterable[object] | None,
         chat_template: str | None,
-        continue_final_message: bool,
+        continue_final_message: bool | str,
         on_unknown: str,
         variables: dict[str, Any],
     ) -> list[int]:
@@ -72,18 +73,20 @@ class Chats:
         variables["messages"] = prepared_messages(messages)
         variables["tools"] = prepared_tools(tools)
         variables["add_generation_prompt"] = add_generation_prompt
+        field = continue_final_message if isinstance(continue_final_message, str) else "content"
         if continue_final_message:
             if add_generation_prompt:
                 raise ArgumentError(
                     "pass add_generation_prompt or continue_final_message, not both"
                 )
-            append_to_last(variables["messages"], _END)
+            append_to_last(variables["messages"], field, _END)
         try:
             text: str = template.render(variables)
         except Exception as error:  # a template can raise whatever Python's operators do
-            raise ArgumentError(f"the chat template failed: {str(error)!r:.400}") from None
+            place = f" at line {line}" if (line := failing_line(error)) else ""
+            raise ArgumentError(f"the chat template failed{place}: {str(error)!r:.400}") from None
         if continue_final_message:
-            text = _before_end(text)
+            text = _before_end(text, field)
         return self._encode(text, template.controls, on_unknown)
 
     def _encode(self, text: str, controls: frozenset[str], on_unknown: str) -> list[int]:
@@ -118,6 +121,8 @@ class Chats:
         return templates.get(asked, asked)
 
     def _compile(self, source: str) -> Template:
+        if not source.strip():
+            raise FormatError("the chat template is empty; download or save it again")
         try:
             render = self._sandbox.renderer(source)
         except TemplateSyntaxError as error:
@@ -125,7 +130,10 @@ class Chats:
         except (RecursionError, SyntaxError, MemoryError):
             raise FormatError("the chat template nests too deeply, or misplaces a break") from None
         special = {token.content for token in self._engine.spec.added if token.special}
-        markers = {token for token in self._markers(render, source) if _MARK.match(token)}
+        if (listed := self._engine.spec.config.chat_control_tokens) is UNSET:
+            markers = {token for token in self._markers(render, source) if _MARK.match(token)}
+        else:
+            markers = self._ids.keys() & listed
         return Template(render, frozenset(special | markers))
 
     def _markers(self, render: Callable[[dict[str, Any]], Own], source: str) -> list[str]:
@@ -143,8 +151,10 @@ class Chats:
         return self._engine.aliased(aliases), frozenset(aliases) - {self._engine.spec.model.unk_id}
 
 
-def _before_end(text: str) -> str:
+def _before_end(text: str, field: str) -> str:
     end = text.rfind(_END.strip())
     if end < 0:
-        raise ArgumentError("the chat template leaves out the last message, so it cannot go on")
+        raise ArgumentError(
+            f"the chat template leaves out the last message's {field}, so it cannot go on"
+        )
     return text[: end if text.startswith(_END, end) else len(text[:end].rstrip())]

@@ -70,12 +70,18 @@ def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
     return schemas
 
 
-def append_to_last(messages: list[dict[str, Any]], tag: str) -> None:
-    """Put a tag after the text of the last message, whether that is a string or in parts."""
-    holder, key = messages[-1], "content"
-    if isinstance(parts := holder.get(key), list):
-        texts = [part for part in parts if isinstance(part, dict) and "text" in part]
-        holder, key = texts[-1] if texts else {}, "text"
-    if not isinstance(holder.get(key), str):
-        raise ArgumentError("continue_final_message needs text in the last message's content")
-    holder[key] += tag
+def append_to_last(messages: list[dict[str, Any]], field: str, tag: str) -> None:
+    """Put a tag after the text in a field of the last message, be that a string or in parts."""
+    message = messages[-1]
+    value = message.get(field)
+    if isinstance(value, str):
+        # Reasoning has been copied under several names, and the template may read any of them.
+        for name in _REASONING if field in _REASONING else (field,):
+            if message.get(name) == value:
+                message[name] = value + tag
+        return
+    parts = value if isinstance(value, (list, tuple)) else ()
+    texts = [part for part in parts if isinstance(part, dict) and "text" in part]
+    if not (texts and isinstance(texts[-1]["text"], str)):
+        raise ArgumentError(f"continue_final_message needs text in the last message's {field}")
+    texts[-1]["text"] += tag

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial, wraps
 from operator import length_hint
+from traceback import walk_tb
 from typing import Any, NoReturn
 
 from jinja2 import TemplateError, nodes, pass_context
@@ -95,6 +96,16 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self._tracer.call(bound, *map(settled, arguments[passed:]), **keywords)
 
         return traced
+
+
+def failing_line(error: BaseException) -> int | None:
+    """The line of the template at which an error arose. In a macro, that is the macro's line."""
+    lines = [
+        template.get_corresponding_lineno(line)
+        for frame, line in walk_tb(error.__traceback__)
+        if (template := frame.f_globals.get("__jinja_template__"))
+    ]
+    return lines[-1] if lines else None
 
 
 class _Rewriter(NodeTransformer):
