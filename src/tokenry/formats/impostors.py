@@ -36,7 +36,7 @@ _ZIP_MEMBERS = {
 # What a text is, by a pattern for its start.
 _TEXTS = {
     r"\s*\{[%{#]": f"a chat template; {_FOLDER}",
-    r"\s*(```|//|/\*)[^\r\n]*[\r\n]\s*\{": "JSON after a comment or a Markdown fence; remove that line",
+    r"\s*(```|//|/\*)[^\r\n]*[\r\n]\s*\{": "JSON after a comment or Markdown fence; remove that",
     r"\s*\[\s*[\[{\"\d]": "a JSON list",
     r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{": "JSON Lines, with a record on each line",
     r"<\w+>\t0\s": "the list of pieces that SentencePiece writes; load its .model",
