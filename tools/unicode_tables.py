@@ -18,10 +18,10 @@ from regex._regex_core import PROPERTIES
 from tokenizers import Regex, decoders, pre_tokenizers
 from unicode_probe import CHARACTERS
 
-from tokenry.engine.unicode.sets import Ranges, ranges_of, union
+from tokenry.unicode.sets import Ranges, ranges_of, union
 
 TOOLS = Path(__file__).parent
-DATA = TOOLS.parent / "src/tokenry/engine/unicode/data"
+DATA = TOOLS.parent / "src/tokenry/unicode/data"
 TEXT = "".join(CHARACTERS)
 SURROGATES = ((0xD800, 0xDFFF),)
 WITH_SURROGATES = {"c", "other", "cs", "surrogate", "any", "assigned", "unknown", "zzzz"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import regex
 
-from tokenry.engine.unicode.sets import CODE_POINTS, ranges_of
+from tokenry.unicode.sets import CODE_POINTS, ranges_of
 
 TARGET = Path(__file__).parents[1] / "src/tokenry/text/words/tables/word_breaks.json"
 VALUES = """ALetter Hebrew_Letter Numeric Katakana ExtendNumLet MidLetter MidNum MidNumLet

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, overload
 
-from tokenry.engine.results import AlignedResult, Result
+from tokenry.engine.engine import AlignedResult, Result
 
 if TYPE_CHECKING:
     import numpy as np

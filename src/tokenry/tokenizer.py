@@ -12,18 +12,16 @@ import msgspec
 
 from tokenry import formats
 from tokenry.batch import Batch
-from tokenry.engine.core import Engine
-from tokenry.engine.decoding import Stream
-from tokenry.engine.results import Result
+from tokenry.engine.engine import Engine, Stream
 from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
+from tokenry.native.merges import MergeList
 from tokenry.spec import Spec
 from tokenry.tokens import Explanation, Token, Tokens
 
 if TYPE_CHECKING:
-    from tokenry.engine.encoder import Encoder
-    from tokenry.engine.sampling import Sampler, Spelling
+    from tokenry.engine.engine import Encoder, Sampler, Spelling
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.mapping import ModelInputs
@@ -126,7 +124,7 @@ class Tokenizer:
         on_unknown: OnUnknown = "error",
     ) -> Batch:
         """Encode on all cores, or on `threads` of them. They share a long document too."""
-        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
         texts = several(texts, "texts")
         return Batch.of(self._engine.encode_batch(texts, options, threads, offsets))
 
@@ -143,9 +141,8 @@ class Tokenizer:
 
         The parts may end anywhere. The ids come as memory views of 32-bit integers.
         """
-        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
-        for text, opens, closes in self._engine.recut(several(parts, "parts")):
-            result = self._encoder.encode_batch([text], options, threads, Result, opens, closes)
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
+        for result in self._engine.encode_parts(several(parts, "parts"), options, threads):
             yield memoryview(result.ids).cast("i")
 
     def tokenize(
@@ -156,7 +153,7 @@ class Tokenizer:
         on_unknown: OnUnknown = "error",
     ) -> list[Token]:
         """The tokens that `encode` gives, with their spellings, spans and words."""
-        options = self._encoder.gates.options(add_special_tokens, allow_special, on_unknown)
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
         result = self._engine.encode_batch([text], options, 1, aligned=True)
         return Tokens(result.tokens(Token, self._engine.tokens))
 
@@ -193,16 +190,14 @@ class Tokenizer:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        from tokenry.engine.sampling import Sampler
-
-        return Sampler(self._engine)
+        return self._engine.sampler()
 
     def explain(
         self, text: str, allow_special: AllowSpecial = False, on_unknown: OnUnknown = "error"
     ) -> Explanation:
         """What each stage makes of a text."""
         tokens = self.tokenize(text, False, allow_special, on_unknown)
-        options = self._encoder.gates.options(True, allow_special, on_unknown)
+        options = self._engine.options(True, allow_special, on_unknown)
         normalized, pieces = self._engine.normalize_and_split(text, options)
         return Explanation(
             normalized, pieces, tokens, self.tokenize(text, True, allow_special, on_unknown)
@@ -297,10 +292,10 @@ class Tokenizer:
     @property
     def merges(self) -> list[tuple[str, str]]:
         """The pairs that BPE merges, in order of rank. Other models have none."""
-        numbers = memoryview(getattr(self.spec.model, "merges", b"")).cast("I")
-        merges = zip(numbers[3::4], numbers[::4], numbers[1::4], strict=True)
+        merges = MergeList(getattr(self.spec.model, "merges", b""))
+        ranked = sorted(zip(merges.ranks, merges.lefts, merges.rights, strict=True))
         tokens = self.spec.model.tokens
-        return [(str(tokens[left]), str(tokens[right])) for _, left, right in sorted(merges)]
+        return [(str(tokens[left]), str(tokens[right])) for _, left, right in ranked]
 
     @property
     def special_tokens(self) -> dict[str, int]:

@@ -10,7 +10,7 @@ import tokenry
 from benchmarks import corpora
 from tokenry.analysis import reading
 from tokenry.analysis.characters import fold_case
-from tokenry.engine.unicode import tables
+from tokenry.unicode import tables
 
 
 def test_the_republic_has_its_published_counts(corpus):

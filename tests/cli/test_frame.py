@@ -39,7 +39,7 @@ def test_help_lists_every_command_and_imports_none_of_the_library():
 def test_a_command_imports_only_what_it_uses(real):
     given = ["-t", str(real("bert")), "--text", "a"]
     assert not {"rich", "numpy"} & imported(["count", *given], ["encode", *given])[1]
-    assert not {"rich", "numpy", "tokenry.engine.core"} & imported(["words", "--text", "a"])[1]
+    assert not {"rich", "numpy", "tokenry.engine.engine"} & imported(["words", "--text", "a"])[1]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_command_imports_only_what_it_uses(real):
         ("text.ngrams", "MAX_N"),
         ("training.algorithms", "ALGORITHMS"),
         ("training.stages", "SPLITS NORMALIZERS"),
-        ("training.counts", "DEFAULT_MAX_MEMORY"),
+        ("training.counting.sources", "DEFAULT_MAX_MEMORY"),
         ("analysis.statistics", "UNITS DEFAULT_UNITS"),
         ("analysis.choice", "CANDIDATES=ALGORITHMS SAMPLE"),
         ("analysis.inspection", "LIMIT"),

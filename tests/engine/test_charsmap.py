@@ -8,7 +8,7 @@ from sentencepiece import SentencePieceNormalizer
 
 from tests.engine import random_specs
 from tokenry import FormatError
-from tokenry.engine.charsmap import Charsmap
+from tokenry.engine.pipeline.steps.charsmap import Charsmap
 
 
 def chain(labels, strings, start=0):

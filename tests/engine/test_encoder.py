@@ -9,11 +9,10 @@ import tokenizers
 
 from tests.engine import random_specs
 from tokenry import Batch, Tokenizer
-from tokenry.engine.cuts import Cuts
-from tokenry.engine.encoder import Encoder
-from tokenry.engine.lowering import lower
-from tokenry.engine.results import AlignedResult, Result
-from tokenry.engine.stages import AllCuts
+from tokenry.engine.cuts.description import Cuts
+from tokenry.engine.pipeline.lowering import lower
+from tokenry.engine.runtime.encoder import Encoder
+from tokenry.engine.runtime.results import AlignedResult, Result
 from tokenry.formats import tokenizer_json
 
 SEEDS = range(*map(int, os.environ.get("TOKENRY_SEEDS", "0 250").split()))
@@ -44,7 +43,7 @@ def assert_same_ids(make_file, documents):
 
 
 def run(encoder, documents, allow_special, result):
-    options = encoder.gates.options(True, allow_special, "skip")
+    options = encoder.special_tokens.options(True, allow_special, "skip")
     batch = Batch.of(encoder.encode_batch(documents, options, 1, result))
     columns = [batch.ids] if result is Result else [batch.ids, batch.offsets, batch.words]
     return [
@@ -65,7 +64,7 @@ def test_the_fast_path_equals_the_plain_one(seed):
     rng = Random(-seed)
     spec = tokenizer_json.read(random_specs.tokenizer_json(rng).encode())
     stages, bits = lower(spec), rng.choice([3, 6, 14])
-    plain = Encoder(spec, stages, AllCuts(Cuts.nowhere()), aligned=True)
+    plain = Encoder(spec, stages, Cuts.nowhere(), aligned=True)
     fast = Encoder(spec, stages, stages.cuts(), cache_bits=bits)
     aligned = Encoder(spec, stages, stages.cuts(inside_pieces=False), aligned=True, cache_bits=bits)
     documents = [*texts(rng), random_specs.text(rng, 3000)]

@@ -17,7 +17,7 @@ import tokenizers
 from tests.engine import random_specs
 from tests.interrupts import assert_interruptible
 from tokenry import EncodeError, FormatError, Tokenizer, load
-from tokenry.engine.lowering import lower
+from tokenry.engine.pipeline.lowering import lower
 from tokenry.spec import Pattern, Spec, models, normalizers, splitters
 
 
@@ -146,7 +146,7 @@ def test_a_damaged_character_map_is_refused_or_harmless():
 def test_a_possessive_pattern_is_cut_as_well_as_a_plain_one():
     def cuts(source):
         split = splitters.Split(Pattern(source, "tiktoken"), "Removed", invert=True)
-        return lower(Spec(models.WordLevel(("?",)), splitters=(split,))).cuts().far
+        return lower(Spec(models.WordLevel(("?",)), splitters=(split,))).cuts().ascii
 
     possessive, plain = cuts(r"\W?+\w++|\W++"), cuts(r"\W?\w+|\W+")
     assert '("' in possessive.leads

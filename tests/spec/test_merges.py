@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tokenry.errors import FormatError
 from tokenry.spec import merges
 from tokenry.spec.merges import pack_by_id, pack_pairs, pack_ranked
+from tokenry.spec.models import tokens_by_id
 
 IDS = {"a": 0, "b": 1, "ab": 2, "##b": 3, "abb": 5}
 
@@ -45,12 +46,12 @@ def test_ranked_tokens_merge_from_every_two_that_spell_them(tokens):
         for b in ids
         if a and b and a + b in ranks
     ]
-    assert sorted(unpack(pack_ranked(ids, ranks))) == sorted(expected)
+    assert sorted(unpack(pack_ranked(tokens_by_id(ids), ranks))) == sorted(expected)
 
 
 def test_a_huge_token_is_split_only_where_both_halves_are_tokens():
     ids = {"a": 0, "a" * 1_000_000: 1, "a" * 2_000_000: 2}
-    assert unpack(pack_ranked(ids, ids)) == [(1, 1, 2, 2)]
+    assert unpack(pack_ranked(tokens_by_id(ids), ids)) == [(1, 1, 2, 2)]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_a_huge_token_is_split_only_where_both_halves_are_tokens():
 )
 def test_ranked_tokens_need_ids_and_ranks_in_range(ids, ranks):
     with pytest.raises(FormatError):
-        pack_ranked(ids, ranks)
+        pack_ranked(tokens_by_id(ids), ranks)
 
 
 def test_tokens_with_too_many_cuts_are_refused(monkeypatch):

@@ -12,9 +12,10 @@ import tokenry
 from tokenry import train
 from tokenry.corpus import Reading
 from tokenry.corpus.workers import Workers
-from tokenry.engine.counting import Counter
-from tokenry.engine.tally import Tally
-from tokenry.training import Progress, Summary, counts
+from tokenry.training import Progress, Summary
+from tokenry.training.counting import sources as counts
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_a_long_text_counts_as_one_document(english, tmp_path, monkeypatch, form
     counter = Counter(train(["a"], split=split, merges=0).spec)
     with Workers(2) as workers:
         pieces = counts.count(source, Reading(), counter, workers, 1 << 30, Summary())
-    assert [*pieces.items()] == [*counter.split(Tally([(text, 1)])).items()]
+    assert [*pieces.items()] == [*counter.split(PieceCounts([(text, 1)])).items()]
 
 
 @pytest.mark.filterwarnings("ignore:to stay under")
@@ -79,7 +80,7 @@ def test_a_cluster_learns_the_same(records, small_batches):
 def test_a_counter_and_its_counts_can_be_sent_to_another_process():
     counter = pickle.loads(pickle.dumps(Counter(train(["a"], merges=0).spec)))
     pieces = pickle.loads(pickle.dumps(counter.count(["to be or not to be"])))
-    pieces.update(Tally([(" be", 2**40)]))
+    pieces.update(PieceCounts([(" be", 2**40)]))
     assert dict(pieces.items()) == {"to": 1, " be": 2**40 + 2, " or": 1, " not": 1, " to": 1}
 
 
@@ -98,7 +99,7 @@ def test_past_the_cap_the_rarest_pieces_go_and_are_reported():
 
 def test_pieces_that_are_kept_come_from_the_whole_source():
     kept = counts.Counts(max_memory=1 << 20)
-    kept.add(Tally((f"{number:05}", 1) for number in range(50_000)))
+    kept.add(PieceCounts((f"{number:05}", 1) for number in range(50_000)))
     tenths = Expected(int(text) // 5000 for text, _ in kept.pieces.items())
     assert len(tenths) == 10 and max(tenths.values()) < 1.5 * min(tenths.values())
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.interrupts import assert_interruptible
 from tokenry import EntropyLearner, train
-from tokenry.engine.counting import Counter
-from tokenry.engine.tally import Tally
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.entropy.contexts import count_contexts, find_contexts
 from tokenry.training.entropy.network import Network
 from tokenry.training.pairs import PairCounts
@@ -24,23 +24,23 @@ def letters(size):
 
 def splitting():
     text = letters(8_000_000)
-    texts = Tally((text[at : at + 20], 1) for at in range(0, len(text), 20))
+    texts = PieceCounts((text[at : at + 20], 1) for at in range(0, len(text), 20))
     counter = Counter(train(["a"], merges=0).spec)
     return lambda: counter.split(texts)
 
 
 def pairing():
-    pieces, model = Tally([(letters(8_000_000), 1)]), train(["a"], merges=0).spec.model
+    pieces, model = PieceCounts([(letters(8_000_000), 1)]), train(["a"], merges=0).spec.model
     return lambda: PairCounts(pieces, model, True, 300)
 
 
 def seeding():
-    pieces = Tally([(letters(2_000_000), 1)])
+    pieces = PieceCounts([(letters(2_000_000), 1)])
     return lambda: Seeds(pieces, "", 10**6, 2, 8, 8)
 
 
 def expecting():
-    return Lattice(Seeds(Tally([(letters(1_500_000), 1)]), "", 10**6, 2, 4, 4)).expect
+    return Lattice(Seeds(PieceCounts([(letters(1_500_000), 1)]), "", 10**6, 2, 4, 4)).expect
 
 
 def finding_contexts():

@@ -9,7 +9,7 @@ import unicodedata2
 from fontTools.unicodedata import script, script_name
 
 from tokenry.analysis.reports import Table
-from tokenry.engine.unicode import tables
+from tokenry.unicode import tables
 
 FORMS = ("NFC", "NFD", "NFKC", "NFKD")
 _SHARED = {"Common", "Inherited", "Unknown"}  # digits, punctuation and marks belong to no script

@@ -5,8 +5,8 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import i32, isize
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.types import i32, isize
 from numpy.typing import NDArray
 
 from tokenry.text.graphemes import graphemes

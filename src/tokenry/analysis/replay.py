@@ -1,9 +1,12 @@
 """BPE's merges on a text, one step at a time. The engine gives only their result."""
 
-from itertools import pairwise
+import heapq
 from typing import NamedTuple
 
 from tokenry.errors import ArgumentError
+from tokenry.native.merges import MergeList
+from tokenry.native.merging import Merger
+from tokenry.native.pair_table import PairTable
 from tokenry.spec.models import BPE
 from tokenry.tokenizer import Tokenizer
 
@@ -32,18 +35,20 @@ class Replayer:
         if not isinstance(model := tokenizer.spec.model, BPE):
             raise ArgumentError(f"Only BPE has merges, and this is {type(model).__name__}.")
         self.tokenizer, self.model, self.ids = tokenizer, model, tokenizer.vocab
-        numbers = memoryview(model.merges).cast("I")
-        pairs = zip(numbers[::4], numbers[1::4], strict=True)
-        self.merges = dict(zip(pairs, zip(numbers[3::4], numbers[2::4], strict=True), strict=True))
+        self.pairs = PairTable(MergeList(model.merges))
         self.added = {token.content for token in tokenizer.spec.added if not token.special}
 
     def replay(self, text: str) -> Replay:
         explained = self.tokenizer.explain(text, on_unknown="skip")
         first = list(map(self._symbols, explained.pieces))
-        pieces, steps = [list(symbols) for symbols in first], []
-        while step := self._best(pieces):
+        pieces = [list(symbols) for symbols in first]
+        by_piece = [
+            [Step(number, at, 2, id, rank) for at, id, rank in Merger().steps(self.pairs, symbols)]
+            for number, symbols in enumerate(first)
+        ]
+        steps = list(heapq.merge(*by_piece, key=lambda step: step.rank or 0))
+        for step in steps:
             pieces[step.piece][step.at : step.at + 2] = [step.id]
-            steps.append(step)
         for number, piece in enumerate(explained.pieces if self.model.ignore_merges else ()):
             if piece in self.ids and pieces[number] != [self.ids[piece]]:
                 steps.append(Step(number, 0, len(pieces[number]), self.ids[piece], None))
@@ -51,16 +56,6 @@ class Replayer:
         if [id for piece in pieces for id in piece] != [token.id for token in explained.tokens]:
             raise ArgumentError("Merges alone do not make this text's tokens; try another text.")
         return Replay(first, steps)
-
-    def _best(self, pieces: list[list[int]]) -> Step | None:
-        """The pair of lowest rank, and the leftmost of equals."""
-        steps = [
-            Step(number, at, 2, self.merges[pair][1], self.merges[pair][0])
-            for number, piece in enumerate(pieces)
-            for at, pair in enumerate(pairwise(piece))
-            if pair in self.merges
-        ]
-        return min(steps, key=lambda step: step.rank or 0, default=None)
 
     def _symbols(self, piece: str) -> list[int]:
         model, symbols = self.model, list[int]()

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 import cython
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.native import isize, u8, u32, u32p, u64, u64p
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.types import isize, u8, u32, u32p, u64, u64p
 
 from tokenry.errors import FormatError
 

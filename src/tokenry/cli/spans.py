@@ -5,8 +5,8 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize, u8, u8p
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.types import isize, u8, u8p
 
 from tokenry.cli.output import to_json
 from tokenry.cli.seams import Passages

@@ -6,8 +6,8 @@ from typing import Any
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memchr, memcmp
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import isize, u8, u8p
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.types import isize, u8, u8p
 
 from tokenry.errors import ArgumentTypeError
 

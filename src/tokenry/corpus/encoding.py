@@ -45,7 +45,7 @@ class Encoder(NamedTuple):
 
     def block(self, block: Block, threads: int | None = 1) -> Rows:
         engine = self.tokenizer._engine
-        options = engine.encoder.gates.options(**{**_DEFAULTS, **self.options})
+        options = engine.options(**{**_DEFAULTS, **self.options})
         try:
             result = engine.encode_batch(block.texts, options, threads)
         except EncodeError:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from tokenry.forking import cached_property
 from typing import ClassVar
 
 import msgspec

@@ -17,10 +17,10 @@ from tokenry.corpus.items import Item
 from tokenry.corpus.reader import Portion, read_slice
 from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
 from tokenry.corpus.tally import Tally
-from tokenry.engine.threads import thread_count
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
 from tokenry.urls import is_url
+from tokenry.native.cores import thread_count
 
 T = TypeVar("T")
 

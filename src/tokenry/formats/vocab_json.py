@@ -14,6 +14,7 @@ from tokenry.formats.reading import Finder, naming, read_content
 from tokenry.formats.settings import Settings, as_token
 from tokenry.formats.tokenizer_json.merges import read_merges
 from tokenry.formats.tokenizer_json.vocabulary import Vocab
+from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, Template, decoders, normalizers, splitters
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import require
@@ -41,7 +42,7 @@ def read(data: bytes, path: Path, find: Finder, settings: Settings) -> Spec:
     merges_path = _find_merges(path, find)
     with naming(merges_path):
         model = BPE(tokens, merges=read_merges(_as_list(merges_path), vocab, prefix=""))
-        made = {*memoryview(model.merges).cast("I")[2::4]}
+        made = {*MergeList(model.merges).joined}
         _require_all_merges(ids, made, settings)
     # A class of transformers names its own special tokens.
     usual = () if settings.family.roles else USUAL_SPECIAL_TOKENS

@@ -1,7 +1,7 @@
 """Where a chunk may end: after a paragraph, a sentence, a line, a word or a grapheme."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.native.types import isize
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Mark, Text, kind_at, view
 
 from tokenry.text.graphemes import grapheme_spans

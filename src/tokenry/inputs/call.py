@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from tokenry.engine.core import Engine
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.extras import needs
 from tokenry.inputs.arguments import one_of
@@ -28,8 +28,8 @@ def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) 
 
 
 def _inputs(engine: Engine, texts: Any, pairs: Any, keywords: Keywords) -> ModelInputs:
-    config, gates = engine.spec.config, engine.encoder.gates
-    gates.options(keywords.add_special_tokens, False, "error")  # refuses what is not a flag
+    config = engine.spec.config
+    engine.options(keywords.add_special_tokens, False, "error")  # refuses what is not a flag
     truncation = truncation_of(keywords, config)
     padding = padding_of(keywords, config, engine.roles.get("pad_token"), truncation)
     texts, pairs, batched = as_batch(texts, pairs, keywords.is_split_into_words)
@@ -37,7 +37,7 @@ def _inputs(engine: Engine, texts: Any, pairs: Any, keywords: Keywords) -> Model
         engine,
         texts,
         pairs,
-        gates.options(False, keywords.allow_special, keywords.on_unknown),
+        engine.options(False, keywords.allow_special, keywords.on_unknown),
         split=keywords.is_split_into_words,
         aligned=keywords.return_offsets_mapping,
         threads=keywords.threads,

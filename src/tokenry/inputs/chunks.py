@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tokenry.engine.core import Engine
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.inputs import breaks
 from tokenry.inputs.arguments import whole_number
@@ -33,7 +33,7 @@ class Chunker:
         on_unknown: str,
     ) -> None:
         self._engine = engine
-        self._options = engine.encoder.gates.options(False, allow_special, on_unknown)
+        self._options = engine.options(False, allow_special, on_unknown)
         self._arguments = False, allow_special, on_unknown
         self._fixed = engine.encoder.count("", add_special_tokens, False, "error")
         self._budget = whole_number("max_tokens", max_tokens, self._fixed + 1) - self._fixed

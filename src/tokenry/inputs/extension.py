@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tokenry.engine.core import Engine
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.inputs.samples import listed
 from tokenry.spec import AddedToken, Spec

@@ -7,9 +7,9 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import isize
-from cython.cimports.tokenry.engine.tuples import untracked
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.python import untracked
+from cython.cimports.tokenry.native.types import isize
 
 from tokenry.inputs.keywords import Padding
 from tokenry.spec.template import Layout, Text

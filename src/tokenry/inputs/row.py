@@ -1,6 +1,6 @@
 """One row of model inputs, and the ways between its tokens, words and characters."""
 
-from functools import cached_property
+from tokenry.forking import cached_property
 from typing import Any, NamedTuple
 
 import cython

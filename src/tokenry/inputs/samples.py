@@ -1,14 +1,12 @@
 """A call's texts or pairs, encoded without the template. Offsets wait until they are needed."""
 
 from array import array
-from functools import cached_property
+from tokenry.forking import cached_property
 from itertools import accumulate, chain, repeat
 from operator import sub
 from typing import Any
 
-from tokenry.engine.core import Engine
-from tokenry.engine.options import Options
-from tokenry.engine.results import AlignedResult
+from tokenry.engine.engine import AlignedResult, CallOptions, Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.inputs.arguments import several
 
@@ -27,7 +25,7 @@ class Samples:
         engine: Engine,
         texts: list[Any],
         pairs: list[Any] | None,
-        options: Options,
+        options: CallOptions,
         *,
         split: bool = False,
         aligned: bool = False,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import accumulate
 
-from tokenry.engine import unicode
-from tokenry.engine.core import Engine
+from tokenry import unicode
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError
 
 # Text to put before a word, since many tokenizers add a space at the start of a text.

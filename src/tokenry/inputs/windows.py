@@ -3,8 +3,8 @@
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
-from cython.cimports.tokenry.engine.buffer import Buffer, room
-from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.types import isize
 
 from tokenry.errors import ArgumentError
 from tokenry.inputs.keywords import Truncation

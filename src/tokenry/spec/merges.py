@@ -1,16 +1,16 @@
-"""The packed form of BPE merges: left id, right id, joined id and rank, 32 bits each."""
+"""Packing BPE's merges from the ways in which files give them, as `MergeList` reads them."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsEncodedString
+from cython.cimports.tokenry.native.merges import Merge, MergeList
+from cython.cimports.tokenry.native.utf8 import is_continuation
 from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
 
-MERGE_SIZE = 16
 MAX_RANK = (1 << 29) - 1
 # For trying all cuts of all tokens: each costs its token's bytes and 32.
 MAX_EFFORT = 1 << 31
@@ -23,7 +23,7 @@ def pack_pairs(
 
     `prefix` marks a token that continues a word; the right token loses it in the join.
     """
-    numbers: list[int] = []
+    merges = []
     for rank, pair in enumerate(pairs, first_rank):
         halves = pair.split(" ") if isinstance(pair, str) else pair
         if len(halves) != 2:
@@ -31,18 +31,18 @@ def pack_pairs(
         left, right = halves
         joined = left + (_without(prefix, right) if prefix else right)
         try:
-            numbers += (ids[left], ids[right], ids[joined], rank)
+            merges.append((ids[left], ids[right], ids[joined], rank))
         except KeyError as missing:
             raise FormatError(
                 f"merge {rank + 1}, {pair!r:.200}, needs the token {missing.args[0]!r:.200},"
                 " which is not in the vocabulary"
             ) from None
-    return _packed(numbers)
+    return _packed(merges)
 
 
-def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
-    """Pack every way of joining two tokens of `ids` into a token of `ranks`, at that one's rank."""
-    packer: Packer = Packer(ids, ids.values())
+def pack_ranked(tokens: tuple[str | None, ...], ranks: dict[str, int]) -> bytes:
+    """Pack every way of joining two `tokens` into a token of `ranks`, at that one's rank."""
+    packer: Packer = Packer(tokens)
     budget: cython.longlong = MAX_EFFORT
     for token, rank in ranks.items():
         if not 0 <= rank <= MAX_RANK:
@@ -53,7 +53,7 @@ def pack_ranked(ids: dict[str, int], ranks: dict[str, int]) -> bytes:
 
 def pack_by_id(tokens: tuple[str | None, ...]) -> bytes | None:
     """As `pack_ranked`, where ranks are ids. None if a token is there twice."""
-    packer: Packer = Packer(tokens, range(len(tokens)))
+    packer: Packer = Packer(tokens)
     if packer.repeats:
         return None
     budget: cython.longlong = MAX_EFFORT
@@ -72,12 +72,12 @@ def _propose_cuts(
     spelling: bytes = PyUnicode_AsEncodedString(token, "utf-8", "surrogatepass")
     text: cython.p_uchar = spelling
     size: cython.Py_ssize_t = len(spelling)
-    if not packer.select(text, size):
+    if size and not packer.select(text, size):
         raise FormatError(f"the token {token!r:.200} has a rank but no id")
     cut: cython.Py_ssize_t
     for cut in range(1, size):
         # Trying only the sizes that tokens have keeps a huge token from costing its square.
-        if text[cut] & 0xC0 != 0x80 and packer.has_size(cut) and packer.has_size(size - cut):
+        if not is_continuation(text[cut]) and packer.has_size(cut) and packer.has_size(size - cut):
             packer.propose(cut, rank)
             budget -= size + 32
             if budget < 0:
@@ -90,9 +90,7 @@ def _propose_cuts(
 
 def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
     """Raise unless every merge names three tokens and has a rank of at most MAX_RANK."""
-    if len(merges) % MERGE_SIZE:
-        raise FormatError(f"packed merges take {MERGE_SIZE} bytes each, not {len(merges)} in all")
-    numbers: cython.p_uint = cython.cast(cython.p_uint, cython.cast(cython.p_char, merges))
+    listed: MergeList = MergeList(merges)
     size: cython.Py_ssize_t = len(tokens)
     most: cython.Py_ssize_t = MAX_RANK
     gaps = bytearray(size)  # small enough for the processor's cache
@@ -100,13 +98,14 @@ def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
     i: cython.Py_ssize_t
     for i in range(size):
         is_gap[i] = tokens[i] is None
-    for i in range(len(merges) // 4):
-        number: cython.Py_ssize_t = numbers[i]
-        if i % 4 == 3:
-            if number > most:
-                raise FormatError(f"merge {i // 4 + 1} has the rank {number}, past {MAX_RANK}")
-        elif number >= size or is_gap[number]:
-            raise FormatError(f"merge {i // 4 + 1} has the id {number}, which no token has")
+    id: cython.Py_ssize_t
+    for i in range(listed.count):
+        merge: Merge = listed.items[i]
+        for id in merge.left, merge.right, merge.joined:
+            if id >= size or is_gap[id]:
+                raise FormatError(f"merge {i + 1} has the id {id}, which no token has")
+        if merge.rank > most:
+            raise FormatError(f"merge {i + 1} has the rank {merge.rank}, past {MAX_RANK}")
 
 
 def _without(prefix: str, token: str) -> str:
@@ -116,9 +115,9 @@ def _without(prefix: str, token: str) -> str:
     return token.encode()[len(prefix.encode()) :].decode(errors="surrogateescape")
 
 
-def _packed(numbers: list[int]) -> bytes:
+def _packed(merges: list[tuple[int, int, int, int]]) -> bytes:
     try:
-        return array("I", numbers).tobytes()
+        return MergeList.of(merges).packed
     except OverflowError:
-        stray = next(number for number in numbers if not 0 <= number <= MAX_RANK)
+        stray = next(n for merge in merges for n in merge if not 0 <= n <= MAX_RANK)
         raise FormatError(f"the id or rank {stray} is not between 0 and {MAX_RANK}") from None

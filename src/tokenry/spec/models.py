@@ -67,8 +67,7 @@ class Vocabulary(Part, frozen=True):
 class BPE(Vocabulary, frozen=True):
     """Merge the neighbouring pair of lowest rank, the leftmost of equals, until none is left.
 
-    `merges` packs four native unsigned 32-bit numbers for each merge: the left id, the right id,
-    the id of the two joined, and the rank. Ranks may tie. A repeated pair counts as its last copy.
+    `merges` are the bytes of a `MergeList`. Ranks may tie. A repeated pair counts as its last copy.
     """
 
     merges: bytes = b""

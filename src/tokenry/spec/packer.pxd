@@ -1,42 +1,25 @@
 cimport cython
 
-cdef extern from * nogil:
-    void prefetch "__builtin_prefetch" (const void* address)
-
-cdef enum:
-    BATCH = 64  # merges whose look-ups wait for memory together
-    NUMBER = 0x7FFFFF  # room to count MAX_VOCAB_SIZE entries from 1
-
-cdef struct Entry:
-    unsigned int start  # in the text; the next entry's start is its end
-    int id
-
-cdef struct Key:
-    unsigned char* text
-    unsigned int size
-    unsigned int hash
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.merges cimport Merge
+from tokenry.native.string_table cimport MOST_QUERIES, Entry, Query, StringTable
+from tokenry.native.types cimport isize, u8, u32
 
 
 @cython.final
 cdef class Packer:
-    cdef bytes _text
-    cdef bytearray _sizes, _packed
-    cdef list _memory
-    cdef unsigned int* _slots
-    cdef Entry* _entries
-    cdef unsigned int _count, _mask, _token, _pending
-    cdef unsigned long long _seed, _multiplier
-    cdef Key* _halves
-    cdef int* _merges
+    cdef StringTable _tokens  # each token's value is its id
+    cdef Buffer _sizes, _copy
+    cdef bytearray _packed
+    cdef isize _selected  # the number of its entry, or -1
+    cdef isize _pending  # merges that wait for their halves to be looked up
+    cdef Query[MOST_QUERIES] _halves
+    cdef Merge[MOST_QUERIES] _merges
     cdef bint dropped
     cdef readonly bint repeats
 
-    cdef bint select(self, unsigned char* text, Py_ssize_t size) noexcept
-    cdef bint has_size(self, Py_ssize_t size) noexcept
-    cdef int propose(self, Py_ssize_t cut, int rank) except -1
+    cdef bint select(self, const u8* text, isize size) except -1
+    cdef bint has_size(self, isize size) noexcept
+    cdef int propose(self, isize cut, u32 rank) except -1
     cdef bytearray flush(self)
-    cdef void _index(self) noexcept
-    cdef Key _key(self, unsigned char* text, Py_ssize_t size) noexcept
-    cdef unsigned int _place(self, Key key) noexcept
-    cdef unsigned int _find(self, Key key) noexcept
-    cdef bint _holds(self, unsigned int number, unsigned char* text, Py_ssize_t size) noexcept
+    cdef bint _holds(self, isize number, const u8* text, isize size) noexcept

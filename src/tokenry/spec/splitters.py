@@ -8,6 +8,10 @@ from tokenry.spec.patterns import Pattern
 Behavior = Literal["Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
 PrependScheme = Literal["always", "first", "never"]
 
+GPT2_PATTERN = Pattern(  # ByteLevel's
+    r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+)
+
 
 class Split(Part, frozen=True):
     """`behavior` says what becomes of the matches or, with `invert`, of the gaps between them."""

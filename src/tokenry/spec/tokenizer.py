@@ -8,7 +8,7 @@ from tokenry.spec.config import Config
 from tokenry.spec.decoders import Decoder
 from tokenry.spec.models import Model
 from tokenry.spec.normalizers import Normalizer
-from tokenry.spec.splitters import Splitter
+from tokenry.spec.splitters import ByteLevel, Splitter
 from tokenry.spec.template import Fixed, Template
 
 # The version of tokenizer.json whose reference decides which Unicode tables the steps use.
@@ -49,6 +49,10 @@ class Spec(Part, frozen=True):
             contents[id] = content
             seen.add(content)
         return contents
+
+    def reads_bytes(self) -> bool:
+        """Whether the last step before the model spells each piece in the byte alphabet."""
+        return bool(self.splitters) and isinstance(self.splitters[-1], ByteLevel)
 
     def tokens(self) -> list[str | None]:
         """The token of each id, added tokens included; None where the ids have a gap."""

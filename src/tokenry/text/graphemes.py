@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from tokenry.engine import patterns
+from tokenry import patterns
 from tokenry.text.languages import language_code
 from tokenry.text.matches import Finder
 from tokenry.text.output import require_str

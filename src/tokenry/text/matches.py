@@ -1,17 +1,17 @@
-"""The matches of an automaton in a string, found by the engine's runner a window at a time."""
+"""The matches of an automaton in a string, found a window at a time."""
 
 from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_FromKindAndData
-from cython.cimports.tokenry.engine.buffer import Buffer, room
-from cython.cimports.tokenry.engine.native import isize, mix, u32, u32p, u64, u64p
-from cython.cimports.tokenry.engine.steps.matcher import Matcher, Matches
-from cython.cimports.tokenry.engine.work import Work
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.hashing import mix
+from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
+from cython.cimports.tokenry.patterns.matcher import Matcher, Matches, Search
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
-from tokenry.engine.patterns import Automaton
+from tokenry.patterns import Automaton
 
 WINDOW = cython.declare(cython.const[isize], 1 << 15)  # characters
 TRIES = cython.declare(cython.const[isize], 64)  # places at which to end one
@@ -25,7 +25,7 @@ class Finder:
 
     matcher: Matcher
     kind: object
-    spare: Work
+    spare: tuple[Search, Buffer] | None  # scratch space, and that for a window's characters
     keys: Buffer
     strings: list[str]
 
@@ -36,27 +36,29 @@ class Finder:
 
     def split(self, text: object, form: isize) -> list[Any]:
         output: Output = begin(text, form)
-        work: Work = self.spare or Work()
+        search, window = self.spare or (Search(), Buffer(4))
         self.spare = None  # another thread may come in between two windows
         start: isize = 0
         while start < len(output.text):
             end: isize = self.window_end(output.text, start)
-            self.find(work, output, start, end)
+            self.find(search, window, output, start, end)
             PyErr_CheckSignals()
             start = end
-        if work.chars.capacity <= 4 * WINDOW:
-            self.spare = work
+        if window.capacity <= 4 * WINDOW:
+            self.spare = search, window
         return output.found
 
     @cython.cfunc
-    def find(self, work: Work, output: Output, start: isize, end: isize) -> cython.int:
+    def find(
+        self, search: Search, memory: Buffer, output: Output, start: isize, end: isize
+    ) -> cython.int:
         """Output the matches in a window. They may look at the character after it."""
         window: str = output.text[start : end + 1]
-        chars = cython.cast(cython.pointer[cython.Py_UCS4], room(work.chars, len(window)))
+        chars = cython.cast(cython.pointer[cython.Py_UCS4], room(memory, len(window)))
         PyUnicode_AsUCS4(window, chars, len(window), False)
-        found: Matches = self.matcher.find(work, 0, len(window))
+        found: Matches = self.matcher.find(search, cython.cast(u32p, chars), 0, len(window), False)
         index: isize
-        for index in range(work.matches.length):
+        for index in range(search.matches.length):
             first: isize = found[index].start
             length: isize = found[index].end - first
             if start + first >= end:

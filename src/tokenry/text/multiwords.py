@@ -6,10 +6,10 @@ from itertools import compress, count
 from math import log, log2, sqrt
 from typing import Any, Literal, NamedTuple
 
-from tokenry.engine.unicode import contains, tables
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.memo import remembered
 from tokenry.text.ngrams import BLOCK, ngrams
+from tokenry.unicode import contains, tables
 
 Score = Literal["likelihood", "pmi", "t"]
 

@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport isize
+from tokenry.native.types cimport isize
 
 cdef extern from "Python.h":
     object new_tuple "PyTuple_Type.tp_new" (type subclass, tuple arguments, void* keywords)

@@ -8,8 +8,8 @@ from typing import Any
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_Substring
-from cython.cimports.tokenry.engine.native import isize
-from cython.cimports.tokenry.engine.tuples import untracked
+from cython.cimports.tokenry.native.python import untracked
+from cython.cimports.tokenry.native.types import isize
 from cython.cimports.tokenry.text.output import SPANS, TEXTS, new_tuple
 
 from tokenry.errors import ArgumentTypeError

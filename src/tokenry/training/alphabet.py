@@ -3,10 +3,10 @@
 import codecs
 from collections.abc import Container
 
-from tokenry.engine.counting import count_characters
-from tokenry.engine.tally import Tally
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
+from tokenry.training.counting.counter import count_characters
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.job import Job
 
 _BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_ALPHABET)}
@@ -37,7 +37,7 @@ def _characters(
     kept = {*new[:most], *(c for c in counts if c in known)}
     if seeds := job.seeds():
         kept.update(*seeds)
-        ways += count_characters(Tally((seed, 1) for seed in seeds))[1]
+        ways += count_characters(PieceCounts((seed, 1) for seed in seeds))[1]
     forms = (prefix * (not first) + c + suffix * last for c, first, last in ways if c in kept)
     return list(dict.fromkeys([*sorted(kept), *forms]))
 

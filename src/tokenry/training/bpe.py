@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from tokenry.engine.counting import count_graphemes
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training.alphabet import alphabet, missing_symbols
+from tokenry.training.counting.counter import count_graphemes
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.guided import learn_morphemes
 from tokenry.training.job import Algorithm, Job
 from tokenry.training.merger import Merger
@@ -55,7 +55,7 @@ def _build_graphemes(merger: Merger, job: Job) -> None:
         raise ArgumentError(
             f"{option} needs respect_characters, and cannot be combined with end_of_word or extend"
         )
-    if len(job.counter.split(Tally([("மி", 1)]))) > 1:
+    if len(job.counter.split(PieceCounts([("மி", 1)]))) > 1:
         raise ArgumentError(
             f"{option} needs a split that keeps marks with their letters, such as the"
             " default or o200k"
@@ -72,7 +72,7 @@ def _build_seeds(merger: Merger, job: Job) -> None:
     bare = [seed[1:] for seed in seeds if seed[1:] in given]
     rules, merger.rules = merger.rules, []
     for texts in bare, seeds:
-        table = Tally((text, 1) for text in texts)
+        table = PieceCounts((text, 1) for text in texts)
         merger.learn(table, least=1)
     merger.rules = rules
     if missing := merger.rank_pairs(table).counts.length - len(seeds):

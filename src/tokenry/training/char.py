@@ -1,9 +1,9 @@
 """A vocabulary of characters, which is BPE with no merges."""
 
-from tokenry.engine.counting import count_characters
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
+from tokenry.training.counting.counter import count_characters
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.job import Algorithm, Job
 from tokenry.training.word import most_frequent
 
@@ -13,7 +13,7 @@ def learn(job: Job) -> BPE:
         if len(seed) > 1:
             raise ArgumentError(f"the seed token {seed!r:.80} is more than one character")
     counts, _ = count_characters(job.pieces)
-    tokens = most_frequent(job, "".join(job.seeds()), Tally(counts.items()))
+    tokens = most_frequent(job, "".join(job.seeds()), PieceCounts(counts.items()))
     return BPE(tokens, job.blank.model.unk_id, byte_fallback=bool(job.settings.byte_fallback))
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
 from tokenry.formats.tokenizer_json.ranking import strict_merges
+from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
 from tokenry.spec.merges import pack_pairs
 from tokenry.training.blank import given_tokens
@@ -79,8 +80,8 @@ def extensible(spec: Spec, settings: Settings) -> Spec:
 
 def _untied(model: models.BPE) -> models.BPE:
     """Tokens that tie in rank can be put in a strict order for saving only while they rank last."""
-    numbers = memoryview(model.merges).cast("I")
-    if len(set(numbers[3::4])) >= len(set(numbers[2::4])):
+    merges = MergeList(model.merges)
+    if len(set(merges.ranks)) >= len(set(merges.joined)):
         return model
     ids = {token: id for id, token in enumerate(model.tokens) if token is not None}
     return replace(model, merges=pack_pairs(ids, strict_merges(model)))

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from heapq import nlargest
 from itertools import pairwise
 
-from tokenry.engine.tally import Tally
 from tokenry.text.graphemes import grapheme_spans, graphemes
 from tokenry.text.morphology import analyser
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.merger import Merger
 
 SHARE = 0.8  # of the merges; more would follow the analyser better, and take more tokens
@@ -20,10 +20,10 @@ MOST_ANALYSED = 100_000  # of the most frequent pieces
 _WORDS = {"latin": re.compile("[A-Za-z]+"), "tamil": re.compile("[\u0b82-\u0bd7\u200c\u200d]+")}
 
 
-def learn_morphemes(merger: Merger, pieces: Tally, language: str) -> None:
+def learn_morphemes(merger: Merger, pieces: PieceCounts, language: str) -> None:
     items = nlargest(MOST_ANALYSED, pieces.items(), key=lambda item: (item[1], item[0]))
-    merger.learn(Tally(_conjuncts(pieces, language)), least=1)
-    segments = Tally(
+    merger.learn(PieceCounts(_conjuncts(pieces, language)), least=1)
+    segments = PieceCounts(
         (piece[start:end], count)
         for piece, count in items
         for start, end in pairwise([0, *cuts(piece, language), len(piece)])
@@ -47,7 +47,7 @@ def cuts(text: str, language: str) -> list[int]:
     return sorted(places)
 
 
-def _conjuncts(pieces: Tally, language: str) -> Iterator[tuple[str, int]]:
+def _conjuncts(pieces: PieceCounts, language: str) -> Iterator[tuple[str, int]]:
     """The language's letters that are more than one grapheme."""
     for piece, count in pieces.items():
         if not piece.isascii():

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection
 
 import msgspec
 
-from tokenry.engine.counting import Counter
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
 from tokenry.spec.base import require_text
 from tokenry.spec.models import Model
-from tokenry.training.counts import Summary
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
+from tokenry.training.counting.sources import Summary
 from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings
 
 
@@ -47,9 +47,9 @@ class Job(msgspec.Struct, frozen=True):
     settings: Settings  # with `byte_level` and `byte_fallback` decided
     blank: Spec
     counter: Counter
-    pieces: Tally  # as text, also where the model spells them as bytes
-    languages: dict[str, Tally]  # the same by language, if the source names languages
-    parallel: dict[str, Tally]
+    pieces: PieceCounts  # as text, also where the model spells them as bytes
+    languages: dict[str, PieceCounts]  # the same by language, if the source names languages
+    parallel: dict[str, PieceCounts]
     progress: Progress
     effort: Effort = msgspec.field(default_factory=Effort)
 
@@ -88,7 +88,7 @@ class Job(msgspec.Struct, frozen=True):
         seeds: list[str] = []
         for seed in self.settings.seed_tokens:
             require_text(seed, f"the seed token {seed!r:.80}")
-            pieces = dict(self.counter.split(Tally([(seed, 1)])).items())
+            pieces = dict(self.counter.split(PieceCounts([(seed, 1)])).items())
             if [*pieces.values()] != [1]:
                 raise ArgumentError(
                     f"the seed token {seed!r:.80} cannot be one token, since its pieces are"
@@ -106,4 +106,6 @@ class Algorithm(msgspec.Struct, frozen=True):
     byte_fallback: bool = False  # its default over characters
     final_split: str | None = None  # counts and encodes with this, whatever `split` is
     fills: bool = True  # whether falling short of the default size deserves a warning
-    observe: Callable[..., Tally] | None = None  # finds the pieces itself, in place of counting
+    observe: Callable[..., PieceCounts] | None = (
+        None  # finds the pieces itself, in place of counting
+    )

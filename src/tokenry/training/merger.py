@@ -1,14 +1,15 @@
 """The merge loop, which every kind of BPE and WordPiece share: take the best pair, and merge it."""
 
+from tokenry.training.counting.counts import PieceCounts
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, room
-from cython.cimports.tokenry.engine.native import isize, u8p, u32, u32p
-from cython.cimports.tokenry.engine.utf8 import is_continuation, is_escape, read_utf8
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.merges import Merge, MergeList, Merges
+from cython.cimports.tokenry.native.types import isize, u8p, u32
+from cython.cimports.tokenry.native.utf8 import is_continuation, is_escape, read_utf8
 from msgspec.structs import replace
 
-from tokenry.engine.tally import Tally
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
 from tokenry.training.job import Effort, Job, Progress
@@ -53,9 +54,10 @@ class Merger:
         self.taken = set(self.tokens)
         self.owed = dict.fromkeys(owed)
         self.size = job.size(len(self.tokens) + len(self.owed))
-        self.merges = Buffer(4)
-        self.merges.append(cython.cast(u8p, start.merges), len(start.merges) // 4)
-        self.rank = max(memoryview(start.merges).cast("I")[3::4], default=-1) + 1
+        self.merges = Buffer(cython.sizeof(Merge))
+        first: MergeList = MergeList(start.merges)
+        self.merges.append(first.items, first.count)
+        self.rank = max(first.ranks, default=-1) + 1
         self.rules, self.spare = [], LONG_TOTAL
         self.texts = [self._text(token) for token in self.tokens]
         for id in (start.unk_id, *start.atoms, *(token.id for token in job.blank.added)):
@@ -65,14 +67,14 @@ class Merger:
     def model(self) -> BPE:
         return replace(self.start, tokens=tuple(self.tokens), merges=bytes(self.merges))
 
-    def rank_pairs(self, pieces: Tally, least: int | None = None) -> ByFrequency:
+    def rank_pairs(self, pieces: PieceCounts, least: int | None = None) -> ByFrequency:
         """The pairs of the pieces as they are encoded now, if they occur `least` times."""
         settings = self.settings
         counts = PairCounts(pieces, self.model(), bool(settings.byte_level), self.size)
         ranking = ByLikelihood if settings.score == "likelihood" else ByFrequency
         return ranking(counts, least or settings.min_frequency, settings.ties == "first-seen")
 
-    def learn(self, pieces: Tally, size: int | None = None, least: int | None = None) -> None:
+    def learn(self, pieces: PieceCounts, size: int | None = None, least: int | None = None) -> None:
         """Merge until there are `size` tokens, or no pair is left."""
         size = min(size or self.size, self.size)
         if len(self.tokens) < size:
@@ -102,9 +104,7 @@ class Merger:
 
     @cython.cfunc
     def _add(self, token: str, text: bytes, left: u32, right: u32) -> cython.int:
-        merge: u32p = cython.cast(u32p, room(self.merges, 4))
-        merge[0], merge[1], merge[2], merge[3] = left, right, len(self.tokens), self.rank
-        self.merges.length += 4
+        cython.cast(Merges, push(self.merges))[0] = Merge(left, right, len(self.tokens), self.rank)
         self.rank += 1
         self.effort.merges += 1
         self.spare -= len(text) * (len(text) > LONG)

@@ -1,6 +1,6 @@
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport isize, u32, u64
-from tokenry.engine.tally cimport Tally
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport isize, u32, u64
+from tokenry.native.string_table cimport StringTable
 
 cdef enum:
     NO_PAIR = 0  # at the last token of a piece
@@ -30,7 +30,7 @@ ctypedef Pair* Pairs
 
 cdef class PairCounts:
     cdef Buffer cells, pairs, places, sightings, neighbours, uses, weights
-    cdef Tally numbers
+    cdef StringTable numbers
     cdef readonly u64 length
     cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1
     cdef int join(self, u32 number, u32 joined) except -1

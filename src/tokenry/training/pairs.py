@@ -5,9 +5,20 @@ those alone, so it costs the same in one huge piece as in many short ones.
 """
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p, u64, u64p
-from cython.cimports.tokenry.engine.tally import Entries, Tally, text_of
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.string_table import (
+    HEAD,
+    Entries,
+    Query,
+    StringTable,
+    digest,
+    insert,
+    text_of,
+)
+from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64p
+from cython.cimports.tokenry.training.counting.counts import PieceCounts
 from cython.cimports.tokenry.training.pairs import (
     FIRST_PAIR,
     INSIDE,
@@ -18,11 +29,10 @@ from cython.cimports.tokenry.training.pairs import (
     Pairs,
     Sighting,
 )
-from cython.cimports.tokenry.training.signals import heed_signals
 
-from tokenry.engine.counting import encode_pieces
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
+from tokenry.training.counting.counter import encode_pieces
 
 MAX_CELLS = (1 << 32) // 3  # a cell is listed three times at most, in 32-bit numbers
 HEAVY = cython.declare(cython.const[u32], 0x80000000)
@@ -37,11 +47,11 @@ class PairCounts:
     `uses` holds each token's count, and `length` their sum.
     """
 
-    def __init__(self, pieces: Tally, model: BPE, byte_level: bool, size: int) -> None:
+    def __init__(self, pieces: PieceCounts, model: BPE, byte_level: bool, size: int) -> None:
         self.cells, self.pairs = Buffer(cython.sizeof(Cell), MAX_CELLS), Buffer(cython.sizeof(Pair))
         self.places, self.sightings = Buffer(4), Buffer(cython.sizeof(Sighting))
         self.neighbours, self.uses, self.weights = Buffer(8), Buffer(8), Buffer(8)
-        self.numbers, self.length = Tally(), 0
+        self.numbers, self.length = StringTable(), 0
         self.uses.fill(size, 0)
         self.neighbours.fill(1 << 15, 0)
         self.cells.resize(pieces.size + 2)
@@ -56,7 +66,7 @@ class PairCounts:
         self.make_room(FIRST_PAIR)
         at: isize
         for at in range(self.cells.length):
-            heed_signals(at)
+            check_signals(at)
             if cython.cast(Cells, self.cells.data)[at].pair != NO_PAIR:
                 _list(self, cython.cast(Cells, self.cells.data)[at].pair, at)
         cython.cast(Cells, push(self.cells))[0] = Cell(NO_PAIR, 0)  # after the last
@@ -66,7 +76,7 @@ class PairCounts:
         """Replace a pair with a new token, wherever it occurs."""
         at: isize
         for at in range(self.numbers.entries.length, self.pairs.length):
-            heed_signals(at)
+            check_signals(at)
             pair: Pairs = cython.cast(Pairs, self.pairs.data) + at
             self.number_of(pair.left, pair.right)
         number: isize = self.number_of(left, right)
@@ -76,9 +86,14 @@ class PairCounts:
             cython.cast(Pairs, push(self.pairs))[0] = Pair(0, left, right, 0, 0)
 
     def number_of(self, left: u32, right: u32) -> isize:
-        key = cython.declare(u32[4])
+        """Pairs are numbered in the order in which they are first asked for."""
+        key = cython.declare(u32[HEAD])
         key[0], key[1] = left, right
-        return self.numbers.insert(cython.cast(u8p, key), 8, 0)
+        query = cython.declare(Query)
+        query.text, query.size = cython.cast(u8p, key), 8
+        digest(cython.address(query), self.numbers.seed)
+        entry: Entries = insert(self.numbers, cython.address(query))
+        return entry - cython.cast(Entries, self.numbers.entries.data)
 
     def lay_out(self, ids: cython.p_const_uint, size: isize, weight: u64) -> cython.int:
         """Add a piece. Until the first merge, `neighbours` remembers the numbers of some pairs."""
@@ -90,12 +105,12 @@ class PairCounts:
         self.length += size * weight
         at: isize
         for at in range(size):
-            heed_signals(self.cells.length + at)
+            check_signals(self.cells.length + at)
             cython.cast(u64p, self.uses.data)[ids[at]] += weight
             cells[at] = Cell(NO_PAIR, value)
         self.cells.length += size
         for at in range(size - 1):
-            heed_signals(at + 1)
+            check_signals(at + 1)
             left: u32 = ids[at]
             right: u32 = ids[at + 1]
             known: u32p = cython.cast(u32p, self.neighbours.data) + ((left * 259 + right) & 0xFFFF)
@@ -118,7 +133,7 @@ class PairCounts:
         for at in range(pair.start, min(pair.end, pair.start + AHEAD)):
             prefetch(cells + places[at])
         for at in range(pair.start, pair.end):
-            heed_signals(at)
+            check_signals(at)
             ahead: Cells = cells + places[min(at + AHEAD, pair.end - 1)]
             prefetch(ahead - 2)
             prefetch(ahead + 6)
@@ -160,7 +175,9 @@ class PairCounts:
 
 
 @cython.cfunc
-def _lay_out_tokens(counts: PairCounts, pieces: Tally, model: BPE, byte_level: bool) -> cython.int:
+def _lay_out_tokens(
+    counts: PairCounts, pieces: PieceCounts, model: BPE, byte_level: bool
+) -> cython.int:
     entry: Entries = cython.cast(Entries, pieces.entries.data)
     ids: Buffer
     lengths: Buffer
@@ -168,14 +185,14 @@ def _lay_out_tokens(counts: PairCounts, pieces: Tally, model: BPE, byte_level: b
     for ids, lengths in encode_pieces(pieces, model, byte_level):
         next: u32p = cython.cast(u32p, ids.data)
         for at in range(lengths.length):
-            counts.lay_out(next, cython.cast(u32p, lengths.data)[at], entry.count)
+            counts.lay_out(next, cython.cast(u32p, lengths.data)[at], entry.value)
             next += cython.cast(u32p, lengths.data)[at]
             entry += 1
     return 0
 
 
 @cython.cfunc
-def _lay_out_bytes(counts: PairCounts, pieces: Tally, model: BPE) -> cython.int:
+def _lay_out_bytes(counts: PairCounts, pieces: PieceCounts, model: BPE) -> cython.int:
     """With no merges yet, a table does the encoder's work."""
     table = cython.declare(u32[256], [model.tokens.index(letter) for letter in BYTE_ALPHABET])
     memory: Buffer = Buffer(4)
@@ -186,7 +203,7 @@ def _lay_out_bytes(counts: PairCounts, pieces: Tally, model: BPE) -> cython.int:
         ids: u32p = cython.cast(u32p, room(memory, entry.size))
         for at in range(entry.size):
             ids[at] = table[text_of(pieces, entry)[at]]
-        counts.lay_out(ids, entry.size, entry.count)
+        counts.lay_out(ids, entry.size, entry.value)
     return 0
 
 

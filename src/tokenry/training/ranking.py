@@ -1,12 +1,12 @@
 """Which pair to merge next: a heap whose entries are corrected only when they reach its top."""
 
 import cython
-from cython.cimports.libc.string import memcpy
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import isize, u32, u32p, u64, u64p
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.heap import HeapItem, heap_pop, heap_push
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.memory import load64
+from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.pairs import PairCounts, Pairs
-from cython.cimports.tokenry.training.ranking import Candidate, Candidates
-from cython.cimports.tokenry.training.signals import heed_signals
 
 
 @cython.cclass
@@ -27,26 +27,26 @@ class ByFrequency:
 
     def __init__(self, counts: PairCounts, least: int = 1, first_seen: bool = False) -> None:
         self.counts, self.least, self.first_seen = counts, max(least, 1), first_seen
-        self.heap = Buffer(cython.sizeof(Candidate))
+        self.heap = Buffer(cython.sizeof(HeapItem))
         self.floor, self.known = counts.length + 1, counts.pairs.length
 
     def pop(self) -> tuple[int, int, int] | None:
         """Take the best pair, as its left id, right id and count. The caller need not merge it."""
         self.offer_from(self.known)
         while self.heap.length or self.floor > self.least:
-            heed_signals(self.heap.length)
+            check_signals(self.heap.length)
             if not self.heap.length:
                 self.floor = max(self.floor // 4, self.least)
                 self.offer_from(0)
                 continue
-            top: Candidate = _take(self.heap)
-            pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + top.pair
+            top: HeapItem = heap_pop(self.heap)
+            pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + top.value
             if pair.count >= self.floor:
-                now: Candidate = self.candidate(top.pair)
-                if now.score == top.score and now.tie == top.tie:
-                    self.best = top.pair
+                now: HeapItem = self.candidate(top.value)
+                if now.key == top.key and now.tie == top.tie:
+                    self.best = top.value
                     return pair.left, pair.right, pair.count
-                _put(self.heap, now)
+                heap_push(self.heap, now)
         return None
 
     def merge(self, joined: u32) -> None:
@@ -58,19 +58,20 @@ class ByFrequency:
         self.known = self.counts.pairs.length
         number: isize
         for number in range(first, self.known):
-            heed_signals(number)
+            check_signals(number)
             if cython.cast(Pairs, self.counts.pairs.data)[number].count >= self.floor:
-                _put(self.heap, self.candidate(number))
+                heap_push(self.heap, self.candidate(number))
         return 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def candidate(self, number: u32) -> Candidate:
+    def candidate(self, number: u32) -> HeapItem:
+        """The heap gives the least key first, so the key is the complement of the score."""
         pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
         tie: u64 = cython.cast(u64, pair.left) << 32 | pair.right
         if self.first_seen:
             tie = self.counts.first_place(number)
-        return Candidate(pair.count, tie, number)
+        return HeapItem(key=~pair.count, tie=tie, value=number)
 
 
 @cython.final
@@ -116,57 +117,18 @@ class ByLikelihood(ByFrequency):
             if cython.cast(Pairs, self.counts.pairs.data)[link[0] // 2].count < self.floor:
                 link[0] = next[0]
             else:
-                _put(self.heap, self.candidate(link[0] // 2))
+                heap_push(self.heap, self.candidate(link[0] // 2))
                 link = next
         return 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def candidate(self, number: u32) -> Candidate:
+    def candidate(self, number: u32) -> HeapItem:
         pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
         uses: u64p = cython.cast(u64p, self.counts.uses.data)
         score: cython.double = cython.cast(cython.double, pair.count) / (
             cython.cast(cython.double, uses[pair.left]) * uses[pair.right]
         )
-        result: Candidate = ByFrequency.candidate(self, number)
-        memcpy(cython.address(result.score), cython.address(score), 8)  # the bits sort alike
+        result: HeapItem = ByFrequency.candidate(self, number)
+        result.key = ~load64(cython.address(score))  # a positive double sorts as its bits do
         return result
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _beats(a: Candidate, b: Candidate) -> cython.bint:
-    return (a.score > b.score) | ((a.score == b.score) & (a.tie < b.tie))  # type: ignore[no-any-return]
-
-
-@cython.cfunc
-@cython.exceptval(-1, check=False)
-def _put(heap: Buffer, item: Candidate) -> cython.int:
-    push(heap)
-    items: Candidates = cython.cast(Candidates, heap.data)
-    at: isize = heap.length - 1
-    while at and _beats(item, items[(at - 1) // 2]):
-        items[at] = items[(at - 1) // 2]
-        at = (at - 1) // 2
-    items[at] = item
-    return 0
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def _take(heap: Buffer) -> Candidate:
-    items: Candidates = cython.cast(Candidates, heap.data)
-    top: Candidate = items[0]
-    heap.length -= 1
-    last: Candidate = items[heap.length]
-    at: isize = 0
-    while 2 * at + 1 < heap.length:
-        child: isize = 2 * at + 1
-        child += _beats(items[child + 1], items[child])  # at worst `last`, which ends the loop
-        if not _beats(items[child], last):
-            break
-        items[at] = items[child]
-        at = child
-    items[at] = last
-    return top

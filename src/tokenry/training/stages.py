@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tokenry.engine.lowering import GPT2_PATTERN
-from tokenry.engine.patterns import compile_pattern
 from tokenry.errors import ArgumentError, FormatError
 from tokenry.formats.encodings import ENCODINGS
+from tokenry.patterns import compile_pattern
 from tokenry.spec import Pattern, Template, decoders, normalizers, splitters
+from tokenry.spec.splitters import GPT2_PATTERN
 from tokenry.spec.template import Fixed, Layout, Text
 from tokenry.training.settings import Settings
 

@@ -5,11 +5,11 @@ The source is counted once, in phrases. The words of the first stage are cut fro
 
 from msgspec.structs import replace
 
-from tokenry.engine.counting import Counter
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
 from tokenry.spec.models import BPE
 from tokenry.training import bpe, stages
+from tokenry.training.counting.counter import Counter
 from tokenry.training.job import Algorithm, Job
 
 # Words and signs with single spaces between them. Digits and line ends still end a piece.

@@ -10,8 +10,6 @@ from msgspec.structs import replace
 from tokenry.corpus import ByLine, Reading, Source
 from tokenry.corpus.skips import warn_skipped
 from tokenry.corpus.workers import Workers
-from tokenry.engine.counting import Counter, reads_bytes
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.spec import Spec
 from tokenry.tokenizer import Tokenizer
@@ -19,7 +17,15 @@ from tokenry.training import existing
 from tokenry.training.algorithms import find_algorithm
 from tokenry.training.alphabet import unspell
 from tokenry.training.blank import decide, new_blank
-from tokenry.training.counts import DEFAULT_MAX_MEMORY, MOST_MEMORY, Summary, count, parse_memory
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
+from tokenry.training.counting.sources import (
+    DEFAULT_MAX_MEMORY,
+    MOST_MEMORY,
+    Summary,
+    count,
+    parse_memory,
+)
 from tokenry.training.job import Algorithm, Job, Progress
 from tokenry.training.settings import Settings, read_settings
 
@@ -69,8 +75,8 @@ def train(
             for name, text in sources.items()
         }
     pieces = _total(list(languages.values()))
-    if settings.byte_level and not reads_bytes(blank):  # an existing pipeline that spells early
-        pieces = Tally((_unspelled(text), number) for text, number in pieces.items())
+    if settings.byte_level and not blank.reads_bytes():  # an existing pipeline that spells early
+        pieces = PieceCounts((_unspelled(text), number) for text, number in pieces.items())
     summary.distinct = len(pieces)
     _report(summary, progress)
     job = Job(settings, blank, counter, pieces, languages, aligned, progress)
@@ -124,7 +130,7 @@ def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[st
 
 def _count_parallel(
     texts: Mapping[str, Source], reading: Reading, counter: Counter, workers: Workers
-) -> dict[str, Tally]:
+) -> dict[str, PieceCounts]:
     by_line = ByLine(field=reading.field, encoding=reading.encoding)
     summaries = {name: Summary() for name in texts}
     pieces = {
@@ -140,10 +146,10 @@ def _count_parallel(
     return pieces
 
 
-def _total(tallies: list[Tally]) -> Tally:
+def _total(tallies: list[PieceCounts]) -> PieceCounts:
     if len(tallies) == 1:
         return tallies[0]
-    total = Tally()
+    total = PieceCounts()
     for tally in tallies:
         total.update(tally)
     return total

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tokenry.engine.tally import Tally
 from tokenry.spec.models import Tokens, WordLevel
-from tokenry.training.commonest import commonest
+from tokenry.training.counting.commonest import commonest
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.job import Algorithm, Job
 
 
@@ -12,7 +12,7 @@ def learn(job: Job) -> WordLevel:
     return WordLevel(most_frequent(job, job.seeds(), job.pieces), job.blank.model.unk_id)
 
 
-def most_frequent(job: Job, seeds: Iterable[str], counts: Tally) -> Tokens:
+def most_frequent(job: Job, seeds: Iterable[str], counts: PieceCounts) -> Tokens:
     """The tokens that must be kept, and then others by falling count and rising code points."""
     kept = dict.fromkeys([*job.blank.model.tokens, *seeds])
     size, least = job.size(len(kept)), job.settings.min_frequency

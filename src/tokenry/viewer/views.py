@@ -1,7 +1,7 @@
 """The data of each view, for one tokenizer, as plain values for JSON."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from tokenry.forking import cached_property
 from itertools import chain, pairwise
 from typing import Any
 

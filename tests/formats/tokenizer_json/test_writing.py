@@ -129,7 +129,7 @@ def test_ranks_in_any_order_convert_exactly(tokens):
     ids = {token: id for id, token in enumerate(["a", "b", *tokens])}
     ranks = {token.encode(): id for token, id in ids.items()}
     reference = tiktoken.Encoding("", pat_str=".+", mergeable_ranks=ranks, special_tokens={})
-    model = BPE(tokens_by_id(ids), merges=pack_ranked(ids, ids), ignore_merges=True)
+    model = BPE(tokens_by_id(ids), merges=pack_ranked(tokens_by_id(ids), ids), ignore_merges=True)
     texts = ["".join(letters) for letters in itertools.product("ab", repeat=8)]
     assert encode(Tokenizer.from_buffer(write(Spec(model))), texts) == [
         *map(reference.encode, texts)
@@ -138,7 +138,7 @@ def test_ranks_in_any_order_convert_exactly(tokens):
 
 def tied():
     ids = {"a": 0, "b": 1, "ab": 2, "ba": 3}
-    return BPE(tuple(ids), merges=pack_ranked(ids, {"ab": 0, "ba": 0}))
+    return BPE(tuple(ids), merges=pack_ranked(tokens_by_id(ids), {"ab": 0, "ba": 0}))
 
 
 INEXACT = {

@@ -7,11 +7,11 @@ from pathlib import Path
 import tiktoken
 from tokenizers import Regex, pre_tokenizers
 
-from tokenry.engine.patterns import Automaton, Backtracker, compile_pattern
-from tokenry.engine.patterns.parser import parse
-from tokenry.engine.pipeline import Pipeline
-from tokenry.engine.steps.split import Split
+from tokenry.engine.pipeline.runner import Pipeline
+from tokenry.engine.pipeline.steps.split import Split
 from tokenry.formats.tokenizer_json.oniguruma import to_oniguruma
+from tokenry.patterns import Automaton, Backtracker, compile_pattern
+from tokenry.patterns.parser import parse
 from tokenry.spec import Pattern
 
 KINDS = [(dialect, edition) for dialect in ("oniguruma", "tiktoken") for edition in ("1.0", "2.0")]

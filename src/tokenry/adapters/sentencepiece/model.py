@@ -1,6 +1,6 @@
 """A loaded `.model`: its tokenizer, the scores and kinds in its file, and its ways to sample."""
 
-from functools import cached_property
+from tokenry.forking import cached_property
 from random import Random
 from typing import NoReturn, cast
 
@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from tokenry.adapters.errors import ModelError
 from tokenry.adapters.sentencepiece.pieces import Pieces
-from tokenry.engine.sampling import Sampler
 from tokenry.formats import sentencepiece
 from tokenry.formats.sentencepiece_proto import Kind, parse
 from tokenry.formats.settings import Settings
@@ -45,7 +44,7 @@ class Model:
         self.engine = self.tokenizer._engine
         self.pieces = Pieces(self.engine)
         self._is_unigram = isinstance(spec.model, Unigram)
-        self._sampler = Sampler(self.engine, retries=False)
+        self._sampler = self.engine.sampler(retries=False)
 
     @cached_property
     def entries(self) -> Entries:

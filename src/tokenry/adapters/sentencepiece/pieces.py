@@ -1,18 +1,17 @@
 """sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
 
-from functools import cached_property
+from tokenry.forking import cached_property
 from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.types import isize
 
-from tokenry.engine.core import Engine
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
-from tokenry.engine.documents import well_formed
-from tokenry.engine.pipeline import Pipeline
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentTypeError, EncodeError
+from tokenry.unicode import well_formed
 
 
 class Pieces:
@@ -22,7 +21,7 @@ class Pieces:
         model = engine.spec.model
         self.tokens = [token or "\0" for token in model.tokens]
         self.unk_id = -1 if model.unk_id is None else model.unk_id
-        self._engine, self._normalizer = engine, Pipeline(engine.stages.normalize)
+        self._engine = engine
 
     def normalize(self, text: Any) -> str:
         if not isinstance(text := as_text(text), str):
@@ -31,7 +30,7 @@ class Pieces:
             text.encode()
         except UnicodeEncodeError:  # as in `encode`, a surrogate is U+FFFD
             text = well_formed(text)
-        return "".join(self._normalizer.pieces([text], b"")) if text else ""
+        return "".join(self._engine.normalize([text])) if text else ""
 
     def spell(self, text: Any, ids: list[int], emit_unk_piece: object) -> list[str]:
         """The pieces for a text's ids. An unknown one is the normalized text that it stands for."""
@@ -54,7 +53,7 @@ class Pieces:
 
     def offset_mapping(self, text: Any) -> dict[str, Any]:
         """sentencepiece's spans do not overlap: each runs up to the start of the next."""
-        options = self._engine.encoder.gates.options(False, False, "error")
+        options = self._engine.options(False, False, "error")
         result = self._engine.encode_batch([text], options, 1, aligned=True)
         ids: list[int] = memoryview(result.ids).cast("i").tolist()
         spans = cython.cast(cython.p_longlong, cython.cast(Buffer, result.offsets).data)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from tokenry.forking import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND
-from cython.cimports.tokenry.engine.native import isize, u16, u16p, u32, u32p
+from cython.cimports.tokenry.native.types import isize, u16, u16p, u32, u32p
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 

@@ -21,7 +21,7 @@ class Completer:
 
     def unstable(self, segment: str) -> list[int]:
         """The ids of the last piece and, if that starts blank, of the blank tokens before it."""
-        options = self._engine.encoder.gates.options(False, False, "error")
+        options = self._engine.options(False, False, "error")
         result = self._engine.encode_batch([segment], options, 1, aligned=True)
         ids, words = memoryview(result.ids).cast("i"), memoryview(result.words).cast("i")
         start = bisect_left(words, words[-1]) if words else 0

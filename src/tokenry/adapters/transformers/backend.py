@@ -49,7 +49,7 @@ class Takeover:
             return []
         splits_special = self._backend.encode_special_tokens
         engine = self.engines.get(splits_special)
-        options = engine.encoder.gates.options(False, not splits_special, "skip")
+        options = engine.options(False, not splits_special, "skip")
         texts, pairs, _ = as_batch(list(input), None, is_pretokenized)
         samples = Samples(engine, texts, pairs, options, split=is_pretokenized)
         call = Call(

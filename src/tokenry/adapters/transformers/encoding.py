@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from tokenry.forking import cached_property
 from typing import Any
 
 from msgspec import Struct

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tokenry.adapters.errors import UnsupportedError
-from tokenry.engine.core import Engine
+from tokenry.engine.engine import Engine
 from tokenry.formats import tokenizer_json
 from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template

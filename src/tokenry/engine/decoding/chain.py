@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import assert_never
 
 from tokenry.engine.decoding import steps
 from tokenry.engine.decoding.table import spell
@@ -12,6 +13,7 @@ class Chain:
     """A spec's decoders, divided at the first that joins the tokens."""
 
     def __init__(self, spec: Spec) -> None:
+        self.spec = spec
         parts = list(_expand(spec.decoders or ()))
         joins = (
             i for i, p in enumerate(parts) if isinstance(p, decoders.Fuse | decoders.ByteLevel)
@@ -85,3 +87,5 @@ def _maker(part: decoders.Decoder, spec: Spec) -> Callable[[], steps.Step]:
             unk_id = spec.model.unk_id
             unknown = None if unk_id is None else spec.model.tokens[unk_id]
             return partial(steps.SentencePiece, part, unknown)
+        case _:
+            assert_never(part)

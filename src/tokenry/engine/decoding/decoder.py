@@ -12,7 +12,6 @@ from tokenry.engine.decoding.run import Run
 from tokenry.engine.decoding.stream import Stream
 from tokenry.engine.decoding.table import Table, spell
 from tokenry.errors import ArgumentTypeError, DecodeError
-from tokenry.spec import Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
 
 
@@ -31,8 +30,8 @@ class Decoder:
     _openings: dict[int, bytes]  # what an id gives at the start of a text; threads agree on it
     _ready: list[Any]  # shared by the streams, which fill it
 
-    def __init__(self, spec: Spec, normalized: dict[int, str] | None = None) -> None:
-        self._chain = chain = Chain(spec)
+    def __init__(self, chain: Chain, normalized: dict[int, str] | None = None) -> None:
+        self._chain, spec = chain, chain.spec
         self._uniform, self._tabular, self._errors = chain.uniform, chain.tabular, chain.errors
         self._special = {added.id for added in spec.added if added.special}
         self._openings = {}

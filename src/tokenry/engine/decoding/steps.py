@@ -12,7 +12,7 @@ from string import hexdigits
 import cython
 
 from tokenry.engine.decoding.table import spell
-from tokenry.engine.patterns import replace
+from tokenry.patterns import replace
 from tokenry.spec import Edition, decoders
 
 # Byte fallback gives one U+FFFD for each bad byte, where "replace" gives one for a cut character.

@@ -6,15 +6,16 @@ from hashlib import blake2b
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from tokenry.engine.core import Engine
-from tokenry.engine.documents import well_formed
-from tokenry.engine.options import Options
+from tokenry.engine.pipeline.stages import Stages
+from tokenry.engine.runtime.encoder import Encoder
+from tokenry.engine.runtime.options import CallOptions
 from tokenry.engine.sampling.base import Draw
 from tokenry.engine.sampling.dropout import Dropout
 from tokenry.engine.sampling.spellings import Spellings
 from tokenry.errors import ArgumentError
 from tokenry.forking import cached_property
-from tokenry.spec import models
+from tokenry.spec import Spec, models
+from tokenry.unicode import well_formed
 
 DEFAULT_DROPOUT = DEFAULT_ALPHA = 0.1
 MAX_ALPHA = 1e6
@@ -29,19 +30,19 @@ class Spelling(NamedTuple):
 
 
 class Sampler:
-    """Unless it `retries`, dropout never comes back to a merge, as in SentencePiece."""
+    """Draws and lists the spellings of a text. `encoder` is the ordinary one of the same spec."""
 
-    def __init__(self, engine: Engine, retries: bool = True) -> None:
-        self._engine, self._retries = engine, retries
+    def __init__(self, spec: Spec, stages: Stages, encoder: Encoder, retries: bool) -> None:
+        self._spec, self._stages, self._encoder, self._retries = spec, stages, encoder, retries
 
     @cached_property
     def _model(self) -> Any:
-        spec = self._engine.spec
+        spec = self._spec
         match spec.model:
             case models.BPE():
                 return Dropout(spec, spec.model)
             case models.Unigram():
-                return Spellings(spec.model, self._engine.stages.steps()[:-1])
+                return Spellings(spec.model, self._stages.steps()[:-1])
         name = type(spec.model).__name__
         raise ArgumentError(f"{name} spells a text in one way only; sampling needs BPE or Unigram")
 
@@ -55,7 +56,7 @@ class Sampler:
         *call: Any,
     ) -> list[int]:
         """`call` holds the three options of `encode`."""
-        options, data = self._engine.encoder.gates.options(*call), self._utf8(text)
+        options, data = self._encoder.special_tokens.options(*call), self._utf8(text)
         state = _state(seed, data)
         if isinstance(self._model, Dropout):
             if alpha is not None or nbest is not None:
@@ -64,7 +65,7 @@ class Sampler:
                 )
             rate = _number("dropout", DEFAULT_DROPOUT if dropout is None else dropout, 1)
             if not rate:  # with no dropout, a piece that is a token may skip the merges
-                return self._engine.encoder.encode(text, *call)
+                return self._encoder.encode(text, *call)
         else:
             if dropout is not None:
                 raise ArgumentError("dropout is for BPE; a Unigram tokenizer takes alpha and nbest")
@@ -77,26 +78,26 @@ class Sampler:
         return random.Random(state).choices(best, weights)[0].ids
 
     def nbest(self, text: Any, n: int, *call: Any) -> list[Spelling]:
-        if not isinstance(self._engine.spec.model, models.Unigram):
-            name = type(self._engine.spec.model).__name__
+        if not isinstance(self._spec.model, models.Unigram):
+            name = type(self._spec.model).__name__
             raise ArgumentError(f"{name} has no scores to rank spellings by; nbest needs Unigram")
         if not (isinstance(n, Integral) and 1 <= n <= MAX_NBEST):
             raise ArgumentError(f"nbest takes from 1 to {MAX_NBEST:,} spellings, not {n!r:.60}")
-        options = self._engine.encoder.gates.options(*call)
+        options = self._encoder.special_tokens.options(*call)
         found = self._model.nbest(self._utf8(text), options, n)
         return [Spelling(self._framed(ids, options), score) for ids, score in found]
 
     def _utf8(self, text: Any) -> bytes:
         if isinstance(text, str):
             return well_formed(text).encode()
-        self._engine.encoder.count(text, False, False, "skip")  # refuses what is no text
+        self._encoder.count(text, False, False, "skip")  # refuses what is no text
         return bytes(text)
 
     @cached_property
     def _template(self) -> tuple[list[int], list[int]]:
-        return self._engine.spec.template.around()
+        return self._spec.template.around()
 
-    def _framed(self, ids: list[int], options: Options) -> list[int]:
+    def _framed(self, ids: list[int], options: CallOptions) -> list[int]:
         before, after = self._template
         return before + ids + after if options.add_special_tokens else ids
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.models.base import Model
-from cython.cimports.tokenry.engine.native import isize
-from cython.cimports.tokenry.engine.pipeline import Pipeline
-from cython.cimports.tokenry.engine.results import listed
-from cython.cimports.tokenry.engine.steps.base import Step
-from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, emit
+from cython.cimports.tokenry.engine.pipeline.models.base import Model
+from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
+from cython.cimports.tokenry.engine.pipeline.steps.base import Step
+from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Workspace, emit
+from cython.cimports.tokenry.engine.runtime.results import listed
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.merging import Merger
+from cython.cimports.tokenry.native.types import isize
 
-from tokenry.engine.options import Options
+from tokenry.engine.runtime.options import CallOptions
 from tokenry.spec.models import Vocabulary
 
 
@@ -23,6 +24,7 @@ class Draw:
     def __init__(self, seed: int, rate: float, retries: bool = True) -> None:
         self.state, self.rate, self.retries = seed, rate, retries
         self.places, self.choices, self.passed = Buffer(16), Buffer(8), Buffer(8)
+        self.merger = Merger()
 
 
 @cython.cclass
@@ -33,8 +35,8 @@ class RandomModel(Model):
         super().__init__(spec, byte_fallback)
         self.pipeline = Pipeline(steps)
 
-    def sample(self, text: bytes, options: Options, draw: Draw) -> list[int]:
-        work: Work = self.split(text, options)
+    def sample(self, text: bytes, options: CallOptions, draw: Draw) -> list[int]:
+        work: Workspace = self.split(text, options)
         index: isize
         with cython.nogil:
             self.prepare(work)
@@ -46,21 +48,21 @@ class RandomModel(Model):
                     self.draw(work, piece, draw)
         return self.ids(work)
 
-    def split(self, text: bytes, options: Options) -> Work:
-        work: Work = Work()
-        gate: bytes = options.gate
-        work.gate, work.skip_unknown = gate, options.skip_unknown
+    def split(self, text: bytes, options: CallOptions) -> Workspace:
+        work: Workspace = Workspace()
+        permissions: bytes = options.permissions
+        work.permissions, work.skip_unknown = permissions, options.skip_unknown
         if text:
             work.add_bytes(text, True)
             with cython.nogil:
                 self.pipeline.run(work)
         return work
 
-    def draw(self, work: Work, piece: Pieces, draw: Draw) -> cython.int:
+    def draw(self, work: Workspace, piece: Pieces, draw: Draw) -> cython.int:
         """Output one spelling of a piece."""
         raise NotImplementedError
 
-    def ids(self, work: Work) -> list[int]:
+    def ids(self, work: Workspace) -> list[int]:
         """Take the output."""
         count: isize = work.output.length
         work.output.length = 0

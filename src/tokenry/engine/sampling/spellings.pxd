@@ -1,5 +1,5 @@
-from tokenry.engine.lattice cimport Edge
-from tokenry.engine.native cimport u32
+from tokenry.native.lattice cimport Edge
+from tokenry.native.types cimport u32
 
 cdef struct Arc:  # an edge of the whole text, whose places are counted through its pieces
     Edge edge

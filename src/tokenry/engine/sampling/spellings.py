@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from typing import Any
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.lattice import Edge, Edges, weigh
-from cython.cimports.tokenry.engine.models.base import may_give
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u32p
+from cython.cimports.tokenry.engine.pipeline.models.base import may_give
+from cython.cimports.tokenry.engine.pipeline.steps.base import Step
+from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Workspace, emit
 from cython.cimports.tokenry.engine.sampling.base import Draw, RandomModel, roll
 from cython.cimports.tokenry.engine.sampling.spellings import Arc, Arcs, Ending, Endings
-from cython.cimports.tokenry.engine.steps.base import Step
-from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
-from cython.cimports.tokenry.engine.utf8 import write_utf8
-from cython.cimports.tokenry.engine.work import TEXT, Pieces, Work, emit, pulse
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.interrupts import check_interrupt
+from cython.cimports.tokenry.native.lattice import Edge, Edges, weigh
+from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.types import i32, isize, u8, u32, u32p
+from cython.cimports.tokenry.native.utf8 import write_utf8
 
-from tokenry.engine.options import Options
+from tokenry.engine.runtime.options import CallOptions
 from tokenry.spec import models
 
 UNKNOWN = cython.declare(cython.const[i32], -1)  # the id on the edge of a letter with no token
@@ -47,11 +48,11 @@ class Spellings(RandomModel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def find_edges(self, work: Work, piece: Pieces, start: isize, edges: Buffer) -> cython.int:
+    def find_edges(self, work: Workspace, piece: Pieces, start: isize, edges: Buffer) -> cython.int:
         """Replace `edges` with those that leave a place, weighted by their scores."""
         chars: u32p = cython.cast(u32p, work.chars.data)
         cursor: Cursor = self.trie.root
-        pulse(work, 1)
+        check_interrupt(work, 1)
         edges.length = 0
         end: isize = start
         while end < piece.end and descend(self.trie, cython.address(cursor), chars[end]):
@@ -66,7 +67,7 @@ class Spellings(RandomModel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def output(self, work: Work, piece: Pieces, id: i32, at: isize) -> cython.int:
+    def output(self, work: Workspace, piece: Pieces, id: i32, at: isize) -> cython.int:
         """Output an edge. A run of unknown letters in a piece gets one unknown id."""
         if id != UNKNOWN:
             return emit(work, id, at, at + 1)
@@ -85,7 +86,7 @@ class Spellings(RandomModel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def draw(self, work: Work, piece: Pieces, draw: Draw) -> cython.int:
+    def draw(self, work: Workspace, piece: Pieces, draw: Draw) -> cython.int:
         """From the end backwards, choose the edge that each place would take; then follow them."""
         length: isize = piece.end - piece.start
         rest: cython.p_double = cython.cast(cython.p_double, draw.passed.fill(length + 1, 0))
@@ -109,12 +110,12 @@ class Spellings(RandomModel):
             at += chosen[2 * at + 1]
         return 0
 
-    def nbest(self, text: bytes, options: Options, n: isize) -> list[tuple[list[int], float]]:
+    def nbest(self, text: bytes, options: CallOptions, n: isize) -> list[tuple[list[int], float]]:
         """Any path is the best one but for some detours, each of which has a fixed cost.
 
         So the next best path is an earlier one with one more detour, nearer the start than its own.
         """
-        work: Work = self.split(text, options)
+        work: Workspace = self.split(text, options)
         arc_memory: Buffer = Buffer(cython.sizeof(Arc), 1 << 32)
         ending_memory: Buffer = Buffer(cython.sizeof(Ending))
         edges: Buffer = Buffer(cython.sizeof(Edge))
@@ -127,7 +128,7 @@ class Spellings(RandomModel):
         found: list[tuple[list[int], float]] = []
         cost: cython.double
         while waiting:
-            pulse(work, end)
+            check_interrupt(work, end)
             cost, detours = waiting.pop(0)
             wanted: isize = n - len(found) - 1
             bound: cython.double = waiting[-1][0] if 0 < wanted == len(waiting) else float("inf")
@@ -155,7 +156,7 @@ class Spellings(RandomModel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def connect(self, work: Work, arcs: Buffer, memory: Buffer, edges: Buffer) -> isize:
+    def connect(self, work: Workspace, arcs: Buffer, memory: Buffer, edges: Buffer) -> isize:
         """Find every arc, and the best into each place as `encode` does. Gives the last place."""
         endings: Endings = cython.cast(Endings, memory.fill(work.chars.length + 1, 0))
         arcs.fill(1, 0)
@@ -183,7 +184,7 @@ class Spellings(RandomModel):
         return place
 
     @cython.cfunc
-    def follow(self, work: Work, arcs: Arcs, route: Buffer) -> cython.double:
+    def follow(self, work: Workspace, arcs: Arcs, route: Buffer) -> cython.double:
         """Output the arcs of a route, which lists them last first, and give its score."""
         score: cython.double = 0
         index: isize
@@ -216,5 +217,5 @@ def _end(arc: Arcs) -> isize:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _last(work: Work) -> i32:
+def _last(work: Workspace) -> i32:
     return cython.cast(u32p, work.output.data)[work.output.length - 1]

@@ -33,8 +33,8 @@ def write_model(model: Model, tokens: Tokens) -> tuple[Node, dict[str, bytes]]:
             return fields | {"strategy": model.strategy}, lists
         case BPE():
             lists = {"vocab": _vocab(tokens, names)}
-            ids = memoryview(strict_order(model)).cast("I")
-            lefts, rights = ([names[id] for id in ids[side::4]] for side in (0, 1))
+            merges = strict_order(model)
+            lefts, rights = ([names[id] for id in ids] for ids in (merges.lefts, merges.rights))
             return _bpe(model), lists | {"merges": _pairs(lefts, rights)}
     return _words(model), {"vocab": _vocab(tokens, names)}
 

@@ -4,12 +4,11 @@ Wherever a token is formed, the merges inside it run as they do on its text alon
 of those can ever form it, and its other merges can go. That settles every tie in a rank file.
 """
 
-from struct import iter_unpack, pack
 from typing import NamedTuple
 
 from tokenry.errors import ConversionError
-from tokenry.formats.tokenizer_json.replay import Replay, first_mismatch, has_ties
-from tokenry.spec.merges import MERGE_SIZE
+from tokenry.formats.tokenizer_json.replay import Replay, first_mismatch
+from tokenry.native.merges import MergeList
 from tokenry.spec.models import BPE, BYTE_TOKENS
 
 _LONGEST_RUN = 256
@@ -26,14 +25,14 @@ def strict_merges(model: BPE) -> list[tuple[str, str]]:
     return [(merge.left, merge.right) for merge in _unpacked(strict_order(model), model)]
 
 
-def strict_order(model: BPE) -> bytes:
-    """Packed merges, in an order that gives the model's ids though their ranks are ignored."""
+def strict_order(model: BPE) -> MergeList:
+    """The merges, in an order that gives the model's ids though their ranks are ignored."""
     replay = Replay(model)
-    packed: bytes = replay.merges
-    if has_ties(packed):
+    packed: MergeList = replay.merges
+    if not packed.ranks_rise():
         _require_plain_symbols(model, packed)
         packed = replay.finals()
-    if has_ties(packed):
+    if not packed.ranks_rise():
         packed = _untied(packed, model)
     if (index := first_mismatch(packed, model.tokens, len(model.prefix.encode()))) is not None:
         _, left, right, joined = _unpacked(packed, model)[index]
@@ -50,18 +49,17 @@ def forming_merges(model: BPE) -> list[Merge]:
     return _unpacked(replay.merges if model.prefix or model.suffix else replay.finals(), model)
 
 
-def _unpacked(packed: bytes, model: BPE) -> list[Merge]:
-    numbers = memoryview(packed).cast("I")
-    parts = (map(model.tokens.__getitem__, numbers[column::4]) for column in range(3))
-    return list(map(Merge._make, zip(numbers[3::4], *parts, strict=True)))
+def _unpacked(packed: MergeList, model: BPE) -> list[Merge]:
+    columns = packed.lefts, packed.rights, packed.joined
+    parts = (map(model.tokens.__getitem__, column) for column in columns)
+    return list(map(Merge._make, zip(packed.ranks, *parts, strict=True)))
 
 
-def _halves(packed: bytes) -> set[int]:
-    numbers = memoryview(packed).cast("I")
-    return {*numbers[0::4], *numbers[1::4]}
+def _halves(packed: MergeList) -> set[int]:
+    return {*packed.lefts, *packed.rights}
 
 
-def _require_plain_symbols(model: BPE, packed: bytes) -> None:
+def _require_plain_symbols(model: BPE, packed: MergeList) -> None:
     """The argument above needs every merge to start from the characters of a text."""
     texts = {"", *(BYTE_TOKENS if model.byte_fallback else ())}
     stand_ins = {
@@ -73,34 +71,34 @@ def _require_plain_symbols(model: BPE, packed: bytes) -> None:
         )
 
 
-def _untied(packed: bytes, model: BPE) -> bytes:
+def _untied(packed: MergeList, model: BPE) -> MergeList:
     """Only the last merges may tie, and the one that forms the longest token then goes first."""
-    ranks = memoryview(packed).cast("I")[3::4]
-    start = MERGE_SIZE * next(at for at in range(len(ranks)) if ranks[at] == ranks[at + 1])
+    ranks = packed.ranks
+    start = next(at for at in range(len(ranks)) if ranks[at] == ranks[at + 1])
     earlier, tied = packed[:start], packed[start:]
-    merges = sorted(iter_unpack("4I", tied), key=lambda m: (m[3], -len(str(model.tokens[m[2]]))))
-    untied = b"".join(pack("4I", *merge[:3], rank) for rank, merge in enumerate(merges))
+    merges = sorted(tied, key=lambda m: (m[3], -len(str(model.tokens[m[2]]))))
+    untied = MergeList.of((*merge[:3], rank) for rank, merge in enumerate(merges))
     if merges[0][3] != merges[-1][3] or not _is_order_of_runs(earlier, tied, untied, model):
         first, second = (merge.joined for merge in _unpacked(untied, model)[:2])
         raise ConversionError(
             f"the tokens {first!r:.80} and {second!r:.80} tie in rank,"
             " and no strict order of merges is known to give the same ids"
         )
-    return earlier + untied
+    return MergeList(earlier.packed + untied.packed)
 
 
-def _is_order_of_runs(earlier: bytes, tied: bytes, untied: bytes, model: BPE) -> bool:
+def _is_order_of_runs(earlier: MergeList, tied: MergeList, untied: MergeList, model: BPE) -> bool:
     """Whether `tied` only builds runs of one character, and the same ones as `untied`.
 
     They rank last and feed no earlier merge, so they act alone on what is left of each run. A
     spelling is BPE's if each two neighbours are, so runs of up to two tokens decide all lengths.
     """
-    runs = {id: str(model.tokens[id]) for id in memoryview(tied).cast("I")[2::4]}
+    runs = {id: str(model.tokens[id]) for id in tied.joined}
     characters, longest = set("".join(runs.values())), max(map(len, runs.values()))
     if len(characters) > 1 or longest > _LONGEST_RUN or _halves(earlier) & runs.keys():
         return False
     if not {model.tokens[id] for id in _halves(tied) - runs.keys()} <= characters:
         return False
-    before, after = (Replay(BPE(model.tokens, merges=merges)) for merges in (tied, untied))
+    before, after = (Replay(BPE(model.tokens, merges=merges.packed)) for merges in (tied, untied))
     texts = ("".join(characters) * length for length in range(2 * longest + 1))
     return all(before.ids(text) == after.ids(text) for text in texts)

@@ -5,7 +5,7 @@ in the order of their ids, so the keys alone say everything.
 """
 
 from collections.abc import Collection
-from functools import cached_property
+from tokenry.forking import cached_property
 
 import cython
 import msgspec
@@ -31,7 +31,7 @@ class Vocab:
             self.packer = self.new_packer()
 
     def new_packer(self) -> Packer:
-        return Packer(self.tokens, range(len(self.tokens)))
+        return Packer(self.tokens)
 
     @cached_property
     def ids(self) -> dict[str, int]:

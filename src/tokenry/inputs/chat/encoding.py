@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 from jinja2 import TemplateSyntaxError
 from msgspec import UNSET
 
-from tokenry.engine.core import Engine
-from tokenry.engine.encoder import Encoder
+from tokenry.engine.engine import Encoder, Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError
 from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
 from tokenry.inputs.chat.own import Own, Tracer, own

@@ -1,5 +1,5 @@
-from tokenry.engine.native cimport isize, u32, u64
-from tokenry.engine.trie cimport Trie
+from tokenry.native.types cimport isize, u32, u64
+from tokenry.native.trie cimport Trie
 from tokenry.text.boundaries.characters cimport QUOTE, UPPER, Text, code_at, kind_at
 from tokenry.text.boundaries.lexicon cimport Lexicon
 from tokenry.text.boundaries.sentence_features cimport Gap

@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport isize, u8, u32
+from tokenry.native.types cimport isize, u8, u32
 
 cdef extern from "Python.h" nogil:
     u32 PyUnicode_READ(int width, const void* data, isize index)

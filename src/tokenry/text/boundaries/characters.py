@@ -4,9 +4,9 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Text
 
-from tokenry.engine.unicode import intersection, ranges_of, union
-from tokenry.engine.unicode.sets import CODE_POINTS, Ranges
-from tokenry.engine.unicode.tables import property_ranges
+from tokenry.unicode import intersection, ranges_of, union
+from tokenry.unicode.sets import CODE_POINTS, Ranges
+from tokenry.unicode.tables import property_ranges
 
 
 def _named(names: str) -> Ranges:

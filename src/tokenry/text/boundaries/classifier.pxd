@@ -1,5 +1,6 @@
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport isize, mix, u32, u64
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.hashing cimport mix
+from tokenry.native.types cimport isize, u32, u64
 
 cdef enum:
     MOST_FEATURES = 48

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import cython
 from cython.cimports.libc.math import exp, lround, sqrt
-from cython.cimports.tokenry.engine.buffer import Buffer, push
-from cython.cimports.tokenry.engine.native import isize, mix, u8p, u32, u32p, u64
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.hashing import mix
+from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64
 from cython.cimports.tokenry.text.boundaries.classifier import (
     MOST_FEATURES,
     UNIT,

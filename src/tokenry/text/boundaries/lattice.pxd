@@ -1,5 +1,5 @@
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport i32, isize, u8, u32, u64
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport i32, isize, u8, u32, u64
 from tokenry.text.boundaries.lexicon cimport Lexicon
 
 cdef enum:

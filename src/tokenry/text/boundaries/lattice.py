@@ -1,8 +1,9 @@
 """All the ways to spell a passage in known words, and the cheapest with and without each cut."""
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.native import isize, prefetch, u64
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.types import isize, u64
 from cython.cimports.tokenry.text.boundaries.characters import Kind
 from cython.cimports.tokenry.text.boundaries.lattice import Letterp, Word, Wordp, cost_of, way_of
 from cython.cimports.tokenry.text.boundaries.lexicon import Entryp, Lexicon, home, longer, look_up

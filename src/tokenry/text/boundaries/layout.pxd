@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport isize
+from tokenry.native.types cimport isize
 from tokenry.text.boundaries.characters cimport NEWLINE, Text, code_at, kind_at
 from tokenry.text.boundaries.sentence_features cimport Gap
 

@@ -1,7 +1,7 @@
 """What plain text has in place of typography: headings, the items of lists, and emphasis."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, u32
+from cython.cimports.tokenry.native.types import isize, u32
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row
 from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp

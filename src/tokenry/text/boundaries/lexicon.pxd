@@ -1,6 +1,7 @@
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport i32, mix, u8, u16, u32, u64
-from tokenry.engine.trie cimport Trie
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.hashing cimport mix
+from tokenry.native.types cimport i32, u8, u16, u32, u64
+from tokenry.native.trie cimport Trie
 
 cdef struct Entry:  # a word, or the start of one; all zeros in a free slot
     u64 key

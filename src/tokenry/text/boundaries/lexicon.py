@@ -3,9 +3,9 @@
 from itertools import compress
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import i32, isize, u32, u32p, u64
-from cython.cimports.tokenry.engine.trie import Trie
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.trie import Trie
+from cython.cimports.tokenry.native.types import i32, isize, u32, u32p, u64
 from cython.cimports.tokenry.text.boundaries.lexicon import Entry, Entryp, longer, look_up
 
 from tokenry.text.boundaries.model import BoundaryModel

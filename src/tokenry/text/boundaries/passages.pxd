@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport isize
+from tokenry.native.types cimport isize
 
 cdef struct Passage:
     isize start, end

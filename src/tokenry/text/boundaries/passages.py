@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memset
-from cython.cimports.tokenry.engine.native import isize, u8, u8p
-from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.types import isize, u8, u8p
 from cython.cimports.tokenry.text.boundaries.characters import (
     Kind,
     Mark,

@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.native import isize, u8, u32
+from cython.cimports.tokenry.native.types import isize, u8, u32
 from cython.cimports.tokenry.text.boundaries.caseless import (
     Answer,
     CaselessRules,

@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport isize, u64
+from tokenry.native.types cimport isize, u64
 from tokenry.text.boundaries.characters cimport Text
 from tokenry.text.boundaries.classifier cimport Features
 from tokenry.text.boundaries.lexicon cimport Lexicon

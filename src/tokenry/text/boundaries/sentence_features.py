@@ -1,7 +1,8 @@
 """The features of a place where a sentence may end: the tokens on either side of it."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, prefetch, u32, u64
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.types import isize, u32, u64
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_inside, kind_at
 from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, pair
 from cython.cimports.tokenry.text.boundaries.lexicon import (

@@ -1,8 +1,8 @@
 """What the characters around a gap settle without the classifier."""
 
 import cython
-from cython.cimports.tokenry.engine.native import isize, u8, u32
-from cython.cimports.tokenry.engine.trie import Cursor, descend
+from cython.cimports.tokenry.native.trie import Cursor, descend
+from cython.cimports.tokenry.native.types import isize, u8, u32
 from cython.cimports.tokenry.text.boundaries.characters import PLAIN, Kind, Textp, code_at, kind_at
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row, marker_end
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading

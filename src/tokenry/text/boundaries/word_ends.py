@@ -3,8 +3,8 @@
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memset
-from cython.cimports.tokenry.engine.buffer import Buffer, room
-from cython.cimports.tokenry.engine.native import isize, u8p, u32, u64
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.types import isize, u8p, u32, u64
 from cython.cimports.tokenry.text.boundaries.characters import (
     Kind,
     Mark,

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 import cython
-from cython.cimports.tokenry.engine.native import isize
+from cython.cimports.tokenry.native.types import isize
 
 from tokenry.text.morphology.grammar import Entry, Grammar
 from tokenry.text.morphology.joins import Join

@@ -5,13 +5,13 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from tokenry.engine.patterns.backtracker import BASE_SECONDS, SECONDS_PER_CHARACTER
-from tokenry.engine.patterns.cursor import describe
-from tokenry.engine.patterns.dfa import build_automaton
-from tokenry.engine.patterns.nfa import BeyondAutomaton
-from tokenry.engine.patterns.parser import parse
-from tokenry.engine.patterns.tree import can_be_empty
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.patterns.backtracker import BASE_SECONDS, SECONDS_PER_CHARACTER
+from tokenry.patterns.cursor import describe
+from tokenry.patterns.dfa import build_automaton
+from tokenry.patterns.nfa import BeyondAutomaton
+from tokenry.patterns.parser import parse
+from tokenry.patterns.tree import can_be_empty
 from tokenry.spec.patterns import Pattern
 from tokenry.text.matches import Finder
 from tokenry.text.output import from_spans, require_str

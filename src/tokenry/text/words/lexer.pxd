@@ -1,5 +1,5 @@
-from tokenry.engine.native cimport isize, u8, u32
-from tokenry.engine.steps.matcher cimport Matcher
+from tokenry.native.types cimport isize, u8, u32
+from tokenry.patterns.matcher cimport Matcher
 
 cdef enum:
     MAX_RULES = 255

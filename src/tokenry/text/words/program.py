@@ -4,15 +4,15 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tokenry.engine.patterns.dfa import START, Automaton, build_automata
-from tokenry.engine.patterns.nfa import BeyondAutomaton
-from tokenry.engine.patterns.parser import parse
-from tokenry.engine.patterns.tree import Chars, Node, choice, literal, sequence
-from tokenry.engine.unicode import tables
-from tokenry.engine.unicode.sets import ranges_of
 from tokenry.errors import FormatError
+from tokenry.patterns.dfa import START, Automaton, build_automata
+from tokenry.patterns.nfa import BeyondAutomaton
+from tokenry.patterns.parser import parse
+from tokenry.patterns.tree import Chars, Node, choice, literal, sequence
 from tokenry.spec.patterns import Pattern
 from tokenry.text.words.table import Rule, Table
+from tokenry.unicode import tables
+from tokenry.unicode.sets import ranges_of
 
 MAX_RULES = 250
 MAX_DEPTH = 8  # of patterns that name patterns

@@ -1,7 +1,7 @@
 from cpython.object cimport PyObject
 
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport u8, u16, u64
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport u8, u16, u64
 from tokenry.text.words.lexer cimport Lexer
 
 cdef enum:

@@ -16,8 +16,11 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_Substring,
 )
 from cython.cimports.libc.string import memset
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.native import isize, load64, mix, prefetch, u32, u64
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.hashing import mix
+from cython.cimports.tokenry.native.memory import load64
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.types import isize, u32, u64
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
 from cython.cimports.tokenry.text.words.scanner import (

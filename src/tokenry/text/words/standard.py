@@ -6,17 +6,17 @@ from typing import Any
 
 import msgspec
 
-from tokenry.engine.patterns import run_of
-from tokenry.engine.patterns.dfa import build_automaton
-from tokenry.engine.patterns.parser import parse
-from tokenry.engine.patterns.tree import Chars, Node
-from tokenry.engine.unicode import tables
-from tokenry.engine.unicode.sets import Ranges, complement, ranges_of, union
+from tokenry.patterns import run_of
+from tokenry.patterns.dfa import build_automaton
+from tokenry.patterns.parser import parse
+from tokenry.patterns.tree import Chars, Node
 from tokenry.spec.patterns import Pattern
 from tokenry.text.matches import Finder
 from tokenry.text.word import TEXTS, Split
 from tokenry.text.words.scanners import kind_of
 from tokenry.text.words.table import FOLDER
+from tokenry.unicode import tables
+from tokenry.unicode.sets import Ranges, complement, ranges_of, union
 
 LONG = 1 << 22  # characters; Ctrl-C cannot stop `str.split`, so a longer text goes to an automaton
 

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 
 from tokenry.corpus import Block, Corpus, Reading
 from tokenry.corpus.items import with_long_documents
-from tokenry.engine.lowering import lower
-from tokenry.engine.pipeline import Pipeline
-from tokenry.engine.tally import Tally
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
-from tokenry.training.counts import Summary
+from tokenry.training.counting.counts import PieceCounts
+from tokenry.training.counting.sources import Summary
 from tokenry.training.entropy.learner import DEFAULT_MAX_TOKENS, LINE, MIN_TOKENS, EntropyLearner
 from tokenry.training.entropy.vocabulary import FROM_COUNTS
 from tokenry.training.job import Progress
@@ -30,7 +29,7 @@ def observe(
     max_memory: int,
     progress: Progress,
     summary: Summary,
-) -> Tally:
+) -> PieceCounts:
     """The tokens that a learner finds by reading the source in order."""
     if isinstance(source, Mapping):
         raise ArgumentError("entropy learns from running text, not from a table of word counts")
@@ -45,12 +44,12 @@ def observe(
         feedback=settings.feedback,
         max_tokens=max(MIN_TOKENS, min(max_memory // TOKEN_COST, DEFAULT_MAX_TOKENS)),
     )
-    normalizer = Pipeline(lower(blank).normalize)
+    normalizer = Engine(blank)
     special = re.compile("|".join(re.escape(token.content) for token in blank.added))
     for text in _texts(Corpus(source, reading), progress, summary):
         text = re.sub(special, "\n", text) if blank.added else text
-        learner.observe(normalizer.pieces(LINE.findall(text)) if blank.normalizers else [text])
-    return Tally(learner.counts().items())
+        learner.observe(normalizer.normalize(LINE.findall(text)) if blank.normalizers else [text])
+    return PieceCounts(learner.counts().items())
 
 
 def _texts(corpus: Corpus, progress: Progress, summary: Summary) -> Iterator[str]:

@@ -4,10 +4,10 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.tokenry.engine.native import i32, isize, u32p
-from cython.cimports.tokenry.engine.trie import Cursor, descend
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.trie import Cursor, descend
+from cython.cimports.tokenry.native.types import i32, isize, u32p
 from cython.cimports.tokenry.training.entropy.network import Network, extend, letters_of
-from cython.cimports.tokenry.training.signals import heed_signals
 
 LONGEST = cython.declare(cython.const[isize], 7)
 # Past this length, a string is counted only once the string that it extends is common.
@@ -46,7 +46,7 @@ def find_contexts(network: Network, text: str) -> tuple[Any, Any, Any]:
     at: isize
     end: isize
     for at in range(size - 1, -1, -1):
-        heed_signals(at)
+        check_signals(at)
         cursor: Cursor = network.trie.root
         for end in range(at, min(at + LONGEST - 1, size)):
             if not descend(network.trie, cython.address(cursor), chars[end]):

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Part, Parts, entropy
-from cython.cimports.tokenry.engine.native import i32, isize, u32p, u64
-from cython.cimports.tokenry.engine.trie import Cursor
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.entropy import MAX_LENGTH, Part, Parts, entropy
+from cython.cimports.tokenry.native.heap import HeapItem
+from cython.cimports.tokenry.native.trie import Cursor
+from cython.cimports.tokenry.native.types import i32, isize, u32p, u64
 from cython.cimports.tokenry.training.entropy.network import Links, Network, extend, letters_of
 
 
@@ -27,7 +28,7 @@ class Joiner:
         self.network, self.selective = network, selective
         self.conquers, self.rolls_back = strategy == "conquer", strategy == "rollback"
         network.counts_joins, self.paths = paths, paths and not self.conquers
-        self.parts, self.heap = Buffer(cython.sizeof(Part)), Buffer(8)
+        self.parts, self.heap = Buffer(cython.sizeof(Part)), Buffer(cython.sizeof(HeapItem))
 
     def observe(self, lines: Iterable[str]) -> None:
         for line in lines:

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.files import atomic_write
 from tokenry.formats.reading import as_path, naming, read_bytes
 from tokenry.spec.base import require
 from tokenry.spec.models import Strategy
 from tokenry.tokenizer import Tokenizer
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.entropy import vocabulary
 from tokenry.training.entropy.branching import boundaries
 from tokenry.training.entropy.contexts import count_contexts
@@ -118,7 +118,7 @@ class EntropyLearner:
             known = ", ".join(sorted(vocabulary.LATE_OPTIONS))
             raise ArgumentError(f"tokenizer has no option {name!r:.60}; its options are {known}")
         given = {"vocab_size": vocab_size, "strategy": self._options.strategy}
-        job = vocabulary.job_for(Tally(self.counts().items()), read_settings(options | given))
+        job = vocabulary.job_for(PieceCounts(self.counts().items()), read_settings(options | given))
         model = vocabulary.learn(job)
         job.warn_if_short(len(model.tokens), fills=False)
         return Tokenizer(msgspec.structs.replace(job.blank, model=model))

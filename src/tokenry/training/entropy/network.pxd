@@ -1,7 +1,7 @@
-from tokenry.engine.buffer cimport Buffer, push
-from tokenry.engine.models.strategies cimport Tokens
-from tokenry.engine.native cimport isize, u32, u64
-from tokenry.engine.trie cimport Cursor, Node, probe
+from tokenry.native.buffer cimport Buffer, push
+from tokenry.native.entropy cimport Tokens
+from tokenry.native.types cimport isize, u32, u64
+from tokenry.native.trie cimport Cursor, Node, probe
 
 cdef struct Link:
     u32 parent

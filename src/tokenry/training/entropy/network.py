@@ -8,10 +8,11 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.buffer import Buffer
-from cython.cimports.tokenry.engine.models.strategies import MAX_LENGTH, Tokens
-from cython.cimports.tokenry.engine.native import i32, isize, u8, u32, u64, u64p
-from cython.cimports.tokenry.engine.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.entropy import MAX_LENGTH, Tokens
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.types import i32, isize, u8, u32, u64, u64p
 from cython.cimports.tokenry.training.entropy.network import (
     Cursors,
     Link,
@@ -19,7 +20,6 @@ from cython.cimports.tokenry.training.entropy.network import (
     extend,
     letters_of,
 )
-from cython.cimports.tokenry.training.signals import heed_signals
 
 from tokenry.errors import FormatError
 from tokenry.spec.base import require
@@ -63,7 +63,7 @@ class Network(Tokens):
         texts = [""]
         at: isize
         for at in range(1, len(self)):
-            heed_signals(at)
+            check_signals(at)
             link: Link = cython.cast(Links, self.links.data)[at]
             texts.append(texts[link.parent] + chr(link.letter))
             if self.counts[at]:
@@ -78,7 +78,7 @@ class Network(Tokens):
         found: i32[::1] = result
         at: isize
         for at in range(1, len(self)):
-            heed_signals(at)
+            check_signals(at)
             cursors[at] = cursors[links[at].parent]
             if not links[at].parent:
                 cursors[at] = self.trie.root

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import replace
 
-from tokenry.engine.counting import Counter
-from tokenry.engine.tally import Tally
 from tokenry.errors import ArgumentError
 from tokenry.spec import Spec
 from tokenry.spec.models import Entropy, Unigram
 from tokenry.tokenizer import Tokenizer
 from tokenry.training import unigram
 from tokenry.training.blank import decide, new_blank
-from tokenry.training.commonest import commonest
+from tokenry.training.counting.commonest import commonest
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.job import Algorithm, Job, Progress
 from tokenry.training.settings import Settings
 
@@ -37,10 +37,10 @@ def learn(job: Job) -> Entropy:
 
     # However seldom it stands alone, a letter spares the bytes, and `conquer` starts from it.
     singles = allowed(item for item in job.pieces.items() if len(item[0]) == 1)
-    letters = commonest(Tally(singles), room // 2)
+    letters = commonest(PieceCounts(singles), room // 2)
     barred.update(letters)
     others = allowed(commonest(job.pieces, size).items())[: room - len(letters)]
-    kept = commonest(Tally([*letters.items(), *others]), room)
+    kept = commonest(PieceCounts([*letters.items(), *others]), room)
     weights = (0.0,) * len(given) + tuple(map(float, kept.values()))
     return Entropy((*given, *kept), strategy=job.settings.strategy, weights=weights)
 
@@ -49,7 +49,9 @@ def _likeliest(job: Job) -> Entropy:
     """Keep the words and parts of words that best spell all the words that were found."""
     words = _taken_apart(dict(job.pieces.items()))
     least = job.settings.min_frequency
-    damped = Tally((word, round(2 * n**DAMPING) - 1) for word, n in words.items() if n >= least)
+    damped = PieceCounts(
+        (word, round(2 * n**DAMPING) - 1) for word, n in words.items() if n >= least
+    )
     model = unigram.learn(
         replace(job, settings=replace(job.settings, min_frequency=1), pieces=damped)
     )
@@ -65,7 +67,7 @@ def _taken_apart(counts: dict[str, int]) -> dict[str, int]:
     return {word: int(n) for word, n in zip(words, uses.tolist(), strict=True) if n}
 
 
-def job_for(counts: Tally, settings: Settings) -> Job:
+def job_for(counts: PieceCounts, settings: Settings) -> Job:
     """The job of making a model from a learner's counts."""
     if not counts:
         raise ArgumentError("the learner has seen no text; give it some with observe")

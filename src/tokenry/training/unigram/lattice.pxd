@@ -1,4 +1,4 @@
-from tokenry.engine.native cimport u32
+from tokenry.native.types cimport u32
 
 cdef struct Candidate:  # number 0 stands for none
     double count

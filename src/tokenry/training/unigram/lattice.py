@@ -9,10 +9,11 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.tokenry.engine.buffer import Buffer, room
-from cython.cimports.tokenry.engine.lattice import Edge, Edges, weigh
-from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p
-from cython.cimports.tokenry.training.signals import heed_signals
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.lattice import Edge, Edges, weigh
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
 from cython.cimports.tokenry.training.unigram.lattice import Candidate, Candidates
 from cython.cimports.tokenry.training.unigram.seeds import RUN, Groups, Places, Seeds
 
@@ -49,7 +50,7 @@ class Lattice:
             start: u32 = order[group.first]
             table[id] = Candidate(group.weight, 0, longest[start], group.length, start)
             for at in range(group.first, group.last):
-                heed_signals(at)
+                check_signals(at)
                 longest[order[at]] = id
 
     @property
@@ -93,7 +94,7 @@ class Lattice:
         first: isize
         end: isize
         for first in range(0, self.longest.length, ROUND):
-            heed_signals(first)
+            check_signals(first)
             with cython.nogil:
                 for end in range(first, min(first + ROUND, self.longest.length)):
                     prefetch(cython.cast(Candidates, self.table.data) + longest[end + 12])

@@ -1,5 +1,5 @@
-from tokenry.engine.buffer cimport Buffer
-from tokenry.engine.native cimport isize, u32
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport isize, u32
 
 cdef enum:
     END = 0x110000  # the letter after each run

@@ -7,11 +7,13 @@ of a suffix tree, prefixes first, without storing it.
 import cython
 import numpy as np
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.buffer import Buffer, push, room
-from cython.cimports.tokenry.engine.native import isize, prefetch, u8p, u32, u32p
-from cython.cimports.tokenry.engine.tally import Entries, Tally, text_of
-from cython.cimports.tokenry.engine.utf8 import is_escape, read_utf8, utf8_size
-from cython.cimports.tokenry.training.signals import heed_signals
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.string_table import Entries, text_of
+from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
+from cython.cimports.tokenry.native.utf8 import is_escape, read_utf8, utf8_size
+from cython.cimports.tokenry.training.counting.counts import PieceCounts
 from cython.cimports.tokenry.training.unigram.seeds import END, RUN, Group, Groups, Place, Places
 
 from tokenry.errors import ArgumentError
@@ -28,7 +30,13 @@ class Seeds:
     """
 
     def __init__(
-        self, pieces: Tally, barred: str, limit: int, least: int, max_length: int, max_size: int
+        self,
+        pieces: PieceCounts,
+        barred: str,
+        limit: int,
+        least: int,
+        max_length: int,
+        max_size: int,
     ) -> None:
         if 1.001 * pieces.size + len(pieces) >= 1 << 31:
             raise ArgumentError("unigram takes up to 2 GB of distinct pieces; lower max_memory")
@@ -52,13 +60,13 @@ class Seeds:
 
     def read(self, pieces: object, barred: bytes) -> cython.int:
         """Lay the pieces out as runs. Dividing a huge piece bounds the scratch space of EM."""
-        tally: Tally = pieces
+        counts: PieceCounts = pieces
         is_barred: u8p = barred
         c: u32 = 0
         at: isize
-        for at in range(tally.entries.length):
-            entry: Entries = cython.cast(Entries, tally.entries.data) + at
-            text: u8p = text_of(tally, entry)
+        for at in range(counts.entries.length):
+            entry: Entries = cython.cast(Entries, counts.entries.data) + at
+            text: u8p = text_of(counts, entry)
             done: isize = 0
             while done < entry.size:
                 PyErr_CheckSignals()
@@ -66,7 +74,7 @@ class Seeds:
                 length: isize = 0
                 while done < entry.size and length < RUN:
                     done += read_utf8(text + done, entry.size - done, cython.address(c))
-                    run[length] = Place(END if is_barred[c] or is_escape(c) else c, entry.count)
+                    run[length] = Place(END if is_barred[c] or is_escape(c) else c, entry.value)
                     length += 1
                 run[length] = Place(END, 0)
                 self.places.length += length + 1
@@ -113,7 +121,7 @@ class Seeds:
         count: u32 = 0
         at: isize
         for at in range(group.first, group.last):
-            heed_signals(at)
+            check_signals(at)
             prefetch(following + order[at + 12])
             place: Place = following[order[at]]
             spare[at - group.first] = order[at]
@@ -130,7 +138,7 @@ class Seeds:
             start += children[at].last
             children[at].last = children[at].first
         for at in range(group.last - group.first):
-            heed_signals(at + 1)
+            check_signals(at + 1)
             child: Groups = children + slots[following[spare[at]].letter]
             order[child.last] = spare[at]
             child.last += 1

@@ -1,0 +1,10 @@
+"""Safe cuts: the places where `encode(left + right) == encode(left) + encode(right)`.
+
+The text between two of them is a snippet. With GPT-2, "It's 42 km" has the snippets "It's", " 42"
+and " km". Snippets repeat, so their ids can be cached; and threads can share one long text.
+
+`description` says which places are safe, in three kinds: `neighbours`, `ascii` and `cjk`. Each step
+of the pipeline derives that description for its input from the one for its output, with the help of
+`automata` if it has a pattern. `tables` compiles the result, and `scanner` finds the places in
+text. Missing a safe cut only costs time, so every rule here leaves out what it cannot prove.
+"""

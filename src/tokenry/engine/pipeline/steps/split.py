@@ -1,0 +1,144 @@
+"""Splitting by a pattern, or by length."""
+
+from itertools import product
+
+import cython
+from cython.cimports.tokenry.engine.pipeline.steps.base import Splitter
+from cython.cimports.tokenry.engine.pipeline.workspace import (
+    Pieces,
+    Workspace,
+    add_piece,
+    find_matches,
+)
+from cython.cimports.tokenry.native.types import isize
+from cython.cimports.tokenry.patterns.matcher import Matcher, Matches
+
+from tokenry.engine.cuts.ascii import BLANKS, matchable
+from tokenry.engine.cuts.automata import (
+    Breaks,
+    find_blockers,
+    find_breaks,
+    is_analysable,
+)
+from tokenry.engine.cuts.cjk import CjkCuts, commonest_class
+from tokenry.engine.cuts.description import Cuts
+from tokenry.engine.cuts.neighbours import NeighbourCuts
+from tokenry.patterns import Automaton, Backtracker
+from tokenry.spec.splitters import Behavior
+
+# Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
+JOINED = {
+    "Removed": [],
+    "Isolated": [],
+    "MergedWithPrevious": [(False, True)],
+    "MergedWithNext": [(True, False)],
+    "Contiguous": [(False, False), (True, True)],
+}
+
+
+@cython.final
+@cython.cclass
+class Split(Splitter):
+    """The text is a row of matches and gaps. Matches are delimiters or, with `invert`, gaps are."""
+
+    matcher: Matcher
+    invert: cython.bint
+    removes: cython.bint
+    takes_blanks: cython.bint  # so a later splitter need not know that a blank follows
+    joined: cython.int  # bit `2 * left + right` for each entry in JOINED
+
+    def __init__(
+        self, pattern: Automaton | Backtracker, behavior: Behavior, invert: bool = False
+    ) -> None:
+        self.matcher = Matcher(pattern)
+        self.invert = invert
+        self.removes = behavior == "Removed"
+        self.takes_blanks = not is_analysable(pattern) or not matchable(pattern).isdisjoint(BLANKS)
+        self.joined = sum([1 << 2 * left + right for left, right in JOINED[behavior]])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(self, work: Workspace, piece: Pieces) -> cython.int:
+        matches: Matches = find_matches(work, self.matcher, piece, piece.blank_follows)
+        piece.blank_follows &= not self.takes_blanks
+        count: isize = work.search.matches.length
+        if count == 0 or matches.end - matches.start == piece.end - piece.start:
+            is_removed: cython.bint = self.removes and (count > 0) != self.invert
+            return 0 if is_removed else add_piece(work, piece, piece.start, piece.end)
+        start: isize = piece.start  # of the part that is still open
+        end: isize = piece.start
+        previous: cython.int = 0  # whether what ends at `end` is a delimiter
+        index: isize = 0
+        while index < count or end < piece.end:
+            is_match: cython.bint = index < count and matches[index].start == end
+            delimiter: cython.int = is_match != self.invert
+            if start < end and not self.joined >> (2 * previous + delimiter) & 1:
+                add_piece(work, piece, start, end)
+                start = end
+            if is_match:
+                end = matches[index].end
+                index += 1
+            else:
+                end = matches[index].start if index < count else piece.end
+            if delimiter and self.removes:
+                start = end
+            previous = delimiter
+        return add_piece(work, piece, start, end)
+
+    def cuts(self, later: Cuts) -> Cuts:
+        pattern = self.matcher.pattern
+        if (breaks := find_breaks(pattern)) is None:
+            return Cuts.nowhere()
+        return Cuts(
+            self._neighbour_cuts(breaks, later.neighbours),
+            later.ascii.before_split(pattern, isolates=not self.joined),
+            _cjk_cuts(pattern, later.cjk),
+        )
+
+    def _neighbour_cuts(self, breaks: Breaks, later: NeighbourCuts) -> NeighbourCuts:
+        """At the pattern's breaks. One that can fall inside a piece must suit the later steps."""
+
+        def shares_piece(left_matched: bool, right_matched: bool) -> bool:
+            if not left_matched and not right_matched:
+                return not (self.removes and self.invert)
+            left, right = left_matched != self.invert, right_matched != self.invert
+            return bool(self.joined >> (2 * left + right) & 1)
+
+        inside = {
+            (a, b)
+            for a, b in breaks.pairs
+            if any(shares_piece(*kinds) for kinds in product(breaks.before[a], breaks.after[b]))
+        }
+        return later.where(
+            breaks.classes,
+            lambda a, b, left, right: (
+                (a, b) in breaks.pairs and not (left & right and (a, b) in inside)
+            ),
+        )
+
+
+def _cjk_cuts(pattern: Automaton, later: CjkCuts) -> CjkCuts:
+    """Those between letters that the pattern treats alike, if a cut just divides their match."""
+    kind = commonest_class(pattern.classes)
+    blockers = find_blockers(pattern, kind) if later else None
+    return CjkCuts() if blockers is None else later.within(pattern.classes, kind, blockers)
+
+
+@cython.final
+@cython.cclass
+class FixedLength(Splitter):
+    length: isize
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def split(self, work: Workspace, piece: Pieces) -> cython.int:
+        start: isize = piece.start
+        while start < piece.end:
+            add_piece(work, piece, start, min(start + self.length, piece.end))
+            start += self.length
+        return 0

@@ -1,0 +1,1 @@
+"""The fast path: documents are divided among workers, and each serves snippets from its cache."""

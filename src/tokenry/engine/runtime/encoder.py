@@ -1,0 +1,281 @@
+"""Text to ids: a spec's compiled steps, and the workers that calls borrow to run them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.tokenry.engine.cuts.scanner import Scanner, Source, Sources
+from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
+from cython.cimports.tokenry.engine.pipeline.workspace import IS_FIXED
+from cython.cimports.tokenry.engine.runtime.cache import Cache
+from cython.cimports.tokenry.engine.runtime.documents import Documents, view
+from cython.cimports.tokenry.engine.runtime.options import CallOptions, SpecialTokens
+from cython.cimports.tokenry.engine.runtime.results import Result, listed
+from cython.cimports.tokenry.engine.runtime.worker import Worker
+from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.strings import Strings
+from cython.cimports.tokenry.native.types import isize, u32, u32p
+
+from tokenry.engine.cuts.description import Cuts
+from tokenry.engine.pipeline.stages import Stages
+from tokenry.engine.runtime.cache import MAX_BITS
+from tokenry.engine.runtime.threads import share
+from tokenry.errors import EncodeError
+from tokenry.native.cores import thread_count
+from tokenry.spec import Spec
+from tokenry.spec.alphabet import BYTE_ALPHABET
+
+# Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
+KEEPS_GIL = cython.declare(cython.const[isize], 2048)
+# Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
+LONG = cython.declare(cython.const[isize], 1 << 19)
+SEEDS = 50_000
+# More threads than this cannot run at once for long, so their caches are not kept between calls.
+MOST_IDLE = cython.declare(isize, thread_count(None) + 2)
+
+
+@cython.final
+@cython.cclass
+class Encoder:
+    """Gives ids or, if `aligned`, records of ids with their spans. Safe across threads.
+
+    It cuts where `cuts` says, and each worker's cache has at most `2 ** cache_bits` slots.
+    """
+
+    scanner = cython.declare(Scanner, visibility="readonly")
+    special_tokens = cython.declare(SpecialTokens, visibility="readonly")
+    pipeline: Pipeline
+    byte_level: cython.bint
+    aligned: cython.bint
+    trimmed: u32
+    keeps_prefix: cython.bint
+    cache_bits: cython.int
+    before: Buffer
+    after: Buffer
+    nothing: Buffer
+    idle: list[Worker]
+    seeds: tuple[str | None, ...]
+
+    def __init__(
+        self,
+        spec: Spec,
+        stages: Stages,
+        cuts: Cuts,
+        *,
+        aligned: bool = False,
+        cache_bits: int = MAX_BITS,
+    ) -> None:
+        size = max([len(spec.model.tokens)] + [token.id + 1 for token in spec.added])
+        self.pipeline = Pipeline(stages.steps())
+        self.scanner = Scanner(cuts)
+        self.special_tokens = SpecialTokens(spec, size)
+        self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
+        self.before, self.after = [self.template_values(ids) for ids in spec.template.around()]
+        self.trimmed = ord(stages.space()) if aligned and spec.template.trims else 0
+        self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
+        self.nothing = Buffer(4)
+        self.idle = []
+        self.seeds = spec.model.tokens[:SEEDS] if stages.byte_level and not aligned else ()
+
+    def template_values(self, ids: list[int]) -> Buffer:
+        values: Buffer = Buffer(4)
+        for id in ids:
+            for value in (id | IS_FIXED, 0, 0) if self.aligned else (id,):
+                cython.cast(u32p, push(values))[0] = value
+        return values
+
+    def encode(
+        self, text: object, add_special_tokens: object, allow_special: object, on_unknown: object
+    ) -> list[int]:
+        return self.encode_one(text, add_special_tokens, allow_special, on_unknown, False)
+
+    def count(
+        self, text: object, add_special_tokens: object, allow_special: object, on_unknown: object
+    ) -> int:
+        return self.encode_one(text, add_special_tokens, allow_special, on_unknown, True)
+
+    @cython.cfunc
+    def encode_one(
+        self,
+        text: object,
+        add_special_tokens: object,
+        allow_special: object,
+        on_unknown: object,
+        counts: cython.bint,
+    ) -> Any:
+        """The ids of one text or, if it `counts`, their number."""
+        options: CallOptions = self.special_tokens.options(
+            add_special_tokens, allow_special, on_unknown
+        )
+        source = cython.declare(Source)
+        held: str = view(text, self.byte_level, cython.address(source))  # noqa: F841
+        if source.length > LONG:
+            result: Result = self.encode_batch([text], options, 1, Result)
+            return result.ids.length if counts else listed(result.ids, 0, result.ids.length)
+        worker: Worker = self.borrow(options)
+        try:
+            _encode(worker, cython.address(source), 1, source.length)
+            return (
+                worker.output.length if counts else listed(worker.output, 0, worker.output.length)
+            )
+        finally:
+            self.give_back(worker)
+
+    def encode_batch(
+        self,
+        texts: Iterable[object],
+        options: CallOptions,
+        threads: int | None,
+        make_result: Callable[[int], Result],
+        opens: bool = True,
+        closes: bool = True,
+    ) -> Result:
+        """Unless it `opens` and `closes`, the batch is part of a document, between safe cuts."""
+        documents: Documents = Documents(texts, self.scanner, self.byte_level)
+        sources: Sources = cython.cast(Sources, documents.sources.data)
+        if documents.sources.length:
+            sources[0].opens, sources[documents.sources.length - 1].closes = opens, closes
+        result: Result = make_result(documents.size // 2)
+        shared: cython.bint = len(documents.jobs) > 1
+        threads = thread_count(threads) if shared or threads is not None else 1
+        if threads == 1 or not shared:
+            self.run_here(documents, options, result)
+        else:
+            self.run_in_threads(documents, options, result, threads)
+        result.finish()
+        return result
+
+    @cython.cfunc
+    def run_here(self, documents: Documents, options: CallOptions, result: Result) -> cython.int:
+        """Plain ids go straight into the result, as one job: the GIL can be slow to get back."""
+        worker: Worker = self.borrow(options)
+        own = worker.output, worker.ends
+        try:
+            if self.aligned:
+                for job in documents.jobs:
+                    _run(worker, documents, job)
+                    _extend(result, worker.output, worker.ends)
+                    PyErr_CheckSignals()
+            else:
+                worker.output, worker.ends = result.ids, result.ends
+                _run(worker, documents, (0, documents.sources.length))
+        finally:
+            worker.output, worker.ends = own
+            self.give_back(worker)
+        return 0
+
+    def run_in_threads(
+        self, documents: Documents, options: CallOptions, result: Result, threads: int
+    ) -> None:
+        spare: list[tuple[Buffer, Buffer]] = []
+        stopped: list[bool] = []
+        run = partial(self.run_job, documents, options, spare, stopped)
+        with closing(share(run, documents.jobs, threads, stopped)) as outputs:
+            for output in outputs:
+                _extend(result, output[0], output[1])
+                spare.append(output)
+
+    def run_job(
+        self,
+        documents: Documents,
+        options: CallOptions,
+        spare: list[tuple[Buffer, Buffer]],
+        stopped: list[bool],
+        job: tuple[int, int],
+    ) -> tuple[Buffer, Buffer]:
+        """The job's values and its documents' ends. The worker gets `spare` buffers in exchange."""
+        worker: Worker = self.borrow(options)
+        worker.work.stopped = stopped
+        try:
+            _run(worker, documents, job)
+            output = worker.output, worker.ends
+            worker.output, worker.ends = spare.pop() if spare else (Buffer(4), Buffer(8))
+            return output
+        finally:
+            self.give_back(worker)
+
+    @cython.cfunc
+    def new_worker(self, cache: Cache) -> Worker:
+        worker: Worker = Worker(self.pipeline, self.scanner, cache, self.aligned)
+        worker.work.trimmed, worker.work.keeps_prefix = self.trimmed, self.keeps_prefix
+        return worker
+
+    @cython.cfunc
+    def seed(self, worker: Worker) -> cython.int:
+        """Start the first cache with the commonest tokens, which cost least in large batches."""
+        texts: Strings = Strings(self.seeds, BYTE_ALPHABET)
+        self.seeds = ()
+        worker.work.permissions, worker.work.skip_unknown = self.special_tokens.barred, True
+        start: isize
+        for start in range(0, texts.count, 512):
+            worker.misses.add_tokens(worker.cache, texts, start, min(start + 512, texts.count))
+            with suppress(EncodeError):  # no text of the caller's is at fault
+                worker.flush()
+            worker.misses.clear()
+        return 0
+
+    @cython.cfunc
+    def borrow(self, options: CallOptions) -> Worker:
+        """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
+        worker: Worker = self.idle.pop() if self.idle else self.new_worker(Cache(self.cache_bits))
+        if self.seeds:
+            self.seed(worker)
+        if (
+            worker.permissions is not options.permissions
+            or worker.work.skip_unknown != options.skip_unknown
+        ):
+            worker.misses.forget(worker.cache)
+            worker.permissions = options.permissions
+            worker.work.permissions, worker.work.skip_unknown = (
+                options.permissions,
+                options.skip_unknown,
+            )
+        worker.before = self.before if options.add_special_tokens else self.nothing
+        worker.after = self.after if options.add_special_tokens else self.nothing
+        worker.output.length = worker.ends.length = 0
+        worker.work.stopped = None
+        return worker
+
+    @cython.cfunc
+    def give_back(self, worker: Worker) -> cython.int:
+        if len(self.idle) >= MOST_IDLE:
+            return 0
+        if worker.is_oversized():
+            worker.misses.forget(worker.cache)
+            worker = self.new_worker(worker.cache)
+        self.idle.append(worker)
+        return 0
+
+
+@cython.cfunc
+def _run(worker: Worker, documents: Documents, job: tuple[int, int]) -> cython.int:
+    first: isize = job[0]
+    count: isize = job[1] - first
+    sources: Sources = cython.cast(Sources, documents.sources.data) + first
+    return _encode(worker, sources, count, documents.size + count)
+
+
+@cython.cfunc
+@cython.inline
+def _encode(worker: Worker, sources: Sources, count: isize, size: isize) -> cython.int:
+    if size <= KEEPS_GIL:
+        worker.encode(sources, count)
+    else:
+        with cython.nogil:
+            worker.encode(sources, count)
+    return 0
+
+
+@cython.cfunc
+def _extend(result: Result, values: Buffer, ends: Buffer) -> cython.int:
+    """Move a job's output to the result."""
+    if values.length <= KEEPS_GIL:
+        result.extend(values, ends)
+    else:
+        with cython.nogil:
+            result.extend(values, ends)
+    values.length = ends.length = 0
+    return 0

@@ -1,0 +1,129 @@
+"""The result of a batch, put together from the output of its jobs, in order."""
+
+from typing import Any
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.tokenry.engine.pipeline.workspace import (
+    ENDS_SNIPPET,
+    ID_BITS,
+    IS_FIXED,
+    NO_TOKEN,
+    OPENS_WORD,
+    Record,
+)
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.python import untracked
+from cython.cimports.tokenry.native.types import i32, isize, u32, u32p
+
+
+@cython.cclass
+class Result:
+    """`ids` are 32-bit. `ends` are 64-bit: a 0, and then where each document's ids end."""
+
+    def __init__(self, expected: isize) -> None:
+        self.ids, self.ends = Buffer(4), Buffer(8)
+        self.ids.resize(expected)  # untouched memory is free, and moving it is not
+        self.ends.fill(1, 0)
+
+    def extend(self, values: Buffer, ends: Buffer) -> cython.int:
+        index: isize
+        for index in range(ends.length):
+            end: isize = self.ids.length + cython.cast(cython.p_longlong, ends.data)[index]
+            cython.cast(cython.p_longlong, push(self.ends))[0] = end
+        return self.ids.append(values.data, values.length)
+
+    def finish(self) -> None:
+        self.ids.resize(self.ids.length)
+
+
+@cython.final
+@cython.cclass
+class AlignedResult(Result):
+    """Also a span (two 64-bit numbers) and a word (32-bit; -1 for the template's) for each id."""
+
+    offsets = cython.declare(Buffer, visibility="readonly")
+    words = cython.declare(Buffer, visibility="readonly")
+    base: isize  # where in its document the current snippet starts
+    word: i32
+
+    def __init__(self, expected: isize) -> None:
+        super().__init__(expected)
+        self.offsets, self.words = Buffer(16), Buffer(4)
+        self.offsets.resize(expected)
+        self.words.resize(expected)
+        self.base, self.word = 0, -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def extend(self, values: Buffer, ends: Buffer) -> cython.int:
+        done: isize = 0
+        index: isize
+        for index in range(ends.length):
+            end: isize = cython.cast(cython.p_longlong, ends.data)[index]
+            self.add(cython.cast(u32p, values.data) + done, (end - done) // 3)
+            cython.cast(cython.p_longlong, push(self.ends))[0] = self.ids.length
+            done, self.base, self.word = end, 0, -1
+        return self.add(cython.cast(u32p, values.data) + done, (values.length - done) // 3)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add(self, data: u32p, count: isize) -> cython.int:
+        ids: u32p = cython.cast(u32p, room(self.ids, count))
+        spans: cython.p_longlong = cython.cast(cython.p_longlong, room(self.offsets, count))
+        words: cython.pointer[i32] = cython.cast(cython.pointer[i32], room(self.words, count))
+        base: isize = self.base
+        word: i32 = self.word
+        kept: isize = 0
+        index: isize
+        for index in range(count):
+            record: Record = cython.cast(cython.pointer[Record], data)[index]
+            id: u32 = record.head & ID_BITS
+            word += record.head & OPENS_WORD != 0
+            ids[kept], words[kept] = id, word
+            spans[2 * kept], spans[2 * kept + 1] = base + record.start, base + record.end
+            if record.head & IS_FIXED:
+                words[kept], spans[2 * kept], spans[2 * kept + 1] = -1, 0, 0
+            base += record.end if record.head & ENDS_SNIPPET else 0
+            kept += id != NO_TOKEN
+        self.base, self.word = base, word
+        self.ids.length += kept
+        self.offsets.length = self.words.length = self.ids.length
+        return 0
+
+    def finish(self) -> None:
+        super().finish()
+        self.offsets.resize(self.offsets.length)
+        self.words.resize(self.words.length)
+
+    def tokens(self, kind: type[Any], spellings: list[str | None]) -> list[Any]:
+        """A named tuple of this `kind` for each id, with its spelling, span and word."""
+        ids: u32p = cython.cast(u32p, self.ids.data)
+        spans: cython.p_longlong = cython.cast(cython.p_longlong, self.offsets.data)
+        words: cython.pointer[i32] = cython.cast(cython.pointer[i32], self.words.data)
+        make = tuple.__new__
+        tokens = []
+        at: isize
+        for at in range(self.ids.length):
+            word = None if words[at] < 0 else words[at]
+            fields = ids[at], spellings[ids[at]], spans[2 * at], spans[2 * at + 1], word
+            tokens.append(untracked(make(kind, fields)))
+            if not at & 0xFFFF:
+                PyErr_CheckSignals()
+        return tokens
+
+
+def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
+    result: list[int] = PyList_New(end - start)
+    index: isize
+    for index in range(end - start):
+        if index & 0xFFFFF == 0xFFFFF:
+            PyErr_CheckSignals()
+        integer: object = cython.cast(u32p, ids.data)[start + index]
+        Py_INCREF(integer)
+        PyList_SET_ITEM(result, index, integer)
+    return result

@@ -1,8 +1,0 @@
-from tokenry.engine.native cimport isize
-
-
-cdef class Slab:
-    cdef void* data
-    cdef isize size
-    cdef void* renew(self, isize size) except NULL nogil
-    cdef void release(self) noexcept nogil

@@ -1,0 +1,5 @@
+"""What compiled code shares: C types, memory, UTF-8, hash tables, a heap, a trie and BPE's loop.
+
+A `.pxd` declares C structs and classes for other modules, and holds the small functions that must
+be inlined into their callers. Nothing here checks bounds, so each function says what it relies on.
+"""

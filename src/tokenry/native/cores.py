@@ -1,0 +1,15 @@
+"""How many threads a call uses."""
+
+import os
+import sys
+
+from tokenry.errors import ArgumentError
+
+
+def thread_count(threads: int | None) -> int:
+    """The number given or, for None, that of the cores that this process may use."""
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
+    return threads

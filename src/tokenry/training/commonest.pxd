@@ -1,8 +1,0 @@
-from tokenry.engine.native cimport u8, u32, u64
-
-cdef struct Counted:
-    u64 count
-    const u8* text
-    u32 size
-
-ctypedef Counted* Counteds

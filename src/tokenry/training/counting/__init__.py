@@ -1,0 +1,1 @@
+"""From text to the counts of its pieces, which is all that most trainers need of it."""

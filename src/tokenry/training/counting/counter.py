@@ -1,0 +1,269 @@
+"""Counting the pieces of texts, and encoding pieces that were counted.
+
+As in encoding, text is cut into snippets, and the plain pipeline runs once for each distinct one.
+"""
+
+from collections.abc import Container, Iterable, Iterator
+from typing import Any
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.string import memmove
+from cython.cimports.tokenry.engine.engine import (
+    TEXT,
+    Pieces,
+    Pipeline,
+    Scan,
+    Scanner,
+    Snippets,
+    Source,
+    Sources,
+    Workspace,
+    view,
+)
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.interrupts import check_interrupt
+from cython.cimports.tokenry.native.string_table import (
+    MOST_QUERIES,
+    Entries,
+    Queries,
+    Query,
+    text_of,
+)
+from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p, u64p
+from cython.cimports.tokenry.native.utf8 import encode_utf8, read_utf8
+from cython.cimports.tokenry.training.counting.counts import PieceCounts
+from msgspec.structs import replace
+
+from tokenry.engine.engine import first_stages, grapheme_splitter, whole_pipeline
+from tokenry.spec import Spec, Template, models, splitters
+from tokenry.unicode.sets import CODE_POINTS
+
+BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned or run at once
+OPENS = cython.declare(cython.const[u8], 0xFF)  # no UTF-8: marks the first snippet of a document
+LIMIT = (1 << 31) - 1  # bytes between two safe cuts
+
+
+@cython.final
+@cython.cclass
+class Counter:
+    """Counts the pieces that a spec's model would get, as text rather than as spelled bytes.
+
+    Added tokens are left out, special ones too. A counter is safe across threads.
+    """
+
+    scanner = cython.declare(Scanner, visibility="readonly")
+    spec: Spec
+    pipeline: Pipeline
+    permissions: bytes
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = replace(spec, model=models.WordLevel(()), template=Template())
+        self.scanner, self.pipeline, self.permissions = first_stages(self.spec)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Counter, (self.spec,)
+
+    def count(self, texts: Iterable[str], continued: Container[int] = ()) -> PieceCounts:
+        """A text whose index is `continued` goes on from the one before, or from a safe cut."""
+        sources: Buffer = Buffer(cython.sizeof(Source))
+        held: list[str] = []
+        for text in texts:
+            source: Sources = cython.cast(Sources, push(sources))
+            held.append(view(text, False, source))
+            source.opens = sources.length - 1 not in continued
+        counter: _SnippetCounter = _SnippetCounter(self.scanner)
+        at: isize
+        with cython.nogil:
+            for at in range(sources.length):
+                counter.read(cython.cast(Sources, sources.data) + at)
+            counter.close()
+        return _divide(counter.snippets, self.pipeline, self.permissions, False)
+
+    def split(self, texts: PieceCounts) -> PieceCounts:
+        """The pieces of texts that are counted already. Each is a document."""
+        return _divide(texts, self.pipeline, self.permissions, True)
+
+
+@cython.final
+@cython.cclass
+class _SnippetCounter:
+    """Counts snippets. Between calls, `scan` holds what follows the last cut."""
+
+    scanner: Scanner
+    snippets: PieceCounts
+    text: Buffer
+    cuts: Buffer
+    scan: Scan
+    opens: cython.bint  # the next character starts a document, and that matters
+
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner, self.snippets = scanner, PieceCounts()
+        self.text, self.cuts = Buffer(1, LIMIT), Buffer(4)
+        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + 10, 0))
+        self.scan = Scan(text=cython.cast(u8p, self.text.data), cuts=cuts, size=0, count=1, row=0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def read(self, source: Sources) -> cython.int:
+        if source.opens:
+            self.close()
+            self.opens = self.scanner.starts_matter
+        if self.opens and source.length:
+            self.scan.text[0], self.scan.size, self.opens = OPENS, 1, False
+        start: isize = 0
+        while start < source.length:
+            end: isize = min(start + BATCH, source.length)
+            self.text.length = self.scan.size
+            room(self.text, 4 * BATCH)
+            self.scan.text = cython.cast(u8p, self.text.data)
+            self.scanner.scan(cython.address(self.scan), source, start, end)
+            self.flush()
+            start = end
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def close(self) -> cython.int:
+        """End the document, and so its last snippet."""
+        self.scan.cuts[1], self.scan.row = self.scan.size, 0
+        self.scan.count += self.scan.size > 0
+        return self.flush()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def flush(self) -> cython.int:
+        queries = cython.declare(Query[MOST_QUERIES])
+        text: u8p = self.scan.text
+        cuts: u32p = self.scan.cuts
+        at: isize
+        while self.scan.count > 1:
+            count: isize = min(self.scan.count - 1, MOST_QUERIES)
+            for at in range(count):
+                query: Queries = queries + at
+                query.text, query.size, query.value = text + cuts[at], cuts[at + 1] - cuts[at], 1
+            self.snippets.count_all(queries, count)
+            self.scan.count -= count
+            cuts += count
+        if cuts[0]:
+            self.scan.size -= cuts[0]
+            memmove(text, text + cuts[0], self.scan.size)
+        return 0
+
+
+def count_graphemes(pieces: PieceCounts) -> PieceCounts:
+    return _divide(pieces, grapheme_splitter(), b"", True)
+
+
+def count_characters(pieces: PieceCounts) -> tuple[dict[str, int], list[tuple[str, bool, bool]]]:
+    """Each character's count, and each way in which it occurs: (character, is first, is last)."""
+    count_memory: Buffer = Buffer(8)
+    place_memory: Buffer = Buffer(1)
+    highest: u8 = 0
+    at: isize
+    for at in range(pieces.text.length):
+        highest = max(highest, cython.cast(u8p, pieces.text.data)[at])
+    size: isize = CODE_POINTS if highest >= 0xF0 else 0x10000
+    counts: u64p = cython.cast(u64p, count_memory.fill(size, 0))
+    places: u8p = cython.cast(u8p, place_memory.fill(size, 0))
+    c: u32 = 0
+    for at in range(pieces.entries.length):
+        PyErr_CheckSignals()
+        entry: Entries = cython.cast(Entries, pieces.entries.data) + at
+        text: u8p = text_of(pieces, entry)
+        done: isize = 0
+        while done < entry.size:
+            first: cython.int = done == 0
+            done += read_utf8(text + done, entry.size - done, cython.address(c))
+            counts[c] += entry.value
+            # One bit for each of the four ways: first or not, and last or not.
+            places[c] |= 1 << (2 * first + (done == entry.size))
+    seen = [c for c in range(place_memory.length) if places[c]]
+    ways = [
+        (chr(c), way > 1, way % 2 > 0) for c in seen for way in range(4) if places[c] >> way & 1
+    ]
+    return {chr(c): counts[c] for c in seen}, ways
+
+
+def encode_pieces(
+    pieces: PieceCounts, model: models.Model, byte_level: bool
+) -> Iterator[tuple[Buffer, Buffer]]:
+    """In batches, the pieces' ids and how many each has, as 32-bit numbers in reused buffers."""
+    spelling = (splitters.ByteLevel(use_regex=False),) if byte_level else ()
+    pipeline: Pipeline = whole_pipeline(Spec(model, splitters=spelling))
+    permissions = bytes(len(model.tokens))
+    work: Workspace = Workspace()
+    work.permissions, work.skip_unknown = permissions, True
+    lengths: Buffer = Buffer(4)
+    done: isize = 0
+    at: isize
+    while done < pieces.entries.length:
+        done = _run(pipeline, work, pieces, done, True)
+        lengths.length = 0
+        snippets: Snippets = cython.cast(Snippets, work.snippets.data)
+        for at in range(work.snippets.length):
+            cython.cast(u32p, push(lengths))[0] = snippets[at].count
+        yield work.output, lengths
+
+
+@cython.cfunc
+def _divide(
+    texts: PieceCounts, pipeline: Pipeline, permissions: bytes, documents: cython.bint
+) -> PieceCounts:
+    """Run the pipeline on each text, and give the text's count to each of its pieces."""
+    pieces: PieceCounts = PieceCounts()
+    work: Workspace = Workspace()
+    work.permissions = permissions
+    done: isize = 0
+    with cython.nogil:
+        pieces.reserve(texts.entries.length)
+        while done < texts.entries.length:
+            entries: Entries = cython.cast(Entries, texts.entries.data) + done
+            done = _run(pipeline, work, texts, done, documents)
+            _count_pieces(pieces, work, entries)
+            check_interrupt(work, work.chars.length)
+    return pieces
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _run(
+    pipeline: Pipeline, work: Workspace, texts: PieceCounts, at: isize, documents: cython.bint
+) -> isize:
+    """Run the pipeline on a batch of the texts from `at`, and tell where the next one starts."""
+    work.clear()
+    while at < texts.entries.length and work.chars.length < BATCH:
+        entry: Entries = cython.cast(Entries, texts.entries.data) + at
+        text: u8p = text_of(texts, entry)
+        marked: cython.bint = not documents and text[0] == OPENS
+        work.add(text + marked, entry.size - marked, documents or marked)
+        at += 1
+    pipeline.run(work)
+    return at
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _count_pieces(pieces: PieceCounts, work: Workspace, snippets: Entries) -> cython.int:
+    queries = cython.declare(Query[MOST_QUERIES])
+    chars: u32p = cython.cast(u32p, work.chars.data)
+    text: u8p = cython.cast(u8p, room(work.utf8, 4 * work.chars.length))
+    held: isize = 0
+    index: isize
+    for index in range(work.pieces.length):
+        piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
+        if piece.token == TEXT and piece.start < piece.end:
+            query: Queries = queries + held
+            query.text, query.value = text, snippets[piece.snippet].value
+            query.size = encode_utf8(chars + piece.start, piece.end - piece.start, text)
+            text += query.size
+            held += 1
+        if held == MOST_QUERIES or index + 1 == work.pieces.length:
+            pieces.count_all(queries, held)
+            held = 0
+    return 0

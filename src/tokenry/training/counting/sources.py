@@ -1,0 +1,161 @@
+"""From a source to the counts of its pieces, in parallel and under a cap on memory.
+
+The source alone decides how it is divided and in which order the parts are added up. So the
+counts, and what is dropped, are the same for any number of workers.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from numbers import Integral
+from typing import Any
+
+import msgspec
+
+from tokenry.corpus import Block, Corpus, Item, Reading, tally
+from tokenry.corpus.items import with_long_documents
+from tokenry.corpus.skips import Skips
+from tokenry.corpus.workers import Job, Workers, ordered
+from tokenry.errors import ArgumentError
+from tokenry.training.counting.counter import Counter
+from tokenry.training.counting.counts import PieceCounts
+from tokenry.unicode import well_formed
+
+BATCH = 1 << 22  # characters whose snippets are counted together
+# What a distinct piece costs, and each of its bytes, up to the end of merging.
+PIECE_COST, BYTE_COST = 64, 40
+DEFAULT_MAX_MEMORY = "4GB"
+MOST_MEMORY = 50 * 10**9  # merging numbers the symbols in 32 bits
+
+
+class Summary(msgspec.Struct):
+    """What was counted. `size` and `dropped` are bytes of pieces, repeats included."""
+
+    documents: int = 0
+    size: int = 0
+    dropped: int = 0
+    distinct: int = 0
+    skipped: Skips = msgspec.field(default_factory=Skips)
+
+
+class Counts:
+    """Pieces that fit in `max_memory` bytes, and how much text was dropped to keep it so."""
+
+    def __init__(self, max_memory: int) -> None:
+        self.max_memory, self.pieces, self.dropped = max_memory, PieceCounts(), 0
+
+    def add(self, pieces: PieceCounts, dropped: int = 0) -> None:
+        """The tally that is added must not be used again."""
+        self.dropped += dropped
+        if self.pieces:
+            self.pieces.update(pieces)
+        else:
+            self.pieces = pieces
+        if PIECE_COST * len(self.pieces) + BYTE_COST * self.pieces.size > self.max_memory:
+            self._drop_rarest()
+
+    def _drop_rarest(self) -> None:
+        """Free a quarter of the room. Hashes settle ties, to favour no part of the source."""
+        import numpy
+
+        counts, sizes, hashes = numpy.frombuffer(self.pieces.rows(), numpy.uint64).reshape(-1, 3).T
+        # The bits of a float sort as it does, so the commonest piece has the least key.
+        keys = (~counts.astype("f4").view("u4")).astype("u8") << 32 | hashes >> 32
+        costs, ranked = PIECE_COST + BYTE_COST * sizes, numpy.sort(keys)
+        room = self.max_memory * 3 // 4
+        kept = keys < ranked[bisect(ranked, room, key=lambda bar: costs @ (keys <= bar))]
+        self.dropped += int((counts * sizes)[~kept].sum())
+        before, self.pieces = self.pieces, PieceCounts()
+        self.pieces.update(before, kept.tobytes())
+
+
+def count(
+    source: Any,
+    reading: Reading,
+    counter: Counter,
+    workers: Workers,
+    max_memory: int,
+    summary: Summary,
+) -> PieceCounts:
+    """The pieces of a source or of a table of word counts. Adds to the summary."""
+    counts = Counts(max_memory)
+    if isinstance(source, Mapping):
+        counts.add(counter.split(_table(source)))
+    else:
+        files = []
+        portions = Corpus(source, reading).portions(BATCH)
+        for pieces, dropped, tallies in workers.map(_count_portion, portions, counter, max_memory):
+            counts.add(pieces, dropped)
+            files += tallies
+        for file in tally.by_file(files):
+            summary.documents += file.documents
+            summary.skipped += file.skipped
+    summary.size += counts.pieces.total() + counts.dropped
+    summary.dropped += counts.dropped
+    return counts.pieces
+
+
+def _count_portion(
+    job: Job, counter: Counter, max_memory: int
+) -> tuple[PieceCounts, int, list[tally.Tally]]:
+    counts = Counts(max_memory)
+    batches = _batches(job.read(), counter)
+    with ThreadPoolExecutor(job.threads) as pool:
+        results: Iterable[PieceCounts] = (counter.count(*batch) for batch in batches)
+        if job.threads > 1:
+            results = ordered(pool, counter.count, batches, job.threads)
+        for pieces in results:
+            job.progress(0)  # which raises once the workers have been stopped
+            counts.add(pieces)
+    return counts.pieces, counts.dropped, job.tallies
+
+
+def _batches(items: Iterable[Item], counter: Counter) -> Iterator[tuple[list[str], set[int]]]:
+    """Texts, and the indexes of those that continue a document. A batch ends at a safe cut."""
+    texts: list[str] = []
+    continued: set[int] = set()
+    size = 0
+    for item in chain.from_iterable(map(with_long_documents, items)):
+        if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
+            yield texts, continued
+            texts, continued, size = [], set(), 0
+        if isinstance(item, Block):
+            texts += item.texts
+            size += item.characters + len(item.texts)
+            continue
+        for index, part in enumerate(item.parts):
+            if index:
+                continued.add(len(texts))
+            size += len(part)
+            if size >= BATCH and (cut := counter.scanner.last_cut(part)):
+                yield [*texts, part[:cut]], continued
+                texts, continued, size, part = [], {0}, 0, part[cut:]
+            texts.append(part)
+    yield texts, continued
+
+
+def _table(words: Mapping[Any, Any]) -> PieceCounts:
+    for word, number in words.items():
+        if not (isinstance(word, str) and isinstance(number, Integral) and int(number) >= 0):
+            raise ArgumentError(
+                "a table of word counts maps each string to a whole number that is not negative,"
+                f" not {word!r:.60} to {number!r:.60}"
+            )
+    if sum(len(word) * int(number) for word, number in words.items()) >> 60:
+        raise ArgumentError("the table stands for more than 2**60 characters; scale it down")
+    return PieceCounts((well_formed(word), n) for word, n in words.items())
+
+
+def parse_memory(amount: int | str) -> int:
+    """
+    >>> parse_memory("1.5GB"), parse_memory("2 MiB")
+    (1500000000, 2097152)
+    """
+    found = re.fullmatch(r"(?i)\s*([0-9]{1,18}(?:\.[0-9]+)?)\s*(?:([kmgt])(i?))?b?\s*", str(amount))
+    if found:
+        power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0
+        if size := int(float(found[1]) * (1024 if found[3] else 1000) ** power):
+            return min(size, MOST_MEMORY)
+    raise ArgumentError(f"max_memory must be a size such as 500MB or 8GB, not {amount!r:.60}")
