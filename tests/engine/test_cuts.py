@@ -1,4 +1,4 @@
-"""Places that look like far cuts or fragments' ends, where a cut would change the ids."""
+"""Where text is cut into snippets, and places that look safe but where a cut changes the ids."""
 
 import pytest
 import tokenizers
@@ -7,7 +7,8 @@ from tokenizers import normalizers, pre_tokenizers
 from benchmarks.ranks import OPTIONS
 from tests.engine.random_specs import BYTE_LEVEL, spell
 from tokenry import Tokenizer
-from tokenry.formats import tokenizer_json
+from tokenry.engine.engine import Engine
+from tokenry.formats import load_spec, tokenizer_json
 
 SPLIT = pre_tokenizers.Split(tokenizers.Regex(OPTIONS["o200k"]["pattern"]), "isolated")
 
@@ -53,3 +54,19 @@ def test_an_indentation_stays_whole_before_a_token_that_is_composed():
 def test_a_letter_may_be_composed_and_then_replaced(text, image):
     steps = [normalizers.NFC(), normalizers.Replace("é", image)]
     assert_same_ids(text, ['(""', "   "], normalize=steps)
+
+
+@pytest.mark.parametrize(
+    ("name", "snippets"),
+    [
+        ("gpt2", "It|'s| 42| km|,| said| the| guide|."),
+        ("o200k", "It's| 42| km|,| said| the| guide|."),
+        ("o200k", 'def| f|(x|):\n   | return| g|("|name|",| 123|456|789|012|)\n' + " " * 9),
+        ("o200k", "我们|喜欢|音乐"),
+        ("bert", "It|'|s| 42| km|,| said| the| guide|.| 我|们"),
+    ],
+)
+def test_real_tokenizers_cut_text_into_words(real, name, snippets):
+    """Ids would stay right with no cuts at all, so only this shows that the fast path is on."""
+    engine = Engine(load_spec(real(name), **OPTIONS.get(name, {})))
+    assert "|".join(engine.snippets(snippets.replace("|", ""))) == snippets

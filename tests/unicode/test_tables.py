@@ -18,7 +18,7 @@ from tokenry.unicode import (
     tables,
 )
 
-PROBE = Path(__file__).parents[3] / "tools" / "unicode_probe.py"
+PROBE = Path(__file__).parents[2] / "tools" / "unicode_probe.py"
 TEXT = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
 HANGUL = range(0xAC00, 0xD7A4)
 BERT_OFF = {"clean_text": False, "handle_chinese_chars": False, "lowercase": False}

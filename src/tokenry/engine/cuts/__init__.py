@@ -1,7 +1,7 @@
 """Safe cuts: the places where `encode(left + right) == encode(left) + encode(right)`.
 
-The text between two of them is a snippet. With GPT-2, "It's 42 km" has the snippets "It's", " 42"
-and " km". Snippets repeat, so their ids can be cached; and threads can share one long text.
+The text between two of them is a snippet. With GPT-2, "It's 42 km" has the snippets "It", "'s",
+" 42" and " km". Snippets repeat, so their ids can be cached; and threads can share one long text.
 
 `description` says which places are safe, in three kinds: `neighbours`, `ascii` and `cjk`. Each step
 of the pipeline derives that description for its input from the one for its output, with the help of

@@ -1,6 +1,10 @@
 from tokenry.native.types cimport isize, u8, u32
 from tokenry.engine.cuts.tables cimport CutTables
 
+cdef enum:
+    STRETCH = 2048  # the most ASCII that is scanned at once
+    MOST_MASKS = STRETCH // 8 + 2  # with an empty one at each end
+
 cdef struct Source:  # a document or a part of one, in the memory of its `str`
     const void* data
     isize length

@@ -1,4 +1,20 @@
-"""Reads a `str` in one pass, writing its UTF-8 and the places of its safe cuts."""
+"""Reads a `str` in one pass, writing its UTF-8 and the places of its safe cuts. The plain version:
+
+    for a, b in pairwise(text):
+        if kinds[characters[a].row, characters[b].column] == CUT:
+            cuts.append(len(utf8))
+        utf8 += b.encode()
+
+`_scan_any` is that loop without the branch: it writes every place down, and counts only the cuts.
+Most text is ASCII, which `_scan_ascii` takes eight places at a time:
+
+1. One look-up for each pair of bytes gives four bits: CUT, TWO_BLANKS, BEFORE_WORD and LEAD. Eight
+   places' bits are gathered into a 32-bit number, in which each byte is the mask of one kind.
+2. The cuts that need context are those masks, shifted by one place and combined.
+3. A table turns the mask of cuts into their offsets, which are written eight at a time.
+
+The cuts that need context are missed at the ends of an ASCII stretch, which costs only time.
+"""
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
@@ -6,12 +22,14 @@
 from itertools import pairwise
 
 import cython
-from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tokenry.engine.cuts.scanner import Scan, Source, Sources
+from cython.cimports.tokenry.engine.cuts.scanner import MOST_MASKS, STRETCH, Scan, Source, Sources
 from cython.cimports.tokenry.engine.cuts.tables import (
+    BEFORE_WORD,
     BLOCKED,
     CUT,
+    LEAD,
+    TWO_BLANKS,
     TWO_DIGITS,
     UNIT,
     UNKNOWN_PHASE,
@@ -21,6 +39,7 @@ from cython.cimports.tokenry.engine.cuts.tables import (
     load_pair,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.memory import load64
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.python import PyUnicode_DATA, PyUnicode_KIND
@@ -33,7 +52,6 @@ Unit = cython.fused_type(cython.uchar, cython.ushort, cython.uint)
 
 _COVERED = cython.declare(u32, COVERED)
 STRIDE = cython.declare(cython.const[isize], 16)  # characters that are tested for ASCII at once
-STRETCH = cython.declare(cython.const[isize], 2048)  # the most ASCII that is scanned at once
 
 
 @cython.final
@@ -96,9 +114,8 @@ class Scanner(CutTables):
 @cython.inline
 @cython.exceptval(-1, check=False)
 def _is_cut(scanner: Scanner, text: str, at: isize, escaped: cython.bint) -> cython.bint:
-    """Whatever came before, which leaves out the cjk."""
-    if not at & 0xFFFFF:
-        PyErr_CheckSignals()
+    """Whether a place is safe by its two neighbours alone. CJK cuts depend on earlier text."""
+    check_signals(at)
     row: u32 = scanner.characters[min(_plain(ord(text[at - 1]), escaped), _COVERED)].row
     column: u32 = scanner.characters[min(_plain(ord(text[at]), escaped), _COVERED)].column
     return column < scanner.letter_columns and kind_of(scanner, row, column) == CUT
@@ -194,8 +211,8 @@ def _scan_ascii(
     text: u8p = scan.text + scan.size
     memset(text + length, 0, 8)
     count: isize = (length + 7) // 8
-    masks = cython.declare(u32[258])
-    bits = cython.declare(u32[256])
+    masks = cython.declare(u32[MOST_MASKS])
+    bits = cython.declare(u32[MOST_MASKS])
     first: u32 = kind_of(scanner, scan.row, scanner.characters[text[0]].column)
     masks[1] = _gather(scanner.pairs, text, first)
     index: isize
@@ -204,15 +221,17 @@ def _scan_ascii(
         eight: u8p = text + 8 * index
         masks[index + 1] = _gather(scanner.pairs, eight, scanner.pairs[load_pair(eight - 1)])
     masks[0] = masks[count + 1] = 0
+    # The last eight may reach past the text. The product repeats a mask for all four kinds.
     masks[count] &= cython.cast(u32, 0x01010101) * (0xFF >> (-length & 7))
 
     numbers: u32 = 0
     for index in range(count):
         here: u32 = masks[index + 1]
-        word_after: u32 = here >> 17 & 0x7F | masks[index + 2] >> 9 & 0x80
-        lead_before: u32 = here >> 23 & 0xFE | masks[index] >> 31
-        bits[index] = (here | here >> 8 & word_after | here >> 16 & lead_before) & 0xFF
-        between_digits: u32 = _between_digits(here)
+        word_after: u32 = _mask(here, BEFORE_WORD) >> 1 | _mask(masks[index + 2], BEFORE_WORD) << 7
+        lead_before: u32 = _mask(here, LEAD) << 1 | _mask(masks[index], LEAD) >> 7
+        indents: u32 = _mask(here, TWO_BLANKS) & word_after
+        bits[index] = _mask(here, CUT) | indents | (_mask(here, BEFORE_WORD) & lead_before)
+        between_digits: u32 = _between_digits(here)  # folded, to find four such places in a row
         between_digits &= between_digits >> 1
         numbers |= between_digits & between_digits >> 2
     if numbers and scanner.has_groups:  # shorter numbers are few enough to be cached whole
@@ -231,8 +250,17 @@ def _scan_ascii(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _mask(masks: u32, kind: u32) -> u32:
+    """The places, among eight, that are of one kind."""
+    return masks // kind % 256
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _between_digits(masks: u32) -> u32:
-    return masks >> 8 & masks >> 24
+    return _mask(masks, TWO_BLANKS) & _mask(masks, LEAD)
 
 
 @cython.cfunc
@@ -245,7 +273,12 @@ def _group_digits(scanner: Scanner, masks: u32p, bits: u32p, count: isize) -> cy
     for index in range(count):
         digits: u32 = _between_digits(masks[index])
         entry = scanner.groups[entry & 0xFF00 | digits]
-        if masks[index] >> 24 & ~digits & (digits | _between_digits(masks[index + 1]) << 8) >> 1:
+        # A LEAD that is followed by places between digits starts a run that gets no cuts.
+        if (
+            _mask(masks[index], LEAD)
+            & ~digits
+            & (digits | _between_digits(masks[index + 1]) << 8) >> 1
+        ):
             entry = UNKNOWN_PHASE << 8
         bits[index] |= entry & 0xFF
 

@@ -3,22 +3,25 @@ from libc.string cimport memcpy
 from tokenry.native.buffer cimport Buffer
 from tokenry.native.types cimport isize, u8, u16, u32
 
-cdef enum:  # what a place between two characters is
+cdef enum:  # what a place between two characters is, unless it is 0
     CUT = 1
-    BLOCKED = 2  # the cjk of the run that it leads into
+    BLOCKED = 2  # no cut, and none in the run of CJK letters that starts here
 
 cdef enum:
-    # What a pair of ASCII bytes can be besides a CUT. Each byte of the value is a bit of a mask.
-    # A cut also lies in TWO_BLANKS before BEFORE_WORD, and in BEFORE_WORD after LEAD.
-    TWO_BLANKS = 0x100
-    BEFORE_WORD = 0x10000
-    LEAD = 0x1000000
-    # No BEFORE_WORD follows a digit, so digits can borrow bits. LEAD alone opens an ungrouped run.
+    # What a pair of ASCII bytes can be besides a CUT. Each kind has a byte to itself, so adding up
+    # eight entries, each shifted by its place, gives an 8-bit mask of the places for every kind.
+    TWO_BLANKS = 1 << 8  # a cut, if the next place is BEFORE_WORD
+    BEFORE_WORD = 1 << 16  # a cut, if the place before is LEAD
+    LEAD = 1 << 24
+    # No BEFORE_WORD follows a digit, so digits can borrow those bits. LEAD alone, before a digit,
+    # says that the run which starts there gets no cuts.
     TWO_DIGITS = TWO_BLANKS | LEAD
-    UNKNOWN_PHASE = 4  # the phase in a run of digits whose start is unknown
 
 cdef enum:
-    UNIT = 16
+    UNKNOWN_PHASE = 4  # in a run of digits whose start is unknown; also the largest group
+    PHASES_AND_MASKS = (UNKNOWN_PHASE + 1) * 256
+    ASCII_PAIRS = 128 * 256  # two ASCII bytes, read as one 16-bit number, are below this
+    UNIT = 16  # rows start at multiples of this many bytes, so that 16 bits can say where
 
 cdef struct Character:
     u8[3] utf8
@@ -33,8 +36,8 @@ cdef class CutTables:
     cdef u8* kinds
     cdef u32 blocked_row
     cdef u32 letter_rows, letter_columns  # where those of the cjk' letters start
-    cdef u32[0x8000] pairs
-    cdef u16[0x500] groups  # by phase and eight TWO_DIGITS bits: the next phase, and the cuts
+    cdef u32[ASCII_PAIRS] pairs
+    cdef u16[PHASES_AND_MASKS] groups  # by phase and eight TWO_DIGITS bits: the next phase, and the cuts
     cdef readonly bint starts_matter, indents, has_groups
 
 

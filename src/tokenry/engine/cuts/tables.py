@@ -1,4 +1,15 @@
-"""Safe cuts as the tables that the scanner reads: what each place between two characters is."""
+"""Safe cuts as the tables that the scanner reads.
+
+Characters with the same left mask share a row of `kinds`, and those with the same right mask share
+a column. So the place between `a` and `b` is `kinds[characters[a].row, characters[b].column]`: a
+CUT or not. For ASCII, `pairs` gives that in one look-up, with more bits for the cuts that need
+context.
+
+CJK cuts add a row for each left class of the letters, and a column for each right class. They also
+need one bit of memory, for a run that follows a blocker. So blockers have a second copy of the
+ordinary rows, in which a letter gives BLOCKED. The scanner then stays in `blocked_row`, which is
+like a letter's row but gives BLOCKED again for every letter, until the run ends.
+"""
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
@@ -19,6 +30,7 @@ from cython.cimports.tokenry.engine.cuts.tables import (
     BEFORE_WORD,
     BLOCKED,
     LEAD,
+    PHASES_AND_MASKS,
     TWO_BLANKS,
     TWO_DIGITS,
     UNIT,
@@ -40,11 +52,7 @@ from tokenry.engine.cuts.neighbours import NeighbourCuts
 
 @cython.cclass
 class CutTables:
-    """A row of `kinds` is for a left label, and a column for a right one.
-
-    With cjk, the rows come again for blockers, and then the letters' classes follow on both
-    sides. Row 0 is also that of a document's start.
-    """
+    """The tables of one description of cuts. Row 0 has no cuts, and serves a document's start."""
 
     def __init__(self, description: Cuts) -> None:
         cuts, cjk = description.neighbours, description.cjk
@@ -85,7 +93,7 @@ class CutTables:
             self.mark(product(digits, digits), TWO_DIGITS)
             self.mark(product(filter(str.isascii, cuts.ungrouped), digits), LEAD)
             index: isize
-            for index in range(UNKNOWN_PHASE + 1 << 8):
+            for index in range(PHASES_AND_MASKS):
                 self.groups[index] = _group(index >> 8, index & 0xFF, cuts.group)
 
     def mark(self, pairs: Iterable[Iterable[str]], kind: u32) -> None:
@@ -149,7 +157,10 @@ def _add_cjk(tables: CutTables, cuts: NeighbourCuts, cjk: CjkCuts, width: isize)
 
 @cython.cfunc
 def _group(phase: cython.int, between_digits: u8, size: cython.int) -> u16:
-    """The phase counts the tables in a run of digits since its last cut."""
+    """The phase after eight places, in the high byte, and a mask of the cuts among them.
+
+    The phase counts the places in a run of digits since its last cut.
+    """
     cuts: u16 = 0
     place: cython.int
     for place in range(8):

@@ -7,7 +7,8 @@ from tokenry.native.slab cimport Slab
 cdef enum:
     SHORT = 15  # a snippet of at most this many bytes is its own key
     NO_SHAPE = SHORT + 1  # this shape and the next three give a key that no slot has
-    SHAPE = 32  # the size of one
+    SHAPES = NO_SHAPE + 4
+    SHAPE = 32  # the size of a Shape, in bytes
     LONGEST = 120  # a longer snippet is not worth keeping
     INLINE = 3  # a slot holds this many values; more go to the arena
     FIRST = 0x10  # in a key's last byte: the snippet starts its document
@@ -20,7 +21,7 @@ cdef struct Key:  # the bytes, zeros, and in the last byte the length and flags
     u64 high
 
 cdef struct Slot:  # the values come first, so that a copy of 32 bytes stays inside the table
-    u32[3] values  # or first their place in the arena
+    u32[INLINE] values  # if it is SPILLED, the first is their place in the arena
     u32 count
     Key key
 
@@ -39,16 +40,17 @@ cdef class Cache:
     cdef Slot* slots
     cdef int bits, max_bits
     cdef isize count
-    cdef Shape[20] shapes  # by a snippet's size
+    cdef Shape[SHAPES] shapes  # by a snippet's size
     cdef int allocate(self, int bits) except -1 nogil
     cdef int store(self, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
 
 
 cdef inline Key short_key(const Shape* shape, const u8* text) noexcept nogil:
-    return Key(load64(text) & shape.mask.low, load64(text + 8) & shape.mask.high | shape.tag)
+    return Key(load64(text) & shape.mask.low, (load64(text + 8) & shape.mask.high) | shape.tag)
 
 
 cdef inline Key with_flags(Key key, u8 flags) noexcept nogil:
+    # Sets bits in the key's last byte, whatever the processor's byte order.
     cdef const char* last_byte = b"\0\0\0\0\0\0\0\1"
     return Key(key.low, key.high | load64(last_byte) * flags)
 
@@ -62,11 +64,12 @@ cdef inline Key long_key(const u8* text, isize size) noexcept nogil:
 
 
 cdef inline u64 hash_key(Key key) noexcept nogil:
+    # Two odd constants. The products do not wait for each other.
     return key.low * 0x9E3779B97F4A7C15ULL + key.high * 0xC2B2AE3D27D4EB4FULL
 
 
 cdef inline u64 differs(Key a, Key b) noexcept nogil:
-    return a.low ^ b.low | a.high ^ b.high
+    return (a.low ^ b.low) | (a.high ^ b.high)
 
 
 cdef inline Slot* home_of(Cache cache, Key key) noexcept nogil:
@@ -75,6 +78,7 @@ cdef inline Slot* home_of(Cache cache, Key key) noexcept nogil:
 
 
 cdef inline Slot* other_slot(Slot* slot) noexcept nogil:
+    # The table starts a page, so flipping this bit gives the other half of a cache line.
     return <Slot*>(<size_t>slot ^ sizeof(Slot))
 
 

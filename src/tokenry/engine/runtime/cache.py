@@ -1,8 +1,17 @@
-"""A bounded map from a snippet's bytes to its output.
+"""A bounded map from a snippet's bytes to its output. The plain version is a dict that may forget.
 
-A key has two possible slots, in one cache line. The fast path looks only at its home, so a key that
-is found in the other slot moves home: frequent snippets stay there, and rare ones are pushed out.
-The table grows as it fills. When the arena is full, both start again.
+Nearly every look-up is of a short word that has been seen, so a hit must read one slot and no more:
+
+- A snippet of up to SHORT bytes is its own 16-byte key, and up to INLINE values lie in the slot
+  beside it. For " the" the key is `20 74 68 65`, eleven zeros, and its size, `04`.
+- A longer snippet's key is a hash. Its bytes, and any snippet's further values, go to the arena, a
+  buffer that only grows. The slot's key then has the flag SPILLED, so it never equals a quick key.
+- A key has two possible slots, which share a line of the processor's cache. The worker's quick
+  look-up tries only the first, the key's *home*. A key that `find` meets in the other moves home,
+  and a new key replaces the other. So frequent snippets stay at home, and rare ones are forgotten.
+
+The table grows fourfold when it is a third full. When the arena is full, both start again. A free
+slot is all zeros, which no key is, since its last byte holds a size or a flag.
 """
 
 # mypy: disable-error-code="attr-defined"
@@ -13,11 +22,11 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.engine.runtime.cache import (
     INLINE,
     LONG,
-    NO_SHAPE,
+    SHAPES,
     SHORT,
     SPILLED,
     Key,
-    Shape,
+    Shapes,
     Slot,
     Slots,
     differs,
@@ -45,11 +54,11 @@ class Cache:
         self.max_bits = max_bits
         self.allocate(min(12, max_bits))
         size: isize
-        for size in range(NO_SHAPE + 4):
-            shape = (b"\xff" * size).ljust(23, b"\0") + bytes([size]).ljust(9)
-            if not 0 < size <= SHORT:
-                shape = bytes(23) + bytes([LONG]).ljust(9)
-            memcpy(self.shapes + size, cython.cast(cython.p_char, shape), cython.sizeof(Shape))
+        for size in range(SHAPES):
+            is_short: cython.bint = 0 < size <= SHORT
+            shape: Shapes = self.shapes + size
+            memset(cython.address(shape.mask), 0xFF, size if is_short else 0)
+            shape.tag = with_flags(Key(0, 0), size if is_short else LONG).high
 
     def allocate(self, bits: cython.int) -> cython.int:
         """Start an empty table. The old one stays readable, as `spare`."""
@@ -68,7 +77,7 @@ class Cache:
         values: cython.p_const_uint,
         count: u32,
     ) -> cython.int:
-        """`text` and `values` lie in Buffers."""
+        """Keep a snippet's values. `text` and `values` lie in Buffers."""
         if self.count * 3 > 1 << self.bits and self.bits < self.max_bits:
             _grow(self)
         slot = cython.declare(Slot)
@@ -113,7 +122,8 @@ def _grow(cache: Cache) -> cython.int:
     cache.allocate(min(bits + 2, cache.max_bits))
     index: isize
     for index in range(1 << bits):
-        prefetch(cache.slots + (index + 64 << cache.bits - bits))
+        # A slot is chosen by a hash's high bits, so the keys go to the new table in order.
+        prefetch(cache.slots + ((index + 64) << (cache.bits - bits)))
         if slots[index].key.high:
             _put(cache, slots + index)
     cache.spare.release()

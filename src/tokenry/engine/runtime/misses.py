@@ -18,7 +18,7 @@ from cython.cimports.tokenry.engine.runtime.cache import (
     home_of,
     short_key,
 )
-from cython.cimports.tokenry.engine.runtime.misses import Miss
+from cython.cimports.tokenry.engine.runtime.misses import RECENT_BITS, Miss
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
 from cython.cimports.tokenry.native.memory import copy_chunks, same_bytes
 from cython.cimports.tokenry.native.platform import prefetch
@@ -39,9 +39,9 @@ class Misses:
     def add(
         self, key: Key, text: cython.p_const_uchar, size: isize, blank_follows: cython.bint
     ) -> isize:
-        """The snippet's number in `work`. New values come in bursts, so it may have one."""
+        """Add a snippet to the batch, unless it is there already, and give its number there."""
         number: isize = self.waiting.length
-        recent: u16p = self.recent + (hash_key(key) >> 52)
+        recent: u16p = self.recent + (hash_key(key) >> (64 - RECENT_BITS))
         miss: cython.pointer[Miss] = (
             cython.cast(cython.pointer[Miss], self.waiting.data) + recent[0]
         )
@@ -93,7 +93,7 @@ class Misses:
         return 0
 
     def forget(self, cache: Cache) -> cython.void:
-        """The options are about to change."""
+        """Drop what holds only under the present options, which are about to change."""
         index: isize
         for index in range(self.conditional.length):
             drop(cache, cython.cast(cython.pointer[Key], self.conditional.data)[index])

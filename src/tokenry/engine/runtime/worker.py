@@ -1,8 +1,21 @@
-"""The fast path: cut a text into snippets, and copy each one's output from the cache.
+"""The fast path. The plain version:
 
-A block of text is scanned, and its snippets are looked up without a branch. What that look-up
-cannot serve leaves a hole in the staged output. Misses wait until there are enough of them, go
-through the plain pipeline as one batch, and then the holes are filled.
+    for snippet in the text, cut at its safe cuts:
+        if snippet not in cache:
+            cache[snippet] = pipeline(snippet)
+        output += cache[snippet]
+
+That loop waits for memory at each look-up, and mispredicts each miss. So it is taken apart:
+
+1. `read` scans a block of text for cuts. Short documents share a block.
+2. `look_up` makes all the block's keys and fetches their slots, and then copies each slot's values
+   to `staged` without a branch. Where the key differs, it notes a *hole* instead.
+3. `settle` looks properly for the snippets that left holes. It keeps what it finds in `found`, and
+   hands the rest to `misses`. A document's start and end are holes too, filled by the template.
+4. `flush` runs the pipeline on many misses at once, and copies `staged` out with its holes filled.
+
+Copies go past their ends, which every Buffer allows. A block has at most BLOCK characters and
+edges, so its cuts fit MOST_CUTS.
 """
 
 # mypy: disable-error-code="attr-defined"
@@ -53,7 +66,7 @@ from cython.cimports.tokenry.engine.runtime.worker import (
 )
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
 from cython.cimports.tokenry.native.interrupts import check_interrupt
-from cython.cimports.tokenry.native.memory import copy_chunks
+from cython.cimports.tokenry.native.memory import copy_chunks, select
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p
 
@@ -151,6 +164,7 @@ class Worker:
         hole: Holes = holes
         for index in range(count):
             slot = lookups[index].home
+            # Both the values and a hole are written. This mask, all ones or 0, keeps one of them.
             missed: isize = -cython.cast(isize, differs(slot.key, lookups[index].key) != 0)
             values: isize = slot.count
             memcpy(staged + place, slot.values, 16)
@@ -178,7 +192,7 @@ class Worker:
             snippet: isize = holes[index].source
             size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
             marks: u32 = self.shapes[snippet] // SHAPE
-            if marks > SHORT:
+            if marks > SHORT:  # the quick key was a stand-in, so the real one is made now
                 text: u8p = block + self.cuts[snippet]
                 key: Key = long_key(text, min(size, LONGEST + 1))
                 if size <= SHORT:
@@ -226,10 +240,10 @@ class Worker:
         index: isize
         for index in range(self.holes.length):
             hole: Holes = holes + index
-            missed: u32 = -(hole.kind & MISS)
-            snippet: Snippets = snippets + (hole.source & missed)
-            hole.source ^= (hole.source ^ base + snippet.start) & missed
-            hole.count ^= (hole.count ^ snippet.count) & missed
+            missed: cython.bint = hole.kind == MISS
+            snippet: Snippets = snippets + select(missed, hole.source, 0)
+            hole.source = select(missed, base + snippet.start, hole.source)
+            hole.count = select(missed, snippet.count, hole.count)
             total += hole.count
         out: u32p = cython.cast(u32p, room(self.output, total))
         done: isize = 0
@@ -305,6 +319,7 @@ def _mark_ends(worker: Worker, count: isize) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _mark(worker: Worker, snippet: isize, mark: u32) -> cython.void:
+    """Give a snippet one of the shapes from NO_SHAPE on, which miss, and which carry the marks."""
     worker.shapes[snippet] = max(worker.shapes[snippet], NO_SHAPE * SHAPE) | mark * SHAPE
 
 
