@@ -60,7 +60,7 @@ def load(
     try:
         return Tokenizer(spec)
     except FormatError as error:  # a pattern or character map, which only the engine reads
-        raise FormatError(f"{os.fspath(source)!r}: {error}") from None
+        raise error.within(repr(os.fspath(source))) from None
 
 
 class Tokenizer:

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from tokenry.forking import cached_property
 from typing import ClassVar
 
 import msgspec
 
 from tokenry.errors import ArgumentError
+from tokenry.forking import cached_property
 
 FORMATS = (
     *("text", "jsonl", "json"),

@@ -19,8 +19,8 @@ from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
 from tokenry.corpus.tally import Tally
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
-from tokenry.urls import is_url
 from tokenry.native.cores import thread_count
+from tokenry.urls import is_url
 
 T = TypeVar("T")
 

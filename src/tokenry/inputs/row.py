@@ -1,11 +1,11 @@
 """One row of model inputs, and the ways between its tokens, words and characters."""
 
-from tokenry.forking import cached_property
 from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 
+from tokenry.forking import cached_property
 from tokenry.inputs.rows import NONE, Rows
 
 Index = int  # or one of NumPy's, which a compiled `int` would refuse

@@ -1,13 +1,13 @@
 """A call's texts or pairs, encoded without the template. Offsets wait until they are needed."""
 
 from array import array
-from tokenry.forking import cached_property
 from itertools import accumulate, chain, repeat
 from operator import sub
 from typing import Any
 
 from tokenry.engine.engine import AlignedResult, CallOptions, Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
 
 _TEXT = (str, bytes)

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate
 
 from tokenry import unicode
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError
+from tokenry.forking import cached_property
 
 # Text to put before a word, since many tokenizers add a space at the start of a text.
 _LEAD_INS = ("", "\n", "(")

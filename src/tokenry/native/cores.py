@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 
 
 def thread_count(threads: int | None) -> int:
@@ -11,5 +11,7 @@ def thread_count(threads: int | None) -> int:
     if threads is None:
         return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     if not isinstance(threads, int) or threads < 1:
-        raise ArgumentError(f"threads must be a positive whole number or None, not {threads!r}")
+        raise ArgumentError(
+            Option("threads"), f" must be a positive whole number or None, not {threads!r}"
+        )
     return threads

@@ -1,6 +1,5 @@
 """The merge loop, which every kind of BPE and WordPiece share: take the best pair, and merge it."""
 
-from tokenry.training.counting.counts import PieceCounts
 from collections.abc import Iterable
 
 import cython
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
+from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.job import Effort, Job, Progress
 from tokenry.training.pairs import PairCounts
 from tokenry.training.ranking import ByFrequency, ByLikelihood

@@ -1,7 +1,6 @@
 """The data of each view, for one tokenizer, as plain values for JSON."""
 
 from collections.abc import Iterable
-from tokenry.forking import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
@@ -11,6 +10,7 @@ from tokenry.analysis.coverage import grapheme_spans, tokens_over
 from tokenry.analysis.replay import Replayer
 from tokenry.analysis.tokenizers import labeller
 from tokenry.display import spaced
+from tokenry.forking import cached_property
 from tokenry.spec.splitters import ByteLevel
 from tokenry.tokenizer import Tokenizer
 from tokenry.training.alphabet import unspell

@@ -1,6 +1,5 @@
 """A loaded `.model`: its tokenizer, the scores and kinds in its file, and its ways to sample."""
 
-from tokenry.forking import cached_property
 from random import Random
 from typing import NoReturn, cast
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from tokenry.adapters.errors import ModelError
 from tokenry.adapters.sentencepiece.pieces import Pieces
+from tokenry.forking import cached_property
 from tokenry.formats import sentencepiece
 from tokenry.formats.sentencepiece_proto import Kind, parse
 from tokenry.formats.settings import Settings

@@ -1,6 +1,5 @@
 """sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
 
-from tokenry.forking import cached_property
 from typing import Any
 
 import cython
@@ -11,6 +10,7 @@ from cython.cimports.tokenry.native.types import isize
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentTypeError, EncodeError
+from tokenry.forking import cached_property
 from tokenry.unicode import well_formed
 
 

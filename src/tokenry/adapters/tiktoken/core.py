@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from tokenry.forking import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError
 from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, TextEncoder
 from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
+from tokenry.forking import cached_property
 from tokenry.formats import download, ranks
 from tokenry.formats.encodings import ENCODINGS
 from tokenry.tokenizer import Tokenizer

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from tokenry.forking import cached_property
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tokenry.forking import cached_property
 from tokenry.inputs.keywords import Padding, Truncation
 from tokenry.inputs.row import Row
 from tokenry.inputs.rows import Rows

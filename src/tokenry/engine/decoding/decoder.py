@@ -59,7 +59,7 @@ class Decoder:
             try:
                 texts.append(self._bytes(row, skip_special_tokens).decode("utf-8", self._errors))
             except (ArgumentTypeError, DecodeError) as error:
-                raise type(error)(f"row {len(texts)}: {error}") from None
+                raise error.within(f"row {len(texts)}") from None
         return texts
 
     def token_bytes(self, id: object) -> bytes:

@@ -38,7 +38,7 @@ class Documents:
             try:
                 text: str = view(item, byte_level, cython.address(whole))
             except (ArgumentTypeError, EncodeError) as error:
-                raise type(error)(f"texts[{len(self.texts)}]: {error}") from None
+                raise error.within(f"texts[{len(self.texts)}]") from None
             self.texts.append(text)
             self.size += whole.length
             start: isize = 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import cython
 from cython.cimports.tokenry.native.merging import ALLOWED, BARRED
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.spec import Spec
 
 
@@ -63,7 +63,9 @@ class SpecialTokens:
         tokens = list(allow_special)
         for token in tokens:
             if not isinstance(token, str) or token not in self.special:
-                raise ArgumentError(f"{token!r:.60} in allow_special is not a special token")
+                raise ArgumentError(
+                    f"{token!r:.60} in ", Option("allow_special"), " is not a special token"
+                )
         last = self.last  # one read, since another thread may replace it
         if last[0] != frozenset(tokens):
             permissions = bytearray(self.barred)

@@ -5,12 +5,12 @@ in the order of their ids, so the keys alone say everything.
 """
 
 from collections.abc import Collection
-from tokenry.forking import cached_property
 
 import cython
 import msgspec
 from cython.cimports.tokenry.spec.packer import Packer
 
+from tokenry.forking import cached_property
 from tokenry.formats.tokenizer_json.nodes import inside
 from tokenry.spec.base import require
 from tokenry.spec.models import Tokens, tokens_by_id

@@ -6,8 +6,8 @@ has to decide: a stop ends a sentence unless it follows an initial or a known ab
 """
 
 import cython
-from cython.cimports.tokenry.native.types import isize, u8, u32, u64
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
+from cython.cimports.tokenry.native.types import isize, u8, u32, u64
 from cython.cimports.tokenry.text.boundaries.caseless import Answer, Verdict
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
 from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, longer, look_up, reading

@@ -19,7 +19,7 @@ from cython.cimports.tokenry.native.utf8 import is_escape, write_utf8
 
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.errors import EncodeError
+from tokenry.errors import EncodeError, Option
 from tokenry.spec.models import Vocabulary
 
 
@@ -80,7 +80,9 @@ class Model(Step):
             with cython.gil:
                 raise EncodeError(
                     f"the vocabulary cannot spell {_describe(work.text(start, end))} and has no "
-                    'unknown token; pass on_unknown="skip" to leave such text out'
+                    "unknown token; pass ",
+                    Option("on_unknown", "skip"),
+                    " to leave such text out",
                 )
         return 0
 
