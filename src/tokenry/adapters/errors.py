@@ -6,6 +6,10 @@ from tokenry.errors import TokenryError
 class MissingKeyError(TokenryError, KeyError):
     """A token, id or model name is not known."""
 
+    def __init__(self, key: object) -> None:
+        super().__init__(repr(key))
+        self.args = (key,)
+
 
 class IdOverflowError(TokenryError, OverflowError):
     """An id is negative or does not fit in 32 bits."""
