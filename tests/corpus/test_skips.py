@@ -10,7 +10,7 @@ from tokenry.corpus.skips import Skips, warn_skipped
 def test_each_record_takes_under_a_byte():
     records = [Skipped("a\udcff", 3 * n + n % 2, f"reason {n % 5}") for n in range(50_000)]
     skips = Skips()
-    skips += records
+    skips.extend(records)
     assert list(skips) == records
     assert len(pickle.dumps(skips)) < len(skips) == 50_000
 

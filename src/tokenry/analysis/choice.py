@@ -3,20 +3,22 @@
 import math
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from tokenry.analysis.comparison import compare
 from tokenry.analysis.fairness import udhr
 from tokenry.analysis.holdout import EXCERPT, hold_out
 from tokenry.analysis.measures import Measures, Meter, Sample
-from tokenry.analysis.reading import passages, reading_of
+from tokenry.analysis.reading import passages
 from tokenry.analysis.reports import Plot, Prose, Report, Section, Series, Table
 from tokenry.analysis.texts import Texts
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import Corpus, LiteralTexts, Source
+from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.errors import ArgumentError
+from tokenry.progress import ProgressCallback, no_progress
 from tokenry.text.words import WordSplitter
 from tokenry.tokenizer import Tokenizer
 from tokenry.training import train
@@ -119,8 +121,8 @@ def choose(
     baseline: str | None = None,
     held_out: float = 0.1,
     sample: int = SAMPLE,
-    progress: Callable[[int], None] | None = None,
-    **reading: Any,
+    progress: ProgressCallback | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Choice:
     """Judge `tokenizers`, and one trained by each algorithm at each size, on held-out text.
 
@@ -134,7 +136,7 @@ def choose(
     _check(limits, held_out, sample, algorithms, named)
     if max_cost is None and (parallel is not None or baseline):
         raise ArgumentError("parallel text and a baseline serve max_cost (--max-cost); give it too")
-    batches = passages(Corpus(source, reading_of(reading)))
+    batches = passages(Corpus(source, Reading.of(reading)))
     training, held = hold_out(batches, held_out, sample)
     if not algorithms:
         training, held = [], held + training
@@ -172,11 +174,11 @@ class _Judge:
         limits: Limits,
         parallel: Texts | None,
         baseline: str | None,
-        progress: Callable[[int], None] | None,
+        progress: ProgressCallback | None,
     ) -> None:
         self.sample = Sample(held, WordSplitter(None))
         self.limits, self.parallel, self.baseline = limits, parallel, baseline
-        self.progress = progress or (lambda count: None)
+        self.progress = progress or no_progress
         self.candidates: list[Candidate] = []
         self.untrained: dict[str, str] = {}
 

@@ -3,21 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec.structs import asdict, replace
 
 from tokenry.analysis import agreement, fairness
 from tokenry.analysis.fairness import Costs
 from tokenry.analysis.measures import HEADINGS, Measures, Meter, Sample
-from tokenry.analysis.reading import Passages, reading_of
+from tokenry.analysis.reading import Passages
 from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.reports.sections import shown
 from tokenry.analysis.texts import Texts, named_passages
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import ByLine, Reading
-from tokenry.corpus.slices import Progress
+from tokenry.corpus.options import ReadingOptions
 from tokenry.errors import ArgumentError
+from tokenry.progress import ProgressCallback
 from tokenry.text.languages import language_code
 from tokenry.text.words import WordSplitter
 from tokenry.tokenizer import Tokenizer
@@ -135,8 +136,8 @@ def compare(
     group_by: str | None = None,
     language: str | None = None,
     morphemes: agreement.Gold | None = None,
-    progress: Progress | None = None,
-    **reading: Any,
+    progress: ProgressCallback | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Comparison:
     """Measure tokenizers on texts: by default, the Universal Declaration of Human Rights.
 
@@ -149,7 +150,7 @@ def compare(
     >>> found.tokenizers["openai-community/gpt2"].total.bytes_per_token
     5.5
     """
-    named, options, credit = by_name(tokenizers), reading_of(reading), None
+    named, options, credit = by_name(tokenizers), Reading.of(reading), None
     if not named:
         raise ArgumentError("there is no tokenizer to compare; name at least one")
     if texts is None:

@@ -9,18 +9,19 @@ from dataclasses import dataclass
 from functools import cache
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from tokenry.analysis import characters
 from tokenry.analysis.characters import FORMS
-from tokenry.analysis.reading import Passages, passages, reading_of
+from tokenry.analysis.reading import Passages, passages
 from tokenry.analysis.reports import Prose, Report, Section, Table
 from tokenry.corpus import Corpus, Reading, Source, documents
-from tokenry.corpus.slices import Progress
+from tokenry.corpus.options import ReadingOptions
 from tokenry.errors import ArgumentError, FormatError
+from tokenry.progress import ProgressCallback
 from tokenry.text.words import WordSplitter
 
 Answers = Mapping[str, str] | os.PathLike[str] | str
@@ -65,8 +66,8 @@ def datasheet(
     answers: Answers | None = None,
     *,
     language: str | None = "en",
-    progress: Progress | None = None,
-    **reading: Any,
+    progress: ProgressCallback | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Datasheet:
     """Describe a corpus. `answers` is a TOML file or a dict, with the keys of `questions()`.
 
@@ -76,7 +77,7 @@ def datasheet(
     """
     given = _checked({} if answers is None else answers)
     survey = _Survey(WordSplitter(language, drop_punctuation=True))
-    for batch in passages(Corpus(source, reading_of(reading)), progress):
+    for batch in passages(Corpus(source, Reading.of(reading)), progress):
         survey.add(batch)
     if not survey.bytes:
         raise ArgumentError("the source holds no text to describe")

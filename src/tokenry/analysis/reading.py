@@ -1,13 +1,10 @@
 """A corpus as batches of text, each of bounded size."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from tokenry.corpus import Block, Corpus, Reading
-from tokenry.corpus.items import with_long_documents
-from tokenry.corpus.skips import warn_skipped
-from tokenry.corpus.slices import Progress, no_progress
-from tokenry.errors import ArgumentError
+from tokenry.corpus import Block, Corpus
+from tokenry.progress import ProgressCallback
 
 PASSAGE = 2_000_000  # characters of one document that are held at once
 
@@ -30,22 +27,13 @@ class Passages(NamedTuple):
         return [text.replace("\r\n", "\n") for text in self.texts]
 
 
-def reading_of(options: Mapping[str, Any]) -> Reading:
-    for name in sorted(options.keys() - Reading.__struct_fields__):
-        known = ", ".join(Reading.__struct_fields__)
-        raise ArgumentError(f"there is no option {name!r}; those for reading files are {known}")
-    return Reading(**options)
-
-
-def passages(corpus: Corpus, progress: Progress | None = None) -> Iterator[Passages]:
-    for found in corpus.read(progress or no_progress):
-        warn_skipped(found.skipped if isinstance(found, Block) else ())
-        for item in with_long_documents(found):
-            if not isinstance(item, Block):
-                for number, text in enumerate(recut(item.parts, PASSAGE)):
-                    yield Passages(item.file, [text], item.lines, number > 0)
-            elif item.texts:
-                yield Passages(item.file, item.texts, item.lines)
+def passages(corpus: Corpus, progress: ProgressCallback | None = None) -> Iterator[Passages]:
+    for item in corpus.items(progress):
+        if isinstance(item, Block):
+            yield Passages(item.file, item.texts, item.lines)
+        else:
+            for number, text in enumerate(recut(item.parts, PASSAGE)):
+                yield Passages(item.file, [text], item.lines, number > 0)
 
 
 def recut(parts: Iterable[str], size: int) -> Iterator[str]:

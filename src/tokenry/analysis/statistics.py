@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import filterfalse, islice
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from tokenry.analysis import characters, laws
 from tokenry.analysis.laws import Fit, Growth, Points
-from tokenry.analysis.reading import Passages, passages, reading_of
+from tokenry.analysis.reading import Passages, passages
 from tokenry.analysis.reports import Plot, Report, Section, Series, Table
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.analysis.units import Finder, Folding, Ngrams, flat, token_finder
 from tokenry.corpus import Block, Corpus, Source
-from tokenry.corpus.slices import Progress
+from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.display import spaced
 from tokenry.errors import ArgumentError
+from tokenry.progress import ProgressCallback
 from tokenry.text.graphemes import graphemes
 from tokenry.text.sentences import sentences
 from tokenry.text.words.splitter import Style, WordSplitter
@@ -100,8 +101,8 @@ def stats(
     style: Style = "ud",
     top: int = 10,
     on_unknown: OnUnknown = "error",
-    progress: Progress | None = None,
-    **reading: Any,
+    progress: ProgressCallback | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Statistics:
     """Count `units`, the word n-grams of each length in `ngrams`, and each tokenizer's tokens.
 
@@ -121,7 +122,7 @@ def stats(
     named = by_name(tokenizers).items()
     finders = {f"token ({name})": token_finder(one, on_unknown) for name, one in named}
     census = _Census(units, lengths, finders, Folding(casefold, punctuation), splitter, language)
-    for batch in passages(Corpus(source, reading_of(reading)), progress):
+    for batch in passages(Corpus(source, Reading.of(reading)), progress):
         census.add(batch)
     return census.report(top)
 

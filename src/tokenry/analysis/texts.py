@@ -7,15 +7,15 @@ from pathlib import PurePath
 
 from tokenry.analysis.reading import Passages, passages
 from tokenry.corpus import Corpus, Reading, Source
-from tokenry.corpus.slices import Progress
 from tokenry.errors import ArgumentError, FormatError
+from tokenry.progress import ProgressCallback
 
 Texts = Source | Mapping[str, Source]
 MAX_GROUPS = 1000
 
 
 def named_passages(
-    texts: Texts, reading: Reading, group_by: str | None, progress: Progress | None
+    texts: Texts, reading: Reading, group_by: str | None, progress: ProgressCallback | None
 ) -> Iterator[tuple[str, Passages]]:
     sources = texts if isinstance(texts, Mapping) else {None: texts}
     for name, source in sources.items():

@@ -49,7 +49,7 @@ def decode(
     """
     from tokenry.cli.inputs import Inputs
 
-    inputs = Inputs(files, text, format=None if text else "text", encoding=encoding)
+    inputs = Inputs(files, text, input_format=None if text else "text", encoding=encoding)
     decoded = _decoded(inputs, tokenizer, not keep_special, join)
     output.write(_as_json(decoded) if as_json else _as_text(decoded, output.is_terminal))
 

@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 from click.core import ParameterSource
 
 from tokenry.cli.checks import refuse_overwriting
 from tokenry.cli.seams import Passages, passages
-from tokenry.cli.terminal import Advance, note, progress
-from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, Skipped
-from tokenry.corpus.items import BLOCK, in_parts, with_long_documents
+from tokenry.cli.terminal import note, progress
+from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, ReadingOptions, Skipped
+from tokenry.corpus.items import BLOCK, in_parts
 from tokenry.corpus.opening import STANDARD_INPUT
 from tokenry.corpus.reader import STRINGS
 from tokenry.errors import ArgumentError, FileError
+from tokenry.progress import ProgressCallback
 from tokenry.urls import Url, is_url
 
 PASSAGE = BLOCK // 8  # characters split at a time, whose words fit the processor's cache
@@ -27,8 +28,10 @@ PASSAGE = BLOCK // 8  # characters split at a time, whose words fit the processo
 class Inputs:
     """Files, literal texts, or else standard input. `corpus` is for the library's functions."""
 
-    def __init__(self, files: tuple[str, ...], texts: tuple[str, ...], **options: Any) -> None:
-        context, reading = click.get_current_context(), Reading(**options)
+    def __init__(
+        self, files: tuple[str, ...], text: tuple[str, ...], **options: Unpack[ReadingOptions]
+    ) -> None:
+        context, reading, texts = click.get_current_context(), Reading.of(options), text
         if texts and (files or reading != Reading()):
             context.fail("--text is a whole document; give no file or option for reading files")
         if "" in files:  # which `Path` would take for the current folder
@@ -61,11 +64,7 @@ class Inputs:
     def items(self) -> Iterator[Item]:
         """Blocks of short documents, and long documents in parts."""
         with self.progress() as advance:
-            for item in self.corpus.read(advance):
-                if isinstance(item, Block):
-                    note_skipped(item.skipped)
-                if item.lines:
-                    yield from with_long_documents(item)
+            yield from self.corpus.items(advance, note_skipped)
 
     def passages(
         self, split: Callable[[str], list[str]], finer: Callable[[str], list[str]] | None = None
@@ -91,7 +90,7 @@ class Inputs:
             for item in self.items()
         )
 
-    def progress(self) -> AbstractContextManager[Advance]:
+    def progress(self) -> AbstractContextManager[ProgressCallback]:
         # A pipe gets no bar, since the command that feeds it may be drawing one.
         size = self.corpus.size or 0
         return progress(click.get_current_context().info_name or "", size, shown=size > BLOCK)

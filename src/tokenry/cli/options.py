@@ -13,7 +13,6 @@ So that `--help` is quick, a command's module imports the library only once the 
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -41,8 +40,10 @@ class Keywords(TypedDict):
 
 
 def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
-    """Add Click's `parameters` to a command, which gets what `build` makes of them as `name`."""
-    keys = list(inspect.signature(build).parameters)
+    """Return a decorator that adds several of Click's `parameters` to a command.
+
+    Their values go to `build` as keywords, and the command gets its result as the argument `name`.
+    """
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
@@ -50,10 +51,12 @@ def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> D
             built = build(**{key: values.pop(key) for key in keys})
             return command(**values, **{name: built})
 
-        decorated: Callable[..., Any] = call
+        decorated: Any = call
         for parameter in reversed(parameters):
             decorated = parameter(decorated)
-        return decorated
+        # Each of Click's decorators has appended its parameter to this list.
+        keys = [added.name for added in decorated.__click_params__[-len(parameters) :]]
+        return call
 
     return decorate
 
@@ -194,28 +197,10 @@ keywords = bundle(
 )
 
 
-def _inputs(
-    files: tuple[str, ...],
-    text: tuple[str, ...],
-    input_format: str | None,
-    field: str,
-    lines: bool,
-    separator: str | None,
-    encoding: str,
-    skip_bad: bool,
-) -> Inputs:
+def _inputs(**values: Any) -> Inputs:
     from tokenry.cli.inputs import Inputs
 
-    return Inputs(
-        files,
-        text,
-        format=input_format,
-        field=field,
-        lines=lines,
-        separator=separator,
-        encoding=encoding,
-        skip_bad=skip_bad,
-    )
+    return Inputs(**values)
 
 
 encoding = click.option(
@@ -249,7 +234,6 @@ _INPUT_PARAMETERS = (
 inputs = bundle("inputs", _inputs, *_INPUT_PARAMETERS)
 
 
-@functools.wraps(_inputs)  # whose signature names the parameters
 def _find_inputs(**values: Any) -> Callable[[], Inputs]:
     return functools.partial(_inputs, **values)
 

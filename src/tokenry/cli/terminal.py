@@ -1,14 +1,14 @@
 """What a person is told on standard error: notes and progress bars."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
 
 from tokenry.display import visible
+from tokenry.progress import ProgressCallback, no_progress
 
-Advance = Callable[[int], None]
 _bars = ExitStack()
 
 
@@ -24,10 +24,10 @@ def note(line: str) -> None:
 @contextmanager
 def progress(
     description: str, total: int | None = None, *, unit: str = "bytes", shown: bool = True
-) -> Iterator[Advance]:
+) -> Iterator[ProgressCallback]:
     """A bar on standard error, if that is a terminal. Yields a function that advances it."""
     if not (shown and sys.stderr and sys.stderr.isatty()):
-        yield lambda amount: None
+        yield no_progress
         return
     from rich import progress as bars
     from rich.console import Console

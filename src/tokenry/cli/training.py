@@ -13,10 +13,11 @@ import tokenry
 from tokenry.cli import saving, word_counts
 from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import STANDARD_OUTPUT
-from tokenry.cli.terminal import Advance, counted, note, progress
+from tokenry.cli.terminal import counted, note, progress
 from tokenry.corpus import Corpus
 from tokenry.display import visible
 from tokenry.errors import ArgumentError
+from tokenry.progress import ProgressCallback
 from tokenry.training import Progress, Settings, Summary
 
 _FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.__struct_fields__ if "_" in name}
@@ -60,7 +61,9 @@ class _Watcher(Progress, ExitStack):
         super().__init__()
         self.summary, self.done = Summary(), 0
         self.merges: list[tuple[str, str, int]] = []
-        self.advance: Advance = self.enter_context(progress("counting", size, shown=bool(size)))
+        self.advance: ProgressCallback = self.enter_context(
+            progress("counting", size, shown=bool(size))
+        )
 
     def read(self, size: int) -> None:
         self.advance(size)

@@ -23,12 +23,14 @@ lines count from the start of a slice of the file; `job.tallies`, merged by `tal
 hold each file's totals, and its skipped records with their true lines.
 """
 
-from tokenry.corpus.items import FORMATS, Block, ByLine, Item, LongDocument, Reading, Skipped
+from tokenry.corpus.items import Block, Item, LongDocument, Skipped
+from tokenry.corpus.options import FORMATS, READING_KEYWORDS, ByLine, Reading, ReadingOptions
 from tokenry.corpus.reader import Corpus, Document, Portion, documents
 from tokenry.corpus.sources import LiteralTexts, Source
 
 __all__ = [
     "FORMATS",
+    "READING_KEYWORDS",
     "Block",
     "ByLine",
     "Corpus",
@@ -38,6 +40,7 @@ __all__ = [
     "LongDocument",
     "Portion",
     "Reading",
+    "ReadingOptions",
     "Skipped",
     "Source",
     "documents",

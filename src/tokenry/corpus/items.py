@@ -1,62 +1,16 @@
-"""The reader's options, and the items that it gives."""
+"""What reading a corpus gives: blocks of short documents, long documents, and skipped records."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 import msgspec
 
-from tokenry.errors import ArgumentError
 from tokenry.forking import cached_property
 
-FORMATS = (
-    *("text", "jsonl", "json"),
-    *("csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"),
-)
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
 LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
 MAX_RECORD = 1 << 28  # only plain text can be read in parts
-
-
-class Reading(msgspec.Struct, frozen=True, kw_only=True):
-    """How to find the documents in a file. With no `format`, its extension decides.
-
-    A plain-text document is the file, or with `lines` a line, or what lies between lines that
-    hold only `separator`. In the other formats it is each record's `field`.
-    """
-
-    format: str | None = None
-    field: str = "text"
-    separator: str | None = None
-    lines: bool = False
-    encoding: str = "utf-8-sig"
-    skip_bad: bool = False
-    kinds: ClassVar[tuple[type, ...]] = (str,)  # of the values that the field may hold
-
-    def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise ArgumentError(f"unknown format {self.format!r}; use one of {', '.join(FORMATS)}")
-        if self.lines and self.separator is not None:
-            raise ArgumentError("--lines and --separator both say where documents end; give one")
-        if "\n" in (self.separator or ""):
-            raise ArgumentError("a separator is one line, with no line end; '' is a blank line")
-        try:
-            "a".encode(self.encoding)
-        except (LookupError, ValueError):
-            raise ArgumentError(
-                f"unknown encoding {self.encoding!r}; use a name such as utf-16 or cp1252"
-            ) from None
-
-
-class ByLine(Reading, frozen=True, kw_only=True):
-    """Each line of plain text is a document, and so is each record, whichever the files hold."""
-
-    lines: bool = True
-
-
-class Labels(Reading, frozen=True, kw_only=True):
-    kinds: ClassVar[tuple[type, ...]] = (str, int, float, bool)
 
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):

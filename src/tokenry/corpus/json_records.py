@@ -12,7 +12,8 @@ from typing import Any, Literal
 import msgspec
 
 from tokenry.corpus.dividing import elements
-from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, Skipped
+from tokenry.corpus.options import Reading
 from tokenry.corpus.records import (
     TOO_LONG,
     BadRecord,

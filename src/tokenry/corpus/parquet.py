@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from tokenry.corpus.identity import file_errors
-from tokenry.corpus.items import BLOCK, Block, Reading
+from tokenry.corpus.items import BLOCK, Block
 from tokenry.corpus.opening import open_contents, open_seekable
+from tokenry.corpus.options import Reading
 from tokenry.corpus.records import columns_named, found, missing
 from tokenry.corpus.signatures import foreign
-from tokenry.corpus.slices import Progress, Slice
+from tokenry.corpus.slices import Slice
 from tokenry.errors import FormatError
 from tokenry.extras import needs
+from tokenry.progress import ProgressCallback
 
 _MAGIC = b"PAR1"
 # Parquet stores a repeated text once, so a column's stored size says little about its size in
@@ -26,7 +28,7 @@ _TYPES = {
 }
 
 
-def read_parquet(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Block]:
+def read_parquet(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[Block]:
     """A row's number stands for its line."""
     name, blocks = slice.file.name, _blocks(slice, reading)
     while True:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from tokenry.corpus.dividing import sections
-from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Reading, Skipped
+from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped
+from tokenry.corpus.options import Reading
 from tokenry.corpus.records import BadRecord, Record, decoded, extended
 from tokenry.corpus.slices import boundary, separator_of
 

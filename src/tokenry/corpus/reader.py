@@ -1,7 +1,7 @@
 """A corpus, divided into portions that a worker can read by itself."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, repeat
@@ -12,14 +12,17 @@ from msgspec.structs import asdict, replace
 
 from tokenry.corpus.dividing import runs
 from tokenry.corpus.identity import File, require_unchanged
-from tokenry.corpus.items import BLOCK, Block, ByLine, Item, Labels, LongDocument, Reading
+from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped, with_long_documents
 from tokenry.corpus.opening import REQUEST
+from tokenry.corpus.options import ByLine, Labels, Reading
 from tokenry.corpus.recognition import divisible_format, read_items
 from tokenry.corpus.records import BadRecord
 from tokenry.corpus.selection import Selection
-from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
+from tokenry.corpus.skips import warn_skipped
+from tokenry.corpus.slices import Slice, lines_before
 from tokenry.corpus.sources import Source, resolve
 from tokenry.errors import ArgumentError, FileError, FormatError
+from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_web
 
 PORTION = 16 * BLOCK
@@ -108,7 +111,7 @@ class Corpus:
                 room -= weight
         return [Portion(index, group, self.reading) for index, group in enumerate(groups)]
 
-    def read(self, progress: Progress = no_progress) -> Iterator[Item]:
+    def read(self, progress: ProgressCallback = no_progress) -> Iterator[Item]:
         """Everything, in order, with lines counted from the start of each file."""
         self._warn_of_passed_over()
         if self._strings is not None:
@@ -116,6 +119,22 @@ class Corpus:
                 yield from read_slice(strings, self.reading, progress)
         for file in self.files:
             yield from read_slice(Slice.whole(file, self.reading), self.reading, progress)
+
+    def items(
+        self,
+        progress: ProgressCallback | None = None,
+        on_skipped: Callable[[list[Skipped]], object] = warn_skipped,
+    ) -> Iterator[Item]:
+        """Give the documents in order, in items that are each quick to work on.
+
+        Unlike `read`, this gives a long record in parts and never gives an empty block. Skipped
+        records go to `on_skipped`, which by default warns of each.
+        """
+        for item in self.read(progress or no_progress):
+            if isinstance(item, Block) and item.skipped:
+                on_skipped(item.skipped)
+            if item.lines:
+                yield from with_long_documents(item)
 
     def labels(self, field: str) -> Iterator[str]:
         """Another field of each record. A number or a boolean comes as JSON writes it."""
@@ -164,7 +183,9 @@ def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
     return [Slice(whole.file, format, None, start, min(start + size, total)) for start in starts]
 
 
-def read_slice(slice: Slice | Strings, reading: Reading, progress: Progress) -> Iterator[Item]:
+def read_slice(
+    slice: Slice | Strings, reading: Reading, progress: ProgressCallback
+) -> Iterator[Item]:
     if isinstance(slice, Strings):
         line = slice.start + 1
         for texts in runs(slice.texts, BLOCK):

@@ -3,22 +3,16 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from tokenry.corpus.items import Block, Item, Reading, Skipped
+from tokenry.corpus.items import Block, Item, Skipped
 from tokenry.corpus.json_records import layout, read_json, read_json_lines
+from tokenry.corpus.options import Reading
 from tokenry.corpus.parquet import read_parquet
 from tokenry.corpus.plain import read_text
 from tokenry.corpus.records import BadRecord
 from tokenry.corpus.signatures import foreign, unnamed_records
-from tokenry.corpus.slices import (
-    Progress,
-    Slice,
-    boundary,
-    is_utf8,
-    read_bytes,
-    read_head,
-    with_head,
-)
+from tokenry.corpus.slices import Slice, boundary, is_utf8, read_bytes, read_head, with_head
 from tokenry.corpus.tables import DELIMITERS, read_csv
+from tokenry.progress import ProgressCallback
 
 _READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
     "text": read_text,
@@ -40,7 +34,7 @@ def divisible_format(whole: Slice, reading: Reading) -> str | None:
     return format if format == "text" or layout(head, whole.format) == "lines" else None
 
 
-def read_items(slice: Slice, reading: Reading, progress: Progress) -> Iterator[Item]:
+def read_items(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[Item]:
     if slice.format == "parquet":
         return read_parquet(slice, reading, progress)
     name, is_text = slice.file.name, slice.format == "text"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 
-from tokenry.corpus.items import MAX_RECORD, Reading, Skipped
+from tokenry.corpus.items import MAX_RECORD, Skipped
+from tokenry.corpus.options import Reading
 from tokenry.corpus.slices import undecodable
 
 Record = tuple[int, str | ValueError]

@@ -5,7 +5,6 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from typing import Self
 
 import msgspec
 
@@ -27,7 +26,7 @@ class Skips(msgspec.Struct):
     count: int = 0
     batches: list[_Batch] = []
 
-    def __iadd__(self, records: Iterable[Skipped]) -> Self:
+    def extend(self, records: Iterable[Skipped]) -> None:
         records = iter(records)
         while batch := list(islice(records, _BATCH)):
             rows = [
@@ -37,7 +36,6 @@ class Skips(msgspec.Struct):
             data = json.dumps(rows).encode()  # which takes a file name that is not UTF-8 too
             self.batches.append(_Batch(batch[0].line, zlib.compress(data)))
             self.count += len(batch)
-        return self
 
     def add_after(self, lines: int, other: "Skips") -> None:
         """Add the records of a slice that comes after so many `lines` of its file."""

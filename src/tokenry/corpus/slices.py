@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from io import BufferedReader
 from itertools import chain
@@ -11,12 +11,12 @@ from typing import BinaryIO
 import msgspec
 
 from tokenry.corpus.identity import File, file_errors, require_unchanged
-from tokenry.corpus.items import BLOCK, Reading
+from tokenry.corpus.items import BLOCK
 from tokenry.corpus.naming import naming
 from tokenry.corpus.opening import open_contents, open_stored
+from tokenry.corpus.options import Reading
 from tokenry.errors import FormatError
-
-Progress = Callable[[int], None]
+from tokenry.progress import ProgressCallback, no_progress
 
 HEAD = 1 << 19  # the first bytes of a file, by which it is recognised
 _PROBE = 1 << 16  # bytes searched at a time for a boundary
@@ -41,10 +41,6 @@ class Slice(msgspec.Struct, frozen=True):
     @property
     def size(self) -> int:
         return (self.end or self.file.size or 0) - self.start
-
-
-def no_progress(size: int) -> None:
-    """The `Progress` that shows nothing."""
 
 
 def is_utf8(encoding: str) -> bool:
@@ -72,7 +68,7 @@ def undecodable(error: UnicodeError) -> str:
     return f"the text is not {getattr(error, 'encoding', 'valid')}{byte}; set --encoding"
 
 
-def read_bytes(slice: Slice, reading: Reading, progress: Progress) -> Iterator[bytes]:
+def read_bytes(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
     """A block at a time, without a byte-order mark."""
     blocks = _stored(slice, reading, progress)
     if not is_utf8(reading.encoding):
@@ -105,7 +101,7 @@ def lines_before(slice: Slice, reading: Reading) -> int:
     return sum(block.count(b"\n") for block in _stored(before, reading, no_progress))
 
 
-def _stored(slice: Slice, reading: Reading, progress: Progress) -> Iterator[bytes]:
+def _stored(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
     blocks = _ranged(slice, reading) if slice.start or slice.end else _streamed(slice)
     done = slice.start
     while True:

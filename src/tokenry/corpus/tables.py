@@ -9,7 +9,8 @@ from typing import Any
 import cython
 
 from tokenry.corpus.headers import Header, find_header, line_end
-from tokenry.corpus.items import MAX_RECORD, Block, Reading, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, Skipped
+from tokenry.corpus.options import Reading
 from tokenry.corpus.records import BadRecord, decoded, found, whole_lines
 from tokenry.corpus.slices import with_head
 from tokenry.corpus.tsv_quotes import unambiguous

@@ -27,7 +27,7 @@ class Tally(msgspec.Struct):
                 self.characters += item.characters
                 self.newlines += item.newlines
                 if item.skipped:
-                    self.skipped += item.skipped
+                    self.skipped.extend(item.skipped)
                 if item.texts:
                     yield item
             else:

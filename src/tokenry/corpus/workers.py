@@ -15,11 +15,12 @@ from msgspec.structs import replace
 from tokenry.corpus.identity import require_unchanged
 from tokenry.corpus.items import Item
 from tokenry.corpus.reader import Portion, read_slice
-from tokenry.corpus.slices import Progress, Slice, lines_before, no_progress
+from tokenry.corpus.slices import Slice, lines_before
 from tokenry.corpus.tally import Tally
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
 from tokenry.native.cores import thread_count
+from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_url
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Job:
 
     portion: Portion
     pool: "Workers | None" = None  # if it runs on threads
-    progress: Progress = no_progress
+    progress: ProgressCallback = no_progress
     tallies: list[Tally] = field(default_factory=list)  # one for each slice begun
 
     @property
@@ -62,7 +63,7 @@ class Workers:
         self,
         count: int | None = None,
         scheduler: str | None = None,
-        progress: Progress | None = None,
+        progress: ProgressCallback | None = None,
     ) -> None:
         self.count, self._scheduler = thread_count(count), scheduler
         self._progress = progress or no_progress

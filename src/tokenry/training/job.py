@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 
 import msgspec
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
+from tokenry.progress import ProgressCallback, no_progress
 from tokenry.spec import Spec
 from tokenry.spec.base import require_text
 from tokenry.spec.models import Model
@@ -17,6 +18,18 @@ from tokenry.training.settings import DEFAULT_VOCAB_SIZE, Settings
 
 class Progress:
     """Hears of training as it goes. Override what you want to show."""
+
+    @staticmethod
+    def of(given: "Progress | ProgressCallback | None") -> "Progress":
+        """Take the `progress` of a call. A function is told of the bytes read, as in `shard`."""
+        if isinstance(given, Progress):
+            return given
+        if isinstance(given, type) or not (given is None or callable(given)):
+            advice = "a function, or an instance of tokenry.training.Progress"
+            raise ArgumentTypeError(Option("progress"), f" takes {advice}, not {given!r:.60}")
+        progress = Progress()
+        progress.read = given or no_progress  # type: ignore[method-assign, assignment]
+        return progress
 
     def read(self, size: int) -> None:
         """This many more bytes of the source have been read. Any thread may call it."""

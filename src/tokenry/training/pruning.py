@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -11,7 +10,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from tokenry.corpus import Corpus, LongDocument, Reading, Source
-from tokenry.corpus.items import with_long_documents
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.formats.tokenizer_json.ranking import forming_merges
 from tokenry.spec import Spec
@@ -58,7 +56,7 @@ def prune(
 def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list[int]:
     uses = np.zeros(tokenizer.vocab_size, np.int64)
     options: Any = {"add_special_tokens": False, "allow_special": True, "on_unknown": "skip"}
-    for item in chain.from_iterable(map(with_long_documents, Corpus(source, reading).read())):
+    for item in Corpus(source, reading).items():
         if isinstance(item, LongDocument):
             for ids in tokenizer.encode_parts(item.parts, **options):
                 np.add.at(uses, np.asarray(ids), 1)

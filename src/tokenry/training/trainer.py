@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tokenry.corpus import ByLine, Reading, Source
+from tokenry.corpus import READING_KEYWORDS, ByLine, Reading, Source
 from tokenry.corpus.skips import warn_skipped
 from tokenry.corpus.workers import Workers
 from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.progress import ProgressCallback
 from tokenry.spec import Spec
 from tokenry.tokenizer import Tokenizer
 from tokenry.training import existing
@@ -42,7 +43,7 @@ def train(
     workers: int | None = None,
     scheduler: str | None = None,
     max_memory: int | str = DEFAULT_MAX_MEMORY,
-    progress: Progress | None = None,
+    progress: Progress | ProgressCallback | None = None,
     **options: Any,
 ) -> Tokenizer:
     """Learn a tokenizer: by default, byte-level BPE of 32,000 tokens.
@@ -50,22 +51,18 @@ def train(
     `source` is a Path, a list of Paths, an iterable of documents, a table of word counts, or a
     source for each language. `extend` adds to a tokenizer's vocabulary, and `like` takes only its
     pipeline. `options` are the fields of `tokenry.training.Settings`, which decide what is
-    learned, and of `tokenry.corpus.Reading`, which say how to find documents in files.
+    learned, and of `tokenry.corpus.ReadingOptions`, which say how to find documents in files.
 
     >>> train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, merges=3).merges
     [('u', 'g'), ('u', 'n'), ('h', 'ug')]
     """
-    reading = Reading(
-        **{key: options.pop(key) for key in {*options} & {*Reading.__struct_fields__}}
-    )
+    reading = Reading.of({key: options.pop(key) for key in READING_KEYWORDS & options.keys()})
     settings = read_settings(options | {"vocab_size": vocab_size, "split": split})
     method, settings, blank = _prepare(algorithm, settings, extend, like, parallel)
     counter = Counter(existing.for_counting(blank) if extend or like else blank)
     sources = _by_language(source, parallel, method)
     share = parse_memory(max_memory) // len(sources)
-    progress, summary = Progress() if progress is None else progress, Summary()
-    if not isinstance(progress, Progress):
-        raise ArgumentTypeError(f"progress takes a tokenry.training.Progress, not {progress!r:.60}")
+    progress, summary = Progress.of(progress), Summary()
     with Workers(workers, scheduler, progress.read) as pool:
         aligned = _count_parallel(parallel or {}, reading, counter, pool)
         languages = {

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 from msgspec import Struct
 
-from tokenry.corpus.items import Reading, Skipped
+from tokenry.corpus.items import Skipped
 from tokenry.corpus.naming import SHARD, SKIPPED_LIST
+from tokenry.corpus.options import Reading
 from tokenry.urls import public
 
 VERSION = 2

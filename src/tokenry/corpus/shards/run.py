@@ -3,17 +3,16 @@
 import hashlib
 import math
 import os
-from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from tokenry.corpus.identity import ChangedError, File, file_errors, require_unchanged
-from tokenry.corpus.items import Reading
 from tokenry.corpus.naming import MANIFEST, SHARD, SKIPPED_LIST
+from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.corpus.reader import Corpus
 from tokenry.corpus.shards.folder import PLAN, UNFINISHED, Folder
 from tokenry.corpus.shards.job import Receipt, changed, write_portion
@@ -38,6 +37,7 @@ from tokenry.corpus.sources import Source
 from tokenry.corpus.tally import by_file
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.progress import ProgressCallback
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
 
@@ -57,8 +57,8 @@ def shard(
     workers: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
-    progress: Callable[[int], None] | None = None,
-    **reading: Any,
+    progress: ProgressCallback | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Manifest:
     """Tokenize a source into shards in the folder or URL `output`, or resume doing so.
 
@@ -68,7 +68,7 @@ def shard(
     """
     _check_arguments(tokenizer, format, shard_mb, validation)
     if not isinstance(source, Corpus):
-        source = Corpus(source, Reading(format=reading.pop("input_format", None), **reading))
+        source = Corpus(source, Reading.of(reading))
     allowed = allow_special if isinstance(allow_special, (bool, str)) else list(allow_special)
     tokenizer.encode("", False, allowed, on_unknown)  # refuses bad options before any work
     options = Options(

@@ -1,13 +1,13 @@
 """Checking a folder's shards against its manifest."""
 
 import os
-from collections.abc import Callable
 
 from tokenry.corpus.identity import file_errors
 from tokenry.corpus.shards.folder import Folder, checksum
 from tokenry.corpus.shards.manifest import Manifest, Stored
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import FormatError
+from tokenry.progress import ProgressCallback
 
 
 def verify_shards(
@@ -15,7 +15,7 @@ def verify_shards(
     *,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int], None] | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Manifest:
     """Read every shard, and raise an error that names those whose checksums are wrong."""
     folder = Folder(path)

@@ -91,7 +91,7 @@ def count(
             files += tallies
         for file in tally.by_file(files):
             summary.documents += file.documents
-            summary.skipped += file.skipped
+            summary.skipped.add_after(0, file.skipped)
     summary.size += counts.pieces.total() + counts.dropped
     summary.dropped += counts.dropped
     return counts.pieces

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from tokenry.corpus import Block, Corpus, Reading
-from tokenry.corpus.items import with_long_documents
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError
+from tokenry.parts import recut
 from tokenry.spec import Spec
 from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.counting.sources import Summary
@@ -54,17 +54,12 @@ def observe(
 
 def _texts(corpus: Corpus, progress: Progress, summary: Summary) -> Iterator[str]:
     """The documents, in runs of whole lines."""
-    for found in corpus.read(progress.read):
-        summary.skipped += found.skipped if isinstance(found, Block) else ()
-        summary.documents += len(found.lines)
-        for item in with_long_documents(found):
-            rest = ""
-            for part in ["\n".join(item.texts)] if isinstance(item, Block) else item.parts:
-                summary.size += len(part.encode(errors="replace"))
-                lines, line_end, last = (rest + part).rpartition("\n")
-                lines, rest = (lines, last) if line_end else (last, "")
-                yield lines
-            yield rest
+    for item in corpus.items(progress.read, summary.skipped.extend):
+        summary.documents += len(item.lines)
+        parts = ["\n".join(item.texts)] if isinstance(item, Block) else item.parts
+        for text, _ in recut(parts, lambda text: text.rfind("\n") + 1 or len(text)):
+            summary.size += len(text.encode(errors="replace"))
+            yield text
 
 
 ALGORITHM = replace(FROM_COUNTS, observe=observe)
