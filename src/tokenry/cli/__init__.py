@@ -8,26 +8,26 @@ import click
 from tokenry.cli.checks import check_command_line
 from tokenry.cli.failures import reporting
 
-# name: (module in this package, summary). The module has a Click command of that name.
+# Each command's summary for `tokenry --help`. The command is in the module `commands.<name>`.
 COMMANDS = {
-    "encode": ("encode", "Turn text into ids."),
-    "decode": ("decode", "Turn ids into text."),
-    "count": ("count", "Count the tokens of each file."),
-    "show": ("show", "Show a text's tokens, or each stage of making them."),
-    "chunk": ("chunk", "Divide documents into chunks that fit a budget of tokens."),
-    "shard": ("shard", "Tokenize a corpus into files for a training loop."),
-    "train": ("train", "Learn a tokenizer from files."),
-    "words": ("words", "Split text into words."),
-    "sentences": ("sentences", "Split text into sentences."),
-    "morphemes": ("morphemes", "Split words into roots and affixes."),
-    "ngrams": ("ngrams", "List, count or rank the n-grams of words or characters."),
-    "stats": ("stats", "Count types and instances, and fit Zipf's and Heaps' laws."),
-    "compare": ("compare", "Measure tokenizers on texts, and each language's cost."),
-    "choose": ("choose", "Find the tokenizer that makes a text shortest."),
-    "datasheet": ("datasheet", "Describe a corpus in Markdown."),
-    "inspect": ("inspect", "Take a text's Unicode apart, or audit a vocabulary."),
-    "serve": ("serve", "Serve a page that shows tokens as you type."),
-    "convert": ("convert", "Save a tokenizer as a .json, .tiktoken or .model file."),
+    "encode": "Turn text into ids.",
+    "decode": "Turn ids into text.",
+    "count": "Count the tokens of each file.",
+    "show": "Show a text's tokens, or each stage of making them.",
+    "chunk": "Divide documents into chunks that fit a budget of tokens.",
+    "shard": "Tokenize a corpus into files for a training loop.",
+    "train": "Learn a tokenizer from files.",
+    "words": "Split text into words.",
+    "sentences": "Split text into sentences.",
+    "morphemes": "Split words into roots and affixes.",
+    "ngrams": "List, count or rank the n-grams of words or characters.",
+    "stats": "Count types and instances, and fit Zipf's and Heaps' laws.",
+    "compare": "Measure tokenizers on texts, and each language's cost.",
+    "choose": "Find the tokenizer that makes a text shortest.",
+    "datasheet": "Describe a corpus in Markdown.",
+    "inspect": "Take a text's Unicode apart, or audit a vocabulary.",
+    "serve": "Serve a page that shows tokens as you type.",
+    "convert": "Save a tokenizer as a .json, .tiktoken or .model file.",
 }
 
 
@@ -38,7 +38,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
+        module = import_module(f"{__name__}.commands.{cmd_name}")
         command: click.Command = getattr(module, cmd_name)
         return command
 
@@ -52,7 +52,7 @@ class Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+            formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with reporting():

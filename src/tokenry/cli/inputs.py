@@ -12,12 +12,12 @@ import click
 from click.core import ParameterSource
 
 from tokenry.cli.checks import refuse_overwriting
-from tokenry.cli.seams import Passages, passages
+from tokenry.cli.passages import Passages, passages
 from tokenry.cli.terminal import note, progress
 from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, ReadingOptions, Skipped
+from tokenry.corpus.corpus import STRINGS
 from tokenry.corpus.items import BLOCK, in_parts
-from tokenry.corpus.opening import STANDARD_INPUT
-from tokenry.corpus.reader import STRINGS
+from tokenry.corpus.sources.opening import STANDARD_INPUT
 from tokenry.errors import ArgumentError, FileError
 from tokenry.progress import ProgressCallback
 from tokenry.urls import Url, is_url

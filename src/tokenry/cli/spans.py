@@ -9,7 +9,7 @@ from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.types import isize, u8, u8p
 
 from tokenry.cli.output import to_json
-from tokenry.cli.seams import Passages
+from tokenry.cli.passages import Passages
 
 
 def json_lines(

@@ -23,10 +23,10 @@ lines count from the start of a slice of the file; `job.tallies`, merged by `tal
 hold each file's totals, and its skipped records with their true lines.
 """
 
+from tokenry.corpus.corpus import Corpus, Document, Portion, documents
 from tokenry.corpus.items import Block, Item, LongDocument, Skipped
 from tokenry.corpus.options import FORMATS, READING_KEYWORDS, ByLine, Reading, ReadingOptions
-from tokenry.corpus.reader import Corpus, Document, Portion, documents
-from tokenry.corpus.sources import LiteralTexts, Source
+from tokenry.corpus.sources.resolving import LiteralTexts, Source
 
 __all__ = [
     "FORMATS",

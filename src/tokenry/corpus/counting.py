@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from tokenry.corpus.corpus import PORTION, Corpus
 from tokenry.corpus.encoding import encoded
 from tokenry.corpus.items import Item
-from tokenry.corpus.reader import PORTION, Corpus
 from tokenry.corpus.tally import Tally, by_file
 from tokenry.corpus.workers import Job, Workers
 from tokenry.tokenizer import Tokenizer

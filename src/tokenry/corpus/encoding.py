@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from tokenry.corpus.corpus import STRINGS
 from tokenry.corpus.items import Block, Item, LongDocument, with_long_documents
-from tokenry.corpus.reader import STRINGS
 from tokenry.errors import EncodeError
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from tokenry.corpus.identity import require_unchanged
+from tokenry.corpus.corpus import Portion, read_slice
 from tokenry.corpus.items import Item
-from tokenry.corpus.reader import Portion, read_slice
-from tokenry.corpus.slices import Slice, lines_before
+from tokenry.corpus.readers.slices import Slice, lines_before
+from tokenry.corpus.sources.identity import require_unchanged
 from tokenry.corpus.tally import Tally
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs

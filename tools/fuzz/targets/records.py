@@ -58,7 +58,7 @@ def seeds(folder):
 def read(path, reading, block):
     with ExitStack() as patches:
         for module in "plain", "slices":
-            patches.enter_context(patch(f"tokenry.corpus.{module}.BLOCK", block))
+            patches.enter_context(patch(f"tokenry.corpus.readers.{module}.BLOCK", block))
         try:
             return list(documents(path, reading))
         except FormatError:

@@ -10,13 +10,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from tokenry.corpus.identity import file_errors
-from tokenry.corpus.naming import MANIFEST
 from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.layouts import Array
 from tokenry.corpus.shards.manifest import Manifest, Split
 from tokenry.corpus.shards.shuffling import Shuffle
+from tokenry.corpus.sources.identity import file_errors
+from tokenry.corpus.sources.naming import MANIFEST
 from tokenry.errors import ArgumentError, FormatError
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use

@@ -11,11 +11,11 @@ import fsspec
 import msgspec
 from xxhash import xxh3_128
 
-from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import BLOCK
-from tokenry.corpus.naming import MANIFEST, SHARD
 from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored, migrated
+from tokenry.corpus.sources.identity import file_errors
+from tokenry.corpus.sources.naming import MANIFEST, SHARD
 from tokenry.errors import ArgumentTypeError, FileError, FormatError
 from tokenry.extras import open_store
 from tokenry.urls import is_url, location, public

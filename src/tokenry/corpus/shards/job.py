@@ -15,11 +15,11 @@ import msgspec
 from xxhash import xxh3_64_intdigest, xxh3_128
 
 from tokenry.corpus.encoding import Rows, encoded
-from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import Block, Item, LongDocument
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import Options, Shard, Split
 from tokenry.corpus.shards.writer import Writer
+from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.tally import Tally
 from tokenry.corpus.workers import Job
 from tokenry.errors import ArgumentError

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 import filelock
 
-from tokenry.corpus.identity import file_errors
 from tokenry.corpus.shards.folder import Folder
+from tokenry.corpus.sources.identity import file_errors
 from tokenry.errors import FileError
 
 LOCK = ".lock"

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from tokenry.corpus.items import Skipped
-from tokenry.corpus.naming import SHARD, SKIPPED_LIST
 from tokenry.corpus.options import Reading
+from tokenry.corpus.sources.naming import SHARD, SKIPPED_LIST
 from tokenry.urls import public
 
 VERSION = 2

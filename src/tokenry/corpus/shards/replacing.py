@@ -7,9 +7,9 @@ its files are moved up. If the moving is stopped, the next run completes it.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from tokenry.corpus.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.shards.folder import PLAN, REPLACEMENT, UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import VERSION, Manifest, Plan, difference
+from tokenry.corpus.sources.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import FileError, FormatError
 

@@ -10,10 +10,8 @@ from typing import Unpack
 import msgspec
 from msgspec.structs import asdict, replace
 
-from tokenry.corpus.identity import ChangedError, File, file_errors, require_unchanged
-from tokenry.corpus.naming import MANIFEST, SHARD, SKIPPED_LIST
+from tokenry.corpus.corpus import Corpus
 from tokenry.corpus.options import Reading, ReadingOptions
-from tokenry.corpus.reader import Corpus
 from tokenry.corpus.shards.folder import PLAN, UNFINISHED, Folder
 from tokenry.corpus.shards.job import Receipt, changed, write_portion
 from tokenry.corpus.shards.layouts import SUFFIXES
@@ -33,7 +31,9 @@ from tokenry.corpus.shards.manifest import (
 )
 from tokenry.corpus.shards.replacing import workplace
 from tokenry.corpus.skips import Skips
-from tokenry.corpus.sources import Source
+from tokenry.corpus.sources.identity import ChangedError, File, file_errors, require_unchanged
+from tokenry.corpus.sources.naming import MANIFEST, SHARD, SKIPPED_LIST
+from tokenry.corpus.sources.resolving import Source
 from tokenry.corpus.tally import by_file
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError

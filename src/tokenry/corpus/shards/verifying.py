@@ -2,9 +2,9 @@
 
 import os
 
-from tokenry.corpus.identity import file_errors
 from tokenry.corpus.shards.folder import Folder, checksum
 from tokenry.corpus.shards.manifest import Manifest, Stored
+from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import FormatError
 from tokenry.progress import ProgressCallback

@@ -9,7 +9,7 @@ import pytest
 from tokenizers import Tokenizer
 
 import tokenry
-from tokenry.cli.chunk import in_parts
+from tokenry.cli.commands.chunk import in_parts
 
 
 def test_chunks_fit_and_say_where_they_are_from(run, real):

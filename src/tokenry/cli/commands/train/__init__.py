@@ -87,6 +87,6 @@ def train(**given: Any) -> None:
     """
     if given["output"] is None and not given["show_merges"]:
         raise click.UsageError("give -o with the file to write, such as -o tokenizer.json")
-    from tokenry.cli import training
+    from tokenry.cli.commands.train.running import run
 
-    training.run(**given)
+    run(**given)

@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO, cast
 
 from tokenry.compression import decompressed
-from tokenry.corpus import web
-from tokenry.corpus.identity import File, require_unchanged
 from tokenry.corpus.items import BLOCK
+from tokenry.corpus.sources import web
+from tokenry.corpus.sources.identity import File, require_unchanged
 from tokenry.errors import FileError
 from tokenry.extras import open_store
 from tokenry.urls import is_url, is_web

@@ -68,7 +68,7 @@ def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
 
 
 def _sheets(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal: bool) -> View:
-    from tokenry.cli.sheet import Sheet
+    from tokenry.cli.commands.show.layout import Sheet
 
     sheet = Sheet(tokenizer, is_terminal)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tokenry import WordSplitter
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.output import Output
-    from tokenry.cli.seams import Passages
+    from tokenry.cli.passages import Passages
     from tokenry.text.words.splitter import Style
 
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")

@@ -10,7 +10,8 @@ import click
 import msgspec
 
 import tokenry
-from tokenry.cli import saving, word_counts
+from tokenry.cli import saving
+from tokenry.cli.commands.train import word_counts
 from tokenry.cli.inputs import Inputs
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import counted, note, progress

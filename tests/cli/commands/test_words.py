@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tokenry
-from tokenry.cli.seams import passages
+from tokenry.cli.passages import passages
 from tokenry.text import conllu
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import chain, islice
 from typing import Any
 
-from tokenry.corpus.dividing import mixed_source
-from tokenry.corpus.identity import File
-from tokenry.corpus.listing import Entry, list_files
-from tokenry.corpus.naming import naming
-from tokenry.corpus.selection import Selection, select, without_extras
+from tokenry.corpus.readers.dividing import mixed_source
+from tokenry.corpus.sources.identity import File
+from tokenry.corpus.sources.listing import Entry, list_files
+from tokenry.corpus.sources.naming import naming
+from tokenry.corpus.sources.selection import Selection, select, without_extras
 from tokenry.errors import ArgumentTypeError
 from tokenry.urls import is_url, is_web, location, public
 

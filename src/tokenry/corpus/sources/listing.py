@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tokenry.corpus import web
-from tokenry.corpus.identity import File, file_errors, local_file, stamp_of
-from tokenry.corpus.opening import STANDARD_INPUT
+from tokenry.corpus.sources import web
+from tokenry.corpus.sources.identity import File, file_errors, local_file, stamp_of
+from tokenry.corpus.sources.opening import STANDARD_INPUT
 from tokenry.errors import FileError
 from tokenry.extras import open_store
 from tokenry.urls import is_url, is_web, public

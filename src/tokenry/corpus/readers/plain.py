@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
-from tokenry.corpus.dividing import sections
 from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped
 from tokenry.corpus.options import Reading
-from tokenry.corpus.records import BadRecord, Record, decoded, extended
-from tokenry.corpus.slices import boundary, separator_of
+from tokenry.corpus.readers.dividing import sections
+from tokenry.corpus.readers.records import BadRecord, Record, decoded, extended
+from tokenry.corpus.readers.slices import boundary, separator_of
 
 _BLANK_LINES = re.compile(rb"(?:[ \t\r\v\f]*+\n)*+")
 

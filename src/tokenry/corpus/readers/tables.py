@@ -8,12 +8,12 @@ from typing import Any
 
 import cython
 
-from tokenry.corpus.headers import Header, find_header, line_end
 from tokenry.corpus.items import MAX_RECORD, Block, Skipped
 from tokenry.corpus.options import Reading
-from tokenry.corpus.records import BadRecord, decoded, found, whole_lines
-from tokenry.corpus.slices import with_head
-from tokenry.corpus.tsv_quotes import unambiguous
+from tokenry.corpus.readers.headers import Header, find_header, line_end
+from tokenry.corpus.readers.records import BadRecord, decoded, found, whole_lines
+from tokenry.corpus.readers.slices import with_head
+from tokenry.corpus.readers.tsv_quotes import unambiguous
 
 # The delimiter that each format tries first.
 DELIMITERS = {"csv": ",", "semicolon-csv": ";", "tsv": "\t", "quoted-tsv": "\t", "raw-tsv": "\t"}

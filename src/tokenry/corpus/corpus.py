@@ -10,17 +10,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from tokenry.corpus.dividing import runs
-from tokenry.corpus.identity import File, require_unchanged
 from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped, with_long_documents
-from tokenry.corpus.opening import REQUEST
 from tokenry.corpus.options import ByLine, Labels, Reading
-from tokenry.corpus.recognition import divisible_format, read_items
-from tokenry.corpus.records import BadRecord
-from tokenry.corpus.selection import Selection
+from tokenry.corpus.readers.dividing import runs
+from tokenry.corpus.readers.recognition import divisible_format, read_items
+from tokenry.corpus.readers.records import BadRecord
+from tokenry.corpus.readers.slices import Slice, lines_before
 from tokenry.corpus.skips import warn_skipped
-from tokenry.corpus.slices import Slice, lines_before
-from tokenry.corpus.sources import Source, resolve
+from tokenry.corpus.sources.identity import File, require_unchanged
+from tokenry.corpus.sources.opening import REQUEST
+from tokenry.corpus.sources.resolving import Source, resolve
+from tokenry.corpus.sources.selection import Selection
 from tokenry.errors import ArgumentError, FileError, FormatError
 from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_web

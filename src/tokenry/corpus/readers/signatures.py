@@ -5,8 +5,8 @@ import re
 
 import msgspec
 
-from tokenry.corpus.naming import naming
 from tokenry.corpus.options import Reading
+from tokenry.corpus.sources.naming import naming
 
 _EXPORT = "save its table as CSV, or its text as plain text"
 _UNPACK = "unpack it first"

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tokenry.cli.show import MAX_EXPLAINED
+from tokenry.cli.commands.show import MAX_EXPLAINED
 
 
 def test_each_token_stands_above_its_id(run, real):

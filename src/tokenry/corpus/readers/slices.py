@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 import msgspec
 
-from tokenry.corpus.identity import File, file_errors, require_unchanged
 from tokenry.corpus.items import BLOCK
-from tokenry.corpus.naming import naming
-from tokenry.corpus.opening import open_contents, open_stored
 from tokenry.corpus.options import Reading
+from tokenry.corpus.sources.identity import File, file_errors, require_unchanged
+from tokenry.corpus.sources.naming import naming
+from tokenry.corpus.sources.opening import open_contents, open_stored
 from tokenry.errors import FormatError
 from tokenry.progress import ProgressCallback, no_progress
 

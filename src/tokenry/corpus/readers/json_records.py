@@ -11,10 +11,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from tokenry.corpus.dividing import elements
 from tokenry.corpus.items import MAX_RECORD, Block, Skipped
 from tokenry.corpus.options import Reading
-from tokenry.corpus.records import (
+from tokenry.corpus.readers.dividing import elements
+from tokenry.corpus.readers.records import (
     TOO_LONG,
     BadRecord,
     Record,
@@ -23,7 +23,7 @@ from tokenry.corpus.records import (
     text_of,
     whole_lines,
 )
-from tokenry.corpus.slices import with_head
+from tokenry.corpus.readers.slices import with_head
 
 Layout = Literal["lines", "indented", "array"]
 Records = tuple[list[bytes], Sequence[int]]  # with the line on which each starts

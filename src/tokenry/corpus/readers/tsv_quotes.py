@@ -14,9 +14,9 @@ line is *doubtful* if both readings make sense and differ. Doubt without proof i
 import re
 from collections.abc import Iterator
 
-from tokenry.corpus.headers import Header
 from tokenry.corpus.items import Skipped
-from tokenry.corpus.records import BadRecord
+from tokenry.corpus.readers.headers import Header
+from tokenry.corpus.readers.records import BadRecord
 
 # A quoted cell, or its first or last line, in which each quote of the text is doubled.
 _DOUBLED_QUOTES = re.compile(rb'"(?:[^"]*+"")++[^"]*+"?|[^"](?:[^"]*+"")++[^"]*+"')

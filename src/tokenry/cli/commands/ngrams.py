@@ -11,7 +11,7 @@ import click
 
 import tokenry
 from tokenry.cli import choices, options
-from tokenry.cli.words import splitter
+from tokenry.cli.commands.words import splitter
 from tokenry.display import visible
 
 if TYPE_CHECKING:

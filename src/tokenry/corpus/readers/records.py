@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenry.corpus.items import MAX_RECORD, Skipped
 from tokenry.corpus.options import Reading
-from tokenry.corpus.slices import undecodable
+from tokenry.corpus.readers.slices import undecodable
 
 Record = tuple[int, str | ValueError]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from tokenry.corpus.identity import file_errors
 from tokenry.corpus.items import BLOCK, Block
-from tokenry.corpus.opening import open_contents, open_seekable
 from tokenry.corpus.options import Reading
-from tokenry.corpus.records import columns_named, found, missing
-from tokenry.corpus.signatures import foreign
-from tokenry.corpus.slices import Slice
+from tokenry.corpus.readers.records import columns_named, found, missing
+from tokenry.corpus.readers.signatures import foreign
+from tokenry.corpus.readers.slices import Slice
+from tokenry.corpus.sources.identity import file_errors
+from tokenry.corpus.sources.opening import open_contents, open_seekable
 from tokenry.errors import FormatError
 from tokenry.extras import needs
 from tokenry.progress import ProgressCallback

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from tokenry.corpus.items import Skipped
-from tokenry.corpus.records import BadRecord, columns_named, decoded, missing
+from tokenry.corpus.readers.records import BadRecord, columns_named, decoded, missing
 
 DELIMITERS = ",;\t|"
 SEARCHED_ROWS = 100

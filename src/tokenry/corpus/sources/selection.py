@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tokenry.corpus.identity import File
-from tokenry.corpus.listing import Entry
-from tokenry.corpus.naming import LEFTOVERS, MANIFEST, SHARD, SKIPPED_LIST, naming
+from tokenry.corpus.sources.identity import File
+from tokenry.corpus.sources.listing import Entry
+from tokenry.corpus.sources.naming import LEFTOVERS, MANIFEST, SHARD, SKIPPED_LIST, naming
 from tokenry.errors import FormatError
 from tokenry.urls import public
 

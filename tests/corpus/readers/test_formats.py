@@ -181,7 +181,7 @@ def test_a_fault_that_would_lose_good_text_cannot_be_skipped(read, block_size, n
 def test_a_record_past_the_limit_is_refused(read, block_size, monkeypatch, name, form):
     block_size(16)
     for module in "records", "json_records":
-        monkeypatch.setattr(f"tokenry.corpus.{module}.MAX_RECORD", 100)
+        monkeypatch.setattr(f"tokenry.corpus.readers.{module}.MAX_RECORD", 100)
     assert read(name, form % ("a" * 97)) == ["a" * 97]
     with pytest.raises(FormatError, match="longer than the limit"):
         read(name, form % ("a" * 101))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from tokenry.corpus import web
+from tokenry.corpus.sources import web
 from tokenry.errors import FileError, TokenryError
 from tokenry.extras import open_store
 from tokenry.urls import is_url, is_web, public, without_secrets

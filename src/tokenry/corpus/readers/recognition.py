@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tokenry.corpus.items import Block, Item, Skipped
-from tokenry.corpus.json_records import layout, read_json, read_json_lines
 from tokenry.corpus.options import Reading
-from tokenry.corpus.parquet import read_parquet
-from tokenry.corpus.plain import read_text
-from tokenry.corpus.records import BadRecord
-from tokenry.corpus.signatures import foreign, unnamed_records
-from tokenry.corpus.slices import Slice, boundary, is_utf8, read_bytes, read_head, with_head
-from tokenry.corpus.tables import DELIMITERS, read_csv
+from tokenry.corpus.readers.json_records import layout, read_json, read_json_lines
+from tokenry.corpus.readers.parquet import read_parquet
+from tokenry.corpus.readers.plain import read_text
+from tokenry.corpus.readers.records import BadRecord
+from tokenry.corpus.readers.signatures import foreign, unnamed_records
+from tokenry.corpus.readers.slices import Slice, boundary, is_utf8, read_bytes, read_head, with_head
+from tokenry.corpus.readers.tables import DELIMITERS, read_csv
 from tokenry.progress import ProgressCallback
 
 _READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
