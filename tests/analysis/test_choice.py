@@ -6,7 +6,7 @@ from tokenizers import models
 
 import tokenry
 from tokenry.analysis.holdout import hold_out
-from tokenry.analysis.reading import Passages
+from tokenry.corpus.items import TextGroup
 
 
 def verdicts(choice):
@@ -57,7 +57,7 @@ def test_a_size_that_cannot_be_trained_is_explained():
 
 def test_no_copy_of_held_out_text_is_trained_on():
     texts = [f"document {number % 300}" for number in range(900)]
-    training, held = hold_out([Passages("", texts)], 0.1, 10**6)
+    training, held = hold_out([TextGroup("", texts)], 0.1, 10**6)
     assert sorted(training + held) == sorted(texts)
     assert len(held) == 90
     assert not {*training} & {*held}
@@ -65,9 +65,9 @@ def test_no_copy_of_held_out_text_is_trained_on():
 
 def test_the_sample_is_bounded_and_ignores_order():
     texts = [f"document {number:04}" for number in range(5000)]
-    training, held = hold_out([Passages("", texts)], 0.1, 13_000)
+    training, held = hold_out([TextGroup("", texts)], 0.1, 13_000)
     assert (len(training), len(held)) == (900, 100)
-    assert hold_out([Passages("", texts[::-1])], 0.1, 13_000) == (training, held)
+    assert hold_out([TextGroup("", texts[::-1])], 0.1, 13_000) == (training, held)
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,7 @@ def test_records_are_grouped_by_a_field(small, tmp_path, name):
 def test_a_long_record_is_taken_in_passages_and_stays_in_its_group(small, tmp_path, monkeypatch):
     monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", 100)
     monkeypatch.setattr(reading, "PASSAGE", 50)
-    assert max(len(batch.texts[0]) for batch in reading.passages(Corpus(["the " * 99]))) <= 50
+    assert max(len(batch.texts[0]) for batch in reading.text_groups(Corpus(["the " * 99]))) <= 50
     rows = [(1, "cat"), (2, "the " * 99), (1, "cat"), (3, "cats")]
     path = tmp_path / "posts.jsonl"
     path.write_text("\n".join(json.dumps({"stars": stars, "text": text}) for stars, text in rows))

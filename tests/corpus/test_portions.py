@@ -14,22 +14,22 @@ from pyarrow import parquet
 import tokenry
 from tokenry.corpus import Corpus, Reading
 from tokenry.corpus.counting import count
-from tokenry.corpus.tally import by_file
+from tokenry.corpus.totals import by_file
 from tokenry.corpus.workers import Workers
 
 FRAGMENTS = [b"\n", b"\n", b"\r\n", b"--", b"\n--\n", b" ", b"a", "中😀".encode(), b"word" * 9]
 
 
-def read_job(job):
-    return [text for item in job.read() for text in item.texts], job.tallies
+def read_task(task):
+    return [text for item in task.read() for text in item.texts], task.file_totals
 
 
 def in_portions(path, size, **options):
     """The documents, and the lines that were skipped."""
     with Workers(3) as workers:
-        results = list(workers.map(read_job, Corpus(path, Reading(**options)).portions(size)))
-    (tally,) = by_file(chain.from_iterable(tallies for _, tallies in results))
-    return [text for texts, _ in results for text in texts], [bad.line for bad in tally.skipped]
+        results = list(workers.map(read_task, Corpus(path, Reading(**options)).portions(size)))
+    (totals,) = by_file(chain.from_iterable(file_totals for _, file_totals in results))
+    return [text for texts, _ in results for text in texts], [bad.line for bad in totals.skipped]
 
 
 def divided(text, lines=False, separator=None):
@@ -93,8 +93,8 @@ def test_counts_are_the_references(gpt2, reference, texts, jsonl, tmp_path, bloc
     (tmp_path / "long.txt.gz").write_bytes(gzip.compress(whole.encode()))
     corpus, sizes = Corpus([jsonl, tmp_path / "long.txt.gz"]), []
     with Workers(threads, progress=sizes.append) as workers:
-        tallies = [(t.documents, t.characters, t.tokens) for t in count(gpt2, corpus, workers)]
-    assert tallies == [
+        file_totals = [(t.documents, t.characters, t.tokens) for t in count(gpt2, corpus, workers)]
+    assert file_totals == [
         (len(texts), sum(map(len, texts)), sum(map(len, reference(texts)))),
         (1, len(whole), len(reference([whole])[0])),
     ]
@@ -122,9 +122,9 @@ def test_one_file_keeps_every_worker_busy(jsonl):
     barrier = threading.Barrier(3, timeout=20)
     portions = Corpus(jsonl).portions(jsonl.stat().st_size // 3 + 1)
     with Workers(3) as workers:
-        assert sorted(workers.map(lambda job: barrier.wait(), portions)) == [0, 1, 2]
+        assert sorted(workers.map(lambda task: barrier.wait(), portions)) == [0, 1, 2]
 
 
 def test_a_job_alone_may_use_every_thread(jsonl):
     with Workers(3) as workers:
-        assert list(workers.map(lambda job: job.threads, Corpus(jsonl).portions())) == [3]
+        assert list(workers.map(lambda task: task.threads, Corpus(jsonl).portions())) == [3]

@@ -71,13 +71,13 @@ def report(method):
 
 def view(name):
     def make(tokenry):
-        from tokenry.viewer.views import Typed, Views
+        from tokenry.viewer.views import PageText, Views
 
         views = Views(tokenry.load(fetch("gpt2")))
 
         def show(texts):
             with suppress(tokenry.ArgumentError):  # the page shows it in place of the view
-                return getattr(views, name)(Typed("\n".join(texts)))
+                return getattr(views, name)(PageText("\n".join(texts)))
 
         return show
 

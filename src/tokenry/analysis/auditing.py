@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tokenry.analysis import characters
-from tokenry.analysis.reach import unreached
+from tokenry.analysis.reachability import unreachable_ids
 from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.tokenizers import One, labeller, loaded
 from tokenry.display import spaced
@@ -74,7 +74,7 @@ def audit(tokenizer: One) -> Audit:
         len(special),
         entries(invalid),
         entries([id for id in invalid if re.search(rb"[^\x80-\xbf]", tokens[id][1:])]),
-        entries(unreached(tokenizer, tokens)),
+        entries(unreachable_ids(tokenizer, tokens)),
         dict(scripts.most_common()),
     )
 

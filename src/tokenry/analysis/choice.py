@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Unpack
 from tokenry.analysis.comparison import compare
 from tokenry.analysis.fairness import udhr
 from tokenry.analysis.holdout import EXCERPT, hold_out
-from tokenry.analysis.measures import Measures, Meter, Sample
-from tokenry.analysis.reading import passages
+from tokenry.analysis.measures import Measurement, Measures, Sample
+from tokenry.analysis.reading import text_groups
 from tokenry.analysis.reports import Plot, Prose, Report, Section, Series, Table
 from tokenry.analysis.texts import Texts
 from tokenry.analysis.tokenizers import Several, by_name
@@ -136,18 +136,18 @@ def choose(
     _check(limits, held_out, sample, algorithms, named)
     if max_cost is None and (parallel is not None or baseline):
         raise ArgumentError("parallel text and a baseline serve max_cost (--max-cost); give it too")
-    batches = passages(Corpus(source, Reading.of(reading)))
-    training, held = hold_out(batches, held_out, sample)
+    groups = text_groups(Corpus(source, Reading.of(reading)))
+    training, held = hold_out(groups, held_out, sample)
     if not algorithms:
         training, held = [], held + training
-    judge = _Judge(held, limits, parallel, baseline, progress)
+    candidates = _Candidates(held, limits, parallel, baseline, progress)
     for name, tokenizer in named.items():
-        judge.add(name, None, tokenizer)
+        candidates.add(name, None, tokenizer)
     most = max_vocab or DEFAULT_VOCAB_SIZE
     sizes = sorted({max(most // 4, 1), max(most // 2, 1), most} if sizes is None else set(sizes))
     for algorithm in algorithms:
-        judge.train(training, algorithm, sizes)
-    return judge.verdict(sum(map(len, training)))
+        candidates.train(training, algorithm, sizes)
+    return candidates.verdict(sum(map(len, training)))
 
 
 def _check(limits: Limits, held_out: float, sample: int, algorithms: list[str], named: Any) -> None:
@@ -167,7 +167,7 @@ def _check(limits: Limits, held_out: float, sample: int, algorithms: list[str], 
         raise ArgumentError("there is no candidate; name a tokenizer, or an algorithm to train")
 
 
-class _Judge:
+class _Candidates:
     def __init__(
         self,
         held: list[str],
@@ -196,11 +196,18 @@ class _Judge:
                 break
 
     def add(self, name: str, algorithm: str | None, tokenizer: Tokenizer) -> None:
-        meter = Meter(tokenizer)
-        meter.add(self.sample)
+        measurement = Measurement(tokenizer)
+        measurement.add(self.sample)
         language, cost = self._worst(tokenizer) if self.limits.cost else (None, None)
         found = Candidate(
-            name, algorithm, tokenizer.vocab_size, meter.measures(), language, cost, [], tokenizer
+            name,
+            algorithm,
+            tokenizer.vocab_size,
+            measurement.measures(),
+            language,
+            cost,
+            [],
+            tokenizer,
         )
         self.candidates.append(replace(found, reasons=list(self.limits.broken_by(found))))
         self.progress(1)

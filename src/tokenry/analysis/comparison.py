@@ -9,13 +9,14 @@ from msgspec.structs import asdict, replace
 
 from tokenry.analysis import agreement, fairness
 from tokenry.analysis.fairness import Costs
-from tokenry.analysis.measures import HEADINGS, Measures, Meter, Sample
-from tokenry.analysis.reading import Passages
+from tokenry.analysis.measures import HEADINGS, Measurement, Measures, Sample
+from tokenry.analysis.reading import as_parallel_lines
 from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.reports.sections import shown
-from tokenry.analysis.texts import Texts, named_passages
+from tokenry.analysis.texts import Texts, named_groups
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import ByLine, Reading
+from tokenry.corpus.items import TextGroup
 from tokenry.corpus.options import ReadingOptions
 from tokenry.errors import ArgumentError
 from tokenry.progress import ProgressCallback
@@ -163,66 +164,78 @@ def compare(
     if parallel and options.separator is None:
         options = ByLine(**asdict(replace(options, lines=True)))
     gold = None if morphemes is None else agreement.gold_cuts(morphemes)
-    batches = named_passages(texts, options, group_by, progress)
+    groups = named_groups(texts, options, group_by, progress)
     if parallel:
-        batches = ((text, batch.as_parallel_lines()) for text, batch in batches)
+        groups = ((text, as_parallel_lines(group)) for text, group in groups)
 
     def analysed(text: str) -> str | None:
         if gold:
             return None
         return {"English": "en", "Tamil": "ta"}.get(text) if credit else language_code(language)
 
-    meters = _measure(batches, list(named.values()), language, analysed)
+    measurements = _measure(groups, list(named.values()), language, analysed)
     if parallel:
-        baseline = fairness.find_baseline(baseline, meters)
-        fairness.check_aligned({t: row[0].sums["documents"] for t, row in meters.items()}, baseline)
-    shared = [t for t, row in meters.items() if all(fairness.can_write(m.measures()) for m in row)]
+        baseline = fairness.find_baseline(baseline, measurements)
+        fairness.check_aligned(
+            {t: row[0].sums["documents"] for t, row in measurements.items()}, baseline
+        )
+    shared = [
+        t for t, row in measurements.items() if all(fairness.can_write(m.measures()) for m in row)
+    ]
     results = {
-        name: _result({text: row[column] for text, row in meters.items()}, shared, baseline, gold)
+        name: _result(
+            {text: row[column] for text, row in measurements.items()}, shared, baseline, gold
+        )
         for column, name in enumerate(named)
     }
     return Comparison(results, shared, baseline, credit)
 
 
 def _measure(
-    batches: Iterable[tuple[str, Passages]],
+    groups: Iterable[tuple[str, TextGroup]],
     tokenizers: list[Tokenizer],
     language: str | None,
     analysed: Callable[[str], str | None],
-) -> dict[str, list[Meter]]:
-    """A meter for each text and tokenizer. `analysed` gives the language of a text's morphemes."""
+) -> dict[str, list[Measurement]]:
+    """Return a measurement for each text and tokenizer.
+
+    `analysed(text)` gives the language whose analyser is to find that text's morphemes, if any.
+    """
     splitter = WordSplitter(language, keep_clitics=True)
-    meters = defaultdict[str, list[Meter]](lambda: list(map(Meter, tokenizers)))
+    measurements = defaultdict[str, list[Measurement]](lambda: list(map(Measurement, tokenizers)))
     cuts = defaultdict[str, agreement.Cuts](dict)
-    for text, batch in batches:
-        sample = Sample(batch.texts, splitter)
-        for meter in meters[text]:
-            meter.add(sample, batch.continues)
+    for text, group in groups:
+        sample = Sample(group.texts, splitter)
+        for measurement in measurements[text]:
+            measurement.add(sample, group.continues)
         if (code := analysed(text)) in agreement.SCRIPTS:
             agreement.analyse(sample, str(code), cuts[text])
-    if not any(row[0].sums["bytes"] for row in meters.values()):
+    if not any(row[0].sums["bytes"] for row in measurements.values()):
         raise ArgumentError("there is no text to compare the tokenizers on")
     for text, words in cuts.items():
-        for meter in meters[text]:
-            meter.sums.update(agreement.agreement(meter.tokenizer, words))
-    return meters
+        for measurement in measurements[text]:
+            measurement.sums.update(agreement.agreement(measurement.tokenizer, words))
+    return measurements
 
 
 def _result(
-    meters: dict[str, Meter], shared: list[str], baseline: str | None, gold: agreement.Cuts | None
+    measurements: dict[str, Measurement],
+    shared: list[str],
+    baseline: str | None,
+    gold: agreement.Cuts | None,
 ) -> Result:
-    tokenizer = next(iter(meters.values())).tokenizer
+    tokenizer = next(iter(measurements.values())).tokenizer
     agreed = agreement.agreement(tokenizer, gold) if gold else {}
 
     def total(names: Iterable[str]) -> Measures:
-        meter = Meter.total(tokenizer, (meters[name] for name in names))
-        meter.sums.update(agreed)
-        return meter.measures()
+        measurement = Measurement.total(tokenizer, (measurements[name] for name in names))
+        measurement.sums.update(agreed)
+        return measurement.measures()
 
-    texts = {text: meter.measures() for text, meter in meters.items()}
+    texts = {text: measurement.measures() for text, measurement in measurements.items()}
     return Result(
         vocab_size=tokenizer.vocab_size,
-        total=total(meters),
+        total=total(measurements),
         shared=total(shared) if shared else None,
         cannot_write=[text for text, found in texts.items() if not fairness.can_write(found)],
         texts=texts,

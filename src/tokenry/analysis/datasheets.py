@@ -16,9 +16,10 @@ from xxhash import xxh3_64_intdigest
 
 from tokenry.analysis import characters
 from tokenry.analysis.characters import FORMS
-from tokenry.analysis.reading import Passages, passages
+from tokenry.analysis.reading import text_groups, with_lf
 from tokenry.analysis.reports import Prose, Report, Section, Table
 from tokenry.corpus import Corpus, Reading, Source, documents
+from tokenry.corpus.items import TextGroup
 from tokenry.corpus.options import ReadingOptions
 from tokenry.errors import ArgumentError, FormatError
 from tokenry.progress import ProgressCallback
@@ -76,12 +77,12 @@ def datasheet(
     (1, 'None.', None)
     """
     given = _checked({} if answers is None else answers)
-    survey = _Survey(WordSplitter(language, drop_punctuation=True))
-    for batch in passages(Corpus(source, Reading.of(reading)), progress):
-        survey.add(batch)
-    if not survey.bytes:
+    facts = _DocumentFacts(WordSplitter(language, drop_punctuation=True))
+    for group in text_groups(Corpus(source, Reading.of(reading)), progress):
+        facts.add(group)
+    if not facts.bytes:
         raise ArgumentError("the source holds no text to describe")
-    return survey.report(given)
+    return facts.report(given)
 
 
 @cache
@@ -111,7 +112,7 @@ def _checked(answers: Answers) -> dict[str, str | None]:
     return {key: answers.get(key, "").strip() or None for key in questions()}
 
 
-class _Survey:
+class _DocumentFacts:
     """Holds 17 bytes for each document: its length, its hash, and the forms that it is not in."""
 
     def __init__(self, splitter: WordSplitter) -> None:
@@ -120,12 +121,12 @@ class _Survey:
         self.characters = Counter[str]()
         self.bytes = self.words = 0
 
-    def add(self, batch: Passages) -> None:
-        texts = batch.with_lf()
+    def add(self, group: TextGroup) -> None:
+        texts = with_lf(group.texts)
         self.characters.update(characters.count_characters(texts))
         columns = self.lengths, self.hashes, self.unlike
         for text in texts:
-            length, seed, unlike = [c.pop() for c in columns] if batch.continues else (0, 0, 0)
+            length, seed, unlike = [c.pop() for c in columns] if group.continues else (0, 0, 0)
             data = text.encode(errors="surrogatepass")
             for bit, form in enumerate(() if text.isascii() else FORMS):
                 unlike |= (characters.normalized(text, form) != text) << bit

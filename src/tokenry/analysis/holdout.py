@@ -1,17 +1,18 @@
-"""A bounded sample of a corpus, divided into text to train on and text to judge by."""
+"""A bounded sample of a corpus, divided into text to train on and text to candidates by."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from xxhash import xxh3_64_intdigest
 
-from tokenry.analysis.reading import Passages, recut
+from tokenry.analysis.reading import passages
+from tokenry.corpus.items import TextGroup
 from tokenry.errors import ArgumentError
 
 EXCERPT = 2000  # characters; a longer document is divided, so that one file is enough
 
 
-def hold_out(batches: Iterable[Passages], share: float, limit: int) -> tuple[list[str], list[str]]:
+def hold_out(groups: Iterable[TextGroup], share: float, limit: int) -> tuple[list[str], list[str]]:
     """The training text and the held-out text, of at most `limit` characters together.
 
     An excerpt's hash decides where it goes, so its copies are never on both sides, and the order
@@ -19,8 +20,8 @@ def hold_out(batches: Iterable[Passages], share: float, limit: int) -> tuple[lis
     """
     kept: list[tuple[int, str]] = []
     size, floor = 0, -1
-    for batch in batches:
-        for excerpt in (e for text in batch.texts for e in recut([text], EXCERPT) if e.strip()):
+    for group in groups:
+        for excerpt in filter(str.strip, _excerpts(group.texts)):
             key = xxh3_64_intdigest(excerpt.strip().encode(errors="surrogatepass"))
             if key > floor:
                 heapq.heappush(kept, (key, excerpt))
@@ -37,3 +38,11 @@ def hold_out(batches: Iterable[Passages], share: float, limit: int) -> tuple[lis
     cut = keys[min(max(round(share * len(keys)), 1), len(keys) - 1)]
     kept.sort()
     return [text for key, text in kept if key >= cut], [text for key, text in kept if key < cut]
+
+
+def _excerpts(texts: list[str]) -> Iterator[str]:
+    for text in texts:
+        if len(text) <= EXCERPT:
+            yield text
+        else:
+            yield from (excerpt for excerpt, _ in passages([text], EXCERPT))

@@ -25,7 +25,7 @@ class Fit:
     r_squared: float
 
 
-class Growth:
+class TypeCounter:
     """Counts types, and notes how many there are as the instances grow."""
 
     def __init__(self) -> None:

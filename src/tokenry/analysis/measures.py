@@ -69,7 +69,7 @@ class Sample:
         self.words = coverage.spans_in(texts, splitter.spans)
 
 
-class Meter:
+class Measurement:
     """The sums for one tokenizer on one text."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
@@ -91,7 +91,7 @@ class Meter:
         new = filterfalse(self.ids.__contains__, used)
         self._blank += [id for id in new if not tokenizer.id_to_bytes(id).strip()]
         self.ids.update(dict(zip(used, counts[used].tolist(), strict=True)))
-        solid = spans.compress(~np.isin(batch.ids, self._blank) & (lengths > 0), axis=0)
+        covering = spans.compress(~np.isin(batch.ids, self._blank) & (lengths > 0), axis=0)
         unknown = batch.ids == (-1 if tokenizer.unk_id is None else tokenizer.unk_id)
         self.sums.update(
             documents=0 if continues else len(texts),
@@ -100,8 +100,8 @@ class Meter:
             characters=sample.length,
             words=len(sample.words),
             graphemes=sample.grapheme_count,
-            words_split=coverage.count_divided(solid, sample.words),
-            graphemes_cut=coverage.count_divided(solid, sample.graphemes),
+            words_split=coverage.count_divided(covering, sample.words),
+            graphemes_cut=coverage.count_divided(covering, sample.graphemes),
             unknown=int(unknown.sum()),
             unknown_characters=int(lengths[unknown].sum()),
             losses=sum(map(ne, texts, tokenizer.decode_batch(batch, skip_special_tokens=False))),
@@ -118,11 +118,11 @@ class Meter:
             self.sums["timed"] += sample.size
 
     @staticmethod
-    def total(tokenizer: Tokenizer, meters: Iterable["Meter"]) -> "Meter":
-        total = Meter(tokenizer)
-        for meter in meters:
-            total.sums.update(meter.sums)
-            total.ids.update(meter.ids)
+    def total(tokenizer: Tokenizer, measurements: Iterable["Measurement"]) -> "Measurement":
+        total = Measurement(tokenizer)
+        for measurement in measurements:
+            total.sums.update(measurement.sums)
+            total.ids.update(measurement.ids)
         return total
 
     def measures(self) -> Measures:

@@ -1,61 +1,60 @@
-"""A corpus as batches of text, each of bounded size."""
+"""Reading a corpus in groups of text that are small enough to analyse at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from tokenry.corpus import Block, Corpus
+from tokenry.corpus.items import TextGroup
+from tokenry.parts import in_smaller_parts, recut
 from tokenry.progress import ProgressCallback
 
-PASSAGE = 2_000_000  # characters of one document that are held at once
+PASSAGE = 2_000_000  # the most characters of one document that are analysed at once
 
 
-class Passages(NamedTuple):
-    """Whole documents of a file, or one passage of a long one, which may continue the last."""
-
-    file: str
-    texts: list[str]
-    lines: Sequence[int] = ()  # on which the documents start, until some are left out
-    continues: bool = False
-
-    def as_parallel_lines(self) -> "Passages":
-        """Without blank lines. A file that seems to be one line may end its lines with CR."""
-        is_one_line = list(self.lines) == [1] and "\n" not in self.texts[0]
-        texts = self.texts[0].split("\r") if is_one_line else self.texts
-        return self._replace(texts=[text for text in texts if text.strip()])
-
-    def with_lf(self) -> list[str]:
-        return [text.replace("\r\n", "\n") for text in self.texts]
-
-
-def passages(corpus: Corpus, progress: ProgressCallback | None = None) -> Iterator[Passages]:
+def text_groups(corpus: Corpus, progress: ProgressCallback | None = None) -> Iterator[TextGroup]:
+    """Give short documents several at a time, and each long one in passages."""
     for item in corpus.items(progress):
         if isinstance(item, Block):
-            yield Passages(item.file, item.texts, item.lines)
+            yield TextGroup(item.file, item.texts, item.lines)
         else:
-            for number, text in enumerate(recut(item.parts, PASSAGE)):
-                yield Passages(item.file, [text], item.lines, number > 0)
+            yield from item.groups(passages(item.parts, PASSAGE))
 
 
-def recut(parts: Iterable[str], size: int) -> Iterator[str]:
-    """The same text in passages of at most `size`, which end with a paragraph, line or word.
+def passages(parts: Iterable[str], size: int) -> Iterator[tuple[str, bool]]:
+    """Re-cut a text into passages of at most `size` characters, as `recut` gives them.
 
-    >>> list(recut(["one two", " three"], 9))
-    ['one two', ' three']
+    A passage ends with a paragraph if its second half has one, or else with a line or a word.
+    Where the `parts` end makes no difference.
+
+    >>> list(passages(["one two", " three"], 9))
+    [('one two', False), (' three', True)]
     """
-    held = ""
-    for part in parts:
-        held, start = held + part, 0
-        while len(held) - start > size:
-            end = _last_break(held, start + size // 2, start + size)
-            yield held[start:end]
-            start = end
-        held = held[start:]
-    if held:
-        yield held
+    half = size // 2
+
+    def find_cut(text: str) -> int:
+        return _last_break(text, half, size) if len(text) > size else 0
+
+    # A cut takes at least `half` and a part adds at most that, so at most `size` is ever held back.
+    return recut(in_smaller_parts(parts, half), find_cut, context=size)
 
 
 def _last_break(text: str, low: int, high: int) -> int:
+    """Return the best place to cut from `low` to `high`, which is `high` if none is good."""
     for mark in ("\n\n", "\n\r\n", "\n", "。"):
         if (found := text.rfind(mark, low, high)) >= 0:
             return found + len(mark)
     return found if (found := text.rfind(" ", low, high)) > 0 else high
+
+
+def with_lf(texts: list[str]) -> list[str]:
+    """Return the texts with each CRLF as LF."""
+    return [text.replace("\r\n", "\n") for text in texts]
+
+
+def as_parallel_lines(group: TextGroup) -> TextGroup:
+    """Return the lines of a translation without the blank ones.
+
+    A file that was read as a single line is divided at each CR, since it may end its lines so.
+    """
+    is_one_line = list(group.lines) == [1] and "\n" not in group.texts[0]
+    texts = group.texts[0].split("\r") if is_one_line else group.texts
+    return group._replace(texts=[text for text in texts if text.strip()])

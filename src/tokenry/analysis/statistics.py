@@ -9,12 +9,13 @@ from typing import Unpack
 import numpy as np
 
 from tokenry.analysis import characters, laws
-from tokenry.analysis.laws import Fit, Growth, Points
-from tokenry.analysis.reading import Passages, passages
+from tokenry.analysis.laws import Fit, Points, TypeCounter
+from tokenry.analysis.reading import text_groups, with_lf
 from tokenry.analysis.reports import Plot, Report, Section, Series, Table
 from tokenry.analysis.tokenizers import Several, by_name
-from tokenry.analysis.units import Finder, Folding, Ngrams, flat, token_finder
+from tokenry.analysis.units import Folding, Ngrams, UnitFinder, flat, token_finder
 from tokenry.corpus import Block, Corpus, Source
+from tokenry.corpus.items import TextGroup
 from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.display import spaced
 from tokenry.errors import ArgumentError
@@ -121,18 +122,20 @@ def stats(
     lengths = ngrams if isinstance(ngrams, Iterable) else [ngrams]
     named = by_name(tokenizers).items()
     finders = {f"token ({name})": token_finder(one, on_unknown) for name, one in named}
-    census = _Census(units, lengths, finders, Folding(casefold, punctuation), splitter, language)
-    for batch in passages(Corpus(source, Reading.of(reading)), progress):
-        census.add(batch)
-    return census.report(top)
+    counter = _UnitCounter(
+        units, lengths, finders, Folding(casefold, punctuation), splitter, language
+    )
+    for group in text_groups(Corpus(source, Reading.of(reading)), progress):
+        counter.add(group)
+    return counter.report(top)
 
 
-class _Census:
+class _UnitCounter:
     def __init__(
         self,
         units: list[str],
         lengths: Iterable[int],
-        finders: dict[str, Finder],
+        finders: dict[str, UnitFinder],
         folding: Folding,
         splitter: WordSplitter,
         language: str | None,
@@ -141,15 +144,15 @@ class _Census:
         self.word_folding = Folding(folding.casefold, True)  # the splitter drops punctuation
         self.ngrams = {f"{n}-gram": Ngrams(n) for n in lengths}
         self.finders = finders
-        self.units = {name: Growth() for name in units} | self.ngrams
-        self.units |= {name: Growth() for name in self.finders}
+        self.units = {name: TypeCounter() for name in units} | self.ngrams
+        self.units |= {name: TypeCounter() for name in self.finders}
         self.documents = 0
         self.characters = Counter[str]()
         self.scripts = Counter[frozenset[str]]()  # sentences, by the scripts that they hold
 
-    def add(self, batch: Passages) -> None:
-        texts, units = batch.with_lf(), self.units
-        self.documents += 0 if batch.continues else len(texts)
+    def add(self, group: TextGroup) -> None:
+        texts, units = with_lf(group.texts), self.units
+        self.documents += 0 if group.continues else len(texts)
         self.characters.update(characters.count_characters(texts))
         if "grapheme" in units:
             units["grapheme"].add(flat(self.folding.rows(list(map(graphemes, texts)))))
@@ -158,13 +161,13 @@ class _Census:
             if "word" in units:
                 units["word"].add(flat(words))
             for ngrams in self.ngrams.values():
-                ngrams.add_rows(words, batch.continues)
+                ngrams.add_rows(words, group.continues)
         if "sentence" in units:
             found = flat(sentences(text, self.language) for text in texts)
             units["sentence"].counts.update(found)
             self.scripts.update(map(characters.scripts_in, filterfalse(str.isascii, found)))
         for name, find in self.finders.items():
-            units[name].add(flat(self.folding.rows(find(Block(batch.file, texts, batch.lines)))))
+            units[name].add(flat(self.folding.rows(find(Block(group.file, texts, group.lines)))))
 
     def report(self, top: int) -> Statistics:
         # These two follow neither law, so their types can be folded after they are counted.
@@ -187,7 +190,7 @@ class _Census:
         )
 
 
-def _unit(growth: Growth, top: int) -> Unit:
+def _unit(growth: TypeCounter, top: int) -> Unit:
     counts, curve = growth.counts, growth.curve()
     types, numbers = list(counts), np.fromiter(counts.values(), np.int64)
     order, [once] = np.argsort(-numbers, kind="stable"), (numbers == 1).nonzero()

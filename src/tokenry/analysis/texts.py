@@ -1,12 +1,13 @@
-"""The named texts that are compared: sources, files, or the groups of a field."""
+"""The named texts that are compared: sources, files, or the by_label of a field."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import PurePath
 
-from tokenry.analysis.reading import Passages, passages
+from tokenry.analysis.reading import text_groups
 from tokenry.corpus import Corpus, Reading, Source
+from tokenry.corpus.items import TextGroup
 from tokenry.errors import ArgumentError, FormatError
 from tokenry.progress import ProgressCallback
 
@@ -14,21 +15,21 @@ Texts = Source | Mapping[str, Source]
 MAX_GROUPS = 1000
 
 
-def named_passages(
+def named_groups(
     texts: Texts, reading: Reading, group_by: str | None, progress: ProgressCallback | None
-) -> Iterator[tuple[str, Passages]]:
+) -> Iterator[tuple[str, TextGroup]]:
     sources = texts if isinstance(texts, Mapping) else {None: texts}
     for name, source in sources.items():
         corpus = Corpus(source, reading)
-        batches = passages(corpus, progress)
+        groups = text_groups(corpus, progress)
         if group_by is not None:
-            yield from _grouped(batches, _labels(corpus, group_by), group_by)
+            yield from _grouped(groups, _labels(corpus, group_by), group_by)
         else:
             short = _short_names([file.name for file in corpus.files])
             # A text that holds nothing must show up as such.
-            empty = [Passages(file, []) for file in short or [""]]
-            for batch in chain(empty, batches):
-                yield short.get(batch.file, "text") if name is None else str(name), batch
+            empty = [TextGroup(file, []) for file in short or [""]]
+            for group in chain(empty, groups):
+                yield short.get(group.file, "text") if name is None else str(name), group
 
 
 def _short_names(files: list[str]) -> dict[str, str]:
@@ -52,20 +53,20 @@ def _labels(corpus: Corpus, field: str) -> Iterator[str]:
 
 
 def _grouped(
-    batches: Iterator[Passages], labels: Iterator[str], field: str
-) -> Iterator[tuple[str, Passages]]:
+    groups: Iterator[TextGroup], labels: Iterator[str], field: str
+) -> Iterator[tuple[str, TextGroup]]:
     seen: set[str] = set()
     label = ""
-    for batch in batches:
-        if batch.continues:
-            yield label, batch
+    for group in groups:
+        if group.continues:
+            yield label, group
             continue
-        groups = defaultdict(list)
-        for text, label in zip(batch.texts, labels, strict=False):
-            groups[label].append(text)
-        seen.update(groups)
+        by_label = defaultdict(list)
+        for text, label in zip(group.texts, labels, strict=False):
+            by_label[label].append(text)
+        seen.update(by_label)
         if len(seen) > MAX_GROUPS:
             raise ArgumentError(
                 f"the field {field!r} has over {MAX_GROUPS:,} values; group by one with fewer"
             )
-        yield from ((label, batch._replace(texts=texts)) for label, texts in groups.items())
+        yield from ((label, group._replace(texts=texts)) for label, texts in by_label.items())

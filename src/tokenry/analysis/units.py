@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from tokenry.analysis.characters import fold_case, is_punctuation
-from tokenry.analysis.laws import Growth
+from tokenry.analysis.laws import TypeCounter
 from tokenry.analysis.tokenizers import labeller
 from tokenry.corpus import Block
-from tokenry.corpus.encoding import Encoder
+from tokenry.corpus.encoding import ItemEncoder
 from tokenry.text.ngrams import ngrams
 from tokenry.tokenizer import OnUnknown, Tokenizer
 
 Rows = list[list[str]]  # the units of each document
-Finder = Callable[[Block], Rows]
+UnitFinder = Callable[[Block], Rows]
 
 
 class Folding:
@@ -41,7 +41,7 @@ class Folding:
         return folded
 
 
-class Ngrams(Growth):
+class Ngrams(TypeCounter):
     """An n-gram may span two passages of a document, but never two documents."""
 
     def __init__(self, n: int) -> None:
@@ -56,10 +56,10 @@ class Ngrams(Growth):
         self._tail = rows[-1][max(len(rows[-1]) - self.n + 1, 0) :]
 
 
-def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> Finder:
+def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> UnitFinder:
     label = labeller(tokenizer)
-    encoder = Encoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
-    return lambda block: [list(map(label, encoder.block(block, threads=None).ids))]
+    encoder = ItemEncoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
+    return lambda block: [list(map(label, encoder.block(block, threads=None).memory()[0]))]
 
 
 def flat(rows: Iterable[Iterable[str]]) -> list[str]:

@@ -24,9 +24,9 @@ def blocks(
         return [text[start:end] for spans in by_sentence(text) for start, end in spans]
 
     numbers, heading = count(1), ""
-    for passages in inputs.passages(sentences, finer=words):
-        for text in passages.texts:
-            heading = heading if passages.offset else "# newdoc\n"
+    for group in inputs.text_groups(sentences, finer=words):
+        for text in group.texts:
+            heading = heading if group.offset else "# newdoc\n"
             for spans in by_sentence(text):
                 yield heading + conllu.write(text, spans, next(numbers), annotate)
                 heading = ""

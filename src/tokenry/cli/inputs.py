@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, repeat
 from pathlib import Path
@@ -12,13 +12,14 @@ import click
 from click.core import ParameterSource
 
 from tokenry.cli.checks import refuse_overwriting
-from tokenry.cli.passages import Passages, passages
+from tokenry.cli.passages import Split, passages
 from tokenry.cli.terminal import note, progress
 from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, ReadingOptions, Skipped
 from tokenry.corpus.corpus import STRINGS
-from tokenry.corpus.items import BLOCK, in_parts
+from tokenry.corpus.items import BLOCK, TextGroup
 from tokenry.corpus.sources.opening import STANDARD_INPUT
 from tokenry.errors import ArgumentError, FileError
+from tokenry.parts import in_smaller_parts
 from tokenry.progress import ProgressCallback
 from tokenry.urls import Url, is_url
 
@@ -66,20 +67,22 @@ class Inputs:
         with self.progress() as advance:
             yield from self.corpus.items(advance, note_skipped)
 
-    def passages(
-        self, split: Callable[[str], list[str]], finer: Callable[[str], list[str]] | None = None
-    ) -> Iterator[Passages]:
-        """As `items`, but a long document is divided where that changes nothing for `split`."""
+    def text_groups(self, split: Split, finer: Split | None = None) -> Iterator[TextGroup]:
+        """Give the documents in groups of about `PASSAGE` characters.
+
+        A long document is cut where that changes nothing for `split`; see `passages`.
+        """
         for item in self.items():
-            file = file_name(item.file) and item.file.encode(errors="backslashreplace").decode()
             if isinstance(item, Block):
                 step = 1 + len(item.texts) * PASSAGE // (item.characters + 1)
                 for at in range(0, len(item.texts), step):
-                    yield Passages(file, item.lines[at : at + step], item.texts[at : at + step])
+                    yield TextGroup(
+                        item.file, item.texts[at : at + step], item.lines[at : at + step]
+                    )
             else:
-                parts = chain.from_iterable(in_parts(part, PASSAGE) for part in item.parts)
-                for offset, text, closes in passages(parts, split, finer):
-                    yield Passages(file, item.lines, [text], offset, closes)
+                yield from item.groups(
+                    passages(in_smaller_parts(item.parts, PASSAGE), split, finer)
+                )
 
     def documents(self) -> Iterator[tuple[str, int, str | Iterator[str]]]:
         """Each document's file and line, with its text or, if it is long, its parts."""

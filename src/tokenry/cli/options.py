@@ -39,7 +39,7 @@ class Keywords(TypedDict):
     on_unknown: OnUnknown
 
 
-def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
+def option_group(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
     """Return a decorator that adds several of Click's `parameters` to a command.
 
     Their values go to `build` as keywords, and the command gets its result as the argument `name`.
@@ -96,7 +96,7 @@ def _required(context: click.Context, option: click.Parameter, source: object) -
 
 
 def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Decorator:
-    return bundle(
+    return option_group(
         name,
         _load,
         click.option(
@@ -157,7 +157,7 @@ allow_special = click.option(
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 
-output = bundle(
+output = option_group(
     "output",
     lambda output, force: Output(None if output == "-" else output, force),
     click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
@@ -182,7 +182,7 @@ on_unknown = click.option(
     help="What to do with text that the vocabulary cannot spell.",
 )
 
-keywords = bundle(
+keywords = option_group(
     "keywords",
     _keywords,
     click.option("--no-template", is_flag=True, help="Add no tokens such as [CLS] or <s>."),
@@ -231,7 +231,7 @@ _INPUT_PARAMETERS = (
     encoding,
     click.option("--skip-bad", is_flag=True, help="Report a broken record, and go on."),
 )
-inputs = bundle("inputs", _inputs, *_INPUT_PARAMETERS)
+inputs = option_group("inputs", _inputs, *_INPUT_PARAMETERS)
 
 
 def _find_inputs(**values: Any) -> Callable[[], Inputs]:
@@ -239,4 +239,4 @@ def _find_inputs(**values: Any) -> Callable[[], Inputs]:
 
 
 # For a command whose arguments are not always documents: it gets a function that finds them.
-find_inputs = bundle("find_inputs", _find_inputs, *_INPUT_PARAMETERS)
+find_inputs = option_group("find_inputs", _find_inputs, *_INPUT_PARAMETERS)

@@ -1,71 +1,49 @@
-"""Divides a long document, as it arrives, at places where that changes no word or sentence."""
+"""Cutting a long document into passages without changing its words or sentences.
+
+The splitters' rules are too many to derive such cuts from, so a likely place is put to a test: it
+is a good cut if splitting its two sides apart gives what splitting them together does. For words,
+the place after "New " in "New York" is good, unless that name is a multiword.
+"""
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
-WINDOW = 2048  # characters on each side of a seam that could bear on it
-SEARCHED = 4 * WINDOW
-TRIES = 20  # of each sort of place
-LONGEST = 250_000  # characters of a sentence that is sure to stay whole
+from tokenry.parts import recut
+
+WINDOW = 2048  # characters on each side of a place that are split to test it
+SEARCHED = 4 * WINDOW  # characters near the end of a text in which places are tried
+TRIES = 20  # places of each kind that are tried
+LONGEST = 250_000  # characters up to which a sentence is sure to stay whole
 
 Split = Callable[[str], list[str]]
 
-# Where a seam is likely, the best first: after a blank line, a line, a stop, a space, anything.
+# The kinds of place, the likeliest first: after a blank line, a line, a stop, a space, anything.
 _PLACES = [re.compile(place) for place in (r"\n\s*\n", r"\n", r"[.!?]\s|[。।]", r"\s", r".")]
-
-
-class Passages(NamedTuple):
-    """Whole documents and their lines, or one passage of a document, `offset` characters in."""
-
-    file: str | None
-    lines: Sequence[int]
-    texts: list[str]
-    offset: int = 0
-    closes: bool = True
 
 
 def passages(
     parts: Iterable[str], split: Split, finer: Split | None = None
-) -> Iterator[tuple[int, str, bool]]:
-    """Texts that `split` divides as it would the whole, with offsets, and which one is the last.
+) -> Iterator[tuple[str, bool]]:
+    """Re-cut a document into passages that `split` divides as it would divide the whole.
 
-    If `split` gives sentences, `finer` gives words: a sentence too long to hold is cut between two.
+    Each comes with whether it is the last. If `split` gives sentences, `finer` gives words: a
+    sentence that is too long to hold is then cut between two words, with a warning.
     """
-    held: list[str] = []
-    offset = size = 0
-    for part in parts:
-        seam = _seam(held[-1], split) if held else None
-        if not seam and finer and size > LONGEST and (seam := _seam(held[-1], finer)):
-            seam += size - len(held[-1])
-            held = ["".join(held)]
-            seam = _sentence_seam(held[0], seam, split)
-        if seam:
-            passage = "".join([*held[:-1], held[-1][:seam]])
-            yield offset, passage, False
-            offset += len(passage)
-            held = [held[-1][seam:]]
-            size = len(held[0])
-        held.append(part)
-        size += len(part)
-    yield offset, "".join(held), True
+
+    def find_cut(text: str) -> int:
+        cut = _tested_cut(text, split)
+        if not cut and finer and len(text) > LONGEST and (between := _tested_cut(text, finer)):
+            return _cut_long_sentence(text, between, split)
+        return cut
+
+    # With this context, a sentence that starts before the text in view is longer than LONGEST.
+    return recut(parts, find_cut, context=LONGEST + SEARCHED + WINDOW)
 
 
-def _sentence_seam(text: str, place: int, split: Split) -> int:
-    """The start of the sentence that holds `place`; `place` if that is too long; or else 0."""
-    *earlier, last = split(text[:place]) or [""]
-    if earlier:
-        return text.rindex(last, 0, place)
-    if len(last) <= LONGEST:
-        return 0
-    warnings.warn(f"a sentence of over {LONGEST:,} characters is written in parts", stacklevel=1)
-    return place
-
-
-def _seam(text: str, split: Split) -> int | None:
-    """A place near the end, where splitting the two sides gives what splitting both does."""
+def _tested_cut(text: str, split: Split) -> int:
+    """Return a place near the end of the text that passes the test, or 0 if none is found."""
     stop = len(text) - WINDOW
     start = max(WINDOW, stop - SEARCHED)
     for found in chain(*(islice(place.finditer(text, start, stop), TRIES) for place in _PLACES)):
@@ -73,4 +51,19 @@ def _seam(text: str, split: Split) -> int | None:
         left, right = text[at - WINDOW : at], text[at : at + WINDOW]
         if split(left) + split(right) == split(left + right):
             return at
-    return None
+    return 0
+
+
+def _cut_long_sentence(text: str, place: int, split: Split) -> int:
+    """Return where to cut a text, given a `place` between two words inside a sentence.
+
+    That is the start of the sentence, if others come before it. Otherwise it is `place` if the
+    sentence is already too long, and 0 if it may still be held.
+    """
+    *earlier, last = split(text[:place]) or [""]
+    if earlier:
+        return text.rindex(last, 0, place)
+    if len(last) <= LONGEST:
+        return 0
+    warnings.warn(f"a sentence of over {LONGEST:,} characters is written in parts", stacklevel=1)
+    return place

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tokenry.cli.output import Output
 
 
-class Form(NamedTuple):
+class ReportFormat(NamedTuple):
     as_json: bool
     as_html: bool
 
@@ -29,15 +29,15 @@ class Form(NamedTuple):
             output.lines([str(report)])
 
 
-def _form(as_json: bool, as_html: bool) -> Form:
+def _report_format(as_json: bool, as_html: bool) -> ReportFormat:
     if as_json and as_html:
         raise click.UsageError("give --json or --html, not both")
-    return Form(as_json, as_html)
+    return ReportFormat(as_json, as_html)
 
 
-form = options.bundle(
-    "form",
-    _form,
+report_format = options.option_group(
+    "report_format",
+    _report_format,
     options.as_json,
     click.option("--html", "as_html", is_flag=True, help="Write one self-contained page."),
 )

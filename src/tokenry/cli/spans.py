@@ -8,12 +8,13 @@ from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.types import isize, u8, u8p
 
+from tokenry.cli.inputs import file_name
 from tokenry.cli.output import to_json
-from tokenry.cli.passages import Passages
+from tokenry.corpus.items import TextGroup
 
 
 def json_lines(
-    passages: Passages,
+    group: TextGroup,
     find: Callable[[str], Sequence[Any]],
     more: Callable[[Any], bytes] | None = None,
 ) -> bytes:
@@ -23,9 +24,11 @@ def json_lines(
     members, such as `,"kind":"word"`, from the detail or else from the text.
     """
     out: Buffer = Buffer(1)
-    head: bytes = b'{"file":%s,"line":' % to_json(passages.file)
-    offset: isize = passages.offset
-    for text, line in zip(passages.texts, passages.lines, strict=True):
+    # A file's name may hold bytes that are not UTF-8, which are spelled out.
+    file = file_name(group.file) and group.file.encode(errors="backslashreplace").decode()
+    head: bytes = b'{"file":%s,"line":' % to_json(file)
+    offset: isize = group.offset
+    for text, line in zip(group.texts, group.lines, strict=True):
         for span in find(text):
             row: tuple[Any, ...] = cython.cast(tuple, span)  # which may be a named one
             if len(row) == 2:

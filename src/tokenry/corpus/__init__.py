@@ -16,10 +16,10 @@ both, at the cost of joining the parts. To read on every core, or on a Dask clus
     with Workers(count, scheduler, progress) as workers:
         for result in workers.map(function, corpus.portions(), *shared): ...
 
-That calls `function(job, *shared)` for each `Portion`, and gives the results in order. The
-function reads items from `job.read()`, and may use `job.threads` threads. `progress` is called
+That calls `function(task, *shared)` for each `Portion`, and gives the results in order. The
+function reads items from `task.read()`, and may use `task.threads` threads. `progress` is called
 with numbers of bytes that add up to `corpus.size`. `corpus.counting` is one such use. In a job,
-lines count from the start of a slice of the file; `job.tallies`, merged by `tally.by_file`,
+lines count from the start of a slice of the file; `task.file_totals`, merged by `totals.by_file`,
 hold each file's totals, and its skipped records with their true lines.
 """
 

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import msgspec
 
 from tokenry.forking import cached_property
+from tokenry.parts import in_parts
 
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
 LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
@@ -68,6 +70,28 @@ class LongDocument:
     def lines(self) -> Sequence[int]:
         return [self.line]
 
+    def groups(self, passages: Iterable[tuple[str, bool]]) -> Iterator["TextGroup"]:
+        """Give a group for each passage that `parts.recut` has made of this document."""
+        offset = 0
+        for text, is_last in passages:
+            yield TextGroup(self.file, [text], self.lines, offset, is_last)
+            offset += len(text)
+
+
+class TextGroup(NamedTuple):
+    """Texts to work on together: several whole documents, or one passage of a long document."""
+
+    file: str
+    texts: list[str]
+    lines: Sequence[int] = ()  # on which each document starts
+    offset: int = 0  # the characters of the document before this passage
+    is_last: bool = True  # whether each text reaches the end of its document
+
+    @property
+    def continues(self) -> bool:
+        """Whether this is a passage that follows another of the same document."""
+        return self.offset > 0
+
 
 Item = Block | LongDocument
 
@@ -85,7 +109,3 @@ def with_long_documents(item: Item) -> Iterator[Item]:
         first = at + 1
     if first < len(texts):
         yield Block(item.file, texts[first:], lines[first:])
-
-
-def in_parts(text: str, size: int) -> Iterator[str]:
-    return (text[start : start + size] for start in range(0, len(text), size))

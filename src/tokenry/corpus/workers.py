@@ -16,7 +16,7 @@ from tokenry.corpus.corpus import Portion, read_slice
 from tokenry.corpus.items import Item
 from tokenry.corpus.readers.slices import Slice, lines_before
 from tokenry.corpus.sources.identity import require_unchanged
-from tokenry.corpus.tally import Tally
+from tokenry.corpus.totals import FileTotals
 from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
 from tokenry.native.cores import thread_count
@@ -27,13 +27,13 @@ T = TypeVar("T")
 
 
 @dataclass
-class Job:
+class PortionTask:
     """A portion in the hands of a worker."""
 
     portion: Portion
     pool: "Workers | None" = None  # if it runs on threads
     progress: ProgressCallback = no_progress
-    tallies: list[Tally] = field(default_factory=list)  # one for each slice begun
+    file_totals: list[FileTotals] = field(default_factory=list)  # one for each slice begun
 
     @property
     def threads(self) -> int:
@@ -47,8 +47,10 @@ class Job:
 
     def read(self) -> Iterator[Item]:
         for slice in self.portion.slices:
-            self.tallies.append(tally := Tally(slice.file.name, continues=slice.start > 0))
-            yield from tally.watch(read_slice(slice, self.portion.reading, self.progress))
+            self.file_totals.append(
+                totals := FileTotals(slice.file.name, continues=slice.start > 0)
+            )
+            yield from totals.watch(read_slice(slice, self.portion.reading, self.progress))
 
 
 class Workers:
@@ -90,21 +92,21 @@ class Workers:
     def map(
         self, function: Callable[..., T], portions: Iterable[Portion], *shared: object
     ) -> Iterator[T]:
-        """`function(job, *shared)` for each portion, in order. A worker gets `shared` once."""
+        """`function(task, *shared)` for each portion, in order. A worker gets `shared` once."""
         if self._client is not None:
             return self._on_cluster(function, portions, shared)
-        calls = ((function, self._job(portion), shared) for portion in portions)
+        calls = ((function, self._task(portion), shared) for portion in portions)
         if not isinstance(portions, list):  # they hold their documents, so few may wait
             return ordered(self.executor, self._run, calls, self.count + 1)
         if len(portions) == 1:  # in this thread, Ctrl-C interrupts even a wait for a pipe
             return (self._run(*call) for call in calls)
         return ordered(self.executor, self._run, calls, 4 * self.count)
 
-    def _job(self, portion: Portion) -> Job:
+    def _task(self, portion: Portion) -> PortionTask:
         self.busy.add(portion.index)
-        return Job(portion, self)
+        return PortionTask(portion, self)
 
-    def _run(self, function: Callable[..., T], job: Job, shared: tuple[object, ...]) -> T:
+    def _run(self, function: Callable[..., T], task: PortionTask, shared: tuple[object, ...]) -> T:
         reported = 0
 
         def progress(size: int) -> None:
@@ -114,11 +116,11 @@ class Workers:
             reported += size
             self._progress(size)
 
-        job.progress = progress
-        result = function(job, *shared)
-        self.busy.discard(job.portion.index)
-        if job.portion.size:  # a slice's last document ends near, not at, its last byte
-            progress(job.portion.size - reported)
+        task.progress = progress
+        result = function(task, *shared)
+        self.busy.discard(task.portion.index)
+        if task.portion.size:  # a slice's last document ends near, not at, its last byte
+            progress(task.portion.size - reported)
         return result
 
     def _on_cluster(
@@ -183,4 +185,4 @@ def _portable(portion: Portion) -> Portion:
 def _run_remotely(
     function: Callable[..., T], portion: Portion, shared: tuple[object, ...]
 ) -> tuple[int, T]:
-    return portion.size, function(Job(portion), *shared)
+    return portion.size, function(PortionTask(portion), *shared)

@@ -14,7 +14,7 @@ from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.display import readable
 from tokenry.errors import ArgumentError, FileError, TokenryError
 from tokenry.extras import needs
-from tokenry.viewer.views import Data, Typed, Views
+from tokenry.viewer.views import Data, PageText, Views
 
 with needs("viewer", "the viewer"):
     import uvicorn
@@ -62,9 +62,9 @@ def create_app(tokenizers: Several) -> Starlette:
     async def view(request: Request) -> Response:
         if not (make := VIEWS.get(request.path_params["view"])):
             raise HTTPException(404)
-        typed = await _typed(request)
+        page_text = await _read_text(request)
         # A long text's data is large, so one tokenizer's is held at a time.
-        encoded = (msgspec.json.encode(_panel(make, *panel, typed)) for panel in panels.items())
+        encoded = (msgspec.json.encode(_panel(make, *panel, page_text)) for panel in panels.items())
         return _json(await run_in_threadpool(lambda: list(map(msgspec.Raw, encoded))))
 
     routes = [
@@ -101,7 +101,7 @@ def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] 
         server.run([listener])
 
 
-async def _typed(request: Request) -> Typed:
+async def _read_text(request: Request) -> PageText:
     # Another site's page cannot send this type without asking first.
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise HTTPException(415, "Send application/json.")
@@ -114,10 +114,12 @@ async def _typed(request: Request) -> Typed:
         query = msgspec.json.decode(body, type=Query)
     except (ClientDisconnect, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise HTTPException(400, f"The request is not valid: {error}") from None
-    return Typed(query.text, query.template, query.special, query.whole)
+    return PageText(query.text, query.template, query.special, query.whole)
 
 
-def _panel(make: Callable[[Views, Typed], Data], name: str, views: Views, typed: Typed) -> Data:
+def _panel(
+    make: Callable[[Views, PageText], Data], name: str, views: Views, page_text: PageText
+) -> Data:
     tokenizer = views.tokenizer
     about = {
         "name": name,
@@ -125,7 +127,7 @@ def _panel(make: Callable[[Views, Typed], Data], name: str, views: Views, typed:
         "size": tokenizer.vocab_size,
     }
     try:
-        return about | make(views, typed)
+        return about | make(views, page_text)
     except TokenryError as error:  # one tokenizer's trouble leaves the others on show
         return about | {"error": str(error)}
 

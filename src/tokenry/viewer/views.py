@@ -20,7 +20,7 @@ PREVIEWED, STAGED, REPLAYED = 5000, 2000, 300  # characters from the start of th
 Data = dict[str, Any]
 
 
-class Typed:
+class PageText:
     """A text from the page, with its options. Only its `head` is drawn."""
 
     def __init__(
@@ -38,25 +38,25 @@ class Views:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer, self.label = tokenizer, labeller(tokenizer)
         self._entries: dict[int, tuple[str, str, str]] = {}
-        self.tokens(Typed(""))  # compiles the offsets before the first key is pressed
+        self.tokens(PageText(""))  # compiles the offsets before the first key is pressed
 
-    def tokens(self, typed: Typed) -> Data:
+    def tokens(self, page_text: PageText) -> Data:
         """The ids, and the text in cells: runs of whole graphemes that the same tokens cover.
 
         A browser can colour a cell, but draws half a grapheme wrongly.
         """
-        text, graphemes = typed.text, typed.graphemes
+        text, graphemes = page_text.text, page_text.graphemes
         batch = self.tokenizer.encode_batch(
-            [text], True, 1, add_special_tokens=typed.template, allow_special=typed.special
+            [text], True, 1, add_special_tokens=page_text.template, allow_special=page_text.special
         )
         assert batch.offsets is not None
         starts, ends = batch.offsets.T
-        [solid] = (ends > starts).nonzero()
-        first, stop = tokens_over(batch.offsets[solid], graphemes)
+        [covering] = (ends > starts).nonzero()
+        first, stop = tokens_over(batch.offsets[covering], graphemes)
         [opens] = (np.diff(first, prepend=-1) | np.diff(stop, prepend=-1)).nonzero()
-        first, stop, numbers = first[opens], stop[opens], np.append(solid, len(starts))
-        bounds = [*graphemes[opens, 0].tolist(), len(typed.head)]
-        partial = typed.head != text
+        first, stop, numbers = first[opens], stop[opens], np.append(covering, len(starts))
+        bounds = [*graphemes[opens, 0].tolist(), len(page_text.head)]
+        partial = page_text.head != text
         ids = (batch.ids[: numbers[stop[-1]]] if partial else batch.ids).tolist()
         return {
             "count": len(batch.ids),
@@ -68,8 +68,8 @@ class Views:
             "vocabulary": self._vocabulary(ids),
         }
 
-    def stages(self, typed: Typed) -> Data:
-        found = self.tokenizer.explain(typed.text[:STAGED], typed.special)
+    def stages(self, page_text: PageText) -> Data:
+        found = self.tokenizer.explain(page_text.text[:STAGED], page_text.special)
         tokens, templated = ([token.id for token in row] for row in found[2:])
         return {
             "normalized": found.normalized,
@@ -79,8 +79,8 @@ class Views:
             "vocabulary": self._vocabulary(tokens + templated),
         }
 
-    def merges(self, typed: Typed) -> Data:
-        pieces, steps = self._replayer.replay(typed.text[:REPLAYED])
+    def merges(self, page_text: PageText) -> Data:
+        pieces, steps = self._replayer.replay(page_text.text[:REPLAYED])
         return {
             "pieces": pieces,
             "steps": [step._asdict() for step in steps],

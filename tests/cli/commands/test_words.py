@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import tokenry
-from tokenry.cli.passages import passages
 from tokenry.text import conllu
 
 
@@ -39,16 +38,6 @@ def test_lists_are_read_as_people_save_them(run, entries, newline):
     assert run("words", "--dictionary", "list.txt", input="C++.").stdout == "C++\n.\n"
 
 
-@pytest.mark.parametrize("unit", ["No.\n5 is 10 000. ", "姚明进入总决赛。", "a,"])
-def test_passages_have_the_words_of_the_whole(unit):
-    text = unit * (50_000 // len(unit))
-    parts = [text[at : at + 10_001] for at in range(0, len(text), 10_001)]
-    found = list(passages(parts, tokenry.words))
-    assert len(found) == len(parts)
-    spans = [(at + a, at + b) for at, part, _ in found for a, b in tokenry.word_spans(part)]
-    assert spans == tokenry.word_spans(text)
-
-
 @pytest.mark.parametrize("command", ["words", "sentences", "morphemes"])
 def test_a_sentence_too_long_to_hold_is_written_in_parts_and_loses_no_word(run, command):
     text = "interminable continuation " * 100_000
@@ -57,15 +46,6 @@ def test_a_sentence_too_long_to_hold_is_written_in_parts_and_loses_no_word(run, 
     assert " ".join(sentences) == text.strip()
     assert max(map(len, sentences)) < 500_000
     assert "is written in parts" in done.stderr
-
-
-def test_long_sentences_that_can_be_held_stay_whole():
-    sentence = "It goes on" + " and on" * 20_000 + "."
-    text = " ".join([sentence] * 6)
-    parts = [text[at : at + 100_000] for at in range(0, len(text), 100_000)]
-    found = [part for _, part, _ in passages(parts, tokenry.sentences, tokenry.words)]
-    assert len(found) > 1
-    assert [each for part in found for each in tokenry.sentences(part)] == [sentence] * 6
 
 
 def test_ngrams_are_listed_counted_and_scored(run):

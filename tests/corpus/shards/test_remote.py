@@ -79,7 +79,7 @@ def test_a_cluster_reads_and_writes_a_store(s3, cluster, shard, jsonl, tmp_path,
 
 
 def test_a_store_in_use_is_refused_and_a_dead_runs_lock_is_taken(s3, shard, monkeypatch):
-    monkeypatch.setattr("tokenry.corpus.shards.locking.BEAT", 0.1)
+    monkeypatch.setattr("tokenry.corpus.shards.locking.HEARTBEAT", 0.1)
     s3.pipe_file("bucket/locked/.lock", b"left by a killed run")
 
     def texts():
@@ -130,14 +130,14 @@ def test_an_object_that_is_replaced_during_the_run_gives_no_manifest(s3, shard, 
 
 def test_a_cluster_counts(cluster, gpt2, reference, texts, jsonl):
     with Workers(scheduler=cluster.scheduler_address) as workers:
-        tallies = [*count(gpt2, Corpus(jsonl), workers), *count(gpt2, Corpus(texts), workers)]
-        assert [tally.tokens for tally in tallies] == [sum(map(len, reference(texts)))] * 2
+        file_totals = [*count(gpt2, Corpus(jsonl), workers), *count(gpt2, Corpus(texts), workers)]
+        assert [totals.tokens for totals in file_totals] == [sum(map(len, reference(texts)))] * 2
         with pytest.raises(ArgumentError, match="pipe"):
             list(count(gpt2, Corpus(Path("-")), workers))
 
 
 def test_a_worker_gets_the_tokenizer_once(cluster, gpt2, jsonl):
-    def mark(job, tokenizer):
+    def mark(task, tokenizer):
         time.sleep(0.01)  # so that both workers take part
         return vars(tokenizer).setdefault("copy", os.urandom(8))
 

@@ -62,12 +62,12 @@ if TYPE_CHECKING:
 )
 @options.optional_tokenizers
 @options.inputs
-@reports.form
+@reports.report_format
 @click.option("-o", "--output", metavar="PATH", help="Save the winner here.")
 @options.force
 def choose(
     inputs: Inputs,
-    form: reports.Form,
+    report_format: reports.ReportFormat,
     output: str | None,
     force: bool,
     no_train: bool,
@@ -87,7 +87,7 @@ def choose(
     settings |= {"algorithms": ()} if no_train else {}
     with progress("choose", unit="candidates") as advance:
         report = tokenry.choose(inputs.source, progress=advance, **settings, **inputs.options)
-    form.write(report, STANDARD_OUTPUT)
+    report_format.write(report, STANDARD_OUTPUT)
     if report.tokenizer is None:
         raise click.ClickException("no candidate is within the limits; loosen one")
     if output is not None:

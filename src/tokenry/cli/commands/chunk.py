@@ -75,7 +75,7 @@ def _found(
     inputs: Inputs, divide: Callable[[str], list[Chunk]]
 ) -> Iterator[tuple[str | None, int, Chunk]]:
     from tokenry.cli.inputs import file_name
-    from tokenry.corpus.encoding import unspelled
+    from tokenry.corpus.encoding import in_document
 
     for file, line, document in inputs.documents():
         try:
@@ -83,7 +83,7 @@ def _found(
             for chunk in chunks:
                 yield file_name(file), line, chunk
         except EncodeError as error:
-            raise unspelled(error, file, line) from None
+            raise in_document(error, file, line) from None
 
 
 def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:

@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 @click.option("-l", "--language", metavar="CODE", help="For finding words and morphemes.")
 @click.option("--morphemes", metavar="FILE", help="Lines of a word, a tab and its morphemes.")
 @options.inputs
-@reports.form
+@reports.report_format
 @options.output
-def compare(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -> None:
+def compare(
+    inputs: Inputs, report_format: reports.ReportFormat, output: Output, **settings: Any
+) -> None:
     """Measure tokenizers on each file. For standard input, name - as the file.
 
     With no file, the text is the Universal Declaration of Human Rights in 53 languages.
@@ -37,4 +39,4 @@ def compare(inputs: Inputs, form: reports.Form, output: Output, **settings: Any)
     texts = inputs.source if given["files"] or given["text"] else None
     with inputs.progress() as advance:
         report = tokenry.compare(texts=texts, progress=advance, **settings, **inputs.options)
-    form.write(report, output)
+    report_format.write(report, output)

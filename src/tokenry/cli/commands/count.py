@@ -45,19 +45,19 @@ def count(
     from tokenry.corpus.workers import Workers
 
     with inputs.progress() as advance, Workers(threads, scheduler, advance) as workers:
-        tallies = list(counting.count(tokenizer, inputs.corpus, workers, **keywords))
-    note_skipped(record for tally in tallies for record in tally.skipped)
-    total = {name: sum(getattr(tally, name) for tally in tallies) for name in MEASURES}
+        file_totals = list(counting.count(tokenizer, inputs.corpus, workers, **keywords))
+    note_skipped(record for totals in file_totals for record in totals.skipped)
+    total = {name: sum(getattr(totals, name) for totals in file_totals) for name in MEASURES}
     if as_json:
         files = [
-            {"file": file_name(tally.file)} | {name: getattr(tally, name) for name in MEASURES}
-            for tally in tallies
+            {"file": file_name(totals.file)} | {name: getattr(totals, name) for name in MEASURES}
+            for totals in file_totals
         ]
         output.json([total | {"files": files}])
-    elif len(tallies) == 1 and not file_name(tallies[0].file):
+    elif len(file_totals) == 1 and not file_name(file_totals[0].file):
         output.lines([str(total["tokens"])])
     else:
-        rows = [(tally.tokens, visible(tally.file)) for tally in tallies]
+        rows = [(totals.tokens, visible(totals.file)) for totals in file_totals]
         rows += [(total["tokens"], "total")] * (len(rows) > 1)
         width = len(str(total["tokens"]))
         output.lines(f"{tokens:{width}} {name}" for tokens, name in rows)

@@ -18,10 +18,14 @@ if TYPE_CHECKING:
 @click.option("--template", is_flag=True, help="Write such a file, with the questions, and stop.")
 @options.language
 @options.inputs
-@reports.form
+@reports.report_format
 @options.output
 def datasheet(
-    inputs: Inputs, template: bool, form: reports.Form, output: Output, **settings: Any
+    inputs: Inputs,
+    template: bool,
+    report_format: reports.ReportFormat,
+    output: Output,
+    **settings: Any,
 ) -> None:
     """Write a corpus's datasheet. A question with no answer is marked OPEN.
 
@@ -36,7 +40,7 @@ def datasheet(
         return
     with inputs.progress() as advance:
         report = datasheets.datasheet(inputs.source, progress=advance, **settings, **inputs.options)
-    if any(form):
-        form.write(report, output)
+    if any(report_format):
+        report_format.write(report, output)
     else:
         output.lines([report.to_markdown().rstrip("\n")])

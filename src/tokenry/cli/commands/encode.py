@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tokenry.cli.options import Keywords
     from tokenry.cli.output import Output
     from tokenry.corpus import Item
-    from tokenry.corpus.encoding import Encoder
+    from tokenry.corpus.encoding import ItemEncoder
 
 
 class Syntax(NamedTuple):
@@ -49,14 +49,14 @@ def encode(
     tokenry encode -t o200k_base --text "Hello, world!"
     tokenry encode -t o200k_base --json posts.jsonl -o ids.jsonl
     """
-    from tokenry.corpus.encoding import Encoder
+    from tokenry.corpus.encoding import ItemEncoder
 
-    encoder, syntax = Encoder(tokenizer, keywords), JSON if as_json else PLAIN
+    encoder, syntax = ItemEncoder(tokenizer, keywords), JSON if as_json else PLAIN
     output.write(_rows(inputs.items(), encoder, threads, syntax))
 
 
 def _rows(
-    items: Iterable[Item], encoder: Encoder, threads: int | None, syntax: Syntax
+    items: Iterable[Item], encoder: ItemEncoder, threads: int | None, syntax: Syntax
 ) -> Iterator[bytes]:
     from tokenry.cli.numerals import write_rows
     from tokenry.corpus import Block
@@ -64,7 +64,7 @@ def _rows(
     opening, comma, closing = syntax
     for item in items:
         if isinstance(item, Block):
-            ids, bounds = map(bytes, encoder.block(item, threads))
+            ids, bounds = map(bytes, encoder.block(item, threads).memory())
             yield from (opening, write_rows(ids, bounds, ord(comma), closing + opening), closing)
             continue
         before = opening

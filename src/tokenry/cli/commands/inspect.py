@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     "--limit", metavar="N", default=choices.LIMIT, show_default=True, help="Code points to list."
 )
 @options.optional_tokenizer
-@reports.form
+@reports.report_format
 @options.output
 def inspect(
     file: Path | None,
@@ -35,7 +35,7 @@ def inspect(
     data: bytes | None,
     limit: int,
     tokenizer: Tokenizer | None,
-    form: reports.Form,
+    report_format: reports.ReportFormat,
     output: Output,
 ) -> None:
     """Show graphemes, code points, encodings, normal forms and invalid bytes.
@@ -54,7 +54,7 @@ def inspect(
             "give one of a file, --text, --hex and -t; `tokenry show` shows a text's tokens"
         )
     if audits and tokenizer:
-        form.write(tokenry.audit(tokenizer), output)
+        report_format.write(tokenry.audit(tokenizer), output)
     else:
         source = given[0] if given else Path("-")
-        form.write(tokenry.inspect(source, limit=limit), output)
+        report_format.write(tokenry.inspect(source, limit=limit), output)

@@ -40,7 +40,7 @@ def morphemes(
     splitter = tokenry.WordSplitter(language or "en")
     form = _columns if as_conllu else _members if as_json else _line
     described = _remembering(partial(form, language))
-    found = inputs.passages(splitter.words)
+    groups = inputs.text_groups(splitter.words)
     if as_conllu:
         from tokenry.cli import conllu
 
@@ -48,9 +48,9 @@ def morphemes(
     elif as_json:
         from tokenry.cli.spans import json_lines
 
-        output.write(json_lines(passages, splitter.spans, described) for passages in found)
+        output.write(json_lines(group, splitter.spans, described) for group in groups)
     else:
-        words = (chain.from_iterable(map(splitter.words, each.texts)) for each in found)
+        words = (chain.from_iterable(map(splitter.words, each.texts)) for each in groups)
         output.write("".join(map(described, some)) for some in words)
 
 

@@ -86,12 +86,12 @@ def _grams(
 ) -> Iterator[Iterable[Gram]]:
     """An empty token ends each document, so that many short ones are taken in one sweep."""
     tokens: list[str] = []
-    for passages in inputs.passages(split):
+    for group in inputs.text_groups(split):
         tokens = tokens[-sizes[-1] :]
         before = len(tokens)
-        for text in passages.texts:
+        for text in group.texts:
             tokens += split(text)
-            if passages.closes:
+            if group.is_last:
                 tokens.append("")
         for size in sizes:
             first = max(0, before + 1 - size)

@@ -39,7 +39,7 @@ def sentences(
     split = partial(tokenry.sentences, language=language, model=boundaries)
     spans = partial(tokenry.sentence_spans, language=language, model=boundaries)
     split("")  # a wrong option is refused before any input is awaited
-    found = inputs.passages(split, finer=lambda text: tokenry.words(text, language))
+    groups = inputs.text_groups(split, finer=lambda text: tokenry.words(text, language))
     if as_conllu:
         from tokenry.cli import conllu
 
@@ -47,9 +47,9 @@ def sentences(
     elif as_json:
         from tokenry.cli.spans import json_lines
 
-        output.write(json_lines(passages, spans) for passages in found)
+        output.write(json_lines(group, spans) for group in groups)
     else:
-        output.write(_lines(passages.texts, split) for passages in found)
+        output.write(_lines(group.texts, split) for group in groups)
 
 
 def _lines(texts: list[str], split: Callable[[str], list[str]]) -> str:

@@ -31,7 +31,7 @@ def _marks(eos: str | None, no_eos: bool, bos: bool, bos_token: str | None) -> d
     }
 
 
-marks = options.bundle(
+marks = options.option_group(
     "marks",
     _marks,
     click.option("--eos", metavar="TOKEN", help="End each document with this token."),

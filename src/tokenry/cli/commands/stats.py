@@ -37,9 +37,11 @@ if TYPE_CHECKING:
 @options.optional_tokenizers
 @options.on_unknown
 @options.inputs
-@reports.form
+@reports.report_format
 @options.output
-def stats(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -> None:
+def stats(
+    inputs: Inputs, report_format: reports.ReportFormat, output: Output, **settings: Any
+) -> None:
     """Count instances and types, fit Zipf's and Heaps' laws, and show the mix of scripts.
 
     \b
@@ -47,4 +49,4 @@ def stats(inputs: Inputs, form: reports.Form, output: Output, **settings: Any) -
     """
     with inputs.progress() as advance:
         report = tokenry.stats(inputs.source, progress=advance, **settings, **inputs.options)
-    form.write(report, output)
+    report_format.write(report, output)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tokenry import WordSplitter
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.output import Output
-    from tokenry.cli.passages import Passages
+    from tokenry.corpus.items import TextGroup
     from tokenry.text.words.splitter import Style
 
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
@@ -72,7 +72,7 @@ def _splitter(
     )
 
 
-splitter = options.bundle(
+splitter = options.option_group(
     "splitter",
     _splitter,
     options.language,
@@ -118,7 +118,7 @@ def words(
     tokenry words --style social --lines --join posts.txt
     """
     options.at_most_one(join=join, json=as_json, conllu=as_conllu)
-    found = inputs.passages(splitter.words)
+    groups = inputs.text_groups(splitter.words)
     if as_conllu:
         from tokenry.cli import conllu
 
@@ -127,29 +127,29 @@ def words(
         from tokenry.cli.spans import json_lines
 
         kind = cache(lambda kind: b',"kind":' + to_json(kind))
-        output.write(json_lines(passages, splitter.tokens, kind) for passages in found)
+        output.write(json_lines(group, splitter.tokens, kind) for group in groups)
     else:
-        output.write((_joined if join else _lines)(found, splitter.words))
+        output.write((_joined if join else _lines)(groups, splitter.words))
 
 
-def _lines(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:
-    for passages in found:
-        tokens = [*chain.from_iterable(map(split, passages.texts)), ""]
+def _lines(groups: Iterable[TextGroup], split: Callable[[str], list[str]]) -> Iterator[str]:
+    for group in groups:
+        tokens = [*chain.from_iterable(map(split, group.texts)), ""]
         lines = "\n".join(tokens)
         if "\r" in lines or lines.count("\n") >= len(tokens):
             lines = "\n".join(map(_unbroken, tokens))
         yield lines
 
 
-def _joined(found: Iterable[Passages], split: Callable[[str], list[str]]) -> Iterator[str]:
+def _joined(groups: Iterable[TextGroup], split: Callable[[str], list[str]]) -> Iterator[str]:
     before = ""  # a space, once a long document has had a word
-    for passages in found:
-        rows = list(map(" ".join, map(split, passages.texts)))
+    for group in groups:
+        rows = list(map(" ".join, map(split, group.texts)))
         lines = "\n".join(rows)
         if "\r" in lines or lines.count("\n") >= len(rows):
-            lines = "\n".join(" ".join(map(_unbroken, split(text))) for text in passages.texts)
-        yield (lines and before + lines) + "\n" * passages.closes
-        before = "" if passages.closes else " " if lines else before
+            lines = "\n".join(" ".join(map(_unbroken, split(text))) for text in group.texts)
+        yield (lines and before + lines) + "\n" * group.is_last
+        before = "" if group.is_last else " " if lines else before
 
 
 def _unbroken(token: str) -> str:

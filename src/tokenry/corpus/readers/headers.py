@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from tokenry.corpus.items import Skipped
-from tokenry.corpus.readers.records import BadRecord, columns_named, decoded, missing
+from tokenry.corpus.readers.records import BadRecord, columns_named, decoded, missing_field
 
 DELIMITERS = ",;\t|"
 SEARCHED_ROWS = 100
@@ -118,4 +118,4 @@ def _absence(name: str, head: bytes, field: str, tables: list[list[_Row]]) -> Sk
     advice = "the first row must name the columns"
     if lines:
         advice = f"if line {min(lines)} is the header, remove the lines above it"
-    return Skipped(name, first.line, f"{missing(field, first.names)}; {advice}")
+    return Skipped(name, first.line, f"{missing_field(field, first.names)}; {advice}")

@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 from tokenry.corpus.items import BLOCK, Block
 from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.records import columns_named, found, missing
-from tokenry.corpus.readers.signatures import foreign
+from tokenry.corpus.readers.records import columns_named, listed_fields, missing_field
+from tokenry.corpus.readers.signatures import other_file_type
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.opening import open_contents, open_seekable
@@ -46,13 +46,13 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[Block, int]]:
     with needs("parquet", f"reading {name!r}"):
         from pyarrow import parquet
     with open_seekable(slice.file, _compression(slice)) as file:
-        _refuse_foreign(name, file)
+        _refuse_other_file_type(name, file)
         table = parquet.ParquetFile(
             file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
         )
         fields, total, before = table.schema_arrow.names, table.metadata.num_rows, 0
         field = _field(name, table.schema_arrow, reading)
-        null = ValueError(f"the field {field!r} is null, not text; {found(fields)}")
+        null = ValueError(f"the field {field!r} is null, not text; {listed_fields(fields)}")
         for index in range(table.num_row_groups):
             rows = table.metadata.row_group(index).num_rows
             # A group belongs to the slice where it would start if all rows were the same size.
@@ -77,11 +77,14 @@ def _compression(slice: Slice) -> str | None:
     return slice.compression
 
 
-def _refuse_foreign(name: str, file: BinaryIO) -> None:
+def _refuse_other_file_type(name: str, file: BinaryIO) -> None:
     file.seek(0)
     if (head := file.read(256)).startswith(_MAGIC):
         return
-    reason = foreign(head, None) or "the file is not Parquet; give its format with --input-format"
+    reason = (
+        other_file_type(head, None)
+        or "the file is not Parquet; give its format with --input-format"
+    )
     raise FormatError(f"{name!r}: {reason}")
 
 
@@ -131,7 +134,7 @@ def _field(name: str, schema: Any, reading: Reading) -> str:
 
     match columns_named(reading.field, schema.names):
         case []:
-            raise FormatError(f"{name!r}: {missing(reading.field, schema.names)}")
+            raise FormatError(f"{name!r}: {missing_field(reading.field, schema.names)}")
         case [column]:
             field, kind = str(schema.names[column]), schema.types[column]
         case _:
@@ -139,6 +142,6 @@ def _field(name: str, schema: Any, reading: Reading) -> str:
     kind = kind.value_type if types.is_dictionary(kind) else kind
     if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
         raise FormatError(
-            f"{name!r}: the field {field!r} is {kind}, not text; {found(schema.names)}"
+            f"{name!r}: the field {field!r} is {kind}, not text; {listed_fields(schema.names)}"
         )
     return field

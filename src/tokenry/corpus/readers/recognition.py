@@ -9,7 +9,7 @@ from tokenry.corpus.readers.json_records import layout, read_json, read_json_lin
 from tokenry.corpus.readers.parquet import read_parquet
 from tokenry.corpus.readers.plain import read_text
 from tokenry.corpus.readers.records import BadRecord
-from tokenry.corpus.readers.signatures import foreign, unnamed_records
+from tokenry.corpus.readers.signatures import other_file_type, unnamed_records
 from tokenry.corpus.readers.slices import Slice, boundary, is_utf8, read_bytes, read_head, with_head
 from tokenry.corpus.readers.tables import DELIMITERS, read_csv
 from tokenry.progress import ProgressCallback
@@ -29,7 +29,7 @@ def divisible_format(whole: Slice, reading: Reading) -> str | None:
     if not (boundary(format, reading) and is_utf8(reading.encoding)):
         return None
     head = read_head(whole)
-    if foreign(head, reading.format) or _has_cr_line_ends(head):
+    if other_file_type(head, reading.format) or _has_cr_line_ends(head):
         return None
     return format if format == "text" or layout(head, whole.format) == "lines" else None
 
@@ -42,7 +42,7 @@ def read_items(slice: Slice, reading: Reading, progress: ProgressCallback) -> It
     if slice.start:  # so `divisible_format` has seen the first bytes
         return (read_text if is_text else read_json_lines)(name, blocks, reading)
     head, blocks = with_head(blocks)
-    if reason := foreign(head, reading.format):
+    if reason := other_file_type(head, reading.format):
         if is_text and reading.skip_bad:  # such as an image in a folder of documents
             return iter([Block(name, [], [], [Skipped(name, 1, reason)])])
         raise BadRecord(Skipped(name, 1, reason))

@@ -40,13 +40,13 @@ def text_of(record: object, reading: Reading) -> Any:
     if not isinstance(record, dict):
         return ValueError(f"the record is {_kind(record)}, not an object; check --input-format")
     if field not in record:
-        return ValueError(wrapping(record, field) or missing(field, record))
+        return ValueError(_wrapper_fault(record, field) or missing_field(field, record))
     if isinstance(text := record[field], reading.kinds):
         return text
-    return ValueError(f"the field {field!r} is {_kind(text)}, not text; {found(record)}")
+    return ValueError(f"the field {field!r} is {_kind(text)}, not text; {listed_fields(record)}")
 
 
-def wrapping(record: dict[str, Any], field: str) -> str | None:
+def _wrapper_fault(record: dict[str, Any], field: str) -> str | None:
     """Say so, if this is no record but an object around the records, as `{"data": [...]}` is."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
@@ -65,11 +65,11 @@ def columns_named(field: str, names: list[str]) -> list[int]:
     return exact or [index for index, name in enumerate(names) if name.casefold() == folded]
 
 
-def missing(field: str, fields: Iterable[str]) -> str:
-    return f"there is no field {field!r}; {found(fields)}"
+def missing_field(field: str, fields: Iterable[str]) -> str:
+    return f"there is no field {field!r}; {listed_fields(fields)}"
 
 
-def found(fields: Iterable[str]) -> str:
+def listed_fields(fields: Iterable[str]) -> str:
     names = [repr(name[:60]) for name in fields] or ["none"]
     more = ", ..." if len(names) > 20 else ""
     return f"the fields are {', '.join(names[:20])}{more} (choose with --field)"

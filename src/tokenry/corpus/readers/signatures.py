@@ -45,7 +45,7 @@ _ANY_SIGNATURE = re.compile(b"|".join(b"(%s)" % row[0] for row in _SIGNATURES), 
 _OBJECT_LINES = re.compile(rb"\s*+(\{.*)(?:\s*+(.+))?")
 
 
-def foreign(head: bytes, format: str | None) -> str | None:
+def other_file_type(head: bytes, format: str | None) -> str | None:
     """Say what a file with these first bytes is, if it is not text in UTF-8.
 
     If the `format` that the user gave is "text", whatever can be read as text is.

@@ -11,7 +11,7 @@ import cython
 from tokenry.corpus.items import MAX_RECORD, Block, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.headers import Header, find_header, line_end
-from tokenry.corpus.readers.records import BadRecord, decoded, found, whole_lines
+from tokenry.corpus.readers.records import BadRecord, decoded, listed_fields, whole_lines
 from tokenry.corpus.readers.slices import with_head
 from tokenry.corpus.readers.tsv_quotes import unambiguous
 
@@ -111,7 +111,9 @@ class _Table:
         if len(names) > 1 and [cell.strip().strip('\ufeff"') for cell in row] == names:
             return None
         if not fault and (len(row) < len(names) or any(row[len(names) :])):
-            return ValueError(f"the row has {len(row)} cells, not {len(names)}; {found(names)}")
+            return ValueError(
+                f"the row has {len(row)} cells, not {len(names)}; {listed_fields(names)}"
+            )
         return fault or row[self.header.column]
 
     def broken(self, error: csv.Error, line: int) -> Skipped:

@@ -23,7 +23,7 @@ from tokenry.urls import is_url, location, public
 T = TypeVar("T")
 _WITH_FOLDERS = ("ftp://", "sftp://", "ssh://")  # an object store has only names with slashes
 
-UNFINISHED = ".unfinished"  # holds the plan, the receipts and the drafts until the run ends
+UNFINISHED = ".unfinished"  # holds the plan, the checkpoints and the drafts until the run ends
 PLAN = f"{UNFINISHED}/plan.json"
 REPLACEMENT = ".replacement"  # holds a forced run, until that can replace the folder's shards
 
@@ -159,7 +159,7 @@ class Folder:
             return open(self.path(f"{UNFINISHED}/{os.urandom(8).hex()}.tmp"), "x+b")
         return tempfile.TemporaryFile()
 
-    def hasten(self, draft: BinaryIO, size: int) -> None:
+    def start_flushing(self, draft: BinaryIO, size: int) -> None:
         """Start the last `size` bytes on their way to the disk, so that publishing waits less."""
         if self.is_local and sys.platform == "linux" and size >= BLOCK // 4:
             os.posix_fadvise(draft.fileno(), draft.tell() - size, size, os.POSIX_FADV_DONTNEED)
@@ -169,7 +169,7 @@ class Folder:
         draft.seek(0)
         if self.is_local:
             stored = Stored(name, size, checksum(draft))
-            os.fsync(draft.fileno())  # or a power cut could leave a receipt for lost bytes
+            os.fsync(draft.fileno())  # or a power cut could leave a checkpoint for lost bytes
             draft.close()
             os.replace(draft.name, self.path(name))
             return stored

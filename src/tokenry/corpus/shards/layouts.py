@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenry.corpus.shards.manifest import Format, Options, Shard
+from tokenry.corpus.shards.manifest import Format, Shard, ShardOptions
 from tokenry.corpus.shards.mapping import MappedFile
 from tokenry.errors import FormatError
 
@@ -21,11 +21,11 @@ _MEGATRON_HEADER = struct.Struct("<9sQBQQ")  # magic, version, type, sequences, 
 _MEGATRON_TYPES = {"int32": 4, "uint16": 8}
 
 
-def id_type(options: Options) -> np.dtype[Any]:
+def id_type(options: ShardOptions) -> np.dtype[Any]:
     return np.dtype(options.dtype).newbyteorder("<")
 
 
-def write_header(file: BinaryIO, options: Options, tokens: int) -> None:
+def write_header(file: BinaryIO, options: ShardOptions, tokens: int) -> None:
     """At the start of the ids' file. It can be written again when the count is known."""
     if options.format == "npy":
         file.seek(0)
@@ -34,7 +34,7 @@ def write_header(file: BinaryIO, options: Options, tokens: int) -> None:
         assert file.tell() == _NPY_HEADER
 
 
-def write_index(file: BinaryIO, options: Options, bounds: Array) -> None:
+def write_index(file: BinaryIO, options: ShardOptions, bounds: Array) -> None:
     """Document `i` is `ids[bounds[i]:bounds[i + 1]]`. For Megatron it is one sequence."""
     if options.format == "npy":
         np.save(file, bounds.astype("<i8", copy=False))
@@ -49,7 +49,7 @@ def write_index(file: BinaryIO, options: Options, bounds: Array) -> None:
     file.write(np.arange(len(bounds), dtype="<i8").data)
 
 
-def sizes(options: Options, shard: Shard) -> tuple[int, int]:
+def sizes(options: ShardOptions, shard: Shard) -> tuple[int, int]:
     """What its two files must measure, by its counts."""
     ids = shard.tokens * id_type(options).itemsize
     if options.format == "npy":
@@ -57,11 +57,11 @@ def sizes(options: Options, shard: Shard) -> tuple[int, int]:
     return ids, _MEGATRON_HEADER.size + 20 * shard.documents + 8
 
 
-def map_ids(path: str, options: Options, tokens: int) -> Array:
+def map_ids(path: str, options: ShardOptions, tokens: int) -> Array:
     return _mapped(path, id_type(options), _NPY_HEADER if options.format == "npy" else 0, tokens)
 
 
-def map_starts(path: str, options: Options, documents: int) -> tuple[Array, int]:
+def map_starts(path: str, options: ShardOptions, documents: int) -> tuple[Array, int]:
     """Where each document starts, and how many of these units make a token."""
     if options.format == "npy":
         return _mapped(path, np.dtype("<i8"), _NPY_HEADER, documents), 1

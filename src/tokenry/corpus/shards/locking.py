@@ -13,7 +13,7 @@ from tokenry.corpus.sources.identity import file_errors
 from tokenry.errors import FileError
 
 LOCK = ".lock"
-BEAT = 2.0  # seconds between the signs of life of a run that writes to a store
+HEARTBEAT = 2.0  # seconds between the signs of life of a run that writes to a store
 MISSED_BEATS = 5
 
 
@@ -46,7 +46,7 @@ def _lease(folder: Folder) -> Iterator[None]:
     store, path, released = folder.store, folder.path(LOCK), threading.Event()
 
     def beat() -> None:
-        while not released.wait(BEAT):
+        while not released.wait(HEARTBEAT):
             with suppress(OSError):  # the next beat makes up for it
                 store.pipe_file(path, os.urandom(16))
 
@@ -54,7 +54,7 @@ def _lease(folder: Folder) -> Iterator[None]:
         with suppress(FileNotFoundError):
             seen = folder.read(LOCK)
             for _ in range(MISSED_BEATS):
-                time.sleep(BEAT)
+                time.sleep(HEARTBEAT)
                 if folder.read(LOCK) != seen:
                     raise _in_use(folder)
             store.rm_file(path)

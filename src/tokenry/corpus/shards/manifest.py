@@ -18,12 +18,12 @@ Split = Literal["train", "validation"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 48)]
 
 
-class Vocabulary(Struct, frozen=True):
+class TokenizerIdentity(Struct, frozen=True):
     fingerprint: str
     vocab_size: int
 
 
-class Options(Struct, frozen=True):
+class ShardOptions(Struct, frozen=True):
     format: Format
     dtype: Literal["uint16", "int32"]
     shard_bytes: int
@@ -45,8 +45,8 @@ class Plan(Struct, frozen=True):
     """Everything that decides the output's bytes."""
 
     version: int
-    tokenizer: Vocabulary
-    options: Options
+    tokenizer: TokenizerIdentity
+    options: ShardOptions
     inputs: list[Input]
 
     @property
@@ -146,7 +146,7 @@ def difference(old: Plan, new: Plan) -> str | None:
     return None
 
 
-def _flat(options: Options) -> dict[str, object]:
+def _flat(options: ShardOptions) -> dict[str, object]:
     flat = msgspec.structs.asdict(options)
     reading = msgspec.structs.asdict(flat.pop("reading"))
     return {"input_format": reading.pop("format")} | reading | flat

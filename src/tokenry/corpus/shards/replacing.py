@@ -15,7 +15,7 @@ from tokenry.errors import FileError, FormatError
 
 
 @contextmanager
-def workplace(
+def folder_for_run(
     folder: Folder, plan: Plan, force: bool, new_pool: Callable[[], Workers]
 ) -> Iterator[Folder]:
     """Give the folder in which to carry out the plan. A finished result ends up in `folder`."""

@@ -13,7 +13,6 @@ from msgspec.structs import asdict, replace
 from tokenry.corpus.corpus import Corpus
 from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.corpus.shards.folder import PLAN, UNFINISHED, Folder
-from tokenry.corpus.shards.job import Receipt, changed, write_portion
 from tokenry.corpus.shards.layouts import SUFFIXES
 from tokenry.corpus.shards.locking import LOCK, locked
 from tokenry.corpus.shards.manifest import (
@@ -23,18 +22,19 @@ from tokenry.corpus.shards.manifest import (
     Format,
     Input,
     Manifest,
-    Options,
     Plan,
+    ShardOptions,
     Stored,
-    Vocabulary,
+    TokenizerIdentity,
     difference,
 )
-from tokenry.corpus.shards.replacing import workplace
+from tokenry.corpus.shards.portions import Checkpoint, other_run_error, write_portion
+from tokenry.corpus.shards.replacing import folder_for_run
 from tokenry.corpus.skips import Skips
 from tokenry.corpus.sources.identity import ChangedError, File, file_errors, require_unchanged
 from tokenry.corpus.sources.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.sources.resolving import Source
-from tokenry.corpus.tally import by_file
+from tokenry.corpus.totals import by_file
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.progress import ProgressCallback
@@ -71,7 +71,7 @@ def shard(
         source = Corpus(source, Reading.of(reading))
     allowed = allow_special if isinstance(allow_special, (bool, str)) else list(allow_special)
     tokenizer.encode("", False, allowed, on_unknown)  # refuses bad options before any work
-    options = Options(
+    options = ShardOptions(
         format,
         "uint16" if tokenizer.vocab_size <= 1 << 16 else "int32",
         math.ceil(shard_mb * 1e6),
@@ -88,18 +88,18 @@ def shard(
     pool = Workers(workers, scheduler, progress)
     with (
         locked(folder),
-        workplace(folder, plan, force, partial(Workers, workers, scheduler)) as target,
+        folder_for_run(folder, plan, force, partial(Workers, workers, scheduler)) as target,
     ):
         if finished := _prepare(target, plan):
             return finished
         try:
             with pool:
-                receipts = list(pool.map(write_portion, portions, tokenizer, options, target))
+                checkpoints = list(pool.map(write_portion, portions, tokenizer, options, target))
                 _require_all_unchanged(source.files, pool)
         except ChangedError as error:
             target.save(PLAN, _with_changed(plan, error.name))
             raise
-        return _finish(target, plan, receipts)
+        return _finish(target, plan, checkpoints)
 
 
 def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation: float) -> None:
@@ -153,9 +153,9 @@ def _is_output(path: str, folder: Folder) -> bool:
     return os.path.realpath(parent) == os.path.realpath(folder.root)
 
 
-def _plan(tokenizer: Tokenizer, options: Options, corpus: Corpus) -> Plan:
+def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
     packed = msgspec.msgpack.encode(tokenizer.spec, order="deterministic")
-    vocabulary = Vocabulary(hashlib.sha256(packed).hexdigest(), tokenizer.vocab_size)
+    vocabulary = TokenizerIdentity(hashlib.sha256(packed).hexdigest(), tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
     return Plan(VERSION, vocabulary, options, inputs)
 
@@ -167,10 +167,14 @@ def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
         _require_same(folder, manifest, plan)
         if not plan.is_stamped:
             inputs = "a pipe, strings or a download without a date"
-            raise changed(folder, f"it is finished, and {inputs} cannot be compared with it")
+            raise other_run_error(
+                folder, f"it is finished, and {inputs} cannot be compared with it"
+            )
         for file in manifest.files:
             if sizes.get(file.name) != file.size:
-                raise changed(folder, f"it is finished, but {file.name!r} is missing or damaged")
+                raise other_run_error(
+                    folder, f"it is finished, but {file.name!r} is missing or damaged"
+                )
         folder.clear(UNFINISHED)
         return manifest
     if not folder.shard_names():  # with no shard to lose, a failed run may be tried another way
@@ -178,7 +182,7 @@ def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
     else:
         begun = folder.load(PLAN, Plan)
         if begun and begun.version != VERSION:  # whose shards may end at other documents
-            raise changed(folder, "an earlier version of Tokenry began it")
+            raise other_run_error(folder, "an earlier version of Tokenry began it")
         _require_same(folder, begun, plan)
         folder.clear(UNFINISHED, ".tmp")
     folder.make(UNFINISHED)
@@ -188,7 +192,7 @@ def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
 
 def _require_same(folder: Folder, old: Plan | None, new: Plan) -> None:
     if what := difference(old, new) if old else "there is no record of it":
-        raise changed(folder, what)
+        raise other_run_error(folder, what)
 
 
 def _require_all_unchanged(files: list[File], pool: Workers) -> None:
@@ -206,20 +210,22 @@ def _with_changed(plan: Plan, name: str) -> Plan:
     return replace(plan, inputs=inputs)
 
 
-def _finish(folder: Folder, plan: Plan, receipts: list[Receipt]) -> Manifest:
-    shards = [shard for receipt in receipts for shard in receipt.shards]
-    tallies = list(by_file(tally for receipt in receipts for tally in receipt.tallies))
+def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manifest:
+    shards = [shard for checkpoint in checkpoints for shard in checkpoint.shards]
+    file_totals = list(
+        by_file(totals for checkpoint in checkpoints for totals in checkpoint.file_totals)
+    )
     skipped = Skips()
-    for tally in tallies:
-        skipped.add_after(0, tally.skipped)
+    for totals in file_totals:
+        skipped.add_after(0, totals.skipped)
     first = list(islice(skipped, SKIPPED_SHOWN))
     if not shards:
         raise FormatError("the input holds no documents" + (f"; {first[0]}" if first else ""))
     if {*folder.shard_names()} - {file.name for each in shards for file in (each.ids, each.index)}:
-        raise changed(folder, "the input was longer")
+        raise other_run_error(folder, "the input was longer")
     manifest = Manifest(
         **asdict(plan),
-        characters=sum(tally.characters for tally in tallies),
+        characters=sum(totals.characters for totals in file_totals),
         train=Counts.of(shards, "train"),
         validation=Counts.of(shards, "validation"),
         skipped=first,

@@ -6,26 +6,26 @@ from typing import BinaryIO
 
 import numpy as np
 
-from tokenry.corpus.encoding import Rows
+from tokenry.batch import Batch
 from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.framing import frame
-from tokenry.corpus.shards.manifest import Options, Shard, Split
+from tokenry.corpus.shards.manifest import Shard, ShardOptions, Split
 
 
-class Writer:
-    def __init__(self, folder: Folder, draft: BinaryIO, options: Options) -> None:
+class ShardWriter:
+    def __init__(self, folder: Folder, draft: BinaryIO, options: ShardOptions) -> None:
         self.folder, self.draft = folder, draft
         self.options, self.dtype = options, layouts.id_type(options)
         self.bos, self.eos = (-1 if id is None else id for id in (options.bos_id, options.eos_id))
         self.bounds = array("q", [0])
         layouts.write_header(draft, options, 0)
 
-    def add_rows(self, rows: Rows) -> None:
+    def add_batch(self, batch: Batch) -> None:
         marks = (self.bos >= 0) + (self.eos >= 0)
-        ends = np.asarray(rows.bounds[1:]) + marks * np.arange(1, len(rows.bounds))
+        ends = batch.bounds[1:] + marks * np.arange(1, len(batch.bounds))
         ids = np.empty(ends[-1], self.options.dtype)
-        frame(rows.ids, rows.bounds, self.bos, self.eos, ids)
+        frame(*batch.memory(), self.bos, self.eos, ids)
         self._write(ids)
         self.bounds.frombytes((ends + self.bounds[-1]).tobytes())
 
@@ -35,7 +35,7 @@ class Writer:
         self.bounds.append(self.bounds[-1] + tokens)
 
     def _write(self, ids: layouts.Array | memoryview | list[int]) -> int:
-        self.folder.hasten(self.draft, self.draft.write(np.asarray(ids, self.dtype).data))
+        self.folder.start_flushing(self.draft, self.draft.write(np.asarray(ids, self.dtype).data))
         return len(ids)
 
     def publish(self, split: Split, number: str) -> Shard:

@@ -14,11 +14,13 @@ from typing import Any
 
 import msgspec
 
-from tokenry.corpus import Block, Corpus, Item, Reading, tally
+from tokenry.corpus import Block, Corpus, Item, Reading
 from tokenry.corpus.items import with_long_documents
 from tokenry.corpus.skips import Skips
-from tokenry.corpus.workers import Job, Workers, ordered
+from tokenry.corpus.totals import FileTotals, by_file
+from tokenry.corpus.workers import PortionTask, Workers, ordered
 from tokenry.errors import ArgumentError
+from tokenry.parts import recut
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
 from tokenry.unicode import well_formed
@@ -47,7 +49,7 @@ class Counts:
         self.max_memory, self.pieces, self.dropped = max_memory, PieceCounts(), 0
 
     def add(self, pieces: PieceCounts, dropped: int = 0) -> None:
-        """The tally that is added must not be used again."""
+        """The totals that is added must not be used again."""
         self.dropped += dropped
         if self.pieces:
             self.pieces.update(pieces)
@@ -86,10 +88,12 @@ def count(
     else:
         files = []
         portions = Corpus(source, reading).portions(BATCH)
-        for pieces, dropped, tallies in workers.map(_count_portion, portions, counter, max_memory):
+        for pieces, dropped, file_totals in workers.map(
+            _count_portion, portions, counter, max_memory
+        ):
             counts.add(pieces, dropped)
-            files += tallies
-        for file in tally.by_file(files):
+            files += file_totals
+        for file in by_file(files):
             summary.documents += file.documents
             summary.skipped.add_after(0, file.skipped)
     summary.size += counts.pieces.total() + counts.dropped
@@ -98,41 +102,48 @@ def count(
 
 
 def _count_portion(
-    job: Job, counter: Counter, max_memory: int
-) -> tuple[PieceCounts, int, list[tally.Tally]]:
+    task: PortionTask, counter: Counter, max_memory: int
+) -> tuple[PieceCounts, int, list[FileTotals]]:
     counts = Counts(max_memory)
-    batches = _batches(job.read(), counter)
-    with ThreadPoolExecutor(job.threads) as pool:
+    batches = _batches(task.read(), counter)
+    with ThreadPoolExecutor(task.threads) as pool:
         results: Iterable[PieceCounts] = (counter.count(*batch) for batch in batches)
-        if job.threads > 1:
-            results = ordered(pool, counter.count, batches, job.threads)
+        if task.threads > 1:
+            results = ordered(pool, counter.count, batches, task.threads)
         for pieces in results:
-            job.progress(0)  # which raises once the workers have been stopped
+            task.progress(0)  # which raises once the workers have been stopped
             counts.add(pieces)
-    return counts.pieces, counts.dropped, job.tallies
+    return counts.pieces, counts.dropped, task.file_totals
 
 
 def _batches(items: Iterable[Item], counter: Counter) -> Iterator[tuple[list[str], set[int]]]:
-    """Texts, and the indexes of those that continue a document. A batch ends at a safe cut."""
+    """Give the arguments of `Counter.count` for about `BATCH` characters at a time.
+
+    They are texts, and the indexes of those that continue a document. A long document that fills a
+    batch is cut at a safe cut, and its rest is the first text of the next batch.
+    """
     texts: list[str] = []
     continued: set[int] = set()
     size = 0
+
+    def cut_if_full(part: str) -> int:
+        nonlocal size
+        size += len(part)
+        return counter.scanner.last_cut(part) if size >= BATCH else 0
+
     for item in chain.from_iterable(map(with_long_documents, items)):
-        if size >= BATCH * 3 // 2:  # a portion, which is about a batch, stays whole
+        if size >= BATCH * 3 // 2:  # a portion has about BATCH, and should stay in one batch
             yield texts, continued
             texts, continued, size = [], set(), 0
         if isinstance(item, Block):
             texts += item.texts
             size += item.characters + len(item.texts)
             continue
-        for index, part in enumerate(item.parts):
-            if index:
-                continued.add(len(texts))
-            size += len(part)
-            if size >= BATCH and (cut := counter.scanner.last_cut(part)):
-                yield [*texts, part[:cut]], continued
-                texts, continued, size, part = [], {0}, 0, part[cut:]
-            texts.append(part)
+        for text, is_last in recut(item.parts, cut_if_full, context=0):
+            texts.append(text)
+            if not is_last:
+                yield texts, continued
+                texts, continued, size = [], {0}, 0
     yield texts, continued
 
 

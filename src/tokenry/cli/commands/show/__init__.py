@@ -49,14 +49,14 @@ def show(
     tokenry show -t o200k_base --text "Hello, world!"
     """
     if as_json:
-        output.write(_shown(inputs, _json(tokenizer, keywords, stages), ""))
+        output.write(_shown(inputs, _json_view(tokenizer, keywords, stages), ""))
     else:
-        view = _sheets(tokenizer, keywords, stages, output.is_terminal)
+        view = _text_view(tokenizer, keywords, stages, output.is_terminal)
         output.write(_shown(inputs, view, "\n"), styled=True)
 
 
 def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
-    from tokenry.corpus.encoding import unspelled
+    from tokenry.corpus.encoding import in_document
 
     for number, (file, line, document) in enumerate(inputs.documents()):
         try:
@@ -64,27 +64,27 @@ def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
                 yield between
             yield from view(document)
         except EncodeError as error:
-            raise unspelled(error, file, line) from None
+            raise in_document(error, file, line) from None
 
 
-def _sheets(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal: bool) -> View:
-    from tokenry.cli.commands.show.layout import Sheet
+def _text_view(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal: bool) -> View:
+    from tokenry.cli.commands.show.layout import TokenLayout
 
-    sheet = Sheet(tokenizer, is_terminal)
+    layout = TokenLayout(tokenizer, is_terminal)
 
     def view(document: Document) -> Iterable[str]:
         if stages:
-            lines = sheet.stages(_explained(tokenizer, keywords, document))
+            lines = layout.stages(_explained(tokenizer, keywords, document))
         elif isinstance(document, str):
-            return [sheet.document(tokenizer.encode(document, **keywords))]
+            return [layout.document(tokenizer.encode(document, **keywords))]
         else:
-            lines = sheet.tokens(tokenizer.encode_parts(document, **keywords))
+            lines = layout.tokens(tokenizer.encode_parts(document, **keywords))
         return (line + "\n" for line in lines)
 
     return view
 
 
-def _json(tokenizer: Tokenizer, keywords: Keywords, stages: bool) -> View:
+def _json_view(tokenizer: Tokenizer, keywords: Keywords, stages: bool) -> View:
     import msgspec
 
     row = msgspec.defstruct("Row", tokenry.Token._fields, gc=False)  # a tuple would be an array

@@ -17,7 +17,7 @@ from tokenry.display import visible
 COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 colours
 
 
-class Sheet:
+class TokenLayout:
     """A token's two cells are as wide as each other, and each ends with a space."""
 
     def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:

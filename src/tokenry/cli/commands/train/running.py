@@ -43,19 +43,19 @@ def run(
     given |= {key: tokenry.load(given[key]) for key in ("extend", "like") if given[key] is not None}
     given = {key: value for key, value in given.items() if value is not None}
     given |= inputs.options
-    with _Watcher(size) as watcher:
+    with _ProgressBars(size) as bars:
         try:
-            tokenizer = tokenry.train(source, workers=threads, progress=watcher, **given)
+            tokenizer = tokenry.train(source, workers=threads, progress=bars, **given)
         except ArgumentError as error:
             words = re.sub(r"\b(?<!')\w+", lambda word: _FLAGS.get(word[0], word[0]), str(error))
             raise ArgumentError(words) from None
     if output is not None:
         saving.save(tokenizer, output, force)
     facts = {"output": output, "vocab_size": tokenizer.vocab_size}
-    _report(watcher, facts | {"seconds": time.perf_counter() - start}, show_merges, as_json)
+    _report(bars, facts | {"seconds": time.perf_counter() - start}, show_merges, as_json)
 
 
-class _Watcher(Progress, ExitStack):
+class _ProgressBars(Progress, ExitStack):
     """Draws a bar for counting and then one for learning, and keeps what the report needs."""
 
     def __init__(self, size: int | None) -> None:
@@ -99,14 +99,14 @@ def _by_language(pairs: tuple[tuple[str, Path], ...]) -> dict[str, list[Path]]:
     return {name: [path for other, path in pairs if other == name] for name, _ in pairs}
 
 
-def _report(watcher: _Watcher, facts: dict[str, Any], show_merges: bool, as_json: bool) -> None:
-    summary, out = watcher.summary, STANDARD_OUTPUT
+def _report(bars: _ProgressBars, facts: dict[str, Any], show_merges: bool, as_json: bool) -> None:
+    summary, out = bars.summary, STANDARD_OUTPUT
     if as_json:
         facts |= msgspec.structs.asdict(summary) | {"skipped": list(summary.skipped)}
-        out.json([facts | {"merges": watcher.merges} if show_merges else facts])
+        out.json([facts | {"merges": bars.merges} if show_merges else facts])
         return
     if show_merges:
-        out.lines(f"{visible(a)}\t{visible(b)}\t{count}" for a, b, count in watcher.merges)
+        out.lines(f"{visible(a)}\t{visible(b)}\t{count}" for a, b, count in bars.merges)
     documents = f" in {counted(summary.documents, 'document')}"
     note(
         f"Counted {summary.size:,} bytes{documents * bool(summary.documents)}:"

@@ -1,7 +1,11 @@
-"""A worker's share of a run: one portion becomes shards, but for those that a receipt shows done.
+"""Writing one portion of the input as shards, except for those that an earlier run finished.
 
-A portion that holds more text than a shard covers, such as a large compressed file, is written as
-several *stretches*. Each gives a shard for each split that has documents in it.
+A portion that holds more text than a shard covers, such as a large compressed file, is written in
+several *stretches*. Each stretch gives a shard for each split that has documents in it. So
+`train-000003-0001.npy` holds the training documents of portion 3's second stretch.
+
+A checkpoint is saved after each stretch and after the whole portion. A run that resumes passes over
+whatever has one.
 """
 
 import math
@@ -14,14 +18,15 @@ from operator import itemgetter, not_
 import msgspec
 from xxhash import xxh3_64_intdigest, xxh3_128
 
-from tokenry.corpus.encoding import Rows, encoded
+from tokenry.batch import Batch
+from tokenry.corpus.encoding import encoded
 from tokenry.corpus.items import Block, Item, LongDocument
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
-from tokenry.corpus.shards.manifest import Options, Shard, Split
-from tokenry.corpus.shards.writer import Writer
+from tokenry.corpus.shards.manifest import Shard, ShardOptions, Split
+from tokenry.corpus.shards.writer import ShardWriter
 from tokenry.corpus.sources.identity import file_errors
-from tokenry.corpus.tally import Tally
-from tokenry.corpus.workers import Job
+from tokenry.corpus.totals import FileTotals
+from tokenry.corpus.workers import PortionTask
 from tokenry.errors import ArgumentError
 from tokenry.tokenizer import Tokenizer
 
@@ -29,51 +34,57 @@ HASHED = 1 << 16  # the characters of a document that decide its split
 _ANY_TEXT = repeat("utf-8"), repeat("surrogatepass")  # for mapping `str.encode`
 
 
-class Receipt(msgspec.Struct, frozen=True):
+class Checkpoint(msgspec.Struct, frozen=True):
     """Saved after the shards of a stretch, with its text's `digest`, or of a whole portion."""
 
     shards: list[Shard]
     digest: str = ""
-    tallies: list[Tally] = []
+    file_totals: list[FileTotals] = msgspec.field(default_factory=list, name="tallies")
 
     @property
     def documents(self) -> int:
         return sum(shard.documents for shard in self.shards)
 
 
-def changed(folder: Folder, what: str) -> ArgumentError:
+def other_run_error(folder: Folder, what: str) -> ArgumentError:
     return ArgumentError(
         f"{folder.name!r} holds the shards of another run: {what}; "
         "choose another folder, or replace them with force=True (--force)"
     )
 
 
-def write_portion(job: Job, tokenizer: Tokenizer, options: Options, folder: Folder) -> Receipt:
+def write_portion(
+    task: PortionTask, tokenizer: Tokenizer, options: ShardOptions, folder: Folder
+) -> Checkpoint:
     # Strings, pipes and some downloads have no stamp: only their text shows that they are the same.
-    stamped = all(slice.file.size is not None and slice.file.stamp for slice in job.portion.slices)
-    name = f"{job.portion.index:06}"
-    if stamped and (done := _receipt(folder, name)):
+    stamped = all(slice.file.size is not None and slice.file.stamp for slice in task.portion.slices)
+    name = f"{task.portion.index:06}"
+    if stamped and (done := _checkpoint(folder, name)):
         return done
     shards: list[Shard] = []
-    for stretch, pairs in groupby(_stretches(job, options.shard_bytes), itemgetter(0)):
+    for stretch, pairs in groupby(_stretches(task, options.shard_bytes), itemgetter(0)):
         number, digest = f"{name}-{stretch:04}", xxh3_128()
         items = (item if stamped else _digested(item, digest) for _, item in pairs)
-        if done := _receipt(folder, number):
+        if done := _checkpoint(folder, number):
             documents = sum(map(_passed, items))
             if (documents, digest.hexdigest()) != (done.documents, done.digest):
-                raise changed(folder, "the documents are others")
+                raise other_run_error(folder, "the documents are others")
         else:
-            written = _write(job, items, tokenizer, options, folder, number)
-            folder.save(f"{UNFINISHED}/{number}.json", done := Receipt(written, digest.hexdigest()))
+            written = _write(task, items, tokenizer, options, folder, number)
+            folder.save(
+                f"{UNFINISHED}/{number}.json", done := Checkpoint(written, digest.hexdigest())
+            )
         shards += done.shards
-    folder.save(f"{UNFINISHED}/{name}.json", done := Receipt(shards, tallies=job.tallies))
+    folder.save(
+        f"{UNFINISHED}/{name}.json", done := Checkpoint(shards, file_totals=task.file_totals)
+    )
     return done
 
 
-def _receipt(folder: Folder, name: str) -> Receipt | None:
-    receipt = folder.load(f"{UNFINISHED}/{name}.json", Receipt)
-    if receipt and all(folder.holds(s.ids) and folder.holds(s.index) for s in receipt.shards):
-        return receipt
+def _checkpoint(folder: Folder, name: str) -> Checkpoint | None:
+    checkpoint = folder.load(f"{UNFINISHED}/{name}.json", Checkpoint)
+    if checkpoint and all(folder.holds(s.ids) and folder.holds(s.index) for s in checkpoint.shards):
+        return checkpoint
     return None
 
 
@@ -83,18 +94,18 @@ def _passed(item: Item) -> int:
     return len(item.lines)
 
 
-def _stretches(job: Job, size: int) -> Iterator[tuple[int, Item]]:
+def _stretches(task: PortionTask, size: int) -> Iterator[tuple[int, Item]]:
     stretch = characters = 0
-    for item in job.read():
+    for item in task.read():
         if characters >= size:
             stretch, characters = stretch + 1, 0
-        tally = job.tallies[-1]
-        before = tally.characters
+        totals = task.file_totals[-1]
+        before = totals.characters
         yield stretch, item
         characters += (
             item.characters + len(item.texts)
             if isinstance(item, Block)
-            else tally.characters - before
+            else totals.characters - before
         )
 
 
@@ -111,10 +122,10 @@ def _digested(item: Item, digest: xxh3_128) -> Item:
 
 
 def _write(
-    job: Job,
+    task: PortionTask,
     items: Iterable[Item],
     tokenizer: Tokenizer,
-    options: Options,
+    options: ShardOptions,
     folder: Folder,
     number: str,
 ) -> list[Shard]:
@@ -124,13 +135,13 @@ def _write(
         "allow_special": options.allow_special,
         "on_unknown": options.on_unknown,
     }
-    writers: dict[Split, Writer] = {}
+    writers: dict[Split, ShardWriter] = {}
     with file_errors("write to", folder.name), ExitStack() as drafts:
-        for split, ids in encoded(job, labelled, tokenizer, call):
+        for split, ids in encoded(task, labelled, tokenizer, call):
             if split not in writers:
-                writers[split] = Writer(folder, drafts.enter_context(folder.draft()), options)
-            if isinstance(ids, Rows):
-                writers[split].add_rows(ids)
+                writers[split] = ShardWriter(folder, drafts.enter_context(folder.draft()), options)
+            if isinstance(ids, Batch):
+                writers[split].add_batch(ids)
             else:
                 writers[split].add_document(ids)
         return [writers[split].publish(split, number) for split in sorted(writers)]

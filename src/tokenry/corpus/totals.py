@@ -8,7 +8,7 @@ from tokenry.corpus.items import Block, Item
 from tokenry.corpus.skips import Skips
 
 
-class Tally(msgspec.Struct):
+class FileTotals(msgspec.Struct):
     """Of a file, or of a slice that `continues` one."""
 
     file: str
@@ -42,18 +42,18 @@ class Tally(msgspec.Struct):
         return part
 
 
-def by_file(tallies: Iterable[Tally]) -> Iterator[Tally]:
-    """Merge the tallies of consecutive slices, and count lines from the start of the file."""
+def by_file(file_totals: Iterable[FileTotals]) -> Iterator[FileTotals]:
+    """Merge the file_totals of consecutive slices, and count lines from the start of the file."""
     total = None
-    for tally in tallies:
-        if total is None or not tally.continues:
+    for totals in file_totals:
+        if total is None or not totals.continues:
             if total is not None:
                 yield total
-            total = Tally(tally.file)
-        total.skipped.add_after(total.newlines, tally.skipped)
-        total.documents += tally.documents
-        total.characters += tally.characters
-        total.tokens += tally.tokens
-        total.newlines += tally.newlines
+            total = FileTotals(totals.file)
+        total.skipped.add_after(total.newlines, totals.skipped)
+        total.documents += totals.documents
+        total.characters += totals.characters
+        total.tokens += totals.tokens
+        total.newlines += totals.newlines
     if total is not None:
         yield total

@@ -19,7 +19,7 @@ COMPLETIONS = 400  # tried for a token that holds part of a character
 _PARTS = re.compile(rb"([\x80-\xbf]*)(.*?)([\xc0-\xff][\x80-\xbf]*)?", re.DOTALL)
 
 
-def unreached(tokenizer: Tokenizer, tokens: Mapping[int, bytes]) -> list[int]:
+def unreachable_ids(tokenizer: Tokenizer, tokens: Mapping[int, bytes]) -> list[int]:
     """Those of the tokens, given with their bytes, that no probe produced."""
     probes = {id: _probes(data) for id, data in tokens.items()}
     missing, step = set(tokens), 1
