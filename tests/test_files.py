@@ -41,7 +41,7 @@ def test_a_file_appears_only_when_whole(tmp_path, file_system):
 
 
 def test_a_file_is_replaced_only_with_force(old):
-    with pytest.raises(FileError, match=r"out' already exists.*--force"):
+    with pytest.raises(FileError, match=r"out' already exists.*force=True"):
         write(old)
     assert old.read_bytes() == b"old"
     write(old, force=True)

@@ -13,6 +13,7 @@ from tokenry.errors import FileError as FileError
 from tokenry.errors import FormatError as FormatError
 from tokenry.errors import MissingPackageError as MissingPackageError
 from tokenry.errors import TokenryError as TokenryError
+from tokenry.errors import TokenryWarning as TokenryWarning
 
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _MODULES = {
@@ -106,7 +107,9 @@ if TYPE_CHECKING:
     from tokenry.training.entropy.validity import valid_token_score as valid_token_score
     from tokenry.training.pruning import prune as prune
 else:
-    __all__ = sorted([*_MODULES, *(name for name in globals() if name.endswith("Error"))])
+    __all__ = sorted(
+        [*_MODULES, *(name for name in globals() if name.endswith(("Error", "Warning")))]
+    )
 
     def __getattr__(name):
         if name == "__version__":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import BinaryIO
 
-from tokenry.errors import FileError, TokenryError
+from tokenry.errors import FileError, Option, TokenryError
 
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
@@ -29,7 +29,8 @@ def atomic_write(path: str | os.PathLike[str], *, force: bool) -> Iterator[Binar
         raise
     except FileExistsError:
         raise FileError(
-            f"{name!r} already exists; choose another name, or replace it with force=True (--force)"
+            f"{name!r} already exists; choose another name, or replace it with ",
+            Option("force", True),
         ) from None
     except OSError as error:
         raise FileError(f"cannot write {name!r}: {error.strerror or error}") from error

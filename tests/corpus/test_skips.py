@@ -5,10 +5,12 @@ import warnings
 
 from tokenry.corpus import Skipped
 from tokenry.corpus.skips import Skips, warn_skipped
+from tokenry.errors import Option
 
 
 def test_each_record_takes_under_a_byte():
-    records = [Skipped("a\udcff", 3 * n + n % 2, f"reason {n % 5}") for n in range(50_000)]
+    advice = "; set ", Option("encoding", "utf-16")
+    records = [Skipped("a\udcff", 3 * n + n % 2, f"reason {n % 5}", advice) for n in range(50_000)]
     skips = Skips()
     skips.extend(records)
     assert list(skips) == records

@@ -78,5 +78,5 @@ def test_ctrl_c_does_not_wait_for_a_page_that_is_not_reading(real):
 
 def test_a_port_in_use_is_named(address, real):
     port = urlsplit(address).port
-    with pytest.raises(tokenry.FileError, match=f"port {port}.*--port"):
+    with pytest.raises(tokenry.FileError, match=f"port {port}.*another port"):
         serve(real("bert"), port)

@@ -17,7 +17,7 @@ from tokenry.analysis.texts import Texts
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import Corpus, LiteralTexts, Source
 from tokenry.corpus.options import Reading, ReadingOptions
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.progress import ProgressCallback, no_progress
 from tokenry.text.words import WordSplitter
 from tokenry.tokenizer import Tokenizer
@@ -57,6 +57,10 @@ class Choice(Report):
     held_out_characters: int
     tokenizer: Tokenizer | None = field(repr=False)
 
+    def excludes_lossy(self) -> bool:
+        """Tell whether a candidate was ruled out because it does not give the text back."""
+        return any(LOSSY in reason for each in self.candidates for reason in each.reasons)
+
     def sections(self) -> Iterator[Section]:
         best = next((c for c in self.candidates if c.name == self.winner), None)
         text = f"Judged on {self.held_out_characters:,} characters"
@@ -64,8 +68,8 @@ class Choice(Report):
             text += f", kept apart from the {self.training_characters:,} for training"
         if best and best.measures.round_trip_losses:
             text += ". The winner does not give all text back as it was"
-        if not best and any(LOSSY in reason for c in self.candidates for reason in c.reasons):
-            text += ". With lossless=False (--allow-lossy), one that changes the text may win"
+        if not best and self.excludes_lossy():
+            text += ". One that changes the text can win only if lossy tokenizers are allowed"
         yield Prose(f"The winner is {best.name}" if best else "No candidate fits", f"{text}.")
         rows: list[tuple[Any, ...]] = [
             (c.name, c.vocab_size, m.tokens, m.bytes_per_token, "; ".join(c.reasons) or "wins")
@@ -135,7 +139,9 @@ def choose(
     algorithms = [algorithms] if isinstance(algorithms, str) else list(dict.fromkeys(algorithms))
     _check(limits, held_out, sample, algorithms, named)
     if max_cost is None and (parallel is not None or baseline):
-        raise ArgumentError("parallel text and a baseline serve max_cost (--max-cost); give it too")
+        raise ArgumentError(
+            "parallel text and a baseline serve ", Option("max_cost"), "; give it too"
+        )
     groups = text_groups(Corpus(source, Reading.of(reading)))
     training, held = hold_out(groups, held_out, sample)
     if not algorithms:
@@ -160,11 +166,16 @@ def _check(limits: Limits, held_out: float, sample: int, algorithms: list[str], 
     ]:
         if value is not None and not (isinstance(value, int | float) and low <= value <= high):
             span = f"from {low}" + f" to {high}" * (high < math.inf)
-            raise ArgumentError(f"{name} must be a number {span}, not {value!r:.60}")
+            raise ArgumentError(Option(name), f" must be a number {span}, not {value!r:.60}")
     for algorithm in algorithms:
         find_algorithm(algorithm, set())
     if not (algorithms or named):
         raise ArgumentError("there is no candidate; name a tokenizer, or an algorithm to train")
+
+
+def _in_words(option: Option) -> str:
+    """Spell an option for a report, which is the same in Python and in the command."""
+    return str(option).replace("_", " ").replace("=", " ")
 
 
 class _Candidates:
@@ -189,7 +200,7 @@ class _Candidates:
                     warnings.filterwarnings("ignore", "the vocabulary has")  # the table shows it
                     tokenizer = train(LiteralTexts(texts), algorithm, size)
             except ArgumentError as error:
-                self.untrained[f"{algorithm}-{size}"] = f"not trained: {error}"
+                self.untrained[f"{algorithm}-{size}"] = f"not trained: {error.describe(_in_words)}"
                 continue
             self.add(f"{algorithm}-{size}", algorithm, tokenizer)
             if tokenizer.vocab_size < size:  # a larger size would give the same tokenizer

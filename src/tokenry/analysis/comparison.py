@@ -18,7 +18,7 @@ from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.corpus import ByLine, Reading
 from tokenry.corpus.items import TextGroup
 from tokenry.corpus.options import ReadingOptions
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.progress import ProgressCallback
 from tokenry.text.languages import language_code
 from tokenry.text.words import WordSplitter
@@ -160,7 +160,9 @@ def compare(
         texts, parallel, credit = fairness.udhr(), True, fairness.UDHR_CREDIT
         fairness.find_baseline(baseline, texts)
     if baseline and not parallel:
-        raise ArgumentError("a baseline is for parallel text; say parallel=True (--parallel) too")
+        raise ArgumentError(
+            Option("baseline"), " is for parallel text; say ", Option("parallel", True), " too"
+        )
     if parallel and options.separator is None:
         options = ByLine(**asdict(replace(options, lines=True)))
     gold = None if morphemes is None else agreement.gold_cuts(morphemes)

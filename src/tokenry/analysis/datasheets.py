@@ -103,7 +103,8 @@ def _checked(answers: Answers) -> dict[str, str | None]:
         try:
             answers = tomllib.loads(StringIO(text, newline=None).read())
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise FormatError(f"{origin} is not TOML: {error}; --template writes one") from None
+            advice = "start from the template that the `datasheet` command writes"
+            raise FormatError(f"{origin} is not TOML: {error}; {advice}") from None
     for key, answer in answers.items():
         if key not in questions():
             raise FormatError(f"{origin}: {key!r:.60} is not one of {', '.join(questions())}")

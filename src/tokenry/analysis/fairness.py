@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from tokenry.analysis.measures import Measures
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.text.languages import language_code
 
 DATA = Path(__file__).parent / "data"
@@ -54,8 +54,9 @@ def find_baseline(wanted: str | None, names: Collection[str]) -> str:
     if len(found) == 1:
         return found[0]
     raise ArgumentError(
-        f"cannot tell which language is {repr(wanted) if wanted else 'English'}; "
-        f"give as baseline (--baseline) one of {', '.join(map(repr, found or names)):.1200}"
+        f"cannot tell which language is {repr(wanted) if wanted else 'English'}; give as ",
+        Option("baseline"),
+        f" one of {', '.join(map(repr, found or names)):.1200}",
     )
 
 

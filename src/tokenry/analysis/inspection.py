@@ -16,7 +16,7 @@ from tokenry.analysis.reports import Prose, Report, Section, Table
 from tokenry.corpus import Block, Corpus, Reading
 from tokenry.corpus.items import BLOCK
 from tokenry.display import spaced
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.graphemes import graphemes
 
 LIMIT = 200
@@ -62,7 +62,7 @@ class Inspection(Report):
     faults: list[Fault]
 
     def sections(self) -> Iterator[Section]:
-        rest = "" if self.complete else " Only the first are shown; --limit shows more."
+        rest = "" if self.complete else " Only the first are shown; a higher limit shows more."
         totals = f"Bytes: {self.bytes:,}. Invalid: {self.invalid_bytes:,}."
         yield Prose("Text", f"{totals} Code points: {self.code_points:,}.{rest}")
         if self.faults:
@@ -105,7 +105,7 @@ def inspect(text: str | bytes | os.PathLike[str], *, limit: int = LIMIT) -> Insp
     '110·00011 10·110001'
     """
     if not isinstance(limit, int) or limit < 1:
-        raise ArgumentError(f"limit must be a whole number from 1, not {limit!r:.60}")
+        raise ArgumentError(Option("limit"), f" must be a whole number from 1, not {limit!r:.60}")
     size = points = invalid = 0
     listing = _Listing(limit)
     for block in faults.decoded(_blocks(text)):

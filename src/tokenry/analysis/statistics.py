@@ -18,7 +18,7 @@ from tokenry.corpus import Block, Corpus, Source
 from tokenry.corpus.items import TextGroup
 from tokenry.corpus.options import Reading, ReadingOptions
 from tokenry.display import spaced
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.progress import ProgressCallback
 from tokenry.text.graphemes import graphemes
 from tokenry.text.sentences import sentences
@@ -115,9 +115,9 @@ def stats(
     """
     units = [units] if isinstance(units, str) else list(units)
     for unit in filterfalse(UNITS.__contains__, units):
-        raise ArgumentError(f"a unit is one of {', '.join(UNITS)}; not {unit!r:.60}")
+        raise ArgumentError(Option("units"), f" takes one of {', '.join(UNITS)}; not {unit!r:.60}")
     if not isinstance(top, int) or top < 0:
-        raise ArgumentError(f"top must be a whole number from 0, not {top!r:.60}")
+        raise ArgumentError(Option("top"), f" must be a whole number from 0, not {top!r:.60}")
     splitter = WordSplitter(language, style, drop_punctuation=not punctuation)
     lengths = ngrams if isinstance(ngrams, Iterable) else [ngrams]
     named = by_name(tokenizers).items()

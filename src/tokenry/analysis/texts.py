@@ -8,7 +8,7 @@ from pathlib import PurePath
 from tokenry.analysis.reading import text_groups
 from tokenry.corpus import Corpus, Reading, Source
 from tokenry.corpus.items import TextGroup
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import ArgumentError, FormatError, Option
 from tokenry.progress import ProgressCallback
 
 Texts = Source | Mapping[str, Source]
@@ -42,14 +42,16 @@ def _labels(corpus: Corpus, field: str) -> Iterator[str]:
     """The reader gives one field of a record, so a second reader walks beside the first."""
     if corpus.size is None or "text" in corpus.formats or corpus.reading.skip_bad:
         raise ArgumentError(
-            "group_by (--group-by) needs files of records, such as JSON Lines, CSV or Parquet;"
-            " it cannot read plain text or a pipe, or skip bad records"
+            Option("group_by"),
+            " needs files of records, such as JSON Lines, CSV or Parquet;"
+            " it cannot read plain text or a pipe, or skip bad records",
         )
     try:
         yield from corpus.labels(field)
     except FormatError as error:
-        cause = str(error).partition(" (choose with --field)")[0]
-        raise FormatError(f"cannot group by {field!r}: {cause}") from None
+        # A missing field's advice is about the field of the text, and so does not apply here.
+        cause = error.parts[:1] if error.option == "field" else error.parts
+        raise FormatError(f"cannot group by {field!r}: ", *cause) from None
 
 
 def _grouped(

@@ -55,11 +55,11 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with reporting():
+        with reporting(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with reporting():
+        with reporting(ctx):
             return super().invoke(ctx)
 
 

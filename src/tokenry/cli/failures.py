@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import click
 
+from tokenry.cli.flags import with_flags
 from tokenry.cli.terminal import end_progress, note
 from tokenry.errors import TokenryError
 from tokenry.urls import without_secrets
@@ -17,28 +18,20 @@ from tokenry.urls import without_secrets
 FAILED = 1
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
-# The library's messages name its keywords, and a user of the command needs the options.
-_OPTIONS = {
-    "force=True (--force)": "--force",
-    "lowercase=True": "--lowercase",
-    "lowercase=False": "--no-lowercase",
-    "lowercase=": "--lowercase",
-    "pattern=": "--pattern",
-    "revision=": "--revision",
-    "special_tokens=": "--special-token",
-    'on_unknown="skip"': "--on-unknown skip",
-    "max_tokens": "--max-tokens",
-    "overlap=": "--overlap=",
-    "in allow_special": "in --allow-token",
-}
-_QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""  # the user's own words
-
 
 @contextmanager
-def reporting() -> Iterator[None]:
+def reporting(context: click.Context) -> Iterator[None]:
+    """Turn whatever goes wrong in the block into one line on standard error, and an exit status.
+
+    `context` is that of `tokenry` itself, which knows the command that is running.
+    """
+
+    def message(problem: object) -> str:
+        return with_flags(problem, _running_command(context))
+
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            warnings.showwarning = lambda warning, *_, **__: _say(f"warning: {message(warning)}")
             try:
                 yield
             finally:
@@ -57,7 +50,7 @@ def reporting() -> Iterator[None]:
     except BrokenPipeError:
         _exit(PIPE_CLOSED)
     except TokenryError as error:
-        _fail(str(error))
+        _fail(message(error))
     except OSError as error:
         name = "" if error.filename is None else f"{error.filename!r}: "
         _fail(f"{name}{error.strerror or error}")
@@ -65,9 +58,12 @@ def reporting() -> Iterator[None]:
         _fail("out of memory")
 
 
+def _running_command(context: click.Context) -> click.Command | None:
+    group, name = context.command, context.invoked_subcommand
+    return group.get_command(context, name) if name and isinstance(group, click.Group) else None
+
+
 def _say(message: str) -> None:
-    keywords = "|".join([*(rf"\b{re.escape(keyword)}" for keyword in _OPTIONS), _QUOTED])
-    message = re.sub(keywords, lambda found: _OPTIONS.get(found[0], found[0]), message)
     note("tokenry: " + re.sub(r"\n\s*", " ", without_secrets(message)))
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import cache, partial
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Unpack
@@ -12,13 +13,14 @@ import click
 from click.core import ParameterSource
 
 from tokenry.cli.checks import refuse_overwriting
+from tokenry.cli.flags import as_flag, with_flags
 from tokenry.cli.passages import Split, passages
 from tokenry.cli.terminal import note, progress
 from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, ReadingOptions, Skipped
 from tokenry.corpus.corpus import STRINGS
 from tokenry.corpus.items import BLOCK, TextGroup
 from tokenry.corpus.sources.opening import STANDARD_INPUT
-from tokenry.errors import ArgumentError, FileError
+from tokenry.errors import ArgumentError, FileError, spelled
 from tokenry.parts import in_smaller_parts
 from tokenry.progress import ProgressCallback
 from tokenry.urls import Url, is_url
@@ -45,11 +47,12 @@ class Inputs:
         try:
             self.corpus = Corpus(self.source, reading)
         except ArgumentError as error:
-            context.fail(str(error))
+            context.fail(with_flags(error, context.command))
         except FileError as error:
             if not isinstance(error.__cause__, FileNotFoundError):
                 raise
-            raise FileError(f"{error}; arguments are files, and --text gives a literal") from None
+            advice = "; arguments are files, and --text gives a literal"
+            raise FileError(*error.parts, advice) from None
         refuse_overwriting(context, context.params.get("output"), self._read_files())
         is_named = context.get_parameter_source("field") == ParameterSource.COMMANDLINE
         if self.corpus.formats == {"text"} and is_named:
@@ -100,8 +103,9 @@ class Inputs:
 
 
 def note_skipped(records: Iterable[Skipped]) -> None:
+    spell = cache(partial(as_flag, command=click.get_current_context().command))
     for record in records:
-        note(f"tokenry: skipped {record}")
+        note(f"tokenry: skipped {spelled(record.message(), spell)}")
 
 
 def file_name(file: str) -> str | None:

@@ -20,7 +20,9 @@ import click
 
 import tokenry
 from tokenry.cli import choices
+from tokenry.cli.flags import Alias
 from tokenry.cli.output import Output
+from tokenry.errors import Option
 
 if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
@@ -72,16 +74,16 @@ def _load(
     source: str | tuple[str, ...] | None,
     revision: str | None,
     pattern: str | None,
-    special_token: tuple[tuple[str, int], ...],
+    special_tokens: tuple[tuple[str, int], ...],
     lowercase: bool | None,
 ) -> object:
-    if len(dict(special_token)) < len(set(special_token)):
+    if len(dict(special_tokens)) < len(set(special_tokens)):
         raise click.UsageError("--special-token gives one token two ids; give it one")
     load = functools.partial(
         tokenry.load,
         revision=revision,
         pattern=pattern,
-        special_tokens=dict(special_token) or None,
+        special_tokens=dict(special_tokens) or None,
         lowercase=lowercase,
     )
     if isinstance(source, tuple):
@@ -114,6 +116,7 @@ def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Dec
         click.option("--pattern", metavar="REGEX", help="The split pattern of a rank file."),
         click.option(
             "--special-token",
+            "special_tokens",
             type=_token_and_id,
             multiple=True,
             metavar="TOKEN=ID",
@@ -147,7 +150,12 @@ def named_output(name: str) -> str:
 as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 threads = click.option(
-    "--threads", type=click.IntRange(1), metavar="N", help="How many cores to use.  [default: all]"
+    "--threads",
+    cls=Alias,
+    stands_for=Option("workers"),
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many cores to use.  [default: all]",
 )
 language = click.option(
     "-l", "--language", metavar="CODE", default="en", show_default=True, help="Of the text."
@@ -185,10 +193,18 @@ on_unknown = click.option(
 keywords = option_group(
     "keywords",
     _keywords,
-    click.option("--no-template", is_flag=True, help="Add no tokens such as [CLS] or <s>."),
+    click.option(
+        "--no-template",
+        cls=Alias,
+        stands_for=Option("add_special_tokens", False),
+        is_flag=True,
+        help="Add no tokens such as [CLS] or <s>.",
+    ),
     allow_special,
     click.option(
         "--allow-token",
+        cls=Alias,
+        stands_for=Option("allow_special"),
         metavar="TOKEN",
         multiple=True,
         help="Let the text hold this special token. Repeat for each.",

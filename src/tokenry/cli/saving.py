@@ -28,4 +28,4 @@ def save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> Path:
         import tempfile
 
         kept = tokenizer.save(Path(tempfile.mkdtemp(prefix="tokenry-"), "tokenizer.json"))
-        raise FileError(f"{error}; what was learned is kept in {str(kept)!r}") from error
+        raise FileError(*error.parts, f"; what was learned is kept in {str(kept)!r}") from error

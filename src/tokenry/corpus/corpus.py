@@ -21,7 +21,7 @@ from tokenry.corpus.sources.identity import File, require_unchanged
 from tokenry.corpus.sources.opening import REQUEST
 from tokenry.corpus.sources.resolving import Source, resolve
 from tokenry.corpus.sources.selection import Selection
-from tokenry.errors import ArgumentError, FileError, FormatError
+from tokenry.errors import ArgumentError, FileError, FormatError, Option, TokenryWarning
 from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_web
 
@@ -76,13 +76,16 @@ class Corpus:
         divides = (lines or separator is not None) and not isinstance(self.reading, ByLine)
         if divides and (formats := self.formats) and "text" not in formats:
             raise ArgumentError(
-                f"{'--lines' if lines else '--separator'} divides plain text, and in {min(formats)}"
-                " each record is a document; leave it out, or add --input-format text"
+                Option("lines", True) if lines else Option("separator"),
+                f" divides plain text, and in {min(formats)} each record is a document; "
+                "leave it out, or add ",
+                Option("input_format", "text"),
             )
 
     def _warn_of_passed_over(self) -> None:
         if self.passed_over:
-            warnings.warn(f"passed over what is not data: {_some(self.passed_over)}", stacklevel=3)
+            message = f"passed over what is not data: {_some(self.passed_over)}"
+            warnings.warn(TokenryWarning(message), stacklevel=3)
 
     @property
     def size(self) -> int | None:
@@ -200,7 +203,8 @@ def read_slice(
                 item.parts = _located_parts(item.parts, slice, reading)
             elif item.skipped and not reading.skip_bad:
                 fault = item.skipped[0]
-                raise BadRecord(replace(fault, reason=f"{fault.reason}; --skip-bad leaves it out"))
+                advice = (*fault.advice, "; ", Option("skip_bad", True), " leaves it out")
+                raise BadRecord(replace(fault, advice=advice))
             elif not (item.texts or item.skipped or item.newlines):
                 continue
             yield item
@@ -223,7 +227,7 @@ def _located(slice: Slice, reading: Reading) -> Iterator[None]:
     except BadRecord as error:
         require_unchanged(slice.file)
         line = error.fault.line + lines_before(slice, reading)
-        raise FormatError(str(replace(error.fault, line=line))) from None
+        raise FormatError(*replace(error.fault, line=line).message()) from None
     except (FileError, FormatError):
         require_unchanged(slice.file)
         raise

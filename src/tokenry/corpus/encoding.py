@@ -26,7 +26,7 @@ BRIEF = 1 << 16  # characters that take less time to encode than to hand to a th
 def in_document(error: EncodeError, file: str, line: int) -> EncodeError:
     """Say which document it is. Strings are counted from 1, as lines are."""
     place = f"document {line}" if file == STRINGS.name else f"{file!r}, the document at line {line}"
-    return EncodeError(f"{place}: {error}")
+    return error.within(place)
 
 
 class ItemEncoder(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tokenry.errors import Message, spelled
 from tokenry.forking import cached_property
 from tokenry.parts import in_parts
 
@@ -15,15 +16,38 @@ LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
 MAX_RECORD = 1 << 28  # only plain text can be read in parts
 
 
-class Skipped(msgspec.Struct, frozen=True, gc=False):
-    """A record that holds no document."""
+class RecordFault(NamedTuple):
+    """Why a record holds no document, and what the user can do about it.
+
+    The `advice` follows the `reason` directly, so it starts with its own punctuation.
+    """
+
+    reason: str
+    advice: Message = ()
+
+
+class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
+    """A record that holds no document, and the reason."""
 
     file: str
+    """The name of the record's file."""
     line: int
+    """The line on which the fault lies, from 1. In Parquet it is the row."""
     reason: str
+    """What is wrong with the record."""
+    advice: Message = ()
+    """What to do about it. This is never stored, since Python and the command word it apart."""
+
+    def message(self) -> Message:
+        """Return the place, the reason and the advice, as the parts of an error or a warning."""
+        return f"{self.file!r}, line {self.line}: {self.reason}", *self.advice
+
+    def without_advice(self) -> "Skipped":
+        """Return the record as it is stored, or written as JSON."""
+        return Skipped(self.file, self.line, self.reason)
 
     def __str__(self) -> str:
-        return f"{self.file!r}, line {self.line}: {self.reason}"
+        return spelled(self.message())
 
 
 @dataclass
@@ -41,13 +65,13 @@ class Block:
         return sum(map(len, self.texts))
 
     @staticmethod
-    def of(file: str, records: Iterable[tuple[int, str | ValueError]]) -> "Block":
+    def of(file: str, records: Iterable[tuple[int, str | RecordFault]]) -> "Block":
         """From each record's line, with its text or what is wrong with it."""
         lines: list[int] = []
         block = Block(file, [], lines)
         for line, text in records:
-            if isinstance(text, ValueError):
-                block.skipped.append(Skipped(file, line, sys.intern(str(text))))
+            if isinstance(text, RecordFault):
+                block.skipped.append(Skipped(file, line, sys.intern(text.reason), text.advice))
             else:
                 block.texts.append(text)
                 lines.append(line)

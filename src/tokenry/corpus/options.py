@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, TypedDict, get_args
 
 import msgspec
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 
 InputFormat = Literal[
     "text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"
@@ -64,16 +64,29 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
-            raise ArgumentError(f"unknown format {self.format!r}; use one of {', '.join(FORMATS)}")
+            raise ArgumentError(
+                "unknown ",
+                Option("input_format"),
+                f" {self.format!r}; use one of {', '.join(FORMATS)}",
+            )
         if self.lines and self.separator is not None:
-            raise ArgumentError("--lines and --separator both say where documents end; give one")
+            raise ArgumentError(
+                Option("lines"),
+                " and ",
+                Option("separator"),
+                " both say where documents end; give one",
+            )
         if "\n" in (self.separator or ""):
-            raise ArgumentError("a separator is one line, with no line end; '' is a blank line")
+            raise ArgumentError(
+                Option("separator"), " is one line, with no line end; '' is a blank line"
+            )
         try:
             "a".encode(self.encoding)
         except (LookupError, ValueError):
             raise ArgumentError(
-                f"unknown encoding {self.encoding!r}; use a name such as utf-16 or cp1252"
+                "unknown ",
+                Option("encoding"),
+                f" {self.encoding!r}; use a name such as utf-16 or cp1252",
             ) from None
 
 

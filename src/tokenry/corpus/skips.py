@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 import msgspec
 
 from tokenry.corpus.items import Skipped
+from tokenry.errors import Option, TokenryWarning
 
 _BATCH = 1 << 14  # records that are compressed together
 
@@ -30,10 +31,10 @@ class Skips(msgspec.Struct):
         records = iter(records)
         while batch := list(islice(records, _BATCH)):
             rows = [
-                (record.file, record.line - before.line, record.reason)
+                (record.file, record.line - before.line, record.reason, *record.advice)
                 for before, record in pairwise([batch[0], *batch])
             ]
-            data = json.dumps(rows).encode()  # which takes a file name that is not UTF-8 too
+            data = json.dumps(rows).encode()  # unlike msgspec, it takes a name that is not UTF-8
             self.batches.append(_Batch(batch[0].line, zlib.compress(data)))
             self.count += len(batch)
 
@@ -48,12 +49,14 @@ class Skips(msgspec.Struct):
     def __iter__(self) -> Iterator[Skipped]:
         for batch in self.batches:
             line = batch.line
-            for file, distance, reason in json.loads(zlib.decompress(batch.packed)):
+            for file, distance, reason, *advice in json.loads(zlib.decompress(batch.packed)):
                 line += distance
-                yield Skipped(file, line, reason)
+                parts = [part if isinstance(part, str) else Option(*part) for part in advice]
+                yield Skipped(file, line, reason, tuple(parts))
 
 
 def warn_skipped(records: Iterable[Skipped]) -> None:
     """Warn of each record. Unlike `warnings.warn`, this does not keep the messages in memory."""
     for record in records:
-        warnings.warn_explicit(f"skipped {record}", UserWarning, __name__, 0, __name__)
+        warning = TokenryWarning("skipped ", *record.message())
+        warnings.warn_explicit(warning, TokenryWarning, __name__, 0, __name__)

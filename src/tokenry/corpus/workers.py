@@ -67,7 +67,7 @@ class Workers:
         scheduler: str | None = None,
         progress: ProgressCallback | None = None,
     ) -> None:
-        self.count, self._scheduler = thread_count(count), scheduler
+        self.count, self._scheduler = thread_count(count, "workers"), scheduler
         self._progress = progress or no_progress
         self._client: Any = None
         self._stopped = False

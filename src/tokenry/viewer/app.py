@@ -12,7 +12,7 @@ import msgspec
 from tokenry.analysis.comparison import compare
 from tokenry.analysis.tokenizers import Several, by_name
 from tokenry.display import readable
-from tokenry.errors import ArgumentError, FileError, TokenryError
+from tokenry.errors import ArgumentError, FileError, Option, TokenryError
 from tokenry.extras import needs
 from tokenry.viewer.views import Data, PageText, Views
 
@@ -93,7 +93,8 @@ def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] 
         listener = socket.create_server((HOST, port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
-        raise FileError(f"cannot listen on port {port}: {cause}; choose another (--port)") from None
+        message = f"cannot listen on port {port}: {cause}; choose another "
+        raise FileError(message, Option("port")) from None
     with listener:
         # Accepted connections inherit this. Without it a short answer waits 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -45,5 +45,5 @@ def test_a_document_in_parts_is_covered_by_chunks_that_fit(real, corpus, overlap
 
 def test_an_overlap_that_fills_the_budget_is_refused_by_its_options(refusal, real):
     message = refusal("chunk", "-t", real("bert"), "--max-tokens=8", "--overlap=6", "--text=a")
-    assert "--overlap=6" in message
-    assert "--max-tokens=8" in message
+    assert "--overlap 6" in message
+    assert "--max-tokens 8" in message

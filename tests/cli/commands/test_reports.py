@@ -49,7 +49,7 @@ def test_choose_refuses_its_output_before_it_trains(refusal):
 
 def test_choose_lets_a_lossy_tokenizer_win_only_when_told(run, real):
     command = ["choose", "--text", "A", "--text", "B", "-t", real("bert"), "--no-train"]
-    assert "--allow-lossy" in run(*command, status=1).stdout
+    assert "--allow-lossy" in run(*command, status=1).stderr
     assert "The winner is" in run(*command, "--allow-lossy").stdout
 
 

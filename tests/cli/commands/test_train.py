@@ -106,7 +106,7 @@ def test_a_result_that_the_format_cannot_hold_is_kept(refusal, monkeypatch, tmp_
 
 
 def test_mistakes_are_named_as_options(refusal):
-    assert "--vocab-size=5 is too" in refusal("train", "--text", "a", "--vocab-size", 5, "-o", "x")
+    assert "--vocab-size 5 is too" in refusal("train", "--text", "a", "--vocab-size", 5, "-o", "x")
     assert "line 2" in refusal("train", "--word-counts", "-o", "x", input="a 1\n7 b\n")
 
 

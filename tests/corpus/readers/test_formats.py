@@ -56,7 +56,7 @@ def test_crlf_between_records_makes_no_difference(read, name):
 def test_another_encoding_is_read_only_when_named(read, name):
     data = FILES[name].encode("utf-16")
     assert read(name, data, encoding="utf-16") == TEXTS
-    with pytest.raises(FormatError, match=r"line 1: .*UTF-16.*--encoding utf-16"):
+    with pytest.raises(FormatError, match=r"line 1: .*UTF-16.*encoding=.utf-16"):
         read(name, data)
 
 

@@ -54,7 +54,7 @@ def test_a_folders_name_says_nothing(tmp_path, read):
 @pytest.mark.parametrize("name", ["part-00000", "a.jl", "a.jsonl.copy"])
 @pytest.mark.parametrize("options", [{}, {"lines": True, "skip_bad": True}])
 def test_records_without_their_extension_are_not_taken_for_text(read, name, options):
-    with pytest.raises(FormatError, match="--input-format jsonl"):
+    with pytest.raises(FormatError, match='input_format="jsonl"'):
         read(name, RECORDS, **options)
     assert read(name, RECORDS, format="jsonl") == ["a", "b"]
     assert read(name, RECORDS, format="text") == read("a.txt", RECORDS) == [RECORDS.decode()]
@@ -66,7 +66,7 @@ def test_piped_records_are_not_taken_for_text_but_one_object_is(monkeypatch):
         return [each.text for each in documents(Path("-"))]
 
     assert piped(b'{"text": "a"}\n') == ['{"text": "a"}\n']
-    with pytest.raises(FormatError, match="--input-format jsonl"):
+    with pytest.raises(FormatError, match='input_format="jsonl"'):
         piped(RECORDS)
 
 
@@ -91,10 +91,10 @@ FOREIGN = {
     "LZ4": pa.compress(RECORDS, "lz4", asbytes=True),
     "Arrow": pa.schema({"text": "string"}).serialize().to_pybytes(),
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n",
-    "--encoding utf-16$": "id,text\n1,a\n".encode("utf-16"),
-    "--encoding utf-16-le": "id,text\n1,a\n".encode("utf-16-le"),
-    "--encoding utf-16-be": "id,text\n1,a\n".encode("utf-16-be"),
-    "--encoding utf-32": "id,text\n1,a\n".encode("utf-32"),
+    'encoding="utf-16"': "id,text\n1,a\n".encode("utf-16"),
+    'encoding="utf-16-le"': "id,text\n1,a\n".encode("utf-16-le"),
+    'encoding="utf-16-be"': "id,text\n1,a\n".encode("utf-16-be"),
+    'encoding="utf-32"': "id,text\n1,a\n".encode("utf-32"),
 }
 
 
@@ -103,11 +103,11 @@ FOREIGN = {
 def test_a_file_of_another_kind_is_named(read, name, what):
     with pytest.raises(FormatError, match=what) as refusal:
         read(name, FOREIGN[what], skip_bad=name != "a.xlsx")
-    assert ("--encoding" in str(refusal.value)) == ("--encoding" in what)
+    assert ("encoding=" in str(refusal.value)) == ("encoding=" in what)
 
 
 def test_parquet_without_its_extension_is_named(read):
-    with pytest.raises(FormatError, match="--input-format parquet"):
+    with pytest.raises(FormatError, match='input_format="parquet"'):
         read("000000_0", as_parquet())
     assert read("000000_0", as_parquet(), format="parquet") == ["a"]
 

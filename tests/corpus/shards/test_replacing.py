@@ -63,7 +63,7 @@ def test_it_leaves_an_unfinished_run_able_to_resume(shard, source, tmp_path):
 def test_a_forced_run_that_wrote_nothing_does_not_force_the_next(shard, old, source):
     with pytest.raises(FormatError):
         shard(path := source("{}\n" + '"a"'), force=True)
-    with pytest.raises(ArgumentError, match="--force"):
+    with pytest.raises(ArgumentError, match="force=True"):
         shard(path, skip_bad=True)
 
 

@@ -210,7 +210,7 @@ def test_a_run_that_met_a_bad_record_goes_on_with_skip_bad(shard, jsonl, texts, 
     jsonl.write_text(jsonl.read_text() + "{")
     with pytest.raises(FormatError, match="no field"):
         shard(jsonl, out := tmp_path / "out", field="body")
-    with pytest.raises(FormatError, match="--skip-bad"):
+    with pytest.raises(FormatError, match="skip_bad=True"):
         shard(jsonl, out)
     kept = identities(out)
     assert shard(jsonl, out, skip_bad=True).train.documents == len(texts)

@@ -67,7 +67,7 @@ def test_a_large_vocabulary_gets_wide_ids_and_no_template(real, tmp_path, format
 def test_the_end_token_is_the_tokenizers_own_or_is_asked_for(real, tmp_path):
     shard(tokenry.load(real("mistral")), [""], tmp_path / "a", bos=True)
     assert rows(tmp_path / "a") == [[1, 2]]
-    with pytest.raises(ArgumentError, match=r"--eos TOKEN.*--no-eos.*\[SEP\]"):
+    with pytest.raises(ArgumentError, match=r"eos=.TOKEN.*eos=False.*\[SEP\]"):
         shard(tokenry.load(real("bert")), ["a"], tmp_path / "b")
 
 

@@ -62,7 +62,7 @@ def test_a_folder_of_text_loses_only_the_marks_of_a_job(folder):
 @pytest.mark.parametrize("other", ["notes.txt", "load.py", "sub/figure.png"])
 def test_any_other_mix_is_an_error(folder, other):
     root = folder("a.jsonl", "README.md", other)
-    with pytest.raises(FormatError, match=f"a.jsonl.*{other}.*glob.*--input-format"):
+    with pytest.raises(FormatError, match=f"a.jsonl.*{other}.*glob.*input_format"):
         Corpus(root, Reading(skip_bad=True))
     assert names(root / "**/*.jsonl") == ["a.jsonl"]
     assert names(root, format="text") == ["README.md", "a.jsonl", other]

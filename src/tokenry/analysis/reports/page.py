@@ -8,7 +8,7 @@ import jinja2
 
 from tokenry.analysis.reports.sections import Plot, Section
 from tokenry.display import readable
-from tokenry.errors import MissingPackageError
+from tokenry.errors import MissingPackageError, TokenryWarning
 from tokenry.extras import needs
 
 
@@ -36,6 +36,6 @@ def _image(plot: Plot) -> str | None:
         with needs("report", "plotting"):
             from tokenry.analysis.reports.plots import data_url
     except MissingPackageError as error:
-        warnings.warn(str(error), stacklevel=1)
+        warnings.warn(TokenryWarning(*error.parts), stacklevel=1)
         return None
     return data_url(plot)

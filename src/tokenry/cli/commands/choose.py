@@ -89,6 +89,7 @@ def choose(
         report = tokenry.choose(inputs.source, progress=advance, **settings, **inputs.options)
     report_format.write(report, STANDARD_OUTPUT)
     if report.tokenizer is None:
-        raise click.ClickException("no candidate is within the limits; loosen one")
+        lossy = ", or give --allow-lossy" if report.excludes_lossy() else ""
+        raise click.ClickException(f"no candidate is within the limits; loosen one{lossy}")
     if output is not None:
         note(f"Saved {report.winner} as {saving.save(report.tokenizer, output, force)}")

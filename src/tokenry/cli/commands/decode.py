@@ -71,8 +71,10 @@ def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> It
                 row = tokenizer.stream((), skip)
                 yield whole, row.step_bytes(ids[ends[-1] :])
         except (FormatError, DecodeError) as error:
-            is_named = not file_name(file) or str(error).startswith(repr(file))
-            raise error if is_named else type(error)(f"{file!r}, {error}") from None
+            # The corpus reader's own errors name the file already.
+            if not file_name(file) or str(error).startswith(repr(file)):
+                raise
+            raise type(error)(f"{file!r}, ", *error.parts) from None
         if join:
             yield [row.step_bytes((), final=True)], b""
             row = tokenizer.stream((), skip)

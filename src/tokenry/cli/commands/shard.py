@@ -10,8 +10,10 @@ import click
 
 import tokenry
 from tokenry.cli import options
+from tokenry.cli.flags import Alias
 from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import counted, progress
+from tokenry.errors import Option
 from tokenry.urls import public
 
 if TYPE_CHECKING:
@@ -35,9 +37,21 @@ marks = options.option_group(
     "marks",
     _marks,
     click.option("--eos", metavar="TOKEN", help="End each document with this token."),
-    click.option("--no-eos", is_flag=True, help="Add no end token."),
+    click.option(
+        "--no-eos",
+        cls=Alias,
+        stands_for=Option("eos", False),
+        is_flag=True,
+        help="Add no end token.",
+    ),
     click.option("--bos", is_flag=True, help="Start each document with the start token."),
-    click.option("--bos-token", metavar="TOKEN", help="Start each document with this token."),
+    click.option(
+        "--bos-token",
+        cls=Alias,
+        stands_for=Option("bos"),
+        metavar="TOKEN",
+        help="Start each document with this token.",
+    ),
 )
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from tokenry.corpus.items import Skipped
+from tokenry.corpus.items import RecordFault, Skipped
 from tokenry.corpus.readers.records import BadRecord, columns_named, decoded, missing_field
 
 DELIMITERS = ",;\t|"
@@ -112,10 +112,11 @@ def _absence(name: str, head: bytes, field: str, tables: list[list[_Row]]) -> Sk
     first = max(firsts, key=lambda row: len(row.cells))
     top = b"\n".join(head.split(line_end(head), first.line)[: first.line])
     line, text = decoded(top, 1)
-    if isinstance(text, ValueError):
-        return Skipped(name, line, str(text))
+    if isinstance(text, RecordFault):
+        return Skipped(name, line, *text)
     lines = [row.line for rows in tables for row in rows if columns_named(field, row.names)]
     advice = "the first row must name the columns"
     if lines:
         advice = f"if line {min(lines)} is the header, remove the lines above it"
-    return Skipped(name, first.line, f"{missing_field(field, first.names)}; {advice}")
+    fault = missing_field(field, first.names)
+    return Skipped(name, first.line, fault.reason, (*fault.advice, f"; {advice}"))

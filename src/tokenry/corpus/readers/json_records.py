@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from tokenry.corpus.items import MAX_RECORD, Block, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, RecordFault, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.dividing import elements
 from tokenry.corpus.readers.records import (
@@ -34,7 +34,7 @@ _OPENS_STRING = re.compile(rb'\s*+"')
 _FIRST_LINES = re.compile(rb"\s*+([{\[][^\n]*+)[\r\n]*+(.?)")  # and the next line's first byte
 
 
-class _Broken(ValueError):
+class _Broken(RecordFault):
     """A record is not JSON at all."""
 
 
@@ -76,7 +76,7 @@ def _irregular_lines(records: list[bytes], first: int, reading: Reading) -> Iter
     advice = "each line must hold one record"
     for index, data in enumerate(records):
         if _is_last_of_list(records, index):
-            yield first + index, ValueError(f"the string is part of a record; {advice}")
+            yield first + index, RecordFault(f"the string is part of a record; {advice}")
         elif not data.isspace():
             yield _record(data, first + index, reading, advice)
 
@@ -107,7 +107,7 @@ def _refuse_long(name: str, found: Records, held: bytes, line: int) -> None:
     """Refuse a record past the limit, which can only be the first found or the one `held`."""
     records, lines = found
     if max(map(len, [held, *records[:1]])) > MAX_RECORD:
-        raise BadRecord(Skipped(name, lines[0] if records else line, TOO_LONG))
+        raise BadRecord(Skipped(name, lines[0] if records else line, *TOO_LONG))
 
 
 def _blank_lines(data: bytes) -> int:
@@ -146,7 +146,7 @@ def _element(name: str, data: bytes, line: int, reading: Reading) -> Record:
     """A broken one cannot be skipped: a stray quote or bracket in it may have swallowed others."""
     at, text = _record(data, line, reading, "the file is broken there")
     if isinstance(text, _Broken):
-        raise BadRecord(Skipped(name, at, str(text)))
+        raise BadRecord(Skipped(name, at, *text))
     return at, text
 
 
@@ -178,8 +178,8 @@ def _record(data: bytes, line: int, reading: Reading, advice: str) -> Record:
         return line, getattr(value, "text", value)
     except _FAULTS:
         at, text = decoded(data.removeprefix(codecs.BOM_UTF8), line)
-    if isinstance(text, ValueError):
-        return at, _Broken(text)
+    if isinstance(text, RecordFault):
+        return at, _Broken(*text)
     try:
         return line, text_of(json.loads(text), reading)
     except (ValueError, RecursionError) as error:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from tokenry.corpus.items import BLOCK, Block
+from tokenry.corpus.items import BLOCK, Block, RecordFault
 from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.records import columns_named, listed_fields, missing_field
+from tokenry.corpus.readers.records import columns_named, missing_field, with_fields
 from tokenry.corpus.readers.signatures import other_file_type
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.opening import open_contents, open_seekable
-from tokenry.errors import FormatError
+from tokenry.errors import FormatError, Option
 from tokenry.extras import needs
 from tokenry.progress import ProgressCallback
 
@@ -52,7 +52,7 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[Block, int]]:
         )
         fields, total, before = table.schema_arrow.names, table.metadata.num_rows, 0
         field = _field(name, table.schema_arrow, reading)
-        null = ValueError(f"the field {field!r} is null, not text; {listed_fields(fields)}")
+        null = with_fields(f"the field {field!r} is null, not text", fields)
         for index in range(table.num_row_groups):
             rows = table.metadata.row_group(index).num_rows
             # A group belongs to the slice where it would start if all rows were the same size.
@@ -81,11 +81,15 @@ def _refuse_other_file_type(name: str, file: BinaryIO) -> None:
     file.seek(0)
     if (head := file.read(256)).startswith(_MAGIC):
         return
-    reason = (
-        other_file_type(head, None)
-        or "the file is not Parquet; give its format with --input-format"
+    advice = "; give its format with ", Option("input_format", "...")
+    raise _refusal(
+        name, other_file_type(head, None) or RecordFault("the file is not Parquet", advice)
     )
-    raise FormatError(f"{name!r}: {reason}")
+
+
+def _refusal(name: str, fault: RecordFault) -> FormatError:
+    """Return the error for a fault of the whole file, which has no row to name."""
+    return FormatError(f"{name!r}: {fault.reason}", *fault.advice)
 
 
 def _steps(table: Any, group: int, field: str) -> Iterator[Any]:
@@ -134,14 +138,12 @@ def _field(name: str, schema: Any, reading: Reading) -> str:
 
     match columns_named(reading.field, schema.names):
         case []:
-            raise FormatError(f"{name!r}: {missing_field(reading.field, schema.names)}")
+            raise _refusal(name, missing_field(reading.field, schema.names))
         case [column]:
             field, kind = str(schema.names[column]), schema.types[column]
         case _:
             raise FormatError(f"{name!r}: two columns are named {reading.field!r}")
     kind = kind.value_type if types.is_dictionary(kind) else kind
     if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
-        raise FormatError(
-            f"{name!r}: the field {field!r} is {kind}, not text; {listed_fields(schema.names)}"
-        )
+        raise _refusal(name, with_fields(f"the field {field!r} is {kind}, not text", schema.names))
     return field

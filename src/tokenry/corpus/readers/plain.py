@@ -94,7 +94,7 @@ class _Text:
     def required(self, record: Record) -> str:
         line, text = record
         if not isinstance(text, str):
-            raise BadRecord(Skipped(self.name, line, str(text)))
+            raise BadRecord(Skipped(self.name, line, *text))
         return text
 
 

@@ -42,13 +42,13 @@ def read_items(slice: Slice, reading: Reading, progress: ProgressCallback) -> It
     if slice.start:  # so `divisible_format` has seen the first bytes
         return (read_text if is_text else read_json_lines)(name, blocks, reading)
     head, blocks = with_head(blocks)
-    if reason := other_file_type(head, reading.format):
+    if fault := other_file_type(head, reading.format):
         if is_text and reading.skip_bad:  # such as an image in a folder of documents
-            return iter([Block(name, [], [], [Skipped(name, 1, reason)])])
-        raise BadRecord(Skipped(name, 1, reason))
+            return iter([Block(name, [], [], [Skipped(name, 1, *fault)])])
+        raise BadRecord(Skipped(name, 1, *fault))
     is_pipe = slice.file.size is None
-    if is_text and (reason := unnamed_records(name, head, reading, is_pipe=is_pipe)):
-        raise BadRecord(Skipped(name, 1, reason))
+    if is_text and (fault := unnamed_records(name, head, reading, is_pipe=is_pipe)):
+        raise BadRecord(Skipped(name, 1, *fault))
     read = _READERS[slice.format]
     is_by_line = slice.format == "json" or boundary(slice.format, reading)
     if is_by_line and not slice.end and _has_cr_line_ends(head):

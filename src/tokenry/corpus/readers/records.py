@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 
-from tokenry.corpus.items import MAX_RECORD, Skipped
+from tokenry.corpus.items import MAX_RECORD, RecordFault, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.slices import undecodable
+from tokenry.errors import Option
 
-Record = tuple[int, str | ValueError]
+Record = tuple[int, str | RecordFault]  # the line, and the text or what is wrong
 
+_CHOOSE_FIELD = " (choose with ", Option("field", "..."), ")"
 _UP_TO_CR = re.compile(rb"[^\r]*+\r|[^\r]++")
-TOO_LONG = (
-    f"a record is longer than the limit of {MAX_RECORD >> 20} MB; "
-    "check that the file has the format that its name or --input-format says"
+TOO_LONG = RecordFault(
+    f"a record is longer than the limit of {MAX_RECORD >> 20} MB",
+    ("; check that the file has the format that its name or ", Option("input_format"), " says"),
 )
 
 
@@ -29,7 +31,7 @@ def decoded(data: bytes, line: int) -> Record:
     try:
         return line, data.decode()
     except UnicodeDecodeError as error:
-        return line + data.count(b"\n", 0, error.start), ValueError(undecodable(error))
+        return line + data.count(b"\n", 0, error.start), undecodable(error)
 
 
 def text_of(record: object, reading: Reading) -> Any:
@@ -38,20 +40,21 @@ def text_of(record: object, reading: Reading) -> Any:
     if isinstance(record, str):
         return record
     if not isinstance(record, dict):
-        return ValueError(f"the record is {_kind(record)}, not an object; check --input-format")
+        advice = "; check ", Option("input_format")
+        return RecordFault(f"the record is {_kind(record)}, not an object", advice)
     if field not in record:
-        return ValueError(_wrapper_fault(record, field) or missing_field(field, record))
+        return _wrapper_fault(record, field) or missing_field(field, record)
     if isinstance(text := record[field], reading.kinds):
         return text
-    return ValueError(f"the field {field!r} is {_kind(text)}, not text; {listed_fields(record)}")
+    return with_fields(f"the field {field!r} is {_kind(text)}, not text", record)
 
 
-def _wrapper_fault(record: dict[str, Any], field: str) -> str | None:
+def _wrapper_fault(record: dict[str, Any], field: str) -> RecordFault | None:
     """Say so, if this is no record but an object around the records, as `{"data": [...]}` is."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
         if isinstance(first, dict) and field in first:
-            return (
+            return RecordFault(
                 f"there is no field {field!r}, but the list {key[:60]!r} holds records that have "
                 "it; save that list by itself, as a JSON array or as JSON Lines"
             )
@@ -65,14 +68,16 @@ def columns_named(field: str, names: list[str]) -> list[int]:
     return exact or [index for index, name in enumerate(names) if name.casefold() == folded]
 
 
-def missing_field(field: str, fields: Iterable[str]) -> str:
-    return f"there is no field {field!r}; {listed_fields(fields)}"
+def missing_field(field: str, fields: Iterable[str]) -> RecordFault:
+    """Return the fault of a record that has these `fields`, but not the wanted one."""
+    return with_fields(f"there is no field {field!r}", fields)
 
 
-def listed_fields(fields: Iterable[str]) -> str:
+def with_fields(reason: str, fields: Iterable[str]) -> RecordFault:
+    """Return a fault that goes on to list the fields among which the user can choose."""
     names = [repr(name[:60]) for name in fields] or ["none"]
     more = ", ..." if len(names) > 20 else ""
-    return f"the fields are {', '.join(names[:20])}{more} (choose with --field)"
+    return RecordFault(f"{reason}; the fields are {', '.join(names[:20])}{more}", _CHOOSE_FIELD)
 
 
 def _kind(value: object) -> str:
@@ -104,7 +109,7 @@ def whole_lines(
         rest = lines.pop() if lines and not lines[-1].endswith(end) else b""
         held.append(lines[0] if lines else rest)
         if sum(map(len, held)) > MAX_RECORD:
-            raise BadRecord(Skipped(name, number, TOO_LONG))
+            raise BadRecord(Skipped(name, number, *TOO_LONG))
         if lines:
             lines[0], held = b"".join(held), [rest]
             yield number, lines

@@ -5,13 +5,16 @@ import re
 
 import msgspec
 
+from tokenry.corpus.items import RecordFault
 from tokenry.corpus.options import Reading
 from tokenry.corpus.sources.naming import naming
+from tokenry.errors import Option
 
 _EXPORT = "save its table as CSV, or its text as plain text"
 _UNPACK = "unpack it first"
-# A pattern for the first bytes, what the file then is, and what to do. None fits ordinary text.
-_SIGNATURES = [
+# Each row has a pattern for a file's first bytes, what the file then is, and what to do or which
+# option to give. No pattern matches ordinary text.
+_SIGNATURES: list[tuple[bytes, str, str | Option]] = [
     (rb"\x1f\x8b\x08", "compressed with gzip", f"end its name with .gz, or {_UNPACK}"),
     (rb"\(\xb5/\xfd|P\*M\x18", "compressed with zstd", f"end its name with .zst, or {_UNPACK}"),
     (rb"\xfd7zXZ\0", "compressed with xz", f"end its name with .xz, or {_UNPACK}"),
@@ -24,7 +27,7 @@ _SIGNATURES = [
     (rb"PK\x03\x04", "a ZIP archive, or an Office file such as an Excel .xlsx", _UNPACK),
     (rb"\xd0\xcf\x11\xe0", "an Excel or Word file (.xls, .doc)", _EXPORT),
     (rb"%PDF-\d\.\d\s+(?:%|\d+ 0 obj)", "a PDF document", "extract its text first"),
-    (rb"PAR1\x15", "Parquet", "give --input-format parquet"),
+    (rb"PAR1\x15", "Parquet", Option("input_format", "parquet")),
     (rb"ARROW1\0|\xff\xff\xff\xff..\0\0", "an Arrow file", "save it as Parquet"),
     (rb"SQLite format 3\0", "an SQLite database", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array", "leave it out"),
@@ -35,17 +38,17 @@ _SIGNATURES = [
         "run git lfs pull",
     ),
     # A file in another encoding has been turned into UTF-8 by now, if that encoding was named.
-    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-32", "give --encoding utf-32"),
-    (rb"\xff\xfe", "UTF-16 (it starts with byte 0xFF)", "give --encoding utf-16"),
-    (rb"\xfe\xff", "UTF-16 (it starts with byte 0xFE)", "give --encoding utf-16"),
-    (rb"(?:[\t\n\r -~]\0){8}", "UTF-16 with no byte-order mark", "give --encoding utf-16-le"),
-    (rb"(?:\0[\t\n\r -~]){8}", "UTF-16 with no byte-order mark", "give --encoding utf-16-be"),
+    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-32", Option("encoding", "utf-32")),
+    (rb"\xff\xfe", "UTF-16 (it starts with byte 0xFF)", Option("encoding", "utf-16")),
+    (rb"\xfe\xff", "UTF-16 (it starts with byte 0xFE)", Option("encoding", "utf-16")),
+    (rb"(?:[\t\n\r -~]\0){8}", "UTF-16 with no byte-order mark", Option("encoding", "utf-16-le")),
+    (rb"(?:\0[\t\n\r -~]){8}", "UTF-16 with no byte-order mark", Option("encoding", "utf-16-be")),
 ]
 _ANY_SIGNATURE = re.compile(b"|".join(b"(%s)" % row[0] for row in _SIGNATURES), re.DOTALL)
 _OBJECT_LINES = re.compile(rb"\s*+(\{.*)(?:\s*+(.+))?")
 
 
-def other_file_type(head: bytes, format: str | None) -> str | None:
+def other_file_type(head: bytes, format: str | None) -> RecordFault | None:
     """Say what a file with these first bytes is, if it is not text in UTF-8.
 
     If the `format` that the user gave is "text", whatever can be read as text is.
@@ -54,7 +57,8 @@ def other_file_type(head: bytes, format: str | None) -> str | None:
     if not (found and found.lastindex) or (format == "text" and _is_utf8(head)):
         return None
     _, what, advice = _SIGNATURES[found.lastindex - 1]
-    return f"the file is {what}; {advice}"
+    verb = "give " if isinstance(advice, Option) else ""
+    return RecordFault(f"the file is {what}", (f"; {verb}", advice))
 
 
 def _is_utf8(head: bytes) -> bool:
@@ -65,7 +69,9 @@ def _is_utf8(head: bytes) -> bool:
     return True
 
 
-def unnamed_records(name: str, head: bytes, reading: Reading, *, is_pipe: bool) -> str | None:
+def unnamed_records(
+    name: str, head: bytes, reading: Reading, *, is_pipe: bool
+) -> RecordFault | None:
     """Say so, if what is read as plain text for want of a name starts like JSON Lines.
 
     Tokenizing the JSON itself is seldom meant, unless the file is a .txt, or one object is piped.
@@ -75,10 +81,10 @@ def unnamed_records(name: str, head: bytes, reading: Reading, *, is_pipe: bool) 
         return None
     lines = [line for line in found.groups() if line]
     if len(lines) > is_pipe and all(_has_text(line, reading.field) for line in lines):
-        return (
-            f"the lines are JSON records with the field {reading.field!r}; give --input-format "
-            "jsonl to read that field, or --input-format text to read the JSON itself"
-        )
+        reason = f"the lines are JSON records with the field {reading.field!r}"
+        jsonl, text = Option("input_format", "jsonl"), Option("input_format", "text")
+        advice = "; give ", jsonl, " to read that field, or ", text, " to read the JSON itself"
+        return RecordFault(reason, advice)
     return None
 
 

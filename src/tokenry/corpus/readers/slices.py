@@ -10,12 +10,12 @@ from typing import BinaryIO
 
 import msgspec
 
-from tokenry.corpus.items import BLOCK
+from tokenry.corpus.items import BLOCK, RecordFault, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.sources.identity import File, file_errors, require_unchanged
 from tokenry.corpus.sources.naming import naming
 from tokenry.corpus.sources.opening import open_contents, open_stored
-from tokenry.errors import FormatError
+from tokenry.errors import FormatError, Option
 from tokenry.progress import ProgressCallback, no_progress
 
 HEAD = 1 << 19  # the first bytes of a file, by which it is recognised
@@ -61,11 +61,12 @@ def separator_of(reading: Reading) -> bytes | None:
     return None if line is None else line.encode(errors="surrogateescape").rstrip()
 
 
-def undecodable(error: UnicodeError) -> str:
+def undecodable(error: UnicodeError) -> RecordFault:
     byte = ""
     if isinstance(error, UnicodeDecodeError):
         byte = f" (byte 0x{error.object[error.start]:02X})"
-    return f"the text is not {getattr(error, 'encoding', 'valid')}{byte}; set --encoding"
+    reason = f"the text is not {getattr(error, 'encoding', 'valid')}{byte}"
+    return RecordFault(reason, ("; set ", Option("encoding", "...")))
 
 
 def read_bytes(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
@@ -175,4 +176,4 @@ def _transcoded(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[b
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(encoding, "replace").count("\n")
             error.encoding = encoding
-        raise FormatError(f"{name!r}, line {line}: {undecodable(error)}") from None
+        raise FormatError(*Skipped(name, line, *undecodable(error)).message()) from None

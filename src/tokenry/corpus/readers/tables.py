@@ -8,15 +8,17 @@ from typing import Any
 
 import cython
 
-from tokenry.corpus.items import MAX_RECORD, Block, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, RecordFault, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.headers import Header, find_header, line_end
-from tokenry.corpus.readers.records import BadRecord, decoded, listed_fields, whole_lines
+from tokenry.corpus.readers.records import BadRecord, decoded, whole_lines, with_fields
 from tokenry.corpus.readers.slices import with_head
 from tokenry.corpus.readers.tsv_quotes import unambiguous
+from tokenry.errors import Option
 
 # The delimiter that each format tries first.
 DELIMITERS = {"csv": ",", "semicolon-csv": ";", "tsv": "\t", "quoted-tsv": "\t", "raw-tsv": "\t"}
+_TRY_RAW = "; if quotes are plain text, use ", Option("input_format", "raw-tsv")
 
 
 def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
@@ -43,7 +45,7 @@ class _Table:
         self, name: str, blocks: Iterator[tuple[int, list[bytes]]], header: Header, quoting: Any
     ) -> None:
         self.name, self.header, self.ended = name, header, False
-        self.faults: list[ValueError] = []  # of the lines of the row that is being read
+        self.faults: list[RecordFault] = []  # of the lines of the row that is being read
         self.pause = 0  # the last line of the latest block of input
         lines = chain.from_iterable(starmap(self.decode, blocks))
         deque(islice(lines, header.line), maxlen=0)
@@ -89,8 +91,8 @@ class _Table:
                     texts.append(text)
                     lines.append(line)
                 elif (cell := self.odd_cell(row)) is not None:
-                    if isinstance(cell, ValueError):
-                        block.skipped.append(Skipped(self.name, line, str(cell)))
+                    if isinstance(cell, RecordFault):
+                        block.skipped.append(Skipped(self.name, line, *cell))
                     else:
                         texts.append(cell)
                         lines.append(line)
@@ -101,7 +103,7 @@ class _Table:
             block.skipped.append(self.broken(error, line))
         return block
 
-    def odd_cell(self, row: list[str]) -> str | ValueError | None:
+    def odd_cell(self, row: list[str]) -> str | RecordFault | None:
         """Return the row's text, or its fault, or None if it is blank or repeats the header."""
         fault, names = self.faults[0] if self.faults else None, self.header.names
         self.faults.clear()
@@ -111,16 +113,16 @@ class _Table:
         if len(names) > 1 and [cell.strip().strip('\ufeff"') for cell in row] == names:
             return None
         if not fault and (len(row) < len(names) or any(row[len(names) :])):
-            return ValueError(
-                f"the row has {len(row)} cells, not {len(names)}; {listed_fields(names)}"
-            )
+            return with_fields(f"the row has {len(row)} cells, not {len(names)}", names)
         return fault or row[self.header.column]
 
     def broken(self, error: csv.Error, line: int) -> Skipped:
         reason = f"the row's quotes or line ends are broken ({str(error)!r})"
-        if self.header.delimiter == "\t" and self.rows.dialect.quoting != csv.QUOTE_NONE:
-            reason += "; if quotes are plain text, use --input-format raw-tsv"
+        has_tsv_quotes = (
+            self.header.delimiter == "\t" and self.rows.dialect.quoting != csv.QUOTE_NONE
+        )
+        fault = Skipped(self.name, line, reason, _TRY_RAW if has_tsv_quotes else ())
         if self.header.line + self.rows.line_num > line:  # an open quote may hide good rows
-            raise BadRecord(Skipped(self.name, line, reason)) from None
+            raise BadRecord(fault) from None
         self.faults.clear()
-        return Skipped(self.name, line, reason)
+        return fault

@@ -14,17 +14,23 @@ line is *doubtful* if both readings make sense and differ. Doubt without proof i
 import re
 from collections.abc import Iterator
 
-from tokenry.corpus.items import Skipped
+from tokenry.corpus.items import RecordFault, Skipped
 from tokenry.corpus.readers.headers import Header
 from tokenry.corpus.readers.records import BadRecord
+from tokenry.errors import Option
 
 # A quoted cell, or its first or last line, in which each quote of the text is doubled.
 _DOUBLED_QUOTES = re.compile(rb'"(?:[^"]*+"")++[^"]*+"?|[^"](?:[^"]*+"")++[^"]*+"')
 # No writer needs quotes here. Some do put them around commas, or spaces at either end.
 _NEEDLESS_QUOTES = re.compile(rb'"(?! )[^",;]++(?<! )"')
-_AMBIGUOUS = (
-    "a cell starts with a quote, which may be part of the text or may enclose it; give "
-    "--input-format raw-tsv if quotes are plain text, or else quoted-tsv"
+_AMBIGUOUS = RecordFault(
+    "a cell starts with a quote, which may be part of the text or may enclose it",
+    (
+        "; give ",
+        Option("input_format", "raw-tsv"),
+        " if quotes are plain text, or else ",
+        Option("input_format", "quoted-tsv"),
+    ),
 )
 
 Lines = tuple[int, list[bytes]]  # the number of the first line, and the lines
@@ -48,7 +54,7 @@ def unambiguous(name: str, blocks: Iterator[Lines], header: Header) -> Iterator[
             break
         for number, cells in opening.items():
             if _is_doubtful(cells, header):
-                raise BadRecord(Skipped(name, number, _AMBIGUOUS))
+                raise BadRecord(Skipped(name, number, *_AMBIGUOUS))
         yield first, lines
     yield from blocks
 

@@ -17,7 +17,7 @@ from tokenry.corpus.shards.manifest import Manifest, Split
 from tokenry.corpus.shards.shuffling import Shuffle
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import ArgumentError, FormatError, Option
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
 
@@ -28,7 +28,7 @@ def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards
     if not folder.is_local:
         raise ArgumentError(f"{folder.name!r} cannot be memory-mapped; copy or mount it first")
     if split not in ("train", "validation"):
-        raise ArgumentError(f"a split is 'train' or 'validation', not {split!r}")
+        raise ArgumentError(Option("split"), f" is 'train' or 'validation', not {split!r}")
     return Shards(folder, folder.manifest(), split)
 
 
@@ -92,10 +92,13 @@ class Shards(_Arrays):
         A `seed` shuffles them. Each of `world_size` ranks gets as many, and none gets another's.
         """
         stride = length if stride is None else stride
-        if min(map(operator.index, (length, stride, world_size))) < 1:
-            raise ArgumentError("length, stride and world_size must be 1 or more")
+        for name, value in {"length": length, "stride": stride, "world_size": world_size}.items():
+            if operator.index(value) < 1:
+                raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
         if rank not in range(world_size):
-            raise ArgumentError(f"rank must be from 0 to {world_size - 1}, not {rank!r}")
+            raise ArgumentError(
+                Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}"
+            )
         count = max(0, (self.tokens - length) // stride + 1)
         places = range(rank, count - count % world_size, world_size)
         return Windows(self, length, stride, count, places, seed)

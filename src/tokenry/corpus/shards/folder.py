@@ -16,7 +16,7 @@ from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored, migrated
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST, SHARD
-from tokenry.errors import ArgumentTypeError, FileError, FormatError
+from tokenry.errors import ArgumentTypeError, FileError, FormatError, Option
 from tokenry.extras import open_store
 from tokenry.urls import is_url, location, public
 
@@ -111,7 +111,8 @@ class Folder:
     def _damaged(self, name: str, cause: object) -> FormatError:
         return FormatError(
             f"{self.shown(name)!r} is damaged, or not Tokenry's ({cause}); "
-            "choose another folder, or shard again with force=True (--force)"
+            "choose another folder, or shard again with ",
+            Option("force", True),
         )
 
     def manifest(self) -> Manifest:

@@ -27,7 +27,7 @@ from tokenry.corpus.shards.writer import ShardWriter
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.totals import FileTotals
 from tokenry.corpus.workers import PortionTask
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.tokenizer import Tokenizer
 
 HASHED = 1 << 16  # the characters of a document that decide its split
@@ -49,7 +49,8 @@ class Checkpoint(msgspec.Struct, frozen=True):
 def other_run_error(folder: Folder, what: str) -> ArgumentError:
     return ArgumentError(
         f"{folder.name!r} holds the shards of another run: {what}; "
-        "choose another folder, or replace them with force=True (--force)"
+        "choose another folder, or replace them with ",
+        Option("force", True),
     )
 
 

@@ -36,7 +36,7 @@ from tokenry.corpus.sources.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.sources.resolving import Source
 from tokenry.corpus.totals import by_file
 from tokenry.corpus.workers import Workers, ordered
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Message, Option
 from tokenry.progress import ProgressCallback
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
@@ -106,21 +106,22 @@ def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation
     if not isinstance(tokenizer, Tokenizer):
         raise ArgumentTypeError("the first argument is a Tokenizer; get one from tokenry.load")
     if format not in SUFFIXES:
-        raise ArgumentError(f"the shards' format is npy or megatron, not {format!r}")
+        raise ArgumentError(Option("format"), f" is npy or megatron, not {format!r}")
     if not isinstance(shard_mb, (int, float)) or not 0.001 <= shard_mb <= 1e6:
-        raise ArgumentError(f"a shard covers from 0.001 to a million MB, not {shard_mb!r}")
+        raise ArgumentError(Option("shard_mb"), f" is from 0.001 to a million MB, not {shard_mb!r}")
     if not isinstance(validation, (int, float)) or not 0 <= validation < 1:
-        raise ArgumentError(f"validation is a fraction below 1, such as 0.01, not {validation!r}")
+        raise ArgumentError(
+            Option("validation"), f" is a fraction below 1, such as 0.01, not {validation!r}"
+        )
 
 
 def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int | None, int | None]:
     """The ids before and after each document. A start token is enough to keep them apart."""
     specials = ", ".join(map(repr, list(tokenizer.special_tokens)[:8]))
-    hint = (
-        f"its special tokens include {specials}"
-        if specials
-        else "it has no special tokens, which `tokenry train --special-token '<|endoftext|>'` adds"
-    )
+    hint: Message = (f"its special tokens include {specials}",)
+    if not specials:
+        example = Option("special_tokens", ["<|endoftext|>"])
+        hint = "it has no special tokens, which training with ", example, " adds"
 
     def id_of(choice: bool | str, own: int | None) -> int | None:
         if choice is None or isinstance(choice, bool):
@@ -130,17 +131,23 @@ def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int 
         try:  # one search is far quicker than making the dictionary behind `token_to_id`
             return tokenizer.spec.tokens().index(choice)
         except ValueError:
-            raise ArgumentError(f"the tokenizer has no token {choice!r}; {hint}") from None
+            raise ArgumentError(f"the tokenizer has no token {choice!r}; ", *hint) from None
 
     bos_id, eos_id = id_of(bos, tokenizer.bos_id), id_of(eos, tokenizer.eos_id)
     if bos and bos_id is None:
         raise ArgumentError(
-            f"the tokenizer has no known start token; name one with --bos-token (bos=); {hint}"
+            "the tokenizer has no known start token; name one with ",
+            Option("bos", "TOKEN"),
+            "; ",
+            *hint,
         )
     if eos and eos_id is None and bos_id is None:
+        choices = Option("eos", "TOKEN"), ", ", Option("bos", True), " or ", Option("eos", False)
         raise ArgumentError(
-            "the tokenizer has no known end token to keep documents apart; choose --eos TOKEN, "
-            f"--bos or --no-eos (in Python eos= or bos=); {hint}"
+            "the tokenizer has no known end token to keep documents apart; choose ",
+            *choices,
+            "; ",
+            *hint,
         )
     return bos_id, eos_id
 
@@ -220,7 +227,8 @@ def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manife
         skipped.add_after(0, totals.skipped)
     first = list(islice(skipped, SKIPPED_SHOWN))
     if not shards:
-        raise FormatError("the input holds no documents" + (f"; {first[0]}" if first else ""))
+        cause = ("; ", *first[0].message()) if first else ()
+        raise FormatError("the input holds no documents", *cause)
     if {*folder.shard_names()} - {file.name for each in shards for file in (each.ids, each.index)}:
         raise other_run_error(folder, "the input was longer")
     manifest = Manifest(
@@ -228,7 +236,7 @@ def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manife
         characters=sum(totals.characters for totals in file_totals),
         train=Counts.of(shards, "train"),
         validation=Counts.of(shards, "validation"),
-        skipped=first,
+        skipped=[record.without_advice() for record in first],
         skipped_count=len(skipped),
         skipped_list=_write_skipped(folder, skipped) if first else None,
         shards=shards,
@@ -242,5 +250,5 @@ def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manife
 
 def _write_skipped(folder: Folder, skipped: Skips) -> Stored:
     with file_errors("write", folder.path(SKIPPED_LIST)), folder.draft() as draft:
-        draft.writelines(msgspec.json.encode(record) + b"\n" for record in skipped)
+        draft.writelines(msgspec.json.encode(record.without_advice()) + b"\n" for record in skipped)
         return folder.publish(draft, SKIPPED_LIST)

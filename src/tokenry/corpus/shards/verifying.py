@@ -6,7 +6,7 @@ from tokenry.corpus.shards.folder import Folder, checksum
 from tokenry.corpus.shards.manifest import Manifest, Stored
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.workers import Workers, ordered
-from tokenry.errors import FormatError
+from tokenry.errors import FormatError, Option
 from tokenry.progress import ProgressCallback
 
 
@@ -32,7 +32,8 @@ def verify_shards(
     if damaged:
         raise FormatError(
             f"{len(damaged)} of {len(files)} files in {folder.name!r} are missing or damaged: "
-            f"{', '.join(damaged[:20])}; copy them again, or shard again with --force"
+            f"{', '.join(damaged[:20])}; copy them again, or shard again with ",
+            Option("force", True),
         )
     return manifest
 

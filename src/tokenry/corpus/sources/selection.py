@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tokenry.corpus.sources.identity import File
 from tokenry.corpus.sources.listing import Entry
 from tokenry.corpus.sources.naming import LEFTOVERS, MANIFEST, SHARD, SKIPPED_LIST, naming
-from tokenry.errors import FormatError
+from tokenry.errors import FormatError, Option
 from tokenry.urls import public
 
 # Files and folders that are never data, whatever lies beside them.
@@ -114,8 +114,9 @@ def _refuse_mix(name: str, files: list[File]) -> None:
     if records and other:
         raise FormatError(
             f"{public(name)!r} holds both records, such as {records.name!r}, and other files, such "
-            f"as {other.name!r}; name the ones to read, as with a glob, or give --input-format "
-            "to read all of them alike"
+            f"as {other.name!r}; name the ones to read, as with a glob, or give ",
+            Option("input_format", "..."),
+            " to read all of them alike",
         )
 
 

@@ -19,7 +19,7 @@ from tokenry.corpus.items import with_long_documents
 from tokenry.corpus.skips import Skips
 from tokenry.corpus.totals import FileTotals, by_file
 from tokenry.corpus.workers import PortionTask, Workers, ordered
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.parts import recut
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
@@ -169,4 +169,6 @@ def parse_memory(amount: int | str) -> int:
         power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0
         if size := int(float(found[1]) * (1024 if found[3] else 1000) ** power):
             return min(size, MOST_MEMORY)
-    raise ArgumentError(f"max_memory must be a size such as 500MB or 8GB, not {amount!r:.60}")
+    raise ArgumentError(
+        Option("max_memory"), f" must be a size such as 500MB or 8GB, not {amount!r:.60}"
+    )

@@ -1,6 +1,5 @@
 """The work of `tokenry train`: its source, its progress, saving the result, and its report."""
 
-import re
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,13 +16,8 @@ from tokenry.cli.output import STANDARD_OUTPUT
 from tokenry.cli.terminal import counted, note, progress
 from tokenry.corpus import Corpus
 from tokenry.display import visible
-from tokenry.errors import ArgumentError
 from tokenry.progress import ProgressCallback
-from tokenry.training import Progress, Settings, Summary
-
-_FLAGS = {name: "--" + name.replace("_", "-") for name in Settings.__struct_fields__ if "_" in name}
-_FLAGS |= {"max_memory": "--max-memory", "byte_level": "--bytes or --characters"}
-_FLAGS |= {"special_tokens": "--special-token", "seed_tokens": "--seed-token"}
+from tokenry.training import Progress, Summary
 
 
 def run(
@@ -44,11 +38,7 @@ def run(
     given = {key: value for key, value in given.items() if value is not None}
     given |= inputs.options
     with _ProgressBars(size) as bars:
-        try:
-            tokenizer = tokenry.train(source, workers=threads, progress=bars, **given)
-        except ArgumentError as error:
-            words = re.sub(r"\b(?<!')\w+", lambda word: _FLAGS.get(word[0], word[0]), str(error))
-            raise ArgumentError(words) from None
+        tokenizer = tokenry.train(source, workers=threads, progress=bars, **given)
     if output is not None:
         saving.save(tokenizer, output, force)
     facts = {"output": output, "vocab_size": tokenizer.vocab_size}
@@ -102,7 +92,8 @@ def _by_language(pairs: tuple[tuple[str, Path], ...]) -> dict[str, list[Path]]:
 def _report(bars: _ProgressBars, facts: dict[str, Any], show_merges: bool, as_json: bool) -> None:
     summary, out = bars.summary, STANDARD_OUTPUT
     if as_json:
-        facts |= msgspec.structs.asdict(summary) | {"skipped": list(summary.skipped)}
+        skipped = [record.without_advice() for record in summary.skipped]
+        facts |= msgspec.structs.asdict(summary) | {"skipped": skipped}
         out.json([facts | {"merges": bars.merges} if show_merges else facts])
         return
     if show_merges:
