@@ -38,7 +38,7 @@ def decompressed(stored: BinaryIO, codec: str) -> BinaryIO:
 
 
 def _decompressors(codec: str) -> Callable[[], Any]:
-    """Return what makes a decompressor for one stream."""
+    """Return a function that makes a decompressor for one stream."""
     if codec == "xz":
         from lzma import LZMADecompressor
 

@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-SHOWN = 2000  # tokens in a notebook's cell
-HUES = (210, 40, 140, 330, 265)
+SHOWN = 2000  # the most tokens that a notebook's cell shows
+HUES = (210, 40, 140, 330, 265)  # of the tokens' backgrounds, in turn
 
-# Controls but for tabs and line ends, separators, overrides of direction, and undecodable bytes.
+# Characters that could steer a screen: controls other than tabs and line ends, Unicode's line
+# separators and overrides of direction, and the surrogates that stand for undecodable bytes.
 _STEERING = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _PICTURES = {chr(point): chr(0x2400 + point) for point in range(0x20)} | {"\x7f": "␡"}
 
 
 def readable(text: str) -> str:
-    """`text` with a picture or an escape for each character that would steer a screen.
+    """Return the text with a picture or an escape for each character that would steer a screen.
 
     >>> readable("a\\x1b[2J\\n")
     'a␛[2J␊'
@@ -22,7 +23,10 @@ def readable(text: str) -> str:
 
 
 def visible(text: str, *, layout: bool = False) -> str:
-    """As `readable`, with escapes only. With `layout`, line ends and tabs stay."""
+    """Return the text with an escape such as `\\x1b` for each character that would steer a screen.
+
+    With `layout`, line ends and tabs stay as they are.
+    """
     return re.sub(rf"[{_STEERING}]|\r(?!\n)", _escape, text) if layout else _replaced(text, _escape)
 
 
@@ -37,12 +41,12 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def spaced(text: str) -> str:
-    """As `readable`, and a space shows too."""
+    """Return the text as `readable` does, and with each space as ␣."""
     return readable(text).replace(" ", "␣")
 
 
 def tokens_html(tokens: Sequence[Any]) -> str:
-    """Each token's spelling above its id."""
+    """Return HTML for a notebook that shows each token's spelling above its id."""
     from html import escape
 
     chips = [

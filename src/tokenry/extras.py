@@ -8,7 +8,8 @@ from typing import Any
 from tokenry.errors import MissingPackageError
 from tokenry.urls import public
 
-# Advice names these, and never `tokenry[extra]`, which pip may look for in an index.
+# The packages of each extra. A message names them, since pip may look for `tokenry[extra]` in an
+# index instead of in the user's clone.
 EXTRAS = {
     "cluster": ["distributed>=2025.1"],
     "parquet": ["pyarrow>=16"],
@@ -34,7 +35,10 @@ STORES = {
 
 @contextmanager
 def needs(extra: str, purpose: str) -> Iterator[None]:
-    """Surround the imports of an extra's packages. `purpose` is the subject of the message."""
+    """Turn a failed import in the block into an error that says how to install the `extra`.
+
+    `purpose` starts the message, as in "plotting needs another package".
+    """
     try:
         yield
     except ImportError as error:
@@ -42,7 +46,7 @@ def needs(extra: str, purpose: str) -> Iterator[None]:
 
 
 def open_store(url: str, **options: Any) -> tuple[Any, str]:
-    """The fsspec file system that holds `url`, and the path there."""
+    """Return the fsspec file system that holds `url`, and the path there."""
     import fsspec
 
     try:

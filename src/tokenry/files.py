@@ -37,6 +37,7 @@ def atomic_write(path: str | os.PathLike[str], *, force: bool) -> Iterator[Binar
 
 
 def _open(name: str, force: bool) -> AbstractContextManager[BinaryIO]:
+    """Open the file, or a temporary one that takes its place when the `with` block ends."""
     # Opening a descriptor by its name would truncate the file that a shell's `>>` appends to.
     if found := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d{1,9})", _STANDARD_STREAMS.get(name, name)):
         return open(int(found[1]), "wb", closefd=False)
@@ -55,6 +56,7 @@ def _open(name: str, force: bool) -> AbstractContextManager[BinaryIO]:
 
 @contextmanager
 def _staged(target: str, force: bool, permissions: int | None) -> Iterator[BinaryIO]:
+    """Give a temporary file beside `target`, and rename it if the block ends without an error."""
     draft = os.path.join(os.path.dirname(target), f".tokenry-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

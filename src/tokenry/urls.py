@@ -14,7 +14,10 @@ _URL_IN_TEXT = re.compile(r"\b[a-z][a-z0-9]+:/\S*?(?=['\"][,:;)]*(?:\s|$)|\s|$)"
 
 @dataclass(frozen=True)
 class Url:
-    """A path that keeps its slashes. A `Path` would merge two of them, even in a signature."""
+    """A URL that can stand where a path is expected.
+
+    A `Path` would merge each double slash, even one in the URL's signature.
+    """
 
     text: str
 
@@ -32,10 +35,12 @@ def location(path: str | os.PathLike[str]) -> str:
 
 
 def is_url(name: str) -> bool:
+    """Tell whether a name has a scheme, such as `s3://`."""
     return "://" in name
 
 
 def is_web(name: str) -> bool:
+    """Tell whether a name is an HTTP or HTTPS URL."""
     return name.startswith(("http://", "https://"))
 
 

@@ -16,6 +16,7 @@ from tokenry.errors import ArgumentError, FormatError
 from tokenry.text.morphology import morphemes
 from tokenry.tokenizer import Tokenizer
 
+# Each word's morphemes as the user gives them, or a file that lists them.
 Gold = Mapping[str, Sequence[str]] | os.PathLike[str] | str
 Cuts = dict[str, set[int]]  # the places inside each word where a morpheme starts
 
@@ -24,7 +25,10 @@ MOST_WORDS, LONGEST_WORD = 2000, 40
 
 
 def analyse(sample: Sample, language: str, cuts: Cuts) -> None:
-    """Add the analyser's cuts of a text's first distinct words in that language's script."""
+    """Add to `cuts` the analyser's boundaries for the sample's words in that language's script.
+
+    It stops once `cuts` has `MOST_WORDS` words.
+    """
     if len(cuts) >= MOST_WORDS:
         return
     text = GAP.join(sample.texts)
@@ -36,7 +40,7 @@ def analyse(sample: Sample, language: str, cuts: Cuts) -> None:
 
 
 def gold_cuts(gold: Gold) -> Cuts:
-    """Of the words whose morphemes join up to them."""
+    """Return the boundaries that the user gives, for each word whose morphemes join up to it."""
     entries = gold.items() if isinstance(gold, Mapping) else _read(Path(gold))
     cuts = {
         word: set(accumulate(map(len, parts))) - {0, len(word)}
@@ -49,6 +53,7 @@ def gold_cuts(gold: Gold) -> Cuts:
 
 
 def _read(path: Path) -> Iterable[tuple[str, list[str]]]:
+    """Give each word and its morphemes, from a file in the format of SIGMORPHON 2022."""
     for text, file, _ in documents(path, Reading(format="text")):
         for number, line in enumerate(StringIO(text, newline=None), 1):
             is_quoted = line.startswith('"') and '"\t"' in line  # as a spreadsheet may save it
@@ -62,7 +67,10 @@ def _read(path: Path) -> Iterable[tuple[str, list[str]]]:
 
 
 def agreement(tokenizer: Tokenizer, cuts: Cuts) -> Counter[str]:
-    """The sums for F1. Each word follows a space, as it would in a text."""
+    """Count the boundaries that tokens and morphemes share, and those of both, for an F1 score.
+
+    Each word is encoded after a space, as it would be in a text.
+    """
     texts = [f" {word}" for word in cuts]
     batch = tokenizer.encode_batch(texts, True, add_special_tokens=False, on_unknown="skip")
     assert batch.offsets is not None

@@ -11,30 +11,43 @@ from tokenry.analysis.reports import Report, Section, Table
 from tokenry.analysis.tokenizers import One, labeller, loaded
 from tokenry.display import spaced
 
-EXAMPLES = 10
+EXAMPLES = 10  # of each kind, in a table
+_STARTS_CHARACTER = re.compile(rb"[^\x80-\xbf]")  # any byte of UTF-8 but a continuation byte
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A token that an audit has found."""
+
     id: int
+    """The token's id."""
     token: str
+    """Its spelling or, in a byte-level vocabulary, the text that it stands for."""
     bytes: str
+    """Its bytes in hexadecimal, such as "20 E2 80"."""
 
 
 @dataclass(frozen=True)
 class Audit(Report):
-    """A token that straddles holds part of one character, and something of another."""
+    """What `audit` has found in a vocabulary."""
 
     title = "Vocabulary audit"
 
     tokens: int
+    """The number of tokens in the vocabulary."""
     special: int
+    """The number of special tokens, with the unknown token. They are not examined."""
     invalid_utf8: list[Entry]
+    """The tokens whose bytes are not valid UTF-8 by themselves."""
     straddling: list[Entry]
+    """Those of them that hold part of one character, and something of another."""
     unreachable: list[Entry]
+    """The tokens that no text produced, of the many that were tried for each."""
     scripts: dict[str, int]
+    """The number of tokens in each script, the commonest first."""
 
     def sections(self) -> Iterator[Section]:
+        """Give the totals, examples of each kind of token, and the scripts."""
         kinds = {
             "not valid UTF-8": self.invalid_utf8,
             "straddling characters": self.straddling,
@@ -54,7 +67,9 @@ class Audit(Report):
 
 
 def audit(tokenizer: One) -> Audit:
-    """Examine every token that is not special.
+    """Examine every token that is not special, for broken UTF-8 and for whether text reaches it.
+
+    `tokenizer` is a `Tokenizer`, or a name or path for `load`.
 
     >>> len(audit("openai-community/gpt2").invalid_utf8)
     344
@@ -73,13 +88,14 @@ def audit(tokenizer: One) -> Audit:
         len(ids),
         len(special),
         entries(invalid),
-        entries([id for id in invalid if re.search(rb"[^\x80-\xbf]", tokens[id][1:])]),
+        entries([id for id in invalid if _STARTS_CHARACTER.search(tokens[id], 1)]),
         entries(unreachable_ids(tokenizer, tokens)),
         dict(scripts.most_common()),
     )
 
 
 def _script(data: bytes) -> str:
+    """Return the name of the script, or scripts, under which a token is counted."""
     text = data.decode(errors="ignore")
     scripts = characters.scripts_in(text)
     if characters.is_mixed(scripts):

@@ -19,25 +19,29 @@ _SYSTEMS = ({"Han", "Hiragana", "Katakana"}, {"Han", "Hangul"}, {"Han", "Bopomof
 
 @cache
 def script_of(character: str) -> str:
+    """Return the name of a character's script, such as "Latin" or "Common"."""
     return str(script_name(script(character), default="Unknown"))
 
 
 def scripts_in(text: Iterable[str]) -> frozenset[str]:
+    """Return the scripts of a text's letters."""
     return frozenset(map(script_of, set(text))) - _SHARED
 
 
 def is_mixed(scripts: frozenset[str]) -> bool:
+    """Tell whether there are several scripts that no one language writes together."""
     return len(scripts) > 1 and not any(scripts <= system for system in _SYSTEMS)
 
 
 def count_characters(texts: list[str]) -> dict[str, int]:
+    """Return how often each character occurs in the texts."""
     points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
     counts = np.bincount(points)
     return {chr(point): int(counts[point]) for point in counts.nonzero()[0]}
 
 
 def count_scripts(characters: Mapping[str, int]) -> dict[str, int]:
-    """The characters in each script, commonest first."""
+    """Add up counts of characters by script, with the commonest script first."""
     scripts = Counter[str]()
     for character, count in characters.items():
         scripts[script_of(character)] += count
@@ -45,26 +49,30 @@ def count_scripts(characters: Mapping[str, int]) -> dict[str, int]:
 
 
 def scripts_table(scripts: Mapping[str, int], unit: str, note: str = "") -> Table:
+    """Return a table of each script's count and share. `unit` names what was counted."""
     total = sum(scripts.values())
     rows = [(name, count, count / total) for name, count in scripts.items()]
     return Table("Scripts", ["script", unit, "share"], rows, ["", ",", ".2%"], note)
 
 
 def utf8_size(text: str) -> int:
+    """Return the length of a text in bytes of UTF-8."""
     return len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
 
 
 def normalized(text: str, form: str) -> str:
+    """Return a text in one of Unicode's normal `FORMS`."""
     return text if text.isascii() else str(unicodedata2.normalize(form, text))
 
 
 def is_punctuation(text: str) -> bool:
+    """Tell whether a text is all punctuation, apart from a space or ▁ at either end."""
     core = text.strip(" ▁")
     return bool(core) and all(unicodedata2.category(character)[0] == "P" for character in core)
 
 
 def fold_case(text: str) -> str:
-    """Unicode's full case folding.
+    """Apply Unicode's full case folding to a text.
 
     >>> fold_case("Straße ΟΔΟΣ οδος")
     'strasse οδοσ οδοσ'
@@ -74,6 +82,7 @@ def fold_case(text: str) -> str:
 
 @cache
 def _folds() -> dict[int, str]:
+    """Return the folded form of each code point that has one, as a table for `str.translate`."""
     lower = tables.mapping("lowercase", "2.0")
     folds: dict[int, str] = {}
     for group in tables.case_groups():

@@ -26,42 +26,57 @@ from tokenry.training.algorithms import find_algorithm
 from tokenry.training.settings import DEFAULT_VOCAB_SIZE
 
 ALGORITHMS = ("bpe", "unigram", "wordpiece")
-SAMPLE = 20_000_000  # characters
-LOSSY = "it changes"  # how the verdict starts on one that does not give the text back
+SAMPLE = 20_000_000  # the most characters that are used, by default
+LOSSY = "it changes"  # starts the reason against a candidate that does not give the text back
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """`algorithm` is None for one that was named. `reasons` say why it lost."""
+    """A tokenizer that `choose` has judged."""
 
     name: str
+    """The name that it was given or, if it was trained, one such as "bpe-8000"."""
     algorithm: str | None
+    """The algorithm that trained it, or None if the caller named it."""
     vocab_size: int
+    """The size of its vocabulary."""
     measures: Measures
+    """What it does to the held-out text."""
     worst_language: str | None
-    worst_cost: float | None  # None beside a language that it cannot write
+    """The language that costs most under it, or None if there was no `max_cost`."""
+    worst_cost: float | None
+    """The cost of that language, or None if it cannot write the language."""
     reasons: list[str]
+    """Why it lost. The winner has no reasons."""
     tokenizer: Tokenizer = field(repr=False)
+    """The tokenizer itself."""
 
 
 @dataclass(frozen=True)
 class Choice(Report):
-    """The candidates, shortest first. `winner` and `tokenizer` are None if all break a limit."""
+    """The tokenizer that `choose` has picked, and how every candidate did."""
 
     title = "The choice of a tokenizer"
 
     winner: str | None
+    """The name of the best candidate, or None if each one breaks a limit."""
     candidates: list[Candidate]
+    """All the candidates, starting with the one that needs the fewest tokens."""
     untrained: dict[str, str]
+    """The reason for each candidate that could not be trained, by its name."""
     training_characters: int
+    """The length of the text on which candidates were trained."""
     held_out_characters: int
+    """The length of the text on which they were judged."""
     tokenizer: Tokenizer | None = field(repr=False)
+    """The winning tokenizer, or None if there is no winner."""
 
     def excludes_lossy(self) -> bool:
         """Tell whether a candidate was ruled out because it does not give the text back."""
         return any(LOSSY in reason for each in self.candidates for reason in each.reasons)
 
     def sections(self) -> Iterator[Section]:
+        """Give the verdict, a table of the candidates, and a plot of size against length."""
         best = next((c for c in self.candidates if c.name == self.winner), None)
         text = f"Judged on {self.held_out_characters:,} characters"
         if self.training_characters:
@@ -90,12 +105,15 @@ class Choice(Report):
 
 
 class Limits(NamedTuple):
+    """What a candidate must keep to, from `max_vocab`, `max_oov`, `max_cost` and `lossless`."""
+
     vocab: int | None
     oov: float
     cost: float | None
     lossless: bool
 
     def broken_by(self, candidate: Candidate) -> Iterator[str]:
+        """Give a reason for each limit that a candidate breaks."""
         found, language, cost = candidate.measures, candidate.worst_language, candidate.worst_cost
         if self.vocab is not None and candidate.vocab_size > self.vocab:
             yield f"its vocabulary is over {self.vocab:,}"
@@ -128,12 +146,21 @@ def choose(
     progress: ProgressCallback | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Choice:
-    """Judge `tokenizers`, and one trained by each algorithm at each size, on held-out text.
+    """Find the tokenizer that needs the fewest tokens for held-out text, within limits.
 
-    `sizes` are by default a quarter, a half and all of `max_vocab`, or of 32,000. `max_oov` is a
-    share of tokens. `max_cost` limits the dearest language of `parallel`, as `compare` finds it.
-    Only a tokenizer that gives the text back can win, unless `lossless` is false. `progress` is
-    called with 1 after each candidate.
+    The candidates are `tokenizers`, and one that is trained by each of the `algorithms` at each of
+    the `sizes`. The sizes are by default a quarter, a half and all of `max_vocab`, or of 32,000.
+
+    - `max_vocab` limits the vocabulary, and `max_oov` the share of tokens that are unknown.
+    - `max_cost` limits the cost of any language in `parallel` against `baseline`, as in `compare`.
+    - Only a tokenizer that gives the text back can win, unless `lossless` is false.
+    - At most `sample` characters are used, and the share `held_out` is kept out of training.
+    - `progress` is called with 1 after each candidate.
+    - The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
+
+    >>> lines = [f"Order {number} has been shipped to the warehouse." for number in range(200)]
+    >>> choose(lines, max_vocab=280, algorithms="bpe").winner
+    'bpe-280'
     """
     named, limits = by_name(tokenizers), Limits(max_vocab, max_oov, max_cost, lossless)
     algorithms = [algorithms] if isinstance(algorithms, str) else list(dict.fromkeys(algorithms))
@@ -179,6 +206,8 @@ def _in_words(option: Option) -> str:
 
 
 class _Candidates:
+    """The candidates so far, each measured on the held-out text as it is added."""
+
     def __init__(
         self,
         held: list[str],
@@ -194,6 +223,7 @@ class _Candidates:
         self.untrained: dict[str, str] = {}
 
     def train(self, texts: list[str], algorithm: str, sizes: list[int]) -> None:
+        """Train and add a candidate at each of the sizes, which must be in rising order."""
         for size in sizes:
             try:
                 with warnings.catch_warnings():
@@ -207,6 +237,7 @@ class _Candidates:
                 break
 
     def add(self, name: str, algorithm: str | None, tokenizer: Tokenizer) -> None:
+        """Measure a tokenizer, and note the limits that it breaks."""
         measurement = Measurement(tokenizer)
         measurement.add(self.sample)
         language, cost = self._worst(tokenizer) if self.limits.cost else (None, None)
@@ -224,6 +255,7 @@ class _Candidates:
         self.progress(1)
 
     def _worst(self, tokenizer: Tokenizer) -> tuple[str, float | None]:
+        """Return the language that costs most, and its cost, or None if it cannot be written."""
         # Left to its default, `compare` would also analyse the declaration's morphemes.
         texts = udhr() if self.parallel is None else self.parallel
         found = compare(tokenizer, texts, parallel=True, baseline=self.baseline)
@@ -231,6 +263,7 @@ class _Candidates:
         return max(costs.languages.items(), key=lambda item: item[1] or math.inf)
 
     def verdict(self, trained_on: int) -> Choice:
+        """Rank the candidates, and pick the first that breaks no limit."""
         ranked = sorted(self.candidates, key=lambda c: (c.measures.tokens, c.vocab_size))
         fitting = [candidate for candidate in ranked if not candidate.reasons]
         for loser in fitting[1:]:

@@ -30,31 +30,39 @@ FAILURES = ("unknown_rate", "round_trip_losses")
 
 @dataclass(frozen=True)
 class Result:
-    """One tokenizer's measures. It has `costs` only on parallel text.
-
-    `total` is over all texts, and `shared` over those that all the tokenizers can write, if any.
-    """
+    """What `compare` has measured of one tokenizer."""
 
     vocab_size: int
+    """The size of its vocabulary."""
     total: Measures
+    """Its measures over all the texts."""
     shared: Measures | None
+    """Its measures over the texts that every tokenizer can write, or None if there are none."""
     cannot_write: list[str]
+    """The names of the texts of which it loses too much for its counts to be compared."""
     texts: dict[str, Measures]
+    """Its measures on each text, by name."""
     costs: Costs | None
+    """What each language costs under it, or None if the texts are not parallel."""
 
 
 @dataclass(frozen=True)
 class Comparison(Report):
-    """`shared_texts` are those that all the tokenizers can write."""
+    """What `compare` has measured of all the tokenizers."""
 
     title = "Tokenizers compared"
 
     tokenizers: dict[str, Result]
+    """Each tokenizer's result, by name."""
     shared_texts: list[str]
+    """The names of the texts that every tokenizer can write."""
     baseline: str | None
+    """The text whose cost is 1, or None if the texts are not parallel."""
     credit: str | None
+    """The source of the texts, if they are those that come with Tokenry."""
 
     def sections(self) -> Iterator[Section]:
+        """Give the totals, the costs of parallel texts, and a table by text for each measure."""
         results = self.tokenizers.values()
         texts = list(next(iter(results)).texts)
         title = texts[0] if len(texts) == 1 else f"All {len(texts)} texts"
@@ -81,7 +89,7 @@ class Comparison(Report):
                 yield Table(title, headers, values, form, detail=bool(self.baseline))
 
     def cost_table(self) -> Table:
-        """The cheapest language first."""
+        """Return the table of each language's cost under each tokenizer, the cheapest first."""
         columns = [result.costs.languages for result in self.tokenizers.values() if result.costs]
         rows: list[list[Any]] = [[name, *(costs[name] for costs in columns)] for name in columns[0]]
         rows.sort(key=lambda row: (row.count(None), sum(filter(None, row[1:]))))
@@ -115,7 +123,7 @@ class Comparison(Report):
 
 
 def _rows(names: Iterable[str], columns: Sequence[Measures | None]) -> list[list[str]]:
-    """A row for each of the measures that are named, with a cell for each tokenizer."""
+    """Return a row for each of the measures that are named, with a cell for each tokenizer."""
     return [
         [HEADINGS[name][0], *(shown(getattr(found, name), HEADINGS[name][1]) for found in columns)]
         for name in names
@@ -123,7 +131,7 @@ def _rows(names: Iterable[str], columns: Sequence[Measures | None]) -> list[list
 
 
 def _fair_value(result: Result, text: str, name: str) -> float | None:
-    """A measure of one text, unless it only looks good because the tokenizer loses that text."""
+    """Return a measure of one text, or None if it looks good only because text is lost."""
     flatters = text in result.cannot_write and name not in FAILURES
     return None if flatters else getattr(result.texts[text], name)
 
@@ -142,10 +150,17 @@ def compare(
 ) -> Comparison:
     """Measure tokenizers on texts: by default, the Universal Declaration of Human Rights.
 
-    `texts` is a source, in which each file is a text, or a source for each name. With `group_by`,
-    each value of that field is a text. `parallel` texts hold the same content line by line, and
-    get a cost against `baseline`. Morphemes come from the analyser of `language`, or from
-    `morphemes`: a dict or a file of each word's.
+    `tokenizers` is one tokenizer, a list of them, or a dict of them by name. Each is a `Tokenizer`,
+    or a name or path for `load`.
+
+    - `texts` is a source in which each file is a text, or a dict with a source for each name.
+    - With `group_by`, the records with each value of that field make up a text.
+    - `parallel` texts say the same, line by line. Each gets a cost against the one that
+      `baseline` names, which is by default English.
+    - `language` chooses the rules that find words, and the analyser that finds morphemes.
+      `morphemes` gives each word's morphemes instead, as a dict or a file.
+    - `progress` is called with each further number of bytes that have been read.
+    - The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
 
     >>> found = compare(["openai-community/gpt2"], ["Hello world"])
     >>> found.tokenizers["openai-community/gpt2"].total.bytes_per_token
@@ -226,6 +241,7 @@ def _result(
     baseline: str | None,
     gold: agreement.Cuts | None,
 ) -> Result:
+    """Return one tokenizer's result, from its measurement of each text."""
     tokenizer = next(iter(measurements.values())).tokenizer
     agreed = agreement.agreement(tokenizer, gold) if gold else {}
 

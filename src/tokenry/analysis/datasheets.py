@@ -31,18 +31,25 @@ PERCENTILES = {"shortest": 0, "5%": 5, "median": 50, "95%": 95, "longest": 100}
 
 @dataclass(frozen=True)
 class Datasheet(Report):
-    """`duplicates` repeat an earlier document exactly. `normal_forms` counts documents."""
+    """The description of a corpus that `datasheet` gives. It prints as Markdown."""
 
     title = "Datasheet"
 
     answers: dict[str, str | None]
+    """The makers' answer to each question, or None where it is still open."""
     size: dict[str, int]
+    """The numbers of documents, bytes, characters and words."""
     lengths: dict[str, int]
+    """The shortest, median and longest document in characters, and the 5% and 95% points."""
     duplicates: int
+    """The number of documents that repeat an earlier one exactly."""
     normal_forms: dict[str, int]
+    """The number of documents that are already in each of Unicode's normal forms."""
     scripts: dict[str, int]
+    """The number of characters in each script, the commonest first."""
 
     def sections(self) -> Iterator[Section]:
+        """Give each question's answer, and then what was measured."""
         for key, question in questions().items():
             yield Prose(key.capitalize(), self.answers[key] or f"OPEN: {question}")
         count = self.size["documents"]
@@ -70,10 +77,14 @@ def datasheet(
     progress: ProgressCallback | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Datasheet:
-    """Describe a corpus. `answers` is a TOML file or a dict, with the keys of `questions()`.
+    """Describe a corpus: measure what can be measured, and add what its makers say.
 
-    >>> sheet = datasheet(["One.", "Two.", "One."], {"funding": "None."})
-    >>> sheet.duplicates, sheet.answers["funding"], sheet.answers["consent"]
+    `answers` is a TOML file or a dict, whose keys are those of `questions()`. `language` chooses
+    the rules that find words. `progress` is called with each further number of bytes that have been
+    read. The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
+
+    >>> found = datasheet(["One.", "Two.", "One."], {"funding": "None."})
+    >>> found.duplicates, found.answers["funding"], found.answers["consent"]
     (1, 'None.', None)
     """
     given = _checked({} if answers is None else answers)
@@ -87,15 +98,17 @@ def datasheet(
 
 @cache
 def questions() -> dict[str, str]:
+    """Return each question that only a corpus's makers can answer, by its key."""
     return tomllib.loads((Path(__file__).parent / "data/questions.toml").read_text("utf-8"))
 
 
 def template() -> str:
-    """A TOML file of answers, all empty."""
+    """Return a TOML file with every question, and an empty answer to each."""
     return "\n".join(f'# {question}\n{key} = ""\n' for key, question in questions().items())
 
 
 def _checked(answers: Answers) -> dict[str, str | None]:
+    """Read and check the answers. A question with none gets None."""
     origin = "the answers"
     if not isinstance(answers, Mapping):
         origin = repr(os.fspath(answers))
@@ -114,31 +127,40 @@ def _checked(answers: Answers) -> dict[str, str | None]:
 
 
 class _DocumentFacts:
-    """Holds 17 bytes for each document: its length, its hash, and the forms that it is not in."""
+    """What is measured of each document, in 17 bytes.
+
+    Those are its length, its hash, and a byte whose bit `n` is set if it is not in the normal form
+    `FORMS[n]`.
+    """
 
     def __init__(self, splitter: WordSplitter) -> None:
         self.splitter = splitter
-        self.lengths, self.hashes, self.unlike = array("q"), array("Q"), array("B")
+        self.lengths, self.hashes, self.unnormalized = array("q"), array("Q"), array("B")
         self.characters = Counter[str]()
         self.bytes = self.words = 0
 
     def add(self, group: TextGroup) -> None:
+        """Measure whole documents, or one more passage of a long one."""
         texts = with_lf(group.texts)
         self.characters.update(characters.count_characters(texts))
-        columns = self.lengths, self.hashes, self.unlike
+        columns = self.lengths, self.hashes, self.unnormalized
         for text in texts:
-            length, seed, unlike = [c.pop() for c in columns] if group.continues else (0, 0, 0)
+            # A further passage updates its document's row. The hash so far seeds the next.
+            length, seed, unnormalized = (
+                [c.pop() for c in columns] if group.continues else (0, 0, 0)
+            )
             data = text.encode(errors="surrogatepass")
             for bit, form in enumerate(() if text.isascii() else FORMS):
-                unlike |= (characters.normalized(text, form) != text) << bit
+                unnormalized |= (characters.normalized(text, form) != text) << bit
             self.lengths.append(length + len(text))
             self.hashes.append(xxh3_64_intdigest(data, seed))
-            self.unlike.append(unlike)
+            self.unnormalized.append(unnormalized)
             self.bytes += len(data)
             self.words += len(self.splitter.words(text))
 
     def report(self, answers: dict[str, str | None]) -> Datasheet:
-        count, unlike = len(self.lengths), np.array(self.unlike)
+        """Sum up the documents as a datasheet."""
+        count, unnormalized = len(self.lengths), np.array(self.unnormalized)
         lengths = np.percentile(self.lengths, list(PERCENTILES.values()), method="nearest")
         size = {
             "documents": count,
@@ -151,6 +173,6 @@ class _DocumentFacts:
             size,
             dict(zip(PERCENTILES, lengths.tolist(), strict=True)),
             count - len(np.unique(self.hashes)),
-            {form: count - int((unlike >> bit & 1).sum()) for bit, form in enumerate(FORMS)},
+            {form: count - int((unnormalized >> bit & 1).sum()) for bit, form in enumerate(FORMS)},
             characters.count_scripts(self.characters),
         )

@@ -15,22 +15,22 @@ DATA = Path(__file__).parent / "data"
 UDHR_CREDIT = (
     "The text is the Universal Declaration of Human Rights (United Nations; UDHR in Unicode)."
 )
-MOST_UNKNOWN = 0.1  # of a language's characters; past this its few tokens only look cheap
+# The share of a text's characters that may be unknown. With more, it only looks cheap.
+MOST_UNKNOWN = 0.1
 
 
 @dataclass(frozen=True)
 class Costs:
-    """Each language's tokens over the baseline's: None where the tokenizer cannot write it.
-
-    `gini` is over the languages that all the compared tokenizers can write.
-    """
+    """What the same content costs in each language, under one tokenizer."""
 
     languages: dict[str, float | None]
+    """Each language's tokens divided by the baseline's, or None if either cannot be written."""
     gini: float | None
+    """The Gini coefficient of the costs, over the languages that every tokenizer can write."""
 
 
 def udhr() -> dict[str, Path]:
-    """The file of each language of the declaration, with an article on each line."""
+    """Return the file of each language of the declaration, which has an article on each line."""
     return {name: DATA / "udhr" / f"{tag}.txt" for tag, name in _udhr_names().items()}
 
 
@@ -40,10 +40,10 @@ def _udhr_names() -> dict[str, str]:
 
 
 def find_baseline(wanted: str | None, names: Collection[str]) -> str:
-    """The text of that name, or the only one that `wanted` stands for. The default is English.
+    """Return the text that `wanted` names or stands for. The default is English.
 
     A code such as `es` stands for `spa_Latn` and for `Spanish`, and never for `Estonian`. Anything
-    longer stands for the names that start with it.
+    longer stands for the names that start with it. Exactly one text must fit.
     """
     if wanted and wanted in names:
         return wanted
@@ -61,13 +61,14 @@ def find_baseline(wanted: str | None, names: Collection[str]) -> str:
 
 
 def _languages_in(name: str) -> set[str | None]:
-    """The languages whose codes are words of a name, or whose names the declaration has so."""
+    """Return the codes of the languages that a text's name mentions, by name or by code."""
     words = re.findall("[a-z]+", name.lower())
     tags = [tag for tag, known in _udhr_names().items() if known.split()[0].lower() in words]
     return set(map(language_code, tags or [word for word in words if 2 <= len(word) <= 3]))
 
 
 def check_aligned(documents: Mapping[str, int], baseline: str) -> None:
+    """Raise an error unless each text has as many documents as the baseline."""
     for name, count in documents.items():
         if count != documents[baseline]:
             raise ArgumentError(
@@ -77,12 +78,12 @@ def check_aligned(documents: Mapping[str, int], baseline: str) -> None:
 
 
 def can_write(found: Measures) -> bool:
-    """Whether a tokenizer's tokens stand for the text, so that their number means something."""
+    """Tell whether a tokenizer keeps enough of a text for its count of tokens to be compared."""
     return not found.unspellable and (found.unknown_characters or 0) <= MOST_UNKNOWN
 
 
 def costs(measures: Mapping[str, Measures], baseline: str, shared: Collection[str]) -> Costs:
-    """One tokenizer's costs. Its Gini coefficient is over the `shared` languages."""
+    """Return one tokenizer's costs. Its Gini coefficient is over the `shared` languages."""
     lengths = {name: m.tokens for name, m in measures.items() if m.tokens and can_write(m)}
     base = lengths.get(baseline)
     ratios = {name: lengths[name] / base if base and name in lengths else None for name in measures}
@@ -90,7 +91,7 @@ def costs(measures: Mapping[str, Measures], baseline: str, shared: Collection[st
 
 
 def gini(values: Iterable[float]) -> float | None:
-    """0 if all are equal, and near 1 if one holds everything.
+    """Return the Gini coefficient: 0 if all values are equal, and near 1 if one has everything.
 
     >>> gini([1, 1, 1, 5])
     0.375

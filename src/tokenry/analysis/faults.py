@@ -20,29 +20,38 @@ _REASONS = {
 
 @dataclass(frozen=True)
 class Fault:
-    """A run of invalid bytes, which `reason` starts. Valid text resumes at the byte `end`."""
+    """A run of bytes that are not valid UTF-8."""
 
     start: int
+    """The place of its first byte."""
     end: int
+    """The place of the byte at which valid text resumes."""
     bytes: str
+    """Its first 16 bytes in hexadecimal."""
     reason: str
+    """What is wrong with the first of them."""
 
 
 def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The text of each block, with its invalid bytes escaped."""
+    """Give the text of each block, with each invalid byte as a surrogate from U+DC80 to U+DCFF."""
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     for block in chain(filter(None, blocks), [b""]):
         yield decoder.decode(block, final=not block)
 
 
 def runs(text: str, start: int) -> Iterator[tuple[int, str, bool]]:
-    """The runs of a text that lies at the byte `start`: start, text, and whether it is valid."""
+    """Divide a text from `decoded` into runs that are valid and runs that are not.
+
+    Give each run's first byte, its text, and whether it is valid. The text starts at the byte
+    `start`.
+    """
     for run in _RUN.finditer(text):
         yield start, run[0], not run[1]
         start += len(run[0].encode(errors="surrogateescape"))
 
 
 def fault(start: int, run: str) -> Fault:
+    """Describe an invalid run that starts at the byte `start`."""
     data = run[:SHOWN].encode(errors="surrogateescape")
     reason = next(reason for pattern, reason in _REASONS.items() if re.match(pattern, data))
     return Fault(start, start + len(run), data.hex(" ").upper(), reason)

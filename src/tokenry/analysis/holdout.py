@@ -13,13 +13,14 @@ EXCERPT = 2000  # characters; a longer document is divided, so that one file is 
 
 
 def hold_out(groups: Iterable[TextGroup], share: float, limit: int) -> tuple[list[str], list[str]]:
-    """The training text and the held-out text, of at most `limit` characters together.
+    """Return training text and held-out text, of at most `limit` characters together.
 
-    An excerpt's hash decides where it goes, so its copies are never on both sides, and the order
-    of the documents changes nothing.
+    The held-out text has about `share` of the excerpts. The sample is the excerpts with the highest
+    hashes, and the lowest of those are held out. So copies of an excerpt are never on both sides,
+    and the order of the documents changes nothing.
     """
     kept: list[tuple[int, str]] = []
-    size, floor = 0, -1
+    size, floor = 0, -1  # `floor` is the highest hash that has been dropped
     for group in groups:
         for excerpt in filter(str.strip, _excerpts(group.texts)):
             key = xxh3_64_intdigest(excerpt.strip().encode(errors="surrogatepass"))

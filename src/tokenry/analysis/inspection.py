@@ -25,43 +25,63 @@ _UNNAMED = {"Cc": "<control>", "Co": "<private use>", "Cn": "<unassigned>"}
 
 @dataclass(frozen=True)
 class CodePoint:
-    """In `bits`, a dot parts each byte's marker from the bits of the code point."""
+    """One code point, and how each encoding writes it."""
 
     code: str
+    """Its number, such as "U+00F1"."""
     name: str
+    """Its name in Unicode."""
     category: str
+    """Its general category, such as "Ll"."""
     script: str
+    """Its script, such as "Latin"."""
     utf8: str
+    """Its UTF-8 in hexadecimal."""
     bits: str
+    """Its UTF-8 in binary, with a dot between each byte's marker and the code point's bits."""
     utf16: str
+    """Its UTF-16 in hexadecimal."""
     utf32: str
+    """Its UTF-32 in hexadecimal."""
 
 
 @dataclass(frozen=True)
 class Grapheme:
-    """`start` counts bytes."""
+    """What a reader sees as one character."""
 
     text: str
+    """The grapheme itself."""
     start: int
+    """The byte of the input at which it starts."""
     code_points: list[CodePoint]
+    """The code points that make it up."""
     normal_forms: dict[str, str]
+    """The grapheme in NFC, NFD, NFKC and NFKD."""
 
 
 @dataclass(frozen=True)
 class Inspection(Report):
-    """The totals are of the whole text. The lists are of its start, unless it is `complete`."""
+    """What `inspect` has found. The totals cover the whole text, and the lists its start."""
 
     title = "Unicode inspection"
 
     bytes: int
+    """The length of the text in bytes."""
     code_points: int
+    """The number of its valid code points."""
     invalid_bytes: int
+    """The number of its bytes that are not valid UTF-8."""
     complete: bool
+    """Whether the lists cover the whole text."""
     graphemes: list[Grapheme]
+    """The first graphemes, up to `limit` code points."""
     normal_forms: dict[str, str]
+    """The text of those graphemes in NFC, NFD, NFKC and NFKD."""
     faults: list[Fault]
+    """The first `limit` runs of invalid bytes."""
 
     def sections(self) -> Iterator[Section]:
+        """Give the totals, any invalid bytes, and the tables of the graphemes."""
         rest = "" if self.complete else " Only the first are shown; a higher limit shows more."
         totals = f"Bytes: {self.bytes:,}. Invalid: {self.invalid_bytes:,}."
         yield Prose("Text", f"{totals} Code points: {self.code_points:,}.{rest}")
@@ -99,7 +119,10 @@ class Inspection(Report):
 
 
 def inspect(text: str | bytes | os.PathLike[str], *, limit: int = LIMIT) -> Inspection:
-    """Take apart a text, or bytes or a file read as UTF-8. Lists stop at `limit` code points.
+    """Take a text apart into graphemes and code points, and find any invalid UTF-8.
+
+    `text` is a string, bytes, or the `Path` of a file. The lists in the result stop at `limit` code
+    points and at `limit` faults.
 
     >>> inspect("ñ").graphemes[0].code_points[0].bits
     '110·00011 10·110001'
@@ -122,7 +145,7 @@ def inspect(text: str | bytes | os.PathLike[str], *, limit: int = LIMIT) -> Insp
 
 
 class _Listing:
-    """The first `limit` code points and faults, and a fault more to show that there are others."""
+    """Collects the first `limit` code points and faults, and one fault more if there is one."""
 
     def __init__(self, limit: int) -> None:
         self.limit = self.room = limit
@@ -130,6 +153,7 @@ class _Listing:
         self.faults: list[Fault] = []
 
     def add(self, block: str, at: int, has_faults: bool) -> None:
+        """Add what there is still room for, from a decoded block that starts at the byte `at`."""
         for start, run, is_valid in faults.runs(block, at) if self.room or has_faults else ():
             if is_valid:
                 self.graphemes += _graphemes(run[: self.room], start)
@@ -143,6 +167,7 @@ class _Listing:
 
 
 def _blocks(text: object) -> Iterable[bytes]:
+    """Return the input of `inspect` as blocks of bytes."""
     if isinstance(text, str):
         text = text.encode(errors="surrogatepass")
     if isinstance(text, bytes | bytearray | memoryview):

@@ -37,28 +37,44 @@ HEADINGS = {
 
 @dataclass(frozen=True)
 class Measures:
-    """docs/analysis.md defines each. A measure of nothing is None."""
+    """What one tokenizer does to one text. A ratio is None if there is nothing to divide by."""
 
     documents: int
+    """The number of documents in the text."""
     bytes: int
+    """Its length in bytes of UTF-8."""
     words: int
+    """The number of its words, with punctuation marks."""
     tokens: int
+    """The number of its tokens, without the template's."""
     bytes_per_token: float | None
+    """The bytes divided by the tokens."""
     tokens_per_word: float | None
+    """The tokens divided by the words, which is also called fertility."""
     words_split: float | None
+    """The share of the words that more than one token covers."""
     unknown_rate: float | None
+    """The share of the tokens that are the unknown token."""
     unknown_characters: float | None
+    """The share of the characters that the unknown token covers."""
     unspellable: bool
+    """Whether some text has no token at all, not even the unknown one."""
     vocabulary_used: float | None
+    """The share of the vocabulary that occurs."""
     renyi_efficiency: float | None
+    """The tokens' Rényi entropy of order 2.5, over the logarithm of the vocabulary's size."""
     round_trip_losses: float | None
+    """The share of the documents that do not decode to exactly themselves."""
     graphemes_cut: float | None
+    """The share of the graphemes that more than one token covers."""
     morpheme_f1: float | None
+    """The F1 of token boundaries against morpheme boundaries, if those are known."""
     megabytes_per_second: float | None
+    """The speed of one pass on one core."""
 
 
 class Sample:
-    """A batch of texts, with what every tokenizer is measured against."""
+    """Some texts with their words and graphemes, which are found once for all the tokenizers."""
 
     def __init__(self, texts: list[str], splitter: WordSplitter) -> None:
         self.texts = texts
@@ -70,15 +86,16 @@ class Sample:
 
 
 class Measurement:
-    """The sums for one tokenizer on one text."""
+    """The running sums for one tokenizer on one text, from which its `Measures` are made."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.sums = Counter[str]()
         self.ids = Counter[int]()
-        self._blank: list[int] = []
+        self._blank: list[int] = []  # the ids seen so far that are only white space
 
     def add(self, sample: Sample, continues: bool = False) -> None:
+        """Measure more of the text. A sample that `continues` a document adds no document."""
         tokenizer, texts = self.tokenizer, sample.texts
         self._time(sample)
         batch = tokenizer.encode_batch(texts, True, add_special_tokens=False, on_unknown="skip")
@@ -87,7 +104,8 @@ class Measurement:
         lengths = spans[:, 1] - spans[:, 0]
         counts = np.bincount(batch.ids)
         used = counts.nonzero()[0].tolist()
-        # A token that is only space divides nothing, though a prefix space shares a letter's span.
+        # A token that is only space must not count as dividing a word. A space that the tokenizer
+        # puts before a word has the span of its first letter, and would seem to.
         new = filterfalse(self.ids.__contains__, used)
         self._blank += [id for id in new if not tokenizer.id_to_bytes(id).strip()]
         self.ids.update(dict(zip(used, counts[used].tolist(), strict=True)))
@@ -108,6 +126,7 @@ class Measurement:
         )
 
     def _time(self, sample: Sample) -> None:
+        """Time a plain encoding of the sample, which also shows whether it can be spelled."""
         start = time.perf_counter_ns()
         try:
             self.tokenizer.encode_batch(sample.texts, threads=1, add_special_tokens=False)
@@ -119,6 +138,7 @@ class Measurement:
 
     @staticmethod
     def total(tokenizer: Tokenizer, measurements: Iterable["Measurement"]) -> "Measurement":
+        """Add up one tokenizer's measurements of several texts."""
         total = Measurement(tokenizer)
         for measurement in measurements:
             total.sums.update(measurement.sums)
@@ -126,6 +146,7 @@ class Measurement:
         return total
 
     def measures(self) -> Measures:
+        """Return the measures of all that has been added."""
         sums, tokens, size = self.sums, self.ids.total(), self.tokenizer.vocab_size
         return Measures(
             documents=sums["documents"],
@@ -148,7 +169,7 @@ class Measurement:
 
 
 def renyi_efficiency(counts: Collection[int], vocab_size: int) -> float | None:
-    """The Rényi entropy of the tokens, over that of a vocabulary that is used evenly."""
+    """Return the tokens' Rényi entropy, as a share of that of an evenly used vocabulary."""
     if not counts:
         return None
     shares = np.fromiter(counts, float) / sum(counts)

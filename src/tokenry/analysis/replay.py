@@ -12,7 +12,10 @@ from tokenry.tokenizer import Tokenizer
 
 
 class Step(NamedTuple):
-    """In the piece, `size` symbols from `at` become `id`. A whole-piece match has no rank."""
+    """One merge: in the numbered `piece`, the `size` symbols from `at` become the token `id`.
+
+    `rank` is None if no merge did it, because the model takes a piece that is a token as it is.
+    """
 
     piece: int
     at: int
@@ -29,7 +32,10 @@ class Replay(NamedTuple):
 
 
 class Replayer:
-    """Its cost grows with the square of a text's length, so it is for short texts."""
+    """Replays one BPE tokenizer's merges on short texts.
+
+    Its cost grows with the square of a text's length.
+    """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         if not isinstance(model := tokenizer.spec.model, BPE):
@@ -39,6 +45,7 @@ class Replayer:
         self.added = {token.content for token in tokenizer.spec.added if not token.special}
 
     def replay(self, text: str) -> Replay:
+        """Return a text's merges, lowest rank first. Raise an error if they miss its tokens."""
         explained = self.tokenizer.explain(text, on_unknown="skip")
         first = list(map(self._symbols, explained.pieces))
         pieces = [list(symbols) for symbols in first]
@@ -58,6 +65,7 @@ class Replayer:
         return Replay(first, steps)
 
     def _symbols(self, piece: str) -> list[int]:
+        """Return the ids that a piece starts as, before any merge."""
         model, symbols = self.model, list[int]()
         if piece in self.added:
             return [self.ids[piece]]

@@ -32,33 +32,49 @@ LONGEST = 70  # characters of a type that a table shows
 
 @dataclass(frozen=True)
 class Unit:
-    """`hapaxes` is how many types were seen once, and `counts` has every type."""
+    """The statistics of one kind of unit, such as words."""
 
     instances: int
+    """How many there are in the corpus, with repeats."""
     types: int
+    """How many distinct ones there are."""
     hapaxes: int
+    """How many types occur only once."""
     commonest: list[tuple[str, int]]
+    """The `top` commonest types, each with its count."""
     seen_once: list[str]
+    """The first `top` types that occur only once."""
     zipf: Fit | None
+    """The fit of Zipf's law, or None for characters, sentences and very short texts."""
     heaps: Fit | None
+    """The fit of Heaps' law, or None in the same cases."""
     ranks: Points
+    """The points of (rank, count) for Zipf's law."""
     growth: Points
+    """The points of (instances, types) for Heaps' law."""
     counts: Counter[str] = field(repr=False)
+    """The count of every type."""
 
 
 @dataclass(frozen=True)
 class Statistics(Report):
-    """`scripts` counts characters. `mixes` counts sentences, and is None if none were sought."""
+    """What `stats` has counted in a corpus."""
 
     title = "Corpus statistics"
 
     documents: int
+    """The number of documents."""
     units: dict[str, Unit]
+    """The statistics of each unit, by a name such as "word", "2-gram" or "token (gpt2)"."""
     scripts: dict[str, int]
+    """The number of characters in each script, the commonest first."""
     mixed_sentences: int | None
+    """The number of sentences that mix scripts, or None if sentences were not counted."""
     mixes: dict[str, int] | None
+    """The number of sentences with each of the `top` commonest mixes, or None likewise."""
 
     def sections(self) -> Iterator[Section]:
+        """Give the totals, the laws, each unit's commonest types, and the scripts."""
         units = self.units.items()
         yield Table(
             f"{self.documents:,} document{'s' * (self.documents != 1)}",
@@ -105,9 +121,15 @@ def stats(
     progress: ProgressCallback | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Statistics:
-    """Count `units`, the word n-grams of each length in `ngrams`, and each tokenizer's tokens.
+    """Count a corpus's instances and types, fit Zipf's and Heaps' laws, and find its scripts.
 
-    `language` and `style` are those of `words`, and `reading` the fields of `corpus.Reading`.
+    - `units` are any of "character", "grapheme", "word" and "sentence".
+    - `ngrams` adds the word n-grams of each length, and `tokenizers` the tokens of each.
+    - `casefold` ignores letter case, and `punctuation=False` leaves out punctuation marks.
+    - `language` and `style` are those of `words`, and `on_unknown` that of `Tokenizer.encode`.
+    - `top` is how many of the commonest types, and of those seen once, are listed.
+    - `progress` is called with each further number of bytes that have been read.
+    - The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
 
     >>> words = stats(["The picnic was a great picnic"], "word").units["word"]
     >>> words.instances, words.types
@@ -131,6 +153,8 @@ def stats(
 
 
 class _UnitCounter:
+    """Counts every wanted unit in one pass over a corpus."""
+
     def __init__(
         self,
         units: list[str],
@@ -151,6 +175,7 @@ class _UnitCounter:
         self.scripts = Counter[frozenset[str]]()  # sentences, by the scripts that they hold
 
     def add(self, group: TextGroup) -> None:
+        """Count the units of some more texts."""
         texts, units = with_lf(group.texts), self.units
         self.documents += 0 if group.continues else len(texts)
         self.characters.update(characters.count_characters(texts))
@@ -170,6 +195,7 @@ class _UnitCounter:
             units[name].add(flat(self.folding.rows(find(Block(group.file, texts, group.lines)))))
 
     def report(self, top: int) -> Statistics:
+        """Sum up the counts, and list the `top` types of each unit."""
         # These two follow neither law, so their types can be folded after they are counted.
         if "character" in self.units:
             self.units["character"].counts = self.folding.counts(self.characters)

@@ -18,6 +18,7 @@ MAX_GROUPS = 1000
 def named_groups(
     texts: Texts, reading: Reading, group_by: str | None, progress: ProgressCallback | None
 ) -> Iterator[tuple[str, TextGroup]]:
+    """Give each group of documents with the name of the text that it belongs to."""
     sources = texts if isinstance(texts, Mapping) else {None: texts}
     for name, source in sources.items():
         corpus = Corpus(source, reading)
@@ -33,13 +34,17 @@ def named_groups(
 
 
 def _short_names(files: list[str]) -> dict[str, str]:
-    """Without folder and extension, if that still tells the files apart."""
+    """Return each file's name without folder and extension, if that still tells them apart."""
     stems = {file: PurePath(file).stem for file in files}
     return stems if len(set(stems.values())) == len(stems) else {file: file for file in files}
 
 
 def _labels(corpus: Corpus, field: str) -> Iterator[str]:
-    """The reader gives one field of a record, so a second reader walks beside the first."""
+    """Give each record's value of the field to group by.
+
+    A reader gives only one field of a record, so this reads the files a second time, in step with
+    the reader of the texts.
+    """
     if corpus.size is None or "text" in corpus.formats or corpus.reading.skip_bad:
         raise ArgumentError(
             Option("group_by"),
@@ -57,6 +62,7 @@ def _labels(corpus: Corpus, field: str) -> Iterator[str]:
 def _grouped(
     groups: Iterator[TextGroup], labels: Iterator[str], field: str
 ) -> Iterator[tuple[str, TextGroup]]:
+    """Divide each group of documents by their labels, and give each part with its label."""
     seen: set[str] = set()
     label = ""
     for group in groups:

@@ -1,4 +1,4 @@
-"""The units that `stats` counts: how each is found, folded and tallied."""
+"""The units that `stats` counts: how each is found, and which count as the same type."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -17,7 +17,7 @@ UnitFinder = Callable[[Block], Rows]
 
 
 class Folding:
-    """Which differences between instances are ignored, and which instances."""
+    """Maps an instance to its type: case may be folded, and punctuation may be left out."""
 
     def __init__(self, casefold: bool, punctuation: bool) -> None:
         self.casefold, self.punctuation = casefold, punctuation
@@ -29,11 +29,13 @@ class Folding:
         return fold_case(unit) if self.casefold else unit
 
     def rows(self, rows: Rows) -> Rows:
+        """Return each instance as its type, without those that are left out."""
         if self.punctuation and not self.casefold:
             return rows
         return [list(filter(None, map(self._cached, row))) for row in rows]
 
     def counts(self, counts: Mapping[str, int]) -> Counter[str]:
+        """Add up counts of instances by their types."""
         folded = Counter[str]()
         for unit, count in counts.items():
             folded[self._type_of(unit)] += count
@@ -42,7 +44,7 @@ class Folding:
 
 
 class Ngrams(TypeCounter):
-    """An n-gram may span two passages of a document, but never two documents."""
+    """Counts word n-grams. One may span two passages of a document, but never two documents."""
 
     def __init__(self, n: int) -> None:
         super().__init__()
@@ -51,18 +53,21 @@ class Ngrams(TypeCounter):
         self._tail: list[str] = []
 
     def add_rows(self, rows: Rows, continues: bool) -> None:
+        """Count the n-grams in each document's words, or in a passage that `continues` one."""
         rows = [self._tail + rows[0]] if continues else rows
         self.add(flat(map(" ".join, ngrams(row, self.n)) for row in rows))
         self._tail = rows[-1][max(len(rows[-1]) - self.n + 1, 0) :]
 
 
 def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> UnitFinder:
+    """Return a function that gives the labels of all a block's tokens, as one row."""
     label = labeller(tokenizer)
     encoder = ItemEncoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
     return lambda block: [list(map(label, encoder.block(block, threads=None).memory()[0]))]
 
 
 def flat(rows: Iterable[Iterable[str]]) -> list[str]:
+    """Join rows into one list."""
     units: list[str] = []
     for row in rows:
         units += row

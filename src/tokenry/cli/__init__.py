@@ -1,4 +1,9 @@
-"""The `tokenry` command: a table of commands, each imported only when it runs."""
+"""The `tokenry` command: a table of commands, each imported only when it runs.
+
+The commands are in `commands/`. The modules beside it are what they share: `options` and `choices`
+declare flags, `checks` refuses a harmful command line, `inputs` reads, `output` and `terminal`
+write, and `failures` and `flags` report what went wrong.
+"""
 
 from importlib import import_module
 from typing import Any
@@ -32,10 +37,14 @@ COMMANDS = {
 
 
 class Commands(click.Group):
+    """The group of all commands, which imports each one lazily and reports every failure."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the names of the commands, in the order of the table."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import and return the command of this name, if there is one."""
         if cmd_name not in COMMANDS:
             return None
         module = import_module(f"{__name__}.commands.{cmd_name}")
@@ -45,20 +54,24 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Find the command that the arguments name, and check the rest of them for it."""
         name, command, arguments = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:
             check_command_line(click.Context(command, ctx, name), arguments)
         return name, command, arguments
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands for `--help` from the table, which imports none of them."""
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse the group's own options, and report a mistake in one line."""
         with reporting(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, and report any failure in one line."""
         with reporting(ctx):
             return super().invoke(ctx)
 

@@ -1,4 +1,4 @@
-"""Refusing a command line that Click would take, and by which something would be lost."""
+"""Refusing a command line that Click would accept, but that would lose a value or a file."""
 
 import os
 import stat
@@ -11,8 +11,8 @@ import click
 
 from tokenry.urls import is_url
 
-_FOLDER_WRITER = "shard"  # whose -o may be a URL, or hold its inputs
-_TOKENIZER_OPTION = "source"
+_FOLDER_WRITER = "shard"  # the one command whose -o may be a URL, or may hold its inputs
+_TOKENIZER_OPTION = "source"  # Click's name for -t
 
 
 def check_command_line(context: click.Context, arguments: list[str]) -> None:
@@ -20,7 +20,7 @@ def check_command_line(context: click.Context, arguments: list[str]) -> None:
     try:
         values, _, given = context.command.make_parser(context).parse_args(list(arguments))
     except click.UsageError:
-        return  # which the command itself reports
+        return  # the command itself will report it
     _refuse_repeats(context, given)
     output = values.get("output")
     if not isinstance(output, str) or context.info_name == _FOLDER_WRITER:
@@ -41,7 +41,7 @@ def _files_read(option: click.Parameter, value: Any) -> list[str]:
 
 
 def _refuse_repeats(context: click.Context, given: list[click.Parameter]) -> None:
-    """Click lets the last of an option's values replace the others."""
+    """Refuse an option that is given twice, since Click would keep only its last value."""
     for option, times in Counter(given).items():
         if times > 1 and isinstance(option, click.Option) and not option.multiple:
             if option.secondary_opts:

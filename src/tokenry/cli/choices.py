@@ -1,6 +1,7 @@
-"""The library's choices and defaults, as the options show them. A test holds them equal.
+"""Copies of the library's choices and defaults, for the options to show in their help.
 
-Importing them from the library would take longer than all the rest of `--help`.
+Importing them from the library would take longer than all the rest of `--help`. A test checks that
+the copies are equal to the originals.
 """
 
 FORMATS = (

@@ -10,13 +10,15 @@ import tokenry
 from tokenry.cli.inputs import Inputs
 from tokenry.text import conllu
 
-# The spans of each sentence's words in a text.
+# A function that gives, for each sentence of a text, the spans of its words.
 BySentence = Callable[[str], list[list[conllu.Span]]]
 
 
 def blocks(
     inputs: Inputs, by_sentence: BySentence, annotate: conllu.Annotate | None = None
 ) -> Iterator[str]:
+    """Give the CoNLL-U text of each sentence of the inputs, numbered from 1."""
+
     def sentences(text: str) -> list[str]:
         return [text[spans[0][0] : spans[-1][1]] for spans in by_sentence(text)]
 
@@ -33,7 +35,10 @@ def blocks(
 
 
 def words_first(splitter: tokenry.WordSplitter) -> BySentence:
-    """A word belongs to the sentence in which it starts."""
+    """Return a function that finds a text's words, and then groups them into sentences.
+
+    A word belongs to the sentence in which it starts.
+    """
 
     def by_sentence(text: str) -> list[list[conllu.Span]]:
         spans = splitter.spans(text)
@@ -45,7 +50,7 @@ def words_first(splitter: tokenry.WordSplitter) -> BySentence:
 
 
 def sentences_first(find: Callable[[str], list[conllu.Span]], language: str) -> BySentence:
-    """Each sentence is split into words by itself."""
+    """Return a function that gets a text's sentences from `find`, and splits each into words."""
     word_spans = tokenry.WordSplitter(language).spans
     return lambda text: [
         [(start + a, start + b) for a, b in spans]

@@ -64,6 +64,7 @@ def _running_command(context: click.Context) -> click.Command | None:
 
 
 def _say(message: str) -> None:
+    """Write a message as one line on standard error, without the credentials of any URL."""
     note("tokenry: " + re.sub(r"\n\s*", " ", without_secrets(message)))
 
 
@@ -73,10 +74,12 @@ def _fail(message: str, status: int = FAILED) -> NoReturn:
 
 
 def _exit(status: int) -> NoReturn:
+    """Flush what has been written, if that is still possible, and end with this status."""
     try:
         if sys.stdout:
             sys.stdout.flush()
-    except (OSError, KeyboardInterrupt):  # Python flushes again as it exits, to the same end
+    except (OSError, KeyboardInterrupt):
+        # Python flushes again as it exits, and would fail or wait again, so send the rest nowhere.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

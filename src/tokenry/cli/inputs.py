@@ -29,21 +29,25 @@ PASSAGE = BLOCK // 8  # characters split at a time, whose words fit the processo
 
 
 class Inputs:
-    """Files, literal texts, or else standard input. `corpus` is for the library's functions."""
+    """The input of a command: its files, its `--text` values, or else standard input.
+
+    To call the library, pass `source` with the keywords in `options`, or pass `corpus`. The methods
+    read the documents with a progress bar, and report each record that is skipped.
+    """
 
     def __init__(
         self, files: tuple[str, ...], text: tuple[str, ...], **options: Unpack[ReadingOptions]
     ) -> None:
-        context, reading, texts = click.get_current_context(), Reading.of(options), text
-        if texts and (files or reading != Reading()):
+        context, reading = click.get_current_context(), Reading.of(options)
+        if text and (files or reading != Reading()):
             context.fail("--text is a whole document; give no file or option for reading files")
         if "" in files:  # which `Path` would take for the current folder
             context.fail("a file name is empty")
-        if any(re.search("[\udc80-\udcff]", text) for text in texts):
+        if any(re.search("[\udc80-\udcff]", each) for each in text):
             context.fail("--text holds bytes that are not UTF-8; put it in a file, with --encoding")
         paths = [Url(name) if is_url(name) else Path(name) for name in files or [STANDARD_INPUT]]
-        self.source: Sequence[str] | Sequence[os.PathLike[str]] = LiteralTexts(texts) or paths
-        self.options = options  # the keywords that say how to read it
+        self.source: Sequence[str] | Sequence[os.PathLike[str]] = LiteralTexts(text) or paths
+        self.options = options
         try:
             self.corpus = Corpus(self.source, reading)
         except ArgumentError as error:
@@ -66,7 +70,7 @@ class Inputs:
         return (0 if file.path == STANDARD_INPUT else file.path for file in self.corpus.files)
 
     def items(self) -> Iterator[Item]:
-        """Blocks of short documents, and long documents in parts."""
+        """Give short documents in blocks, and each long one in parts."""
         with self.progress() as advance:
             yield from self.corpus.items(advance, note_skipped)
 
@@ -88,7 +92,7 @@ class Inputs:
                 )
 
     def documents(self) -> Iterator[tuple[str, int, str | Iterator[str]]]:
-        """Each document's file and line, with its text or, if it is long, its parts."""
+        """Give each document's file and line, with its text or, if it is long, its parts."""
         return chain.from_iterable(
             zip(repeat(item.file), item.lines, item.texts, strict=False)
             if isinstance(item, Block)
@@ -97,17 +101,19 @@ class Inputs:
         )
 
     def progress(self) -> AbstractContextManager[ProgressCallback]:
+        """Show a bar over the files' bytes for a `with` block, if they are large enough for one."""
         # A pipe gets no bar, since the command that feeds it may be drawing one.
         size = self.corpus.size or 0
         return progress(click.get_current_context().info_name or "", size, shown=size > BLOCK)
 
 
 def note_skipped(records: Iterable[Skipped]) -> None:
+    """Report each skipped record on standard error."""
     spell = cache(partial(as_flag, command=click.get_current_context().command))
     for record in records:
         note(f"tokenry: skipped {spelled(record.message(), spell)}")
 
 
 def file_name(file: str) -> str | None:
-    """None for standard input and for --text."""
+    """Return the name of a document's file, or None for standard input and for `--text`."""
     return None if file in (STANDARD_INPUT, STRINGS.name) else file

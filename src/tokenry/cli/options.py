@@ -1,11 +1,12 @@
-"""The options that commands share. Each decorator hands the command one argument of its name.
+"""The options that commands share. Each decorator gives the command one argument of its name.
 
-@click.command()
-@options.inputs
-@options.tokenizer
-@options.output
-@options.as_json
-def example(inputs: Inputs, tokenizer: Tokenizer, output: Output, as_json: bool) -> None: ...
+A command that reads files and writes a result is declared like this:
+
+    @click.command()
+    @options.tokenizer
+    @options.inputs
+    @options.output
+    def example(tokenizer: Tokenizer, inputs: Inputs, output: Output) -> None: ...
 
 So that `--help` is quick, a command's module imports the library only once the command runs.
 """
@@ -34,7 +35,7 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class Keywords(TypedDict):
-    """For any call that encodes: `tokenizer.encode(text, **keywords)`."""
+    """The keywords that every call which encodes takes: `tokenizer.encode(text, **keywords)`."""
 
     add_special_tokens: bool
     allow_special: AllowSpecial
@@ -77,6 +78,7 @@ def _load(
     special_tokens: tuple[tuple[str, int], ...],
     lowercase: bool | None,
 ) -> object:
+    """Load the tokenizer that `-t` names. If `-t` may be repeated, return a dict of them."""
     if len(dict(special_tokens)) < len(set(special_tokens)):
         raise click.UsageError("--special-token gives one token two ids; give it one")
     load = functools.partial(
@@ -98,6 +100,7 @@ def _required(context: click.Context, option: click.Parameter, source: object) -
 
 
 def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Decorator:
+    """Return the decorator for `-t`, and for the options that some formats need to load."""
     return option_group(
         name,
         _load,
@@ -135,13 +138,14 @@ optional_tokenizers = _loading("tokenizers", required=False, multiple=True)
 
 
 def at_most_one(**flags: bool) -> None:
+    """Refuse a command line that gives more than one of these flags."""
     if sum(flags.values()) > 1:
         *names, last = (f"--{name}" for name in flags)
         raise click.UsageError(f"choose one of {', '.join(names)} and {last}")
 
 
 def named_output(name: str) -> str:
-    """The type of an `-o` whose result cannot go to standard output."""
+    """Check the value of an `-o` whose result cannot go to standard output."""
     if name == "-":
         raise ValueError("this command cannot write to standard output; give a name")
     return name
@@ -158,7 +162,7 @@ threads = click.option(
     help="How many cores to use.  [default: all]",
 )
 language = click.option(
-    "-l", "--language", metavar="CODE", default="en", show_default=True, help="Of the text."
+    "-l", "--language", metavar="CODE", default="en", show_default=True, help="The text's language."
 )
 allow_special = click.option(
     "--allow-special", is_flag=True, help="Let the text hold any special token."
@@ -220,16 +224,17 @@ def _inputs(**values: Any) -> Inputs:
 
 
 encoding = click.option(
-    "--encoding", metavar="NAME", default="utf-8-sig", help="Of the files.  [default: UTF-8]"
+    "--encoding", metavar="NAME", default="utf-8-sig", help="The files' encoding.  [default: UTF-8]"
 )
 
+# After the files and --text, there is one flag for each of the library's `ReadingOptions`.
 _INPUT_PARAMETERS = (
     click.argument("files", nargs=-1),
     click.option("--text", multiple=True, help="Use this text, and no file. Repeat for more."),
     click.option(
         "--input-format",
         type=click.Choice(choices.FORMATS, case_sensitive=False),
-        help="Of the files.  [default: by their extensions, or else text]",
+        help="The files' format.  [default: by their extensions, or else text]",
     ),
     click.option(
         "--field",

@@ -16,19 +16,24 @@ if TYPE_CHECKING:
 
 
 class Output(NamedTuple):
-    """Each method writes the whole result, in UTF-8, so a command calls one of them once."""
+    """The file at `path` or, if that is None, standard output.
+
+    Each method writes the whole result, in UTF-8, so a command calls only one of them, once.
+    """
 
     path: str | None
     force: bool
 
     @property
     def is_terminal(self) -> bool:
+        """Whether the result goes to standard output, and that is a terminal."""
         return self.path is None and sys.stdout is not None and sys.stdout.isatty()
 
     def write(self, pieces: Iterable[bytes | str], *, styled: bool = False) -> None:
-        """A terminal gets control characters spelled out.
+        """Write the pieces in order. On a terminal, control characters are spelled out.
 
-        A caller that has `styled` the text must pass users' part of it through `visible` itself.
+        If the text is `styled` with colours, nothing is spelled out. The caller must then have
+        passed the user's text through `visible` itself.
         """
         with self._file() as file:
             blocks = (
@@ -44,15 +49,16 @@ class Output(NamedTuple):
                 file.flush()
 
     def lines(self, lines: Iterable[str]) -> None:
+        """Write each string with a line end after it."""
         self.write(f"{line}\n" for line in lines)
 
     def json(self, values: Iterable[object]) -> None:
-        """One line of JSON for each value."""
+        """Write one line of JSON for each value."""
         self.write(to_json(value) + b"\n" for value in values)
 
     @contextmanager
     def console(self) -> Iterator["Console"]:
-        """For tables and colour. Pass users' text through `visible` first."""
+        """Give a Rich console for tables and colour. Pass users' text through `visible` first."""
         from rich.console import Console
 
         with self._file() as file:
@@ -76,6 +82,7 @@ STANDARD_OUTPUT = Output(None, force=False)
 
 
 def to_json(value: object) -> bytes:
+    """Return a value as compact JSON."""
     import msgspec
 
     try:

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 
 class ReportFormat(NamedTuple):
+    """How a report is to be written: as JSON, as HTML, or else as tables."""
+
     as_json: bool
     as_html: bool
 
     def write(self, report: Report, output: Output) -> None:
+        """Write the report in this format. Tables get colour only on a terminal."""
         if self.as_json:
             output.json([report.to_dict()])
         elif self.as_html:

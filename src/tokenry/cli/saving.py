@@ -13,7 +13,7 @@ _EXTENSIONS = (".json", ".tiktoken", ".model")  # any other new name is a folder
 
 
 def check_writable(output: str, force: bool) -> None:
-    """Refuse the output before hours of training, rather than after."""
+    """Refuse an output that cannot be written, before hours of training rather than after."""
     path = Path(output, "tokenizer.json") if Path(output).is_dir() else Path(output)
     if path.is_file() or (path.suffix.lower() in _EXTENSIONS and not path.exists()):
         with suppress(GeneratorExit), atomic_write(path, force=force):
@@ -21,7 +21,11 @@ def check_writable(output: str, force: bool) -> None:
 
 
 def save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> Path:
-    """Only now is it known whether the format can hold the result, which must not be lost."""
+    """Save a tokenizer, and return its path.
+
+    Only now is it known whether the format can hold it. If saving fails, the tokenizer is kept in a
+    temporary folder, which the error names.
+    """
     try:
         return tokenizer.save(output, force=force)
     except TokenryError as error:

@@ -1,10 +1,15 @@
-"""The spans of documents as JSON Lines, written as fast as they are found."""
+"""Writing the spans of words or sentences as JSON Lines.
+
+The plain version encodes a dict for each span, which takes far longer than finding the span. So the
+lines are put together as bytes, and only strings that need escapes go to a JSON library.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.tokenry.cli.spans import LONGEST_CHECKED, MAX_DIGITS
 from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.types import isize, u8, u8p
 
@@ -18,10 +23,11 @@ def json_lines(
     find: Callable[[str], Sequence[Any]],
     more: Callable[[Any], bytes] | None = None,
 ) -> bytes:
-    """An object for each span, with its `file`, `line`, `text`, `start` and `end`.
+    """Return a line for each span in the texts, with its `file`, `line`, `text`, `start` and `end`.
 
-    `find` gives tuples of (start, end), or of (text, start, end, detail). `more` makes further
-    members, such as `,"kind":"word"`, from the detail or else from the text.
+    `find` gives a text's spans as tuples of (start, end), or of (text, start, end, detail). `more`
+    makes further members of the object, such as `,"kind":"word"`. It is given the detail if there
+    is one, and otherwise the text.
     """
     out: Buffer = Buffer(1)
     # A file's name may hold bytes that are not UTF-8, which are spelled out.
@@ -59,22 +65,23 @@ def _add(out: Buffer, data: bytes) -> cython.int:
 
 @cython.cfunc
 def _add_number(out: Buffer, number: cython.size_t) -> cython.int:
-    digits = cython.declare(u8[20])
-    at: isize = 20
-    while number or at == 20:
+    """Append a number in decimal. Its digits are made from the last to the first."""
+    digits = cython.declare(u8[MAX_DIGITS])
+    at: isize = MAX_DIGITS
+    while number or at == MAX_DIGITS:
         at -= 1
         digits[at] = ord("0") + number % 10
         number //= 10
-    out.append(digits + at, 20 - at)
+    out.append(digits + at, MAX_DIGITS - at)
     return 0
 
 
 @cython.cfunc
 def _add_string(out: Buffer, text: str) -> cython.int:
-    """Most words need no escape. The rest, and what is long, are left to the library."""
+    """Append a JSON string. Most words need no escape, and are copied between quotes."""
     size: isize = len(text)
     character: cython.Py_UCS4
-    if size > 32:
+    if size > LONGEST_CHECKED:
         return _add(out, to_json(text))
     for character in text:
         if character < " " or character in '"\\' or 0xD800 <= ord(character) < 0xE000:

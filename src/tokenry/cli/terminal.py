@@ -9,23 +9,25 @@ import click
 from tokenry.display import visible
 from tokenry.progress import ProgressCallback, no_progress
 
-_bars = ExitStack()
+_bars = ExitStack()  # holds each bar that is being drawn
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 shard" or "1,000 shards"."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def note(line: str) -> None:
     """Tell the user one line, on standard error."""
-    click.echo(visible(line), sys.stderr)  # which a bar replaces, to print above itself
+    # While a bar is drawn, Rich replaces `sys.stderr` with a stream that prints above the bar.
+    click.echo(visible(line), sys.stderr)
 
 
 @contextmanager
 def progress(
     description: str, total: int | None = None, *, unit: str = "bytes", shown: bool = True
 ) -> Iterator[ProgressCallback]:
-    """A bar on standard error, if that is a terminal. Yields a function that advances it."""
+    """Show a bar on standard error, if that is a terminal, and give a function to advance it."""
     if not (shown and sys.stderr and sys.stderr.isatty()):
         yield no_progress
         return

@@ -1,4 +1,4 @@
-"""A corpus, divided into portions that a worker can read by itself."""
+"""A corpus: the files or strings of a source, which can be read in order or in portions."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -25,13 +25,13 @@ from tokenry.errors import ArgumentError, FileError, FormatError, Option, Tokenr
 from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_web
 
-PORTION = 16 * BLOCK
-NAMES_SHOWN = 10
-STRINGS = File("<strings>", "")
+PORTION = 16 * BLOCK  # bytes of input for one task, by default
+NAMES_SHOWN = 10  # in a message
+STRINGS = File("<strings>", "")  # stands in for the file of documents that came as strings
 
 
 class Strings(msgspec.Struct, frozen=True):
-    """A slice of documents that came as strings, after `start` others. Each counts as a line."""
+    """Some documents that came as strings, after `start` others. Each counts as one line."""
 
     texts: list[str]
     start: int
@@ -39,11 +39,12 @@ class Strings(msgspec.Struct, frozen=True):
 
     @property
     def size(self) -> int:
+        """The total length of the texts."""
         return sum(map(len, self.texts))
 
 
 class Portion(msgspec.Struct, frozen=True):
-    """A unit of work: a slice of a large file, or several small files."""
+    """The input of one task: a slice of a large file, or several small files."""
 
     index: int
     slices: list[Slice | Strings]
@@ -51,14 +52,15 @@ class Portion(msgspec.Struct, frozen=True):
 
     @property
     def size(self) -> int:
+        """The bytes of its files as they are stored, or the characters of its strings."""
         return sum(slice.size for slice in self.slices)
 
 
 class Corpus:
-    """A source, found and ready to read. Strings and pipes can be read only once.
+    """A source whose files have been found. Strings and pipes can be read only once.
 
-    `files` is empty for strings, and `size` is in stored bytes, or None if it is not known.
-    `passed_over` names what lay among the files and is not data.
+    `files` is empty if the source is strings. `passed_over` names what lay among the files and is
+    not data, such as a README.
     """
 
     def __init__(self, source: Source, reading: Reading | None = None) -> None:
@@ -68,10 +70,10 @@ class Corpus:
         self._strings = None if isinstance(found, Selection) else found
         if self.passed_over and not self.files:
             raise FileError(f"found no data, only {_some(self.passed_over)}; check the name")
-        self._refuse_idle_options()
+        self._refuse_unused_options()
 
-    def _refuse_idle_options(self) -> None:
-        """An option that fits none of the files shows that they would be misread."""
+    def _refuse_unused_options(self) -> None:
+        """Refuse an option that fits none of the files, since they would then be misread."""
         lines, separator = self.reading.lines, self.reading.separator
         divides = (lines or separator is not None) and not isinstance(self.reading, ByLine)
         if divides and (formats := self.formats) and "text" not in formats:
@@ -89,15 +91,21 @@ class Corpus:
 
     @property
     def size(self) -> int | None:
+        """The bytes of all the files as they are stored, or None if that is not known."""
         sizes = [file.size for file in self.files if file.size is not None]
         return sum(sizes) if sizes and len(sizes) == len(self.files) else None
 
     @property
     def formats(self) -> set[str]:
+        """The formats in which the files will be read."""
         return {Slice.whole(file, self.reading).format for file in self.files}
 
     def portions(self, size: int = PORTION) -> list[Portion] | Iterator[Portion]:
-        """Each has about `size` bytes, or one file that cannot be divided. Strings are lazy."""
+        """Divide the corpus into portions of about `size` bytes, in order.
+
+        A file that cannot be divided is one portion, whatever its size. Portions of strings hold
+        their documents, so they are made only as they are asked for.
+        """
         self._warn_of_passed_over()
         if self._strings is not None:
             slices = _string_slices(self._strings, min(size, PORTION))  # these are held in memory
@@ -115,7 +123,10 @@ class Corpus:
         return [Portion(index, group, self.reading) for index, group in enumerate(groups)]
 
     def read(self, progress: ProgressCallback = no_progress) -> Iterator[Item]:
-        """Everything, in order, with lines counted from the start of each file."""
+        """Give each item as its reader makes it, with lines counted from the start of its file.
+
+        A block may hold only skipped records. Most callers want `items`.
+        """
         self._warn_of_passed_over()
         if self._strings is not None:
             for strings in _string_slices(self._strings, BLOCK):
@@ -140,7 +151,7 @@ class Corpus:
                 yield from with_long_documents(item)
 
     def labels(self, field: str) -> Iterator[str]:
-        """Another field of each record. A number or a boolean comes as JSON writes it."""
+        """Give another field of each record, with a number or a boolean as JSON writes it."""
         reading = replace(Labels(**asdict(self.reading)), field=field)
         for file in self.files:
             for item in read_slice(Slice.whole(file, reading), reading, no_progress):
@@ -148,19 +159,27 @@ class Corpus:
 
 
 class Document(NamedTuple):
+    """A document's text, its file's name, and the line on which it starts."""
+
     text: str
     file: str
     line: int
 
 
 def documents(source: Source, reading: Reading | None = None) -> Iterator[Document]:
-    """Each document of a source, whole."""
+    """Give each document of a source, whole and in order.
+
+    >>> next(documents(["Hello", "world"]))
+    Document(text='Hello', file='<strings>', line=1)
+    """
     items = Corpus(source, reading).read()
     fields = (zip(item.texts, repeat(item.file), item.lines, strict=False) for item in items)
+    # `tuple.__new__` makes a Document with no call of Python code, unlike its constructor.
     return map(partial(tuple.__new__, Document), chain.from_iterable(fields))
 
 
 def _some(names: list[str]) -> str:
+    """Return the first few names for a message, with the number of the rest."""
     more = len(names) - NAMES_SHOWN
     return ", ".join(map(repr, names[:NAMES_SHOWN])) + f" and {more:,} more" * (more > 0)
 
@@ -177,6 +196,7 @@ def _string_slices(texts: Iterator[str], size: int) -> Iterator[Strings]:
 
 
 def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
+    """Divide a whole file into slices of `size` bytes, if its slices can be read apart."""
     total = whole.size
     if total <= size or whole.compression or is_web(whole.file.path):
         return [whole]
@@ -189,6 +209,7 @@ def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
 def read_slice(
     slice: Slice | Strings, reading: Reading, progress: ProgressCallback
 ) -> Iterator[Item]:
+    """Give the items of one slice, and raise an error at a bad record unless it may be skipped."""
     if isinstance(slice, Strings):
         line = slice.start + 1
         for texts in runs(slice.texts, BLOCK):
@@ -208,12 +229,13 @@ def read_slice(
             elif not (item.texts or item.skipped or item.newlines):
                 continue
             yield item
-    # What came by one read is of a piece, and checking each small file would take as long again.
+    # A small file came in one read, so it is consistent. Checking it would take as long again.
     if slice.end or slice.size > (BLOCK if slice.file.inode else REQUEST):
         require_unchanged(slice.file)
 
 
 def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iterator[str]:
+    """Give a long document's parts, with their errors reported as `_located` does."""
     with _located(slice, reading):
         for part in parts:  # noqa: UP028 (`yield from` would close `parts`, which must be drained)
             yield part

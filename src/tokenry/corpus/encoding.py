@@ -20,23 +20,30 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-BRIEF = 1 << 16  # characters that take less time to encode than to hand to a thread
+# A block with fewer characters takes less time to encode than to hand to a thread.
+SMALL_BLOCK = 1 << 16
+PARTS_JOINED = 4  # parts of a long document that are encoded at once, so that threads share them
 
 
 def in_document(error: EncodeError, file: str, line: int) -> EncodeError:
-    """Say which document it is. Strings are counted from 1, as lines are."""
+    """Return the error with its document named. Strings are counted from 1, as lines are."""
     place = f"document {line}" if file == STRINGS.name else f"{file!r}, the document at line {line}"
     return error.within(place)
 
 
 class ItemEncoder(NamedTuple):
-    """`options` are those of `encode`. `lines_before(file)` is where the items' lines start."""
+    """Encodes blocks and long documents, and names the document in any `EncodeError`.
+
+    `options` are those of `Tokenizer.encode`. If the items count their lines from the middle of a
+    file, `lines_before(file)` gives the number of lines before that place.
+    """
 
     tokenizer: Tokenizer
     options: Mapping[str, Any]
     lines_before: Callable[[str], int] = lambda file: 0
 
     def block(self, block: Block, threads: int | None = 1) -> Batch:
+        """Return the ids of a block. If that fails, find the first document that is at fault."""
         try:
             return self.tokenizer.encode_batch(block.texts, threads=threads, **self.options)
         except EncodeError:
@@ -46,6 +53,7 @@ class ItemEncoder(NamedTuple):
             raise
 
     def document(self, document: LongDocument, threads: int | None = 1) -> Iterator[memoryview]:
+        """Give the ids of a long document, some at a time."""
         with self._naming(document.file, document.line):
             yield from self.tokenizer.encode_parts(document.parts, threads, **self.options)
 
@@ -63,11 +71,17 @@ def encoded(
     tokenizer: Tokenizer,
     options: Mapping[str, Any],
 ) -> Iterator[tuple[T, Batch | Iterator[memoryview]]]:
-    """Each item's label and ids, in order. With threads to spare, reading runs ahead."""
+    """Encode items that each come with a label, and give the labels and ids in order.
+
+    A block gives a `Batch`. A long document gives an iterator, which must be used up before the
+    next result is taken. While the task has threads to spare, they encode the next blocks as this
+    one reads.
+    """
     encoder = ItemEncoder(tokenizer, options, task.lines_before)
     waiting: deque[tuple[T, Future[Batch]]] = deque()
 
     def finished(leaving: int) -> Iterator[tuple[T, Batch]]:
+        """Give the oldest results, until only `leaving` are still waiting."""
         while len(waiting) > leaving:
             label, future = waiting.popleft()
             yield label, future.result()
@@ -78,25 +92,26 @@ def encoded(
             for item in with_long_documents(whole):
                 if isinstance(item, LongDocument):
                     yield from finished(0)
-                    item.parts = _ahead(item.parts, task, pool)
+                    item.parts = _read_ahead(item.parts, task, pool)
                     yield label, encoder.document(item, task.threads)
-                elif task.threads == 1 or item.characters < BRIEF:
+                elif task.threads == 1 or item.characters < SMALL_BLOCK:
                     yield from finished(0)
                     yield label, encoder.block(item)
                 else:
                     waiting.append((label, pool.submit(encoder.block, item)))
                     yield from finished(2 * task.threads)
         yield from finished(0)
-    finally:  # its threads write nothing, and one may be waiting on a silent pipe
+    finally:
+        # There is no need to wait, as the threads write nothing. One may be stuck on a silent pipe.
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _ahead(parts: Iterator[str], task: PortionTask, pool: ThreadPoolExecutor) -> Iterator[str]:
-    """Read the next parts while the caller encodes these. A few at a time share out evenly."""
+def _read_ahead(parts: Iterator[str], task: PortionTask, pool: ThreadPoolExecutor) -> Iterator[str]:
+    """Give the parts joined a few at a time, and read the next while these are encoded."""
 
     def read() -> list[str]:
-        task.progress(0)  # which ends a job that is stopped
-        return list(islice(parts, 4))
+        task.progress(0)  # this raises if the workers have been stopped
+        return list(islice(parts, PARTS_JOINED))
 
     if task.threads == 1:
         yield from map("".join, iter(read, []))

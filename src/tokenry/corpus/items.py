@@ -13,7 +13,7 @@ from tokenry.parts import in_parts
 
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
 LONG_RECORD = 4 * BLOCK  # characters, past which a record is worked on in parts
-MAX_RECORD = 1 << 28  # only plain text can be read in parts
+MAX_RECORD = 1 << 28  # bytes of a record, which is read whole; plain text has no limit
 
 
 class RecordFault(NamedTuple):
@@ -36,7 +36,7 @@ class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     reason: str
     """What is wrong with the record."""
     advice: Message = ()
-    """What to do about it. This is never stored, since Python and the command word it apart."""
+    """What to do about it. This is not stored, since its spelling depends on who reads it."""
 
     def message(self) -> Message:
         """Return the place, the reason and the advice, as the parts of an error or a warning."""
@@ -52,21 +52,22 @@ class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 
 @dataclass
 class Block:
-    """Whole documents of one file, the line on which each starts, and the line ends passed."""
+    """Some whole documents of one file, which were read together."""
 
     file: str
     texts: list[str]
-    lines: Sequence[int]
+    lines: Sequence[int]  # on which each document starts
     skipped: list[Skipped] = field(default_factory=list)
-    newlines: int = 0
+    newlines: int = 0  # over a slice, these add up to its line ends, if the format can be sliced
 
     @cached_property
     def characters(self) -> int:
+        """The total length of the texts."""
         return sum(map(len, self.texts))
 
     @staticmethod
     def of(file: str, records: Iterable[tuple[int, str | RecordFault]]) -> "Block":
-        """From each record's line, with its text or what is wrong with it."""
+        """Make a block from records, each a line number with a text or a fault."""
         lines: list[int] = []
         block = Block(file, [], lines)
         for line, text in records:
@@ -80,7 +81,7 @@ class Block:
 
 @dataclass
 class LongDocument:
-    """One document of more than a block, which can be read once, in `parts` of about a block."""
+    """A document that is longer than a block, in `parts` that can be read only once."""
 
     file: str
     line: int
@@ -88,10 +89,12 @@ class LongDocument:
 
     @cached_property
     def texts(self) -> list[str]:
+        """The whole document as the only item of a list. This uses up `parts`."""
         return ["".join(self.parts)]
 
     @property
     def lines(self) -> Sequence[int]:
+        """The document's first line as the only item of a list, as in a `Block`."""
         return [self.line]
 
     def groups(self, passages: Iterable[tuple[str, bool]]) -> Iterator["TextGroup"]:
@@ -121,7 +124,11 @@ Item = Block | LongDocument
 
 
 def with_long_documents(item: Item) -> Iterator[Item]:
-    """The same documents, but a long record is in parts, so that no step on it takes long."""
+    """Give the same documents, with each very long one taken out as a `LongDocument`.
+
+    A record of JSON or CSV is read whole. Working on it in parts keeps each step short, so that
+    progress shows and Ctrl-C is heard.
+    """
     if isinstance(item, LongDocument) or item.characters <= LONG_RECORD:
         yield item
         return

@@ -15,7 +15,11 @@ _BATCH = 1 << 14  # records that are compressed together
 
 
 class _Batch(msgspec.Struct, frozen=True):
-    """Compressed records. Each has its distance from the one before, and the first from `line`."""
+    """Some records as compressed JSON.
+
+    Each has its distance in lines from the one before, and the first lies at `line`. Distances
+    compress better than line numbers, and stay right when the whole batch is moved.
+    """
 
     line: int
     packed: bytes
@@ -28,6 +32,7 @@ class Skips(msgspec.Struct):
     batches: list[_Batch] = []
 
     def extend(self, records: Iterable[Skipped]) -> None:
+        """Add records to the end of the list."""
         records = iter(records)
         while batch := list(islice(records, _BATCH)):
             rows = [

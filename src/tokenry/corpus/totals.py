@@ -9,7 +9,10 @@ from tokenry.corpus.skips import Skips
 
 
 class FileTotals(msgspec.Struct):
-    """Of a file, or of a slice that `continues` one."""
+    """What was read from one file, or from one slice of it.
+
+    `continues` is true for every slice of a file but the first.
+    """
 
     file: str
     continues: bool = False
@@ -34,7 +37,7 @@ class FileTotals(msgspec.Struct):
                 self.documents += 1
                 item.parts = parts = map(self._measured, item.parts)
                 yield item
-                for _ in parts:
+                for _ in parts:  # count whatever the caller did not read
                     pass
 
     def _measured(self, part: str) -> str:

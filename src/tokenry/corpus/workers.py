@@ -28,24 +28,25 @@ T = TypeVar("T")
 
 @dataclass
 class PortionTask:
-    """A portion in the hands of a worker."""
+    """What a worker's function is given: one portion, and the means to read it."""
 
     portion: Portion
-    pool: "Workers | None" = None  # if it runs on threads
+    pool: "Workers | None" = None  # None on a cluster
     progress: ProgressCallback = no_progress
     file_totals: list[FileTotals] = field(default_factory=list)  # one for each slice begun
 
     @property
     def threads(self) -> int:
-        """How many it may use just now: more as other jobs end and leave their cores idle."""
+        """The threads that this task may use now. They grow as other tasks end and free cores."""
         return math.ceil(self.pool.count / max(1, len(self.pool.busy))) if self.pool else 1
 
     def lines_before(self, file: str) -> int:
-        """The lines of a file before this job's slice of it. It is slow, and meant for errors."""
+        """Count a file's lines before this task's slice of it. This is slow, and for errors."""
         slice = next(slice for slice in self.portion.slices if slice.file.name == file)
         return lines_before(slice, self.portion.reading) if isinstance(slice, Slice) else 0
 
     def read(self) -> Iterator[Item]:
+        """Give the portion's items, and add them up in `file_totals`."""
         for slice in self.portion.slices:
             self.file_totals.append(
                 totals := FileTotals(slice.file.name, continues=slice.start > 0)
@@ -54,9 +55,10 @@ class PortionTask:
 
 
 class Workers:
-    """`count` threads (by default one a core), or the cluster whose scheduler has that address.
+    """A pool of `count` threads, by default one for each core, or else a Dask cluster.
 
-    Leaving the `with` block stops the jobs that are running, at their next block of input.
+    `scheduler` is the cluster's address. Leaving the `with` block stops the tasks that are running,
+    at their next block of input.
     """
 
     executor: Executor
@@ -92,7 +94,10 @@ class Workers:
     def map(
         self, function: Callable[..., T], portions: Iterable[Portion], *shared: object
     ) -> Iterator[T]:
-        """`function(task, *shared)` for each portion, in order. A worker gets `shared` once."""
+        """Call `function(task, *shared)` for each portion, and give the results in order.
+
+        On a cluster, each worker is sent `shared` only once.
+        """
         if self._client is not None:
             return self._on_cluster(function, portions, shared)
         calls = ((function, self._task(portion), shared) for portion in portions)
@@ -107,6 +112,7 @@ class Workers:
         return PortionTask(portion, self)
 
     def _run(self, function: Callable[..., T], task: PortionTask, shared: tuple[object, ...]) -> T:
+        """Run one task in this thread. Its progress callback is also where it is stopped."""
         reported = 0
 
         def progress(size: int) -> None:
@@ -150,7 +156,11 @@ class Workers:
 def ordered(
     executor: Executor, function: Callable[..., T], calls: Iterable[tuple[Any, ...]], window: int
 ) -> Iterator[T]:
-    """Like `executor.map`, but never more than `window` calls ahead of the results taken."""
+    """Give `function(*arguments)` for each of the `calls`, in order.
+
+    Unlike `executor.map`, this submits at most `window` calls ahead of the results that were taken,
+    which bounds the memory.
+    """
     waiting: deque[Future[T]] = deque()
     for arguments in calls:
         waiting.append(executor.submit(function, *arguments))

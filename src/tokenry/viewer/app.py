@@ -36,6 +36,8 @@ VIEWS = {"tokens": Views.tokens, "stages": Views.stages, "merges": Views.merges}
 
 
 class Query(msgspec.Struct, forbid_unknown_fields=True):
+    """The JSON that the page sends. The fields are those of `PageText`."""
+
     text: str
     template: bool = False
     special: bool = False
@@ -43,6 +45,7 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def create_app(tokenizers: Several) -> Starlette:
+    """Return the web application that serves the page, and its data for these tokenizers."""
     named = by_name(tokenizers)
     if not named:
         raise ArgumentError("there is no tokenizer to show; name at least one")
@@ -79,14 +82,18 @@ def create_app(tokenizers: Several) -> Starlette:
 
 
 class _Server(uvicorn.Server):
-    """Ctrl-C does not wait for an answer that is being made, or that a page is not reading."""
+    """A server that stops at once on Ctrl-C, without waiting for answers that are under way."""
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # about those answers
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # or it logs each as lost
 
 
 def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] = print) -> None:
-    """Run until interrupted. `ready` is given the address. Port 0 takes any that is free."""
+    """Serve the viewer on 127.0.0.1 until the process is interrupted.
+
+    `tokenizers` are as in `compare`. Port 0 takes any that is free. `ready` is called with the
+    page's address once the server listens.
+    """
     config = uvicorn.Config(create_app(tokenizers), lifespan="off", log_level="warning")
     server = _Server(config)
     try:
@@ -103,6 +110,7 @@ def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] 
 
 
 async def _read_text(request: Request) -> PageText:
+    """Read and check the body of a request from the page."""
     # Another site's page cannot send this type without asking first.
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise HTTPException(415, "Send application/json.")
@@ -121,6 +129,7 @@ async def _read_text(request: Request) -> PageText:
 def _panel(
     make: Callable[[Views, PageText], Data], name: str, views: Views, page_text: PageText
 ) -> Data:
+    """Return one tokenizer's data for a view, or the error that stopped it."""
     tokenizer = views.tokenizer
     about = {
         "name": name,

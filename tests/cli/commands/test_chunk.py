@@ -9,7 +9,7 @@ import pytest
 from tokenizers import Tokenizer
 
 import tokenry
-from tokenry.cli.commands.chunk import in_parts
+from tokenry.cli.commands.chunk import chunks_of_parts
 
 
 def test_chunks_fit_and_say_where_they_are_from(run, real):
@@ -33,7 +33,9 @@ def test_a_document_in_parts_is_covered_by_chunks_that_fit(real, corpus, overlap
     text = "\n\n".join(corpus("english"))[:100_000]
     tokenizer = tokenry.load(real("gpt2"))
     divide = partial(tokenizer.chunks, max_tokens=100, overlap=overlap)
-    chunks = list(in_parts((text[at : at + 7000] for at in range(0, len(text), 7000)), divide))
+    chunks = list(
+        chunks_of_parts((text[at : at + 7000] for at in range(0, len(text), 7000)), divide)
+    )
     assert (chunks[0].start, chunks[-1].end) == (0, len(text))
     assert all(text[each.start : each.end] == each.text for each in chunks)
     assert all(tokenizer.count(each.text) == each.count <= 100 for each in chunks)

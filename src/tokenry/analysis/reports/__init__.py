@@ -1,4 +1,4 @@
-"""A result's data -> sections -> tables in a terminal, Markdown, or one page of HTML."""
+"""Showing a result: it gives its data as sections, which become text, Markdown or HTML."""
 
 from tokenry.analysis.reports.report import Report
 from tokenry.analysis.reports.sections import Plot, Prose, Section, Series, Table

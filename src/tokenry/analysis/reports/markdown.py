@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
+from typing import assert_never
 
 from tokenry.analysis.reports.sections import Plot, Prose, Section, Table
 from tokenry.display import readable
 
 
 def markdown(title: str, sections: Iterable[Section]) -> str:
+    """Return the sections as a Markdown document. Plots are left out."""
     blocks = [f"# {title}"]
     for section in sections:
-        if isinstance(section, Plot):
-            continue
-        blocks.append(f"## {_literal(section.title)}")
-        if isinstance(section, Prose):
-            blocks += map(_literal, section.paragraphs())
-        else:
-            blocks += ["\n".join(_rows(section)), _literal(section.note)]
+        match section:
+            case Prose():
+                blocks += [f"## {_literal(section.title)}", *map(_literal, section.paragraphs())]
+            case Table():
+                table = "\n".join(_rows(section))
+                blocks += [f"## {_literal(section.title)}", table, _literal(section.note)]
+            case Plot():
+                pass
+            case _:
+                assert_never(section)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -33,4 +38,5 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _literal(text: str) -> str:
+    """Escape whatever Markdown or HTML would take for markup."""
     return escape(re.sub(r"[\\`*_\[\]|~$]|^#", r"\\\g<0>", readable(text)), quote=False)

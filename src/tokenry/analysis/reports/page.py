@@ -13,7 +13,7 @@ from tokenry.extras import needs
 
 
 def page(title: str, sections: Iterable[Section], *, whole: bool) -> str:
-    """A `whole` page, or a part of one for a notebook."""
+    """Return the sections as a `whole` page of HTML, or else as a fragment for a notebook."""
     kinds = [(type(section).__name__, section) for section in sections]
     return _template().render(title=title, sections=kinds, whole=whole)
 
@@ -32,6 +32,7 @@ def _template() -> jinja2.Template:
 
 
 def _image(plot: Plot) -> str | None:
+    """Return a plot as a data URL. Without Matplotlib, warn and return None."""
     try:
         with needs("report", "plotting"):
             from tokenry.analysis.reports.plots import data_url

@@ -22,6 +22,7 @@ STYLE: Any = dict.fromkeys(_INKED, "#7d8590") | {
 
 
 def data_url(plot: Plot) -> str:
+    """Draw a plot, and return it as a URL that holds the SVG itself."""
     svg = BytesIO()
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")

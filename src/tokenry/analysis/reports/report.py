@@ -11,25 +11,28 @@ if TYPE_CHECKING:
 
 
 class Report:
-    """A dataclass that prints as tables, and displays itself in Jupyter."""
+    """The base of every analysis's result: a dataclass that prints, and shows in Jupyter."""
 
     title: ClassVar[str]
+    """The heading of the report as a page or as Markdown."""
 
     def sections(self) -> Iterator[Section]:
+        """Give the tables, paragraphs and plots that show the data."""
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` writes."""
+        """Return the data as plain dicts and lists, which the command writes as JSON."""
         fields: dict[str, Any] = _plain(self)
         return fields
 
     def to_markdown(self) -> str:
+        """Return the tables and paragraphs as Markdown."""
         from tokenry.analysis.reports.markdown import markdown
 
         return markdown(self.title, self.sections())
 
     def to_html(self) -> str:
-        """A whole page, which needs no other file."""
+        """Return a whole page of HTML that needs no other file. Its plots need Matplotlib."""
         from tokenry.analysis.reports.page import page
 
         return page(self.title, self.sections(), whole=True)
@@ -51,7 +54,10 @@ class Report:
 
 
 def _plain(value: Any) -> Any:
-    """A field that `repr` leaves out is too large, or no data, and is left out here too."""
+    """Turn dataclasses into dicts.
+
+    A field that `repr` leaves out is left out here too, since it is either very large or not data.
+    """
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value) if field.repr]
         return {name: _plain(getattr(value, name)) for name in names}

@@ -11,13 +11,19 @@ HOTTEST = 16  # the ratio at which a heat map's colour is fullest
 
 
 class Cell(NamedTuple):
+    """A cell of a table, ready to draw."""
+
     text: str
     numeric: bool
     heat: float  # from 0 to 1
 
 
 class Table(NamedTuple):
-    """Text is shown as it is, and a number by `formats`: one for all columns, or one for each."""
+    """A table. Text is shown as it is, and each number in its column's format.
+
+    `formats` is one format for all the columns, or one for each. The format ">" aligns a column of
+    text to the right.
+    """
 
     title: str
     headers: Sequence[str]
@@ -28,7 +34,7 @@ class Table(NamedTuple):
     detail: bool = False  # folded on a page, and left out of a terminal
 
     def numeric(self) -> list[bool]:
-        """Which columns hold numbers, and so align to the right."""
+        """Tell for each column whether it holds numbers, and so aligns to the right."""
         formats = self._formats()
         return [
             formats[column] == ">" or any(not isinstance(row[column], str) for row in self.rows)
@@ -36,6 +42,7 @@ class Table(NamedTuple):
         ]
 
     def cells(self) -> Iterator[list[Cell]]:
+        """Give each row as formatted cells."""
         columns = list(zip(self._formats(), self.numeric(), strict=True))
         for row in self.rows:
             yield [self._cell(value, *column) for value, column in zip(row, columns, strict=True)]
@@ -51,22 +58,27 @@ class Table(NamedTuple):
 
 
 class Prose(NamedTuple):
+    """A heading with plain text, in which a blank line divides paragraphs."""
+
     title: str
     text: str
 
     def paragraphs(self) -> list[str]:
+        """Return each paragraph on one line, with control characters shown as pictures."""
         parts = self.text.replace("\r\n", "\n").split("\n\n")
         return [readable(part.strip().replace("\n", " ")) for part in parts if part.strip()]
 
 
 class Series(NamedTuple):
+    """One named curve in a plot."""
+
     name: str
     points: Sequence[tuple[float, float]]
     fit: Sequence[tuple[float, float]] = ()  # a dashed line in the same colour
 
 
 class Plot(NamedTuple):
-    """Only a page shows it. The x axis is logarithmic."""
+    """A plot with a logarithmic x axis, which only HTML shows. `star` marks one point."""
 
     title: str
     x: str
@@ -80,8 +92,10 @@ Section = Table | Prose | Plot
 
 
 def shown(value: float | None, form: str) -> str:
+    """Format a number, or return a dash for None."""
     return MISSING if value is None else format(value, form)
 
 
 def share(part: float, whole: float) -> float | None:
+    """Return `part / whole`, or None if `whole` is 0."""
     return part / whole if whole else None

@@ -15,6 +15,7 @@ HEAT = (230, 229, 222, 216, 209, 203)  # from pale yellow to red, among a termin
 
 
 def renderables(sections: Iterable[Section]) -> Iterator[RenderableType]:
+    """Give what Rich is to print for the sections. Plots and detailed tables are left out."""
     shown = [s for s in sections if isinstance(s, Prose) or (isinstance(s, Table) and not s.detail)]
     for number, section in enumerate(shown):
         if number:
@@ -29,6 +30,7 @@ def renderables(sections: Iterable[Section]) -> Iterator[RenderableType]:
 
 
 def plain_text(sections: Iterable[Section]) -> str:
+    """Return the sections as text with no colour, in lines of up to `WIDTH` columns."""
     written = StringIO()
     console = Console(file=written, width=WIDTH, force_terminal=False, force_jupyter=False)
     for renderable in renderables(sections):

@@ -19,9 +19,15 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--max-vocab", type=int, metavar="N", help="The largest vocabulary allowed.")
 @click.option(
-    "--max-oov", metavar="SHARE", default=0.01, show_default=True, help="Of unknown tokens."
+    "--max-oov",
+    metavar="SHARE",
+    default=0.01,
+    show_default=True,
+    help="The largest share of unknown tokens allowed.",
 )
-@click.option("--max-cost", type=float, metavar="RATIO", help="Of the dearest language.")
+@click.option(
+    "--max-cost", type=float, metavar="RATIO", help="The largest cost allowed for any language."
+)
 @click.option(
     "--parallel",
     type=Path,
@@ -55,10 +61,18 @@ if TYPE_CHECKING:
 )
 @click.option("--no-train", is_flag=True, help="Judge only the tokenizers named.")
 @click.option(
-    "--held-out", metavar="SHARE", default=0.1, show_default=True, help="Kept out of training."
+    "--held-out",
+    metavar="SHARE",
+    default=0.1,
+    show_default=True,
+    help="The share of the text to keep out of training.",
 )
 @click.option(
-    "--sample", metavar="N", default=choices.SAMPLE, show_default=True, help="Characters to use."
+    "--sample",
+    metavar="N",
+    default=choices.SAMPLE,
+    show_default=True,
+    help="The most characters to use.",
 )
 @options.optional_tokenizers
 @options.inputs

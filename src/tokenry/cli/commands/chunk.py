@@ -61,7 +61,7 @@ def chunk(
     tokenry chunk -t o200k_base --max-tokens 256 --overlap 32 --json book.txt
     """
     divide = partial(tokenizer.chunks, max_tokens=max_tokens, overlap=overlap, **keywords)
-    found = _found(inputs, divide)
+    found = _chunks(inputs, divide)
     if as_json:
         output.json(
             {"file": file, "line": line, "text": text, "start": start, "end": end, "count": count}
@@ -71,27 +71,37 @@ def chunk(
         output.write(starmap(_with_heading, found))
 
 
-def _found(
+def _chunks(
     inputs: Inputs, divide: Callable[[str], list[Chunk]]
 ) -> Iterator[tuple[str | None, int, Chunk]]:
+    """Give each chunk of the inputs, with its document's file and line."""
     from tokenry.cli.inputs import file_name
     from tokenry.corpus.encoding import in_document
 
     for file, line, document in inputs.documents():
         try:
-            chunks = divide(document) if isinstance(document, str) else in_parts(document, divide)
+            chunks = (
+                divide(document) if isinstance(document, str) else chunks_of_parts(document, divide)
+            )
             for chunk in chunks:
                 yield file_name(file), line, chunk
         except EncodeError as error:
             raise in_document(error, file, line) from None
 
 
-def in_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
-    """Divide a document as it arrives. The last chunks wait, to be made again with what follows."""
+def chunks_of_parts(parts: Iterable[str], divide: Callable[[str], list[Chunk]]) -> Iterator[Chunk]:
+    """Divide a long document into chunks as its parts arrive.
+
+    More text could move the last few breaks, so the chunks within `MARGIN` of the last one are held
+    back, and are made again with what follows.
+    """
     held = ""
-    offset = done = waiting = 0
+    offset = 0  # where `held` starts in the document
+    done = 0  # where the last chunk that was given out ends
+    waiting = 0  # how much was held back the last time
 
     def placed(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+        """Give chunks of `held` with their places in the whole document."""
         nonlocal done
         for text, start, end, count in chunks:
             if offset + end > done:  # an overlap alone is no chunk

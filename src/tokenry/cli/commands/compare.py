@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 @click.option("--parallel", is_flag=True, help="The files are translations, line by line.")
 @reports.baseline
 @click.option("--group-by", metavar="FIELD", help="Take each value of this field as a text.")
-@click.option("-l", "--language", metavar="CODE", help="For finding words and morphemes.")
+@click.option(
+    "-l", "--language", metavar="CODE", help="The language whose rules find words and morphemes."
+)
 @click.option("--morphemes", metavar="FILE", help="Lines of a word, a tab and its morphemes.")
 @options.inputs
 @reports.report_format

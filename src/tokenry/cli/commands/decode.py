@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.output import Output
 
-# Texts that each end a row, of which the first may have begun earlier; then the start of the next.
+# What one part of the input decodes to. First come the texts of the rows that end in it, of which
+# the first may have begun in an earlier part. Then comes the start of a row that goes on.
 Decoded = tuple[list[bytes], bytes]
 
 
@@ -55,6 +56,7 @@ def decode(
 
 
 def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> Iterator[Decoded]:
+    """Decode the inputs part by part. `skip` says whether special tokens are left out."""
     from tokenry.cli.inputs import file_name
     from tokenry.cli.numerals import RowReader
 
@@ -81,6 +83,7 @@ def _decoded(inputs: Inputs, tokenizer: Tokenizer, skip: bool, join: bool) -> It
 
 
 def _as_text(decoded: Iterator[Decoded], is_terminal: bool) -> Iterator[bytes]:
+    """Give the rows' bytes with line ends between them. A single row gets none after it."""
     rows = 0
     owed = last = b""  # a line end is written once another row follows
     for whole, rest in decoded:
@@ -94,10 +97,11 @@ def _as_text(decoded: Iterator[Decoded], is_terminal: bool) -> Iterator[bytes]:
 
 
 def _as_json(decoded: Iterator[Decoded]) -> Iterator[bytes]:
+    """Give each row as a line that holds a JSON string, which may be written in several parts."""
     import msgspec
 
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    written = 0  # of the current row's quotes
+    written = 0  # is 1 once the current row's opening quote has been written
     for whole, rest in decoded:
         if whole:
             texts = [decoder.decode(data, True) for data in whole]

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Syntax(NamedTuple):
+    """What is written before a row of ids, between its ids, and after it."""
+
     opening: bytes
     comma: bytes
     closing: bytes
@@ -58,6 +60,7 @@ def encode(
 def _rows(
     items: Iterable[Item], encoder: ItemEncoder, threads: int | None, syntax: Syntax
 ) -> Iterator[bytes]:
+    """Give the text of a row for each document, in pieces."""
     from tokenry.cli.numerals import write_rows
     from tokenry.corpus import Block
 

@@ -38,8 +38,8 @@ def morphemes(
     options.at_most_one(json=as_json, conllu=as_conllu)
     tokenry.morphemes("a", language)  # a wrong language is refused before any input is awaited
     splitter = tokenry.WordSplitter(language or "en")
-    form = _columns if as_conllu else _members if as_json else _line
-    described = _remembering(partial(form, language))
+    form = _conllu_columns if as_conllu else _json_members if as_json else _line
+    described = _cached(partial(form, language))
     groups = inputs.text_groups(splitter.words)
     if as_conllu:
         from tokenry.cli import conllu
@@ -54,14 +54,17 @@ def morphemes(
         output.write("".join(map(described, some)) for some in words)
 
 
-def _remembering(describe: Callable[[str], Any]) -> Callable[[str], Any]:
-    """Words repeat. The long ones seldom do, and would fill the memory."""
+def _cached(describe: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Cache a function's results for short words. Long ones seldom repeat, and take memory."""
     remembered = lru_cache(1 << 16)(describe)
     return lambda word: remembered(word) if len(word) < 64 else describe(word)
 
 
-def _columns(language: str | None, word: str) -> tuple[str, str]:
-    """A token with a space in it, such as a telephone number, is its own lemma."""
+def _conllu_columns(language: str | None, word: str) -> tuple[str, str]:
+    """Return a word's lemma and features.
+
+    A token with a space in it, such as a telephone number, is its own lemma.
+    """
     lemma, features = tokenry.lemmatize(word, language) if word.split() == [word] else (word, {})
     return lemma, "|".join(f"{name}={value}" for name, value in features.items()) or "_"
 
@@ -72,6 +75,6 @@ def _line(language: str | None, word: str) -> str:
     return "\t".join(map(" ".join, columns)) + "\n"
 
 
-def _members(language: str | None, word: str) -> bytes:
+def _json_members(language: str | None, word: str) -> bytes:
     found = tokenry.morphemes(word, language)
     return b',"morphemes":' + to_json([part._asdict() for part in found])

@@ -11,7 +11,7 @@ import click
 
 import tokenry
 from tokenry.cli import choices, options
-from tokenry.cli.commands.words import splitter
+from tokenry.cli.word_options import splitter
 from tokenry.display import visible
 
 if TYPE_CHECKING:
@@ -27,9 +27,13 @@ Row = tuple[Gram, int] | tuple[Gram, int, float]  # with its frequency, and perh
 
 @click.command()
 @click.option(
-    "-n", type=click.IntRange(1, choices.MAX_N), default=2, show_default=True, help="The length."
+    "-n",
+    type=click.IntRange(1, choices.MAX_N),
+    default=2,
+    show_default=True,
+    help="The length of an n-gram.",
 )
-@click.option("--characters", is_flag=True, help="Of graphemes, not of words.")
+@click.option("--characters", is_flag=True, help="Make n-grams of graphemes, not of words.")
 @click.option("--count", is_flag=True, help="Write each once, with its count, the commonest first.")
 @click.option("--score", type=click.Choice(choices.SCORES), help="Rank them as collocations.")
 @click.option(
@@ -84,7 +88,12 @@ def ngrams(
 def _grams(
     inputs: Inputs, split: Callable[[str], list[str]], sizes: range
 ) -> Iterator[Iterable[Gram]]:
-    """An empty token ends each document, so that many short ones are taken in one sweep."""
+    """Give the n-grams of each of the `sizes`, for one group of texts at a time.
+
+    The tokens of a group go in one list, with an empty token after each document. An n-gram that
+    holds one is dropped, so none spans two documents. A group starts with the last tokens of the
+    one before, for the n-grams that span two passages.
+    """
     tokens: list[str] = []
     for group in inputs.text_groups(split):
         tokens = tokens[-sizes[-1] :]
@@ -102,6 +111,7 @@ def _grams(
 def _ranked(
     counts: Counter[Gram], n: int, score: Score | None, least: int | None, top: int | None
 ) -> Sequence[Row]:
+    """Return the `top` rows of those seen at least `least` times, by score or else by count."""
     if score is None:
         return [row for row in counts.most_common(top) if row[1] >= (least or 1)]
     from tokenry.text.multiwords import ranked
@@ -115,12 +125,13 @@ def _batches(items: Iterable[T]) -> Iterator[list[T]]:
 
 
 def _lines(grams: Iterable[Gram], separator: str) -> list[str]:
-    """A tab or line end in an n-gram is spelled out."""
+    """Return each n-gram as a line, with any tab or line end in it spelled out."""
     lines = list(map(separator.join, grams))
     return lines if "".join(lines).isprintable() else list(map(visible, lines))
 
 
 def _with_figures(rows: list[Row], separator: str) -> str:
+    """Return a line for each row: its frequency, any score, and its n-gram, between tabs."""
     grams, frequencies, *scores = zip(*rows, strict=True)
     figures = map(str, frequencies), *([str(round(one, 3)) for one in each] for each in scores)
     return "\n".join(map("\t".join, zip(*figures, _lines(grams, separator), strict=True)))

@@ -53,7 +53,7 @@ def sentences(
 
 
 def _lines(texts: list[str], split: Callable[[str], list[str]]) -> str:
-    """A sentence that is wrapped comes on one line."""
+    """Return the texts' sentences, one a line. A sentence that was wrapped is joined by spaces."""
     wrapped = map(str.splitlines, chain.from_iterable(map(split, texts)))
     lines = [each[0] if len(each) == 1 else " ".join(map(str.strip, each)) for each in wrapped]
     return "\n".join([*lines, ""])

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 @click.command()
 @options.tokenizers
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 is any."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    show_default=True,
+    help="The port to listen on, or 0 for any free one.",
 )
 def serve(tokenizers: dict[str, Tokenizer], port: int) -> None:
     """Serve a page on 127.0.0.1 that shows each tokenizer's tokens as you type.

@@ -25,6 +25,7 @@ SHOWN_SKIPS = 5
 
 
 def _marks(eos: str | None, no_eos: bool, bos: bool, bos_token: str | None) -> dict[str, Any]:
+    """Turn the four flags for start and end tokens into the keywords `bos` and `eos`."""
     if no_eos and eos is not None:
         raise click.UsageError("--eos and --no-eos contradict each other; give one")
     return {
@@ -65,10 +66,23 @@ marks = options.option_group(
     help="The folder or URL for the shards.",
 )
 @click.option(
-    "--format", type=click.Choice(["npy", "megatron"]), default="npy", help="[default: npy]"
+    "--format",
+    type=click.Choice(["npy", "megatron"]),
+    default="npy",
+    help="The layout of the shards.  [default: npy]",
 )
-@click.option("--shard-mb", default=256.0, metavar="N", help="Input for a shard.  [default: 256]")
-@click.option("--validation", default=0.0, metavar="FRACTION", help="Set these documents aside.")
+@click.option(
+    "--shard-mb",
+    default=256.0,
+    metavar="N",
+    help="Megabytes of input for each shard.  [default: 256]",
+)
+@click.option(
+    "--validation",
+    default=0.0,
+    metavar="FRACTION",
+    help="Set this fraction of the documents aside.",
+)
 @marks
 @options.allow_special
 @options.on_unknown

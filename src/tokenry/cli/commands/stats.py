@@ -31,7 +31,11 @@ if TYPE_CHECKING:
 @click.option("--punctuation/--no-punctuation", default=True, help="Whether punctuation counts.")
 @options.language
 @click.option(
-    "--style", type=click.Choice(choices.STYLES), default="ud", show_default=True, help="Of words."
+    "--style",
+    type=click.Choice(choices.STYLES),
+    default="ud",
+    show_default=True,
+    help="The rules for words.",
 )
 @click.option("--top", metavar="N", default=10, show_default=True, help="How many types to list.")
 @options.optional_tokenizers

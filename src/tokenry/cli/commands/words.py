@@ -5,93 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import click
 
-import tokenry
-from tokenry.cli import choices, options
+from tokenry.cli import options
 from tokenry.cli.output import to_json
+from tokenry.cli.word_options import splitter
 
 if TYPE_CHECKING:
     from tokenry import WordSplitter
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.output import Output
     from tokenry.corpus.items import TextGroup
-    from tokenry.text.words.splitter import Style
 
 _LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
-_FIGURE = re.compile(r"-?[0-9.]+")
-
-
-def _entries(path: str | None) -> list[str] | None:
-    """The entries of a file with one on each line, however its lines end."""
-    if path is None:
-        return None
-    from io import StringIO
-    from pathlib import Path
-
-    from tokenry.corpus import Reading, documents
-
-    files = documents(Path(path), Reading(format="text"))
-    return [_entry(line) for file in files for line in StringIO(file.text, newline=None)]
-
-
-def _entry(line: str) -> str:
-    """Of columns between tabs, the first that is not a count or a score, as `ngrams` writes."""
-    columns = line.strip().split("\t")
-    return next(filterfalse(_FIGURE.fullmatch, columns), columns[-1]).strip()
-
-
-def _splitter(
-    language: str,
-    style: Style,
-    pattern: str | None,
-    keep_clitics: bool,
-    keep_hyphens: bool,
-    drop_punctuation: bool,
-    drop_disfluencies: bool,
-    multiwords: str | None,
-    dictionary: str | None,
-    rules: str | None,
-    model: str | None,
-) -> WordSplitter:
-    return tokenry.WordSplitter(
-        language,
-        style,
-        pattern=pattern,
-        keep_clitics=keep_clitics,
-        keep_hyphens=keep_hyphens,
-        drop_punctuation=drop_punctuation,
-        drop_disfluencies=drop_disfluencies,
-        multiwords=_entries(multiwords),
-        dictionary=_entries(dictionary),
-        rules=rules,
-        model=None if model is None else tokenry.load_boundaries(model),
-    )
-
-
-splitter = options.option_group(
-    "splitter",
-    _splitter,
-    options.language,
-    click.option(
-        "--style",
-        type=click.Choice(choices.STYLES, case_sensitive=False),
-        default="ud",
-        show_default=True,
-    ),
-    click.option("--pattern", metavar="REGEX", help="The words are this pattern's matches."),
-    click.option("--keep-clitics", is_flag=True, help="Keep words such as don't whole."),
-    click.option("--keep-hyphens", is_flag=True, help="Keep hyphenated words whole."),
-    click.option("--drop-punctuation", is_flag=True, help="Leave out punctuation."),
-    click.option("--drop-disfluencies", is_flag=True, help="In speech, leave out uh and main-."),
-    click.option("--multiwords", metavar="FILE", help="Expressions to join, one a line."),
-    click.option("--dictionary", metavar="FILE", help="Words to keep whole, one a line."),
-    click.option("--rules", metavar="FILE", help="A TOML table of your own rules."),
-    click.option("--model", metavar="FILE", help="Your own model for scripts without spaces."),
-)
 
 
 @click.command()
@@ -133,15 +62,17 @@ def words(
 
 
 def _lines(groups: Iterable[TextGroup], split: Callable[[str], list[str]]) -> Iterator[str]:
+    """Give the words of the texts, one a line."""
     for group in groups:
         tokens = [*chain.from_iterable(map(split, group.texts)), ""]
         lines = "\n".join(tokens)
-        if "\r" in lines or lines.count("\n") >= len(tokens):
+        if "\r" in lines or lines.count("\n") >= len(tokens):  # some token holds a line break
             lines = "\n".join(map(_unbroken, tokens))
         yield lines
 
 
 def _joined(groups: Iterable[TextGroup], split: Callable[[str], list[str]]) -> Iterator[str]:
+    """Give a line for each document, with spaces between its words."""
     before = ""  # a space, once a long document has had a word
     for group in groups:
         rows = list(map(" ".join, map(split, group.texts)))
@@ -153,5 +84,5 @@ def _joined(groups: Iterable[TextGroup], split: Callable[[str], list[str]]) -> I
 
 
 def _unbroken(token: str) -> str:
-    """A line break inside a token, as in a multiword, becomes a space."""
+    """Return a token with each line break in it, as a multiword may have, made a space."""
     return _LINE_BREAK.sub(" ", token) if "\n" in token or "\r" in token else token

@@ -1,4 +1,4 @@
-"""Finding where documents end, in the loops that run once for each of millions."""
+"""Finding where documents end. These loops run once for each document, so they are compiled."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -11,24 +11,29 @@ from cython.cimports.tokenry.native.types import isize, u8, u8p
 
 from tokenry.errors import ArgumentTypeError
 
-# Documents, the line on which each starts, and how many bytes and line ends were passed.
+# The documents found, the line on which each starts, the bytes used up, and their line ends.
 Divided = tuple[list[Any], Sequence[int], int, int]
 
 
 def sections(
     data: bytes, line: isize, separator: bytes | None, final: cython.bint, decodes: cython.bint
 ) -> Divided:
-    """What lies between separator lines, or else each line, without the blank lines around it.
+    """Find the documents between `separator` lines or, if that is None, each line.
 
-    `data` starts on `line`. Unless it is `final`, the last section may go on, so it is left, from
-    the line end before it. Documents are `str` if it `decodes` them, and else `bytes`.
+    Blank lines at either end of a document are left out. `data` starts on `line`. Unless it is
+    `final`, its last document may go on, so the bytes used stop at the line end before that one.
+    The documents are `str` if this `decodes` them, and else `bytes`.
+
+    >>> texts, lines, used, _ = sections(b"a\\nb\\n--\\n\\nc\\n--\\nd", 1, b"--", False, True)
+    >>> texts, list(lines), used
+    (['a\\nb', 'c'], [1, 5], 12)
     """
     text: u8p = data
     size: isize = len(data)
     found: list[Any] = []
-    lines: Buffer = Buffer(8)
+    lines: Buffer = Buffer(cython.sizeof(cython.longlong))
     start: isize = -1  # of the section's first line that is not blank
-    stop: isize = 0  # of its last
+    stop: isize = 0  # the end of its last line that is not blank
     end: isize
     at: isize = 0
     used: isize = 0
@@ -57,16 +62,20 @@ def sections(
 
 
 def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
-    """The JSON values in the inside of an array, or else those that follow one another.
+    """Find the JSON values inside an array, or else the values that follow one another.
 
-    It follows only quotes and brackets, so the values have yet to be parsed. In an array, each
-    ends at a comma or at the closing bracket, and the bytes passed include the last comma but not
-    that bracket. Otherwise each ends with its own closing bracket.
+    This follows only quotes and brackets, so the values have yet to be parsed. `data` starts on
+    `line`. If it is `in_array`, a value ends at a comma or at the array's closing bracket, and the
+    bytes used include that comma but not that bracket. Otherwise a value ends with its own closing
+    bracket.
+
+    >>> elements(b'{"a": "],"}, "b", {"c', 1, True)[0]
+    [b'{"a": "],"}', b'"b"']
     """
     text: u8p = data
     size: isize = len(data)
     found: list[Any] = []
-    lines: Buffer = Buffer(8)
+    lines: Buffer = Buffer(cython.sizeof(cython.longlong))
     start: isize = -1
     depth: isize = 0
     at: isize = 0
@@ -100,7 +109,10 @@ def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
 
 
 def runs(texts: Iterable[Any], size: isize) -> Iterator[list[str]]:
-    """Consecutive texts, in lists that end once they hold `size` characters, and one for each."""
+    """Give the texts in lists that each end once they hold `size` characters.
+
+    Each text counts as one character more, so that a list of empty texts ends too.
+    """
     run: list[str] = []
     total: isize = 0
     index: isize
@@ -117,6 +129,7 @@ def runs(texts: Iterable[Any], size: isize) -> Iterator[list[str]]:
 
 
 def mixed_source(index: int, item: object) -> ArgumentTypeError:
+    """Return the error for an item that is not of the same type as the rest of its source."""
     return ArgumentTypeError(
         f"source[{index}] is {type(item).__name__}; a source holds only strings, "
         "which are documents, or only Paths"
@@ -127,6 +140,7 @@ def mixed_source(index: int, item: object) -> ArgumentTypeError:
 @cython.inline
 @cython.exceptval(check=False)
 def _find(text: u8p, at: isize, end: isize, byte: u8) -> isize:
+    """Return the first place of a byte from `at`, or `end` if there is none."""
     found: u8p = cython.cast(u8p, memchr(text + at, byte, end - at))
     return found - text if found else end
 
@@ -151,11 +165,16 @@ def _is_separator(line: u8p, size: isize, separator: bytes) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _closing_quote(text: u8p, at: isize, end: isize) -> isize:
-    """The first quote after the one at `at` that follows an even number of backslashes."""
+    """Return the place of the quote that closes the string which opens at `at`, or else `end`.
+
+    That is the first quote after an even number of backslashes. The search backwards stops at the
+    opening quote at the latest.
+    """
     while (at := _find(text, at + 1, end, ord('"'))) < end:
         before: isize = at - 1
         while text[before] == ord("\\"):
             before -= 1
-        if (at - before) & 1:
+        backslashes: isize = at - before - 1
+        if backslashes % 2 == 0:
             break
     return at

@@ -12,14 +12,14 @@ from tokenry.corpus.items import RecordFault, Skipped
 from tokenry.corpus.readers.records import BadRecord, columns_named, decoded, missing_field
 
 DELIMITERS = ",;\t|"
-SEARCHED_ROWS = 100
+SEARCHED_ROWS = 100  # the header must be among these first rows
 # A first line that tells Excel the delimiter.
 _DECLARATION = re.compile(r'\s*"?sep=([^"\r\n])"?[,; ]*(?=[\r\n])', re.IGNORECASE)
 _FIRST_LINE_END = re.compile(rb"[^\r\n]*+([\r\n]+)")
 
 
 class Header(NamedTuple):
-    """The columns' `names`, the `column` of the text, and the line on which the header ends."""
+    """A table's header: its columns' `names`, the `column` of the text, and its last `line`."""
 
     names: list[str]
     column: int

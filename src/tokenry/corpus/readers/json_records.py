@@ -28,14 +28,14 @@ from tokenry.corpus.readers.slices import with_head
 Layout = Literal["lines", "indented", "array"]
 Records = tuple[list[bytes], Sequence[int]]  # with the line on which each starts
 
-_FAULTS = (ValueError, RecursionError, msgspec.DecodeError)
+_PARSE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _OPEN_LIST = re.compile(rb'(?:^|":)\s*\[$')
 _OPENS_STRING = re.compile(rb'\s*+"')
 _FIRST_LINES = re.compile(rb"\s*+([{\[][^\n]*+)[\r\n]*+(.?)")  # and the next line's first byte
 
 
 class _Broken(RecordFault):
-    """A record is not JSON at all."""
+    """The fault of a record that is not JSON at all, unlike one that only lacks the field."""
 
 
 def layout(head: bytes, format: str) -> Layout:
@@ -52,27 +52,30 @@ def layout(head: bytes, format: str) -> Layout:
 
 
 def read_json(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
+    """Give the documents of a whole JSON file, in whichever layout it has."""
     head, blocks = with_head(blocks)
     if (found := layout(head, format)) == "lines":
         yield from read_json_lines(name, blocks, reading)
         return
     for records, lines in (_array if found == "array" else _indented)(name, blocks):
-        yield _regular(name, records, lines, reading) or Block.of(
+        yield _parse_all(name, records, lines, reading) or Block.of(
             name, map(_element, repeat(name), records, lines, repeat(reading))
         )
 
 
 def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
+    """Give the documents of JSON that has a record on each line."""
     for first, records in whole_lines(name, blocks):
         lines = range(first, first + len(records))
-        block = _regular(name, records, lines, reading) or Block.of(
-            name, _irregular_lines(records, first, reading)
+        block = _parse_all(name, records, lines, reading) or Block.of(
+            name, _parse_each_line(records, first, reading)
         )
         block.newlines = len(records)
         yield block
 
 
-def _irregular_lines(records: list[bytes], first: int, reading: Reading) -> Iterator[Record]:
+def _parse_each_line(records: list[bytes], first: int, reading: Reading) -> Iterator[Record]:
+    """Parse lines one by one, for a block in which some line is blank or bad."""
     advice = "each line must hold one record"
     for index, data in enumerate(records):
         if _is_last_of_list(records, index):
@@ -111,12 +114,13 @@ def _refuse_long(name: str, found: Records, held: bytes, line: int) -> None:
 
 
 def _blank_lines(data: bytes) -> int:
+    """Count the line ends in the white space at the start of the data."""
     return data.count(b"\n", 0, len(data) - len(data.lstrip()))
 
 
 def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
-    """Give some elements at a time. `held` starts on `line`."""
-    held = b""
+    """Give some elements at a time, from a file that is one array."""
+    held = b""  # read, but not yet given out; it starts on `line`
     while b"[" not in held:
         held += next(blocks)
     before, _, held = held.partition(b"[")
@@ -143,27 +147,34 @@ def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
 
 
 def _element(name: str, data: bytes, line: int, reading: Reading) -> Record:
-    """A broken one cannot be skipped: a stray quote or bracket in it may have swallowed others."""
+    """Parse one record of an array, or one that is indented.
+
+    Broken JSON cannot be skipped here: a stray quote or bracket may have swallowed other records.
+    """
     at, text = _record(data, line, reading, "the file is broken there")
     if isinstance(text, _Broken):
         raise BadRecord(Skipped(name, at, *text))
     return at, text
 
 
-def _regular(
+def _parse_all(
     name: str, records: list[bytes], lines: Sequence[int], reading: Reading
 ) -> Block | None:
-    """If nothing is odd about any record, no Python code runs for each."""
+    """Parse a block with no Python code for each record. Return None if any record is odd."""
     try:
         values = list(map(_decoder(reading), records))
-    except _FAULTS:
+    except _PARSE_ERRORS:
         return None
+    # For each value this is `getattr(value, "text", value)`, since a record may be a bare string.
     return Block(name, list(map(getattr, values, repeat("text"), values)), lines)
 
 
 @lru_cache
 def _decoder(reading: Reading) -> Callable[[bytes], Any]:
-    """It gives a string, or an object with the field as `text`, and builds none of the others."""
+    """Return a parser that gives a string, or an object whose `text` is the wanted field.
+
+    It builds none of the record's other fields.
+    """
     if re.search(r'["\\\x00-\x1f\ud800-\udfff]', reading.field):  # names that msgspec refuses
         return msgspec.json.Decoder(str).decode
     fields = [("text", reduce(or_, reading.kinds))]
@@ -172,11 +183,15 @@ def _decoder(reading: Reading) -> Callable[[bytes], Any]:
 
 
 def _record(data: bytes, line: int, reading: Reading, advice: str) -> Record:
-    """The standard parser also takes what Python writes (NaN) and half of a surrogate pair."""
+    """Parse one record, and say what is wrong with it if anything is.
+
+    What msgspec refuses goes to the standard parser, which also takes NaN, as Python writes it, and
+    half of a surrogate pair.
+    """
     try:
         value = _decoder(reading)(data)
         return line, getattr(value, "text", value)
-    except _FAULTS:
+    except _PARSE_ERRORS:
         at, text = decoded(data.removeprefix(codecs.BOM_UTF8), line)
     if isinstance(text, RecordFault):
         return at, _Broken(*text)

@@ -29,7 +29,7 @@ _TYPES = {
 
 
 def read_parquet(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[Block]:
-    """A row's number stands for its line."""
+    """Give the documents of a slice's row groups. A row's number stands for its line."""
     name, blocks = slice.file.name, _blocks(slice, reading)
     while True:
         with file_errors("read", name):

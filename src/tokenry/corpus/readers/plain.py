@@ -11,11 +11,13 @@ from tokenry.corpus.readers.dividing import sections
 from tokenry.corpus.readers.records import BadRecord, Record, decoded, extended
 from tokenry.corpus.readers.slices import boundary, separator_of
 
+_CONTINUATION_BYTES = range(0x80, 0xC0)  # in UTF-8, all the bytes of a character but its first
 _BLANK_LINES = re.compile(rb"(?:[ \t\r\v\f]*+\n)*+")
 
 
 def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Item]:
-    text = _Text(name, blocks, reading)
+    """Give the documents of plain text. One that outgrows a block comes as a `LongDocument`."""
+    text = _TextReader(name, blocks, reading)
     while not text.ended:
         text.fill()
         yield text.whole_documents()
@@ -25,8 +27,11 @@ def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[
                 yield text.whole_documents()
 
 
-class _Text:
-    """`held` is read but not yet given out, and starts on line `line`."""
+class _TextReader:
+    """The state of reading one text. `held` is read but not yet given out, and starts on `line`.
+
+    `boundary` matches where a document ends. It is None if the whole text is one document.
+    """
 
     def __init__(self, name: str, blocks: Iterator[bytes], reading: Reading) -> None:
         self.name, self.blocks, self.separator = name, blocks, separator_of(reading)
@@ -36,11 +41,13 @@ class _Text:
         self.held, self.line = (b"\n", 0) if self.boundary else (b"", 1)
 
     def fill(self) -> None:
+        """Read more into `held`."""
         self.held, self.ended = extended(self.held, self.blocks)
         if self.ended and self.boundary:
             self.held += b"\n"
 
     def whole_documents(self) -> Block:
+        """Take the documents whose ends are in `held`."""
         if self.boundary is None:
             return Block.of(self.name, [decoded(*self.take(len(self.held)))] if self.ended else [])
         arguments = self.held, self.line, self.separator, self.ended
@@ -55,18 +62,26 @@ class _Text:
         return block
 
     def certain(self) -> int:
-        """How many of the held bytes lie inside the document, whatever follows."""
+        """Return how many held bytes lie inside the document, whatever follows them.
+
+        That leaves out white space at the end, what may be the start of a separator, and a
+        character that may be cut short.
+        """
         end = len(self.held) - 1
         if self.boundary:
             inside = self.held.rstrip()[: -len(self.boundary.pattern)]
             end = len(inside.rstrip()) - 1
-        floor = max(end - 3, 0)
-        while end > floor and self.held[end] & 0xC0 == 0x80:  # the middle of a character
+        floor = max(end - 3, 0)  # a character has at most three continuation bytes
+        while end > floor and self.held[end] in _CONTINUATION_BYTES:
             end -= 1
         return max(end, 0)
 
     def long_document(self) -> Iterator[Item]:
-        """It can be skipped if its first part is bad, as in a file that is not text at all."""
+        """Give the document that starts in `held`, in parts.
+
+        If its first part is bad, as in a file that is not text at all, give it as a skipped record
+        instead. A later fault is an error, since some parts have been used by then.
+        """
         start = _blank_lines(self.held) if self.boundary else 0
         self.take(start)
         records = self.parts()
@@ -74,12 +89,13 @@ class _Text:
         if isinstance(head, str):
             parts = map(self.required, chain([first], records))
             yield LongDocument(self.name, line, parts)
-            deque(parts, maxlen=0)  # whatever the caller left
+            deque(parts, maxlen=0)  # read whatever the caller did not
         else:
             yield Block.of(self.name, [first])
             deque(records, maxlen=0)
 
     def parts(self) -> Iterator[Record]:
+        """Read and decode the current document up to its end, a block at a time."""
         while not (found := self.boundary and self.boundary.search(self.held)) and not self.ended:
             yield decoded(*self.take(self.certain()))
             self.fill()
@@ -87,11 +103,13 @@ class _Text:
         yield decoded(_trim_end(data) if self.boundary else data, line)
 
     def take(self, size: int) -> tuple[bytes, int]:
+        """Remove bytes from the start of `held`, and return them with their first line."""
         data, self.held, line = self.held[:size], self.held[size:], self.line
         self.line += data.count(b"\n")
         return data, line
 
     def required(self, record: Record) -> str:
+        """Return the text of a part, or raise its fault."""
         line, text = record
         if not isinstance(text, str):
             raise BadRecord(Skipped(self.name, line, *text))
@@ -99,11 +117,12 @@ class _Text:
 
 
 def _blank_lines(data: bytes) -> int:
+    """Return how many bytes the blank lines at the start of the data take."""
     found = _BLANK_LINES.match(data)
     return found.end() if found else 0
 
 
 def _trim_end(data: bytes) -> bytes:
-    """Without the last line's end, and the blank lines after it."""
+    """Return the data without the end of its last line, and without blank lines after that."""
     end = data.find(b"\n", len(data.rstrip()))
     return (data if end < 0 else data[:end]).removesuffix(b"\r")

@@ -35,6 +35,7 @@ def divisible_format(whole: Slice, reading: Reading) -> str | None:
 
 
 def read_items(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[Item]:
+    """Give a slice's items from the reader of its format, unless the file is something else."""
     if slice.format == "parquet":
         return read_parquet(slice, reading, progress)
     name, is_text = slice.file.name, slice.format == "text"

@@ -1,4 +1,4 @@
-"""What the formats share: a record's text, or what is wrong with it."""
+"""What the readers of all formats share: a record's text, or what is wrong with it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,13 +21,18 @@ TOO_LONG = RecordFault(
 
 
 class BadRecord(Exception):
-    """A fault that cannot be skipped, since the next record cannot be found."""
+    """A fault that stops the reading. `corpus.read_slice` turns it into a `FormatError`.
+
+    A reader raises it where the next record cannot be found. Its line counts from the start of the
+    slice.
+    """
 
     def __init__(self, fault: Skipped) -> None:
         self.fault = fault
 
 
 def decoded(data: bytes, line: int) -> Record:
+    """Decode bytes that start on `line`. A fault comes with the line of the first bad byte."""
     try:
         return line, data.decode()
     except UnicodeDecodeError as error:
@@ -35,7 +40,10 @@ def decoded(data: bytes, line: int) -> Record:
 
 
 def text_of(record: object, reading: Reading) -> Any:
-    """A record is a mapping with the field, or the text itself. A fault is a ValueError."""
+    """Return the text of a parsed JSON record, or a `RecordFault`.
+
+    A record is an object that has the wanted field, or it is a string, which is the text itself.
+    """
     field = reading.field
     if isinstance(record, str):
         return record
@@ -50,7 +58,7 @@ def text_of(record: object, reading: Reading) -> Any:
 
 
 def _wrapper_fault(record: dict[str, Any], field: str) -> RecordFault | None:
-    """Say so, if this is no record but an object around the records, as `{"data": [...]}` is."""
+    """Return a fault if this is an object around the records, as `{"data": [...]}` is."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
         if isinstance(first, dict) and field in first:
@@ -86,9 +94,9 @@ def _kind(value: object) -> str:
 
 
 def extended(held: bytes, blocks: Iterator[bytes]) -> tuple[bytes, bool]:
-    """`held` with a block or more, and whether the input has ended.
+    """Return `held` with one or more blocks added, and whether the input has ended.
 
-    It grows by half at least, so that what waits for its end is searched only a few times.
+    It grows by at least half, so that a long record is searched for its end only a few times.
     """
     parts, wanted = [held], len(held) // 2
     for block in blocks:

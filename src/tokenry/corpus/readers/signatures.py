@@ -49,9 +49,9 @@ _OBJECT_LINES = re.compile(rb"\s*+(\{.*)(?:\s*+(.+))?")
 
 
 def other_file_type(head: bytes, format: str | None) -> RecordFault | None:
-    """Say what a file with these first bytes is, if it is not text in UTF-8.
+    """Return a fault that says what a file with these first bytes is, unless it is UTF-8 text.
 
-    If the `format` that the user gave is "text", whatever can be read as text is.
+    If the user gave "text" as the `format`, anything that is valid UTF-8 passes.
     """
     found = _ANY_SIGNATURE.match(head)
     if not (found and found.lastindex) or (format == "text" and _is_utf8(head)):
@@ -72,9 +72,10 @@ def _is_utf8(head: bytes) -> bool:
 def unnamed_records(
     name: str, head: bytes, reading: Reading, *, is_pipe: bool
 ) -> RecordFault | None:
-    """Say so, if what is read as plain text for want of a name starts like JSON Lines.
+    """Return a fault if a file starts like JSON Lines, but would be read as plain text.
 
-    Tokenizing the JSON itself is seldom meant, unless the file is a .txt, or one object is piped.
+    That happens when neither its name nor an option gives the format. Users seldom mean to tokenize
+    the JSON itself, unless the file is a .txt, or a single object is piped.
     """
     found = None if reading.format else _OBJECT_LINES.match(head)
     if not found or (naming(name).format == "text" and reading.field == "text"):

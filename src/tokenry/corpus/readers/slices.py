@@ -23,7 +23,12 @@ _PROBE = 1 << 16  # bytes searched at a time for a boundary
 
 
 class Slice(msgspec.Struct, frozen=True):
-    """The documents from the first boundary at or after byte `start` to the first after `end`."""
+    """A range of a file that can be read by itself. With no `end`, it is the whole file.
+
+    A *boundary* is a line end that closes a document. The slice holds the documents from the first
+    boundary at or after byte `start` to the first at or after `end`. So slices that meet share no
+    document and miss none, though no one has searched the file for them.
+    """
 
     file: File
     format: str
@@ -33,6 +38,7 @@ class Slice(msgspec.Struct, frozen=True):
 
     @staticmethod
     def whole(file: File, reading: Reading) -> "Slice":
+        """Return the slice of a whole file, in the format that `reading` or its name gives."""
         format, compression = naming(file.name)
         if format == "archive":
             raise FormatError(f"{file.name!r} is an archive; unpack it and name the folder")
@@ -40,15 +46,20 @@ class Slice(msgspec.Struct, frozen=True):
 
     @property
     def size(self) -> int:
+        """The bytes in the range as they are stored, or 0 if that is not known."""
         return (self.end or self.file.size or 0) - self.start
 
 
 def is_utf8(encoding: str) -> bool:
+    """Tell whether an encoding is UTF-8, by any of its names."""
     return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
 
 
 def boundary(format: str, reading: Reading) -> re.Pattern[bytes] | None:
-    """Matches from the line end after a document, where that can be told without context."""
+    """Return a pattern that matches from the line end after a document.
+
+    Return None if the end of a document cannot be recognised without reading what comes before it.
+    """
     if format == "jsonl" or (format == "text" and reading.lines):
         return re.compile(b"\n")
     if format == "text" and (separator := separator_of(reading)) is not None:
@@ -57,11 +68,13 @@ def boundary(format: str, reading: Reading) -> re.Pattern[bytes] | None:
 
 
 def separator_of(reading: Reading) -> bytes | None:
+    """Return the separator line as bytes, without white space at its end."""
     line = reading.separator
     return None if line is None else line.encode(errors="surrogateescape").rstrip()
 
 
 def undecodable(error: UnicodeError) -> RecordFault:
+    """Return the fault of text that is not in the encoding in which it was read."""
     byte = ""
     if isinstance(error, UnicodeDecodeError):
         byte = f" (byte 0x{error.object[error.start]:02X})"
@@ -70,7 +83,7 @@ def undecodable(error: UnicodeError) -> RecordFault:
 
 
 def read_bytes(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
-    """A block at a time, without a byte-order mark."""
+    """Give a slice's text as blocks of UTF-8, without a byte-order mark."""
     blocks = _stored(slice, reading, progress)
     if not is_utf8(reading.encoding):
         blocks = _transcoded(blocks, reading.encoding, slice.file.name)
@@ -86,7 +99,7 @@ def read_head(whole: Slice) -> bytes:
 
 
 def with_head(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Return the first `HEAD` bytes, and all the blocks still."""
+    """Return the first `HEAD` bytes, and an iterator that still gives all the blocks."""
     first, size = [], 0
     while size < HEAD and (block := next(blocks, None)) is not None:
         first.append(block)
@@ -95,7 +108,7 @@ def with_head(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 
 def lines_before(slice: Slice, reading: Reading) -> int:
-    """This reads the file up to the slice, so it is only for reporting an error."""
+    """Count the lines before a slice. This reads the file up to there, so it is for errors."""
     if not slice.start or slice.format == "parquet":
         return 0
     before = msgspec.structs.replace(slice, start=0, end=slice.start)
@@ -103,6 +116,7 @@ def lines_before(slice: Slice, reading: Reading) -> int:
 
 
 def _stored(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
+    """Give a slice's decompressed bytes, and report how many stored bytes each block took."""
     blocks = _ranged(slice, reading) if slice.start or slice.end else _streamed(slice)
     done = slice.start
     while True:
@@ -116,7 +130,7 @@ def _stored(slice: Slice, reading: Reading, progress: ProgressCallback) -> Itera
 
 
 def _streamed(slice: Slice) -> Iterator[tuple[bytes, int]]:
-    """Each block, and how many stored bytes have been read."""
+    """Give each block of a whole file, with the number of stored bytes read so far."""
     file, position = slice.file, 0
     with open_contents(file, slice.compression) as (stream, stored):
         read = partial(stream.read, BLOCK)
@@ -124,13 +138,13 @@ def _streamed(slice: Slice) -> Iterator[tuple[bytes, int]]:
             read = partial(_from_pipe, stream)
         for block in iter(read, b""):
             position = stored.tell() if file.size and slice.compression else position + len(block)
-            if file.inode and position > (file.size or 0):  # or one that grows would have no end
+            if file.inode and position > (file.size or 0):  # a growing file would never end
                 require_unchanged(file)
             yield block, position
 
 
 def _from_pipe(pipe: BufferedReader) -> bytes:
-    """A block. One `read` would miss a Ctrl-C that came between two of its waits."""
+    """Read a block from a pipe. A single `read` would miss a Ctrl-C between two of its waits."""
     parts, wanted = [], BLOCK
     while wanted and (part := pipe.read1(wanted)):
         parts.append(part)
@@ -139,6 +153,7 @@ def _from_pipe(pipe: BufferedReader) -> bytes:
 
 
 def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
+    """Give each block between a slice's two boundaries, with the position of its end."""
     pattern, size = boundary(slice.format, reading), slice.file.size
     assert pattern and size
     end = slice.end or size
@@ -157,7 +172,7 @@ def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
 
 
 def _next_boundary(file: BinaryIO, pattern: re.Pattern[bytes], start: int, end: int) -> int | None:
-    """The position after the first line end from `start` up to `end` that closes a document."""
+    """Return the position after the first boundary from `start` up to `end`, if there is one."""
     for position in range(start, end, _PROBE):
         file.seek(position)
         found = pattern.search(file.read(2 * _PROBE))  # the second half completes a separator
@@ -167,6 +182,7 @@ def _next_boundary(file: BinaryIO, pattern: re.Pattern[bytes], start: int, end: 
 
 
 def _transcoded(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:
+    """Turn blocks in another encoding into blocks of UTF-8."""
     line = 1
     try:
         for text in codecs.iterdecode(blocks, encoding):

@@ -22,6 +22,7 @@ _TRY_RAW = "; if quotes are plain text, use ", Option("input_format", "raw-tsv")
 
 
 def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
+    """Give the documents of a table, after finding its header and how it was saved."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     quoting = csv.QUOTE_NONE if format == "raw-tsv" else csv.QUOTE_MINIMAL
     head, blocks = with_head(blocks)
@@ -39,14 +40,14 @@ def read_csv(name: str, blocks: Iterator[bytes], reading: Reading, format: str) 
 
 
 class _Table:
-    """The rows below a header. `rows.line_num` counts lines from there."""
+    """Reads the rows below a header. `rows.line_num` counts lines from there."""
 
     def __init__(
         self, name: str, blocks: Iterator[tuple[int, list[bytes]]], header: Header, quoting: Any
     ) -> None:
         self.name, self.header, self.ended = name, header, False
         self.faults: list[RecordFault] = []  # of the lines of the row that is being read
-        self.pause = 0  # the last line of the latest block of input
+        self.block_end = 0  # the last line of the latest block of input
         lines = chain.from_iterable(starmap(self.decode, blocks))
         deque(islice(lines, header.line), maxlen=0)
         self.faults.clear()
@@ -59,20 +60,22 @@ class _Table:
         )
 
     def decode(self, first: int, lines: list[bytes]) -> Iterable[str]:
-        self.pause = first + len(lines) - 1
+        """Decode one block of lines, of which the first has the number `first`."""
+        self.block_end = first + len(lines) - 1
         try:
             return list(map(bytes.decode, lines))
         except UnicodeDecodeError:
             return map(self.decode_one, lines)
 
     def decode_one(self, data: bytes) -> str:
+        """Decode a line. If it has bad bytes, note the fault for the row that holds it."""
         if isinstance(text := decoded(data, 0)[1], str):
             return text
         self.faults.append(text)
         return data.decode(errors="replace")
 
     def block(self) -> Block:
-        """The rows of about one block of input. The loop is short for a row with nothing odd."""
+        """Read the rows of about one block of input. Only odd rows take the slow `odd_cell`."""
         texts: list[str] = []
         lines: list[int] = []
         block = Block(self.name, texts, lines)
@@ -83,7 +86,7 @@ class _Table:
         row: list[str]
         text: str
         first = self.header.line + 1
-        line, pause = first + rows.line_num, self.pause
+        line, block_end = first + rows.line_num, self.block_end
         try:
             for row in rows:
                 text = row[column] if len(row) == width else ""
@@ -96,7 +99,7 @@ class _Table:
                     else:
                         texts.append(cell)
                         lines.append(line)
-                if (line := first + rows.line_num) > pause:
+                if (line := first + rows.line_num) > block_end:
                     return block
             self.ended = True
         except csv.Error as error:
@@ -117,6 +120,7 @@ class _Table:
         return fault or row[self.header.column]
 
     def broken(self, error: csv.Error, line: int) -> Skipped:
+        """Return a row that cannot be parsed as skipped, or raise if it spans several lines."""
         reason = f"the row's quotes or line ends are broken ({str(error)!r})"
         has_tsv_quotes = (
             self.header.delimiter == "\t" and self.rows.dialect.quoting != csv.QUOTE_NONE

@@ -37,7 +37,7 @@ Lines = tuple[int, list[bytes]]  # the number of the first line, and the lines
 
 
 def unambiguous(name: str, blocks: Iterator[Lines], header: Header) -> Iterator[Lines]:
-    """Pass on the blocks of lines, up to one that has a doubtful line while there is no proof."""
+    """Pass on the blocks of lines. Raise an error at a doubtful line that has no proof so far."""
     for first, lines in blocks:
         if b'\t"' not in b"\t".join([b"", *lines]):  # no cell starts with a quote
             yield first, lines

@@ -23,7 +23,18 @@ MAPPED = 64  # shards that stay mapped when no array of theirs is in use
 
 
 def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
-    """The documents of a folder that `shard` wrote, or those of its `"validation"` split."""
+    """Open the documents in a folder that `shard` wrote, without reading them yet.
+
+    The folder must be local or mounted. `split` is "train" or "validation".
+
+    >>> tok = tokenry.load("openai-community/gpt2")
+    >>> _ = tokenry.shard(tok, ["Hello world", "Hi"], "shards")
+    >>> shards = open_shards("shards")
+    >>> len(shards), shards[1].tolist()
+    (2, [17250, 50256])
+    >>> [window.tolist() for window in shards.windows(2)]
+    [[15496, 995], [50256, 17250]]
+    """
     folder = Folder(path)
     if not folder.is_local:
         raise ArgumentError(f"{folder.name!r} cannot be memory-mapped; copy or mount it first")
@@ -48,7 +59,7 @@ class _Arrays(Sequence[Array]):
 
 
 class View(_Arrays):
-    """A slice of documents or of windows. It pickles."""
+    """A slice of documents or of windows, which reads nothing until it is indexed. It pickles."""
 
     def __init__(self, whole: _Arrays, rows: range) -> None:
         self._whole, self._rows = whole, rows
@@ -64,7 +75,11 @@ class View(_Arrays):
 
 
 class Shards(_Arrays):
-    """Each document's ids, in input order, as a read-only view of a mapped file. It pickles."""
+    """The documents of a folder of shards, in input order. It pickles.
+
+    Each item is one document's ids, as a read-only view of a mapped file. `manifest` describes the
+    folder.
+    """
 
     def __init__(self, folder: Folder, manifest: Manifest, split: Split) -> None:
         self.manifest, self._folder, self._split = manifest, folder, split
@@ -76,6 +91,7 @@ class Shards(_Arrays):
 
     @property
     def tokens(self) -> int:
+        """The number of ids in all the documents, with their start and end tokens."""
         return self._tokens[-1]
 
     def windows(
@@ -87,9 +103,11 @@ class Shards(_Arrays):
         rank: int = 0,
         world_size: int = 1,
     ) -> "Windows":
-        """Runs of `length` ids from the joined documents, which start `stride` or `length` apart.
+        """Return the joined documents as a sequence of windows of `length` ids.
 
-        A `seed` shuffles them. Each of `world_size` ranks gets as many, and none gets another's.
+        The windows start `stride` ids apart, which is by default their length. A `seed` shuffles
+        them. They are divided among `world_size` ranks, so that each `rank` gets the same number
+        and no two share one.
         """
         stride = length if stride is None else stride
         for name, value in {"length": length, "stride": stride, "world_size": world_size}.items():
@@ -117,16 +135,18 @@ class Shards(_Arrays):
             raise FormatError(f"{name!r} is damaged at document {row}; copy it again")
         return ids[start:end]
 
-    def _run(self, start: int, length: int) -> Array:
+    def _ids_at(self, start: int, length: int) -> Array:
+        """Return a copy of `length` ids of the joined documents, which may span shards."""
         shard = bisect_right(self._tokens, start) - 1
         start -= self._tokens[shard]
         parts = [self._mapped(shard)[0][start : start + length]]
         while length := length - len(parts[-1]):
             shard += 1
-            parts.append(self._mapped(shard)[0][:length].copy())  # which frees the file
+            parts.append(self._mapped(shard)[0][:length].copy())  # a view would keep it mapped
         return (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.int64)
 
     def _map(self, number: int) -> tuple[Array, Array, int]:
+        """Map a shard's files. Return its ids, and what `layouts.map_starts` gives."""
         shard, options, path = self._shards[number], self.manifest.options, self._folder.path
         with file_errors("read", path(shard.ids.name)):
             self._require_same_manifest()
@@ -137,7 +157,11 @@ class Shards(_Arrays):
             return ids, *layouts.map_starts(path(shard.index.name), options, shard.documents)
 
     def _require_same_manifest(self) -> None:
-        """A forced run gives its shards the names of the old ones, and maybe their sizes too."""
+        """Raise an error if the shards have been replaced since they were opened.
+
+        A forced run gives its shards the names of the old ones, and they may have the same sizes
+        too.
+        """
         time = os.stat(self._folder.path(MANIFEST)).st_mtime_ns
         if time != self._manifest_time and self._folder.manifest().shards != self.manifest.shards:
             raise FormatError(f"the shards in {self._folder.name!r} were replaced; open them again")
@@ -151,7 +175,7 @@ class Shards(_Arrays):
 
 
 class Windows(_Arrays):
-    """One rank's windows, each a new array of int64, which is what an embedding layer takes."""
+    """One rank's windows. Each is a new array of int64, the type that an embedding takes."""
 
     def __init__(
         self, shards: Shards, length: int, stride: int, total: int, places: range, seed: int | None
@@ -167,7 +191,7 @@ class Windows(_Arrays):
         place = self._places[index]
         if self._order is not None:
             place = self._order[place]
-        return self._shards._run(place * self._stride, self._length)
+        return self._shards._ids_at(place * self._stride, self._length)
 
     def __repr__(self) -> str:
         return f"<Windows: {len(self)} of {self._length} ids>"

@@ -21,7 +21,11 @@ from tokenry.extras import open_store
 from tokenry.urls import is_url, location, public
 
 T = TypeVar("T")
-_WITH_FOLDERS = ("ftp://", "sftp://", "ssh://")  # an object store has only names with slashes
+_STORES_WITH_FOLDERS = (
+    "ftp://",
+    "sftp://",
+    "ssh://",
+)  # an object store has only names with slashes
 
 UNFINISHED = ".unfinished"  # holds the plan, the checkpoints and the drafts until the run ends
 PLAN = f"{UNFINISHED}/plan.json"
@@ -29,7 +33,11 @@ REPLACEMENT = ".replacement"  # holds a forced run, until that can replace the f
 
 
 class Folder:
-    """`name` and `shown` are for people. `root` and `path` may hold a URL's credentials."""
+    """A folder of shards, on a disk or in a store.
+
+    A file is written as a *draft*, a temporary file, and then *published* under its name. `name`
+    and `shown` are safe to show to people. `root` and `path` may hold a URL's credentials.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, (str, os.PathLike)):
@@ -42,45 +50,51 @@ class Folder:
 
     @property
     def store(self) -> Any:
-        """It is asked afresh each time, since other processes write here."""
+        """The fsspec file system, with no cached listings, since other processes write here too."""
         store = fsspec.filesystem("file") if self.is_local else open_store(self.root)[0]
         store.invalidate_cache()
         return store
 
     def path(self, name: str) -> str:
+        """Return the path or URL of a file in the folder."""
         return f"{self.root}/{name}"
 
     def shown(self, name: str) -> str:
+        """Return the path of a file in the folder, without any credentials."""
         return public(self.path(name))
 
     def make(self, inside: str = "") -> None:
         """Make the folder, or one inside it, where the storage has folders."""
         with file_errors("write to", self.name):
-            if self.is_local or self.root.startswith(_WITH_FOLDERS):
+            if self.is_local or self.root.startswith(_STORES_WITH_FOLDERS):
                 self.store.makedirs(self.path(inside).rstrip("/") or "/", exist_ok=True)
 
     def clear(self, inside: str, suffix: str = "") -> None:
         """Remove the files with this suffix from a folder inside, and that too if it is empty."""
         self.remove([f"{inside}/{name}" for name in self.sizes(inside) if name.endswith(suffix)])
-        if self.is_local or self.root.startswith(_WITH_FOLDERS):
+        if self.is_local or self.root.startswith(_STORES_WITH_FOLDERS):
             with suppress(Exception):  # it is absent or not empty, which each store says its way
                 self.store.rmdir(self.path(inside))
 
     def shard_names(self) -> list[str]:
+        """Return the names of the files here that are named as shards are."""
         return [name for name in self.sizes() if SHARD.fullmatch(name)]
 
     def sizes(self, inside: str = "") -> dict[str, int]:
+        """Return the size of each file here or in a folder inside. An absent folder has none."""
         with file_errors("read", self.name), suppress(FileNotFoundError):
             entries = self.store.ls(self.path(inside), detail=True)
             return {entry["name"].rpartition("/")[2]: entry["size"] for entry in entries}
         return {}
 
     def holds(self, file: Stored) -> bool:
+        """Tell whether a file is here and has its recorded size."""
         with file_errors("read", self.path(file.name)), suppress(FileNotFoundError):
             return bool(self.store.size(self.path(file.name)) == file.size)
         return False
 
     def remove(self, names: list[str]) -> None:
+        """Remove these files from the folder."""
         with file_errors("clear", self.name):
             store, paths = self.store, list(map(self.path, names))
             if self.is_local or len(paths) < 2 or glob.has_magic(self.root):
@@ -91,10 +105,12 @@ class Folder:
                 store.rm(paths)
 
     def read(self, name: str) -> bytes:
+        """Return the bytes of a file in the folder."""
         store = self.store  # for FTP, `cat_file` does not take a URL as the other methods do
         return bytes(store.cat_file(store._strip_protocol(self.path(name))))
 
     def load(self, name: str, kind: type[T]) -> T | None:
+        """Read a JSON file as the type `kind`. Return None if there is no such file."""
         with file_errors("read", self.path(name)):
             try:
                 data = self.read(name)
@@ -116,6 +132,7 @@ class Folder:
         )
 
     def manifest(self) -> Manifest:
+        """Read and check the manifest. Raise an error if the folder has none."""
         if manifest := self.load(MANIFEST, Manifest):
             for shard in manifest.shards:
                 if layouts.sizes(manifest.options, shard) != (shard.ids.size, shard.index.size):
@@ -126,6 +143,7 @@ class Folder:
         raise FileError(f"the folder {self.name!r} has no {MANIFEST}; {advice}")
 
     def save(self, name: str, value: object) -> None:
+        """Write a value as a JSON file."""
         with file_errors("write", self.path(name)), self.draft() as draft:
             draft.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
             self.publish(draft, name)
@@ -138,7 +156,7 @@ class Folder:
                 return
             if self.is_local:
                 os.replace(source, target)
-            elif self.root.startswith(_WITH_FOLDERS):
+            elif self.root.startswith(_STORES_WITH_FOLDERS):
                 store.mv(source, target)
             else:  # where `mv` would take each path for a glob
                 store.cp_file(source, target)
@@ -155,17 +173,18 @@ class Folder:
                     os.close(descriptor)
 
     def draft(self) -> BinaryIO:
-        """A file to fill and publish. For a store it is on the local disk, and vanishes."""
+        """Open a temporary file to fill and publish. For a store, it is on the local disk."""
         if self.is_local:
             return open(self.path(f"{UNFINISHED}/{os.urandom(8).hex()}.tmp"), "x+b")
         return tempfile.TemporaryFile()
 
     def start_flushing(self, draft: BinaryIO, size: int) -> None:
-        """Start the last `size` bytes on their way to the disk, so that publishing waits less."""
+        """Start writing the last `size` bytes to the disk, so that publishing waits less."""
         if self.is_local and sys.platform == "linux" and size >= BLOCK // 4:
             os.posix_fadvise(draft.fileno(), draft.tell() - size, size, os.POSIX_FADV_DONTNEED)
 
     def publish(self, draft: BinaryIO, name: str) -> Stored:
+        """Give a finished draft its name, and return its size and checksum."""
         size = draft.seek(0, os.SEEK_END)
         draft.seek(0)
         if self.is_local:
@@ -179,6 +198,7 @@ class Folder:
 
 
 def checksum(file: BinaryIO, copy: BinaryIO | None = None) -> str:
+    """Return the XXH128 of the rest of a file, and also write those bytes to `copy`, if given."""
     digest = xxh3_128()
     while block := file.read(BLOCK):
         digest.update(block)

@@ -1,4 +1,4 @@
-"""Putting each document's ids between its marks, in the shard's type, in one pass."""
+"""Putting each document's ids between its start and end tokens, in the shard's integer type."""
 
 # mypy: disable-error-code="valid-type, index"
 # (mypy cannot read the types of memory views; the compiler checks them.)
@@ -15,8 +15,12 @@ def frame(
     eos: cython.int,
     out: Id[::1],
 ) -> None:
-    """A negative mark is left out. `out` has room for exactly the ids and the marks."""
-    shift: cython.Py_ssize_t = 0
+    """Write `[bos, *ids[bounds[i]:bounds[i + 1]], eos]` to `out` for each document `i`.
+
+    A negative `bos` or `eos` is left out. Nothing is checked: `out` must have room for the ids and
+    the added tokens, and its type must hold every id.
+    """
+    shift: cython.Py_ssize_t = 0  # how many tokens have been added so far
     row: cython.Py_ssize_t
     at: cython.Py_ssize_t
     with cython.nogil:

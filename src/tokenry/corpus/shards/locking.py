@@ -18,6 +18,7 @@ MISSED_BEATS = 5
 
 
 def locked(folder: Folder) -> AbstractContextManager[None]:
+    """Make the folder, and hold its lock for a `with` block. Raise an error if a run has it."""
     folder.make()
     return _file_lock(folder) if folder.is_local else _lease(folder)
 
@@ -42,7 +43,11 @@ def _file_lock(folder: Folder) -> Iterator[None]:
 
 @contextmanager
 def _lease(folder: Folder) -> Iterator[None]:
-    """The holder keeps changing an object. Watching it for a change needs no shared clock."""
+    """Hold a lock in a store, which has no locks of its own.
+
+    The holder rewrites the lock's file at each heartbeat. Another run watches the file, and takes
+    the lock if it stays the same for `MISSED_BEATS`. So the machines need no shared clock.
+    """
     store, path, released = folder.store, folder.path(LOCK), threading.Event()
 
     def beat() -> None:
@@ -62,11 +67,11 @@ def _lease(folder: Folder) -> Iterator[None]:
             store.pipe_file(path, os.urandom(16), mode="create")
         except FileExistsError:
             raise _in_use(folder) from None
-    heart = threading.Thread(target=beat, daemon=True)
-    heart.start()
+    heartbeat = threading.Thread(target=beat, daemon=True)
+    heartbeat.start()
     try:
         yield
     finally:
         released.set()
-        heart.join()
+        heartbeat.join()
         folder.remove([LOCK])

@@ -13,41 +13,67 @@ from tokenry.urls import public
 
 VERSION = 2
 SKIPPED_SHOWN = 100  # records in the manifest itself
+# A run may relax these: what it finished without skipping is the same once skipping is allowed.
+_STRICT = ("skip_bad", False), ("on_unknown", "error")
 Format = Literal["npy", "megatron"]
 Split = Literal["train", "validation"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 48)]
 
 
 class TokenizerIdentity(Struct, frozen=True):
+    """Which tokenizer made the shards."""
+
     fingerprint: str
+    """The SHA-256 of the tokenizer's spec."""
     vocab_size: int
+    """One more than its highest id."""
 
 
 class ShardOptions(Struct, frozen=True):
+    """The options of `shard` that decide the bytes of its output."""
+
     format: Format
+    """The layout of the files."""
     dtype: Literal["uint16", "int32"]
+    """The type of the ids."""
     shard_bytes: int
+    """The bytes of input that a shard covers."""
     bos_id: int | None
+    """The id before each document, if any."""
     eos_id: int | None
+    """The id after each document, if any."""
     validation: float
+    """The fraction of the documents that is set aside."""
     allow_special: bool | list[str]
+    """The special tokens that the text may hold, or True for all."""
     on_unknown: str
+    """What was done with text that the vocabulary cannot spell."""
     reading: Reading
+    """How documents were found in the files."""
 
 
 class Input(Struct, frozen=True):
+    """An input file, as it was when the run began."""
+
     file: str
+    """The file's name, without a URL's credentials."""
     size: int | None
+    """Its bytes, or None for a pipe or a download of unknown length."""
     stamp: str
+    """Its modification time or ETag, or "" if it has neither."""
 
 
 class Plan(Struct, frozen=True):
-    """Everything that decides the output's bytes."""
+    """Everything that decides the output's bytes. A run resumes only under the same plan."""
 
     version: int
+    """The version of the manifest's format."""
     tokenizer: TokenizerIdentity
+    """Which tokenizer made the shards."""
     options: ShardOptions
+    """The options of the run."""
     inputs: list[Input]
+    """The input files, in order. There are none if the source was strings."""
 
     @property
     def is_stamped(self) -> bool:
@@ -56,19 +82,29 @@ class Plan(Struct, frozen=True):
 
 
 class Stored(Struct, frozen=True):
+    """A file in the folder of shards."""
+
     name: str
+    """The file's name in the folder."""
     size: Count
+    """Its length in bytes."""
     xxh128: str
+    """Its XXH128 checksum, in hexadecimal."""
 
 
 class Shard(Struct, frozen=True):
-    """`ids` holds the tokens of its documents, and `index` their boundaries."""
+    """One shard: a file of ids, and a file that says where its documents end."""
 
     split: Split
+    """Whether its documents are for training or for validation."""
     documents: Count
+    """The number of its documents."""
     tokens: Count
+    """The number of its ids, with the start and end tokens."""
     ids: Stored
+    """The file of ids."""
     index: Stored
+    """The file of the documents' bounds."""
 
     def __post_init__(self) -> None:
         for name in self.ids.name, self.index.name:
@@ -77,29 +113,39 @@ class Shard(Struct, frozen=True):
 
 
 class Counts(Struct, frozen=True):
+    """The size of one split."""
+
     documents: int
+    """The number of its documents."""
     tokens: int
+    """The number of its ids, with the start and end tokens."""
     shards: int
+    """The number of its shards."""
 
     @staticmethod
     def of(shards: list[Shard], split: Split) -> "Counts":
+        """Add up the shards that belong to a split."""
         own = [shard for shard in shards if shard.split == split]
         return Counts(sum(s.documents for s in own), sum(s.tokens for s in own), len(own))
 
 
 class Manifest(Plan, frozen=True):
-    """`skipped` has the first records that were skipped, and the file `skipped_list` has all.
-
-    In version 1, `skipped` has all, and there is no such file.
-    """
+    """What a finished folder of shards was made from, and what it holds."""
 
     characters: int
+    """The length of all the documents together."""
     train: Counts
+    """The size of the training split."""
     validation: Counts
+    """The size of the validation split."""
     skipped: list[Skipped]
+    """The first 100 records that were skipped. A manifest of version 1 has them all here."""
     skipped_count: Count
+    """The number of records that were skipped."""
     skipped_list: Stored | None
+    """The file that lists them all, or None if there are none or the version is 1."""
     shards: list[Shard]
+    """The shards of both splits, in input order."""
 
     def __post_init__(self) -> None:
         if self.skipped_list and self.skipped_list.name != SKIPPED_LIST:
@@ -112,6 +158,7 @@ class Manifest(Plan, frozen=True):
 
     @property
     def files(self) -> list[Stored]:
+        """Every file that the manifest lists."""
         files = [file for shard in self.shards for file in (shard.ids, shard.index)]
         return [*files, self.skipped_list] if self.skipped_list else files
 
@@ -127,13 +174,15 @@ def migrated(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def difference(old: Plan, new: Plan) -> str | None:
-    """What has changed, in words. Inputs may have moved to another folder."""
+    """Say what has changed between two plans, or return None if the new can resume the old.
+
+    The inputs may have moved to another folder.
+    """
     if old.tokenizer != new.tokenizer:
         return "the tokenizer is another"
     before, after = _flat(old.options), _flat(new.options)
     for name, value in before.items():
-        # What was finished without skipping anything is the same if skipping is allowed.
-        if value != after[name] and (name, value) not in (("skip_bad", 0), ("on_unknown", "error")):
+        if value != after[name] and (name, value) not in _STRICT:
             return f"the option {name} was {value!r} and is now {after[name]!r}"
     if len(old.inputs) != len(new.inputs):
         return f"there were {len(old.inputs)} input files and are now {len(new.inputs)}"

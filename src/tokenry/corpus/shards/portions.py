@@ -30,12 +30,17 @@ from tokenry.corpus.workers import PortionTask
 from tokenry.errors import ArgumentError, Option
 from tokenry.tokenizer import Tokenizer
 
-HASHED = 1 << 16  # the characters of a document that decide its split
-_ANY_TEXT = repeat("utf-8"), repeat("surrogatepass")  # for mapping `str.encode`
+HASHED = 1 << 16  # the first characters of a document, which decide its split
+# `map(str.encode, texts, *_ANY_TEXT)` encodes texts that may hold half of a surrogate pair.
+_ANY_TEXT = repeat("utf-8"), repeat("surrogatepass")
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
-    """Saved after the shards of a stretch, with its text's `digest`, or of a whole portion."""
+    """The record that a stretch or a whole portion is finished, with the shards that it gave.
+
+    That of a stretch has a `digest`, the hash of its text if its input has no stamp. That of a
+    portion has the `file_totals`.
+    """
 
     shards: list[Shard]
     digest: str = ""
@@ -43,10 +48,12 @@ class Checkpoint(msgspec.Struct, frozen=True):
 
     @property
     def documents(self) -> int:
+        """The number of documents in its shards."""
         return sum(shard.documents for shard in self.shards)
 
 
 def other_run_error(folder: Folder, what: str) -> ArgumentError:
+    """Return the error for a folder whose shards this run cannot resume. `what` says why."""
     return ArgumentError(
         f"{folder.name!r} holds the shards of another run: {what}; "
         "choose another folder, or replace them with ",
@@ -57,6 +64,7 @@ def other_run_error(folder: Folder, what: str) -> ArgumentError:
 def write_portion(
     task: PortionTask, tokenizer: Tokenizer, options: ShardOptions, folder: Folder
 ) -> Checkpoint:
+    """Write the shards of a task's portion that are not yet there, and return its checkpoint."""
     # Strings, pipes and some downloads have no stamp: only their text shows that they are the same.
     stamped = all(slice.file.size is not None and slice.file.stamp for slice in task.portion.slices)
     name = f"{task.portion.index:06}"
@@ -67,7 +75,7 @@ def write_portion(
         number, digest = f"{name}-{stretch:04}", xxh3_128()
         items = (item if stamped else _digested(item, digest) for _, item in pairs)
         if done := _checkpoint(folder, number):
-            documents = sum(map(_passed, items))
+            documents = sum(map(_read_through, items))
             if (documents, digest.hexdigest()) != (done.documents, done.digest):
                 raise other_run_error(folder, "the documents are others")
         else:
@@ -83,19 +91,21 @@ def write_portion(
 
 
 def _checkpoint(folder: Folder, name: str) -> Checkpoint | None:
+    """Return the checkpoint of that name, if there is one and all its files are there."""
     checkpoint = folder.load(f"{UNFINISHED}/{name}.json", Checkpoint)
     if checkpoint and all(folder.holds(s.ids) and folder.holds(s.index) for s in checkpoint.shards):
         return checkpoint
     return None
 
 
-def _passed(item: Item) -> int:
+def _read_through(item: Item) -> int:
     """Read an item to its end, and return how many documents it holds."""
     deque(item.parts if isinstance(item, LongDocument) else (), maxlen=0)
     return len(item.lines)
 
 
 def _stretches(task: PortionTask, size: int) -> Iterator[tuple[int, Item]]:
+    """Give each item with the number of its stretch. A stretch ends after `size` characters."""
     stretch = characters = 0
     for item in task.read():
         if characters >= size:
@@ -111,6 +121,8 @@ def _stretches(task: PortionTask, size: int) -> Iterator[tuple[int, Item]]:
 
 
 def _digested(item: Item, digest: xxh3_128) -> Item:
+    """Return the item, whose text is added to `digest` as it is read."""
+
     def noted(text: str) -> str:
         digest.update(text.encode(errors="surrogatepass") + b"\xff")  # a byte that no text has
         return text
@@ -130,6 +142,7 @@ def _write(
     folder: Folder,
     number: str,
 ) -> list[Shard]:
+    """Encode the items of one stretch, and publish a shard for each split that has any."""
     labelled = chain.from_iterable(_by_split(item, options.validation) for item in items)
     call = {
         "add_special_tokens": False,
@@ -149,6 +162,7 @@ def _write(
 
 
 def _by_split(item: Item, fraction: float) -> Iterator[tuple[Split, Item]]:
+    """Divide an item's documents between the splits, with this `fraction` for validation."""
     if not fraction:
         yield "train", item
     elif isinstance(item, LongDocument):
@@ -156,15 +170,17 @@ def _by_split(item: Item, fraction: float) -> Iterator[tuple[Split, Item]]:
         while len(head) < HASHED and (part := next(item.parts, None)) is not None:
             head += part
         item.parts = chain([head], item.parts)
-        yield "validation" if _set_aside([head], fraction)[0] else "train", item
+        yield "validation" if _are_for_validation([head], fraction)[0] else "train", item
     else:
-        aside = _set_aside(item.texts, fraction)
+        aside = _are_for_validation(item.texts, fraction)
         choices: dict[Split, list[bool]] = {"train": list(map(not_, aside)), "validation": aside}
         for split, chosen in choices.items():
             if texts := list(compress(item.texts, chosen)):
                 yield split, Block(item.file, texts, list(compress(item.lines, chosen)))
 
 
-def _set_aside(texts: list[str], fraction: float) -> list[bool]:
+def _are_for_validation(texts: list[str], fraction: float) -> list[bool]:
+    """Tell for each text whether its 64-bit hash lies in the lowest `fraction` of all hashes."""
     heads = map(str.encode, map(itemgetter(slice(HASHED)), texts), *_ANY_TEXT)
-    return list(map(math.ceil(fraction * 2**64).__gt__, map(xxh3_64_intdigest, heads)))
+    threshold = math.ceil(fraction * 2**64)
+    return [digest < threshold for digest in map(xxh3_64_intdigest, heads)]

@@ -89,5 +89,6 @@ def _move_up(manifest: Manifest, replacement: Folder, folder: Folder, pool: Work
 
 
 def _discard(replacement: Folder, folder: Folder) -> None:
+    """Remove the hidden folder of a forced run, with whatever is left in it."""
     replacement.clear(UNFINISHED)
     folder.clear(REPLACEMENT)

@@ -60,11 +60,24 @@ def shard(
     progress: ProgressCallback | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> Manifest:
-    """Tokenize a source into shards in the folder or URL `output`, or resume doing so.
+    """Tokenize a source into shards in the folder or URL `output`, and return their manifest.
 
-    `eos` and `bos` are a token, True for the tokenizer's own, or False. `validation` is the
-    fraction of documents to set aside. `progress` is called with numbers of bytes read. `reading`
-    takes `field`, `lines`, `separator`, `encoding`, `skip_bad` and `input_format`.
+    If the folder holds an unfinished run with the same arguments, this resumes it. Other shards
+    there are replaced only with `force`.
+
+    - `format` is "npy" or "megatron", and `shard_mb` is the megabytes of input for each shard.
+    - `eos` and `bos` end and start each document. Each is a token, True for the tokenizer's own,
+      or False for none. No template is applied.
+    - `validation` is the fraction of the documents to set aside.
+    - `allow_special` and `on_unknown` are as in `Tokenizer.encode`.
+    - `workers` is the number of threads, by default one for each core. With `scheduler`, the
+      address of a Dask cluster, the work runs there.
+    - `progress` is called with each further number of bytes that have been read.
+    - The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
+
+    >>> tok = tokenry.load("openai-community/gpt2")
+    >>> shard(tok, ["Hello world", "Goodbye for now"], "shards").train
+    Counts(documents=2, tokens=8, shards=1)
     """
     _check_arguments(tokenizer, format, shard_mb, validation)
     if not isinstance(source, Corpus):
@@ -75,7 +88,7 @@ def shard(
         format,
         "uint16" if tokenizer.vocab_size <= 1 << 16 else "int32",
         math.ceil(shard_mb * 1e6),
-        *_marks(tokenizer, bos, eos),
+        *_start_and_end_ids(tokenizer, bos, eos),
         float(validation),
         allowed if isinstance(allowed, bool) else sorted(allowed),
         on_unknown,
@@ -115,8 +128,13 @@ def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation
         )
 
 
-def _marks(tokenizer: Tokenizer, bos: bool | str, eos: bool | str) -> tuple[int | None, int | None]:
-    """The ids before and after each document. A start token is enough to keep them apart."""
+def _start_and_end_ids(
+    tokenizer: Tokenizer, bos: bool | str, eos: bool | str
+) -> tuple[int | None, int | None]:
+    """Return the ids to put before and after each document.
+
+    If the tokenizer has no end token, a start token is enough to keep documents apart.
+    """
     specials = ", ".join(map(repr, list(tokenizer.special_tokens)[:8]))
     hint: Message = (f"its special tokens include {specials}",)
     if not specials:
@@ -218,6 +236,7 @@ def _with_changed(plan: Plan, name: str) -> Plan:
 
 
 def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manifest:
+    """Write the manifest, which marks the folder as complete, and clear the checkpoints."""
     shards = [shard for checkpoint in checkpoints for shard in checkpoint.shards]
     file_totals = list(
         by_file(totals for checkpoint in checkpoints for totals in checkpoint.file_totals)

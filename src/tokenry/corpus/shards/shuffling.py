@@ -8,10 +8,19 @@ ROUNDS = 6
 
 
 class Shuffle:
-    """The order that `seed` gives to `range(count)`.
+    """The order that `seed` gives to `range(count)`: `shuffle[i]` is the item at place `i`.
 
-    A Feistel network permutes the numbers of `2 * bits` bits. Applying it until the result is
-    below `count` permutes those.
+    The plain version is a shuffled list, which would take gigabytes. This is a Feistel network
+    instead. It splits a number into two halves of `bits` bits, and in each round replaces `(left,
+    right)` with `(right, left ^ table[right])`. A round can be undone, so it permutes the numbers
+    of `2 * bits` bits, whatever its random table holds. A table has at most about `2 * sqrt(count)`
+    entries.
+
+    A result of `count` or more is put through the network again, which is called cycle walking. At
+    least a quarter of the numbers are below `count`, so that takes few turns.
+
+    >>> sorted(Shuffle(5, seed=1)[place] for place in range(5))
+    [0, 1, 2, 3, 4]
     """
 
     def __init__(self, count: int, seed: int) -> None:

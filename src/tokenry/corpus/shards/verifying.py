@@ -17,7 +17,11 @@ def verify_shards(
     scheduler: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> Manifest:
-    """Read every shard, and raise an error that names those whose checksums are wrong."""
+    """Check every file in a folder of shards against its checksum, and return the manifest.
+
+    A `FormatError` names the files that are missing or damaged. `workers`, `scheduler` and
+    `progress` are as in `shard`.
+    """
     folder = Folder(path)
     manifest = folder.manifest()
     files = manifest.files

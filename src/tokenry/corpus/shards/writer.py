@@ -14,6 +14,8 @@ from tokenry.corpus.shards.manifest import Shard, ShardOptions, Split
 
 
 class ShardWriter:
+    """Appends documents to the `draft` of a shard's ids, and notes where each one ends."""
+
     def __init__(self, folder: Folder, draft: BinaryIO, options: ShardOptions) -> None:
         self.folder, self.draft = folder, draft
         self.options, self.dtype = options, layouts.id_type(options)
@@ -22,6 +24,7 @@ class ShardWriter:
         layouts.write_header(draft, options, 0)
 
     def add_batch(self, batch: Batch) -> None:
+        """Add whole documents, each between the start and end tokens."""
         marks = (self.bos >= 0) + (self.eos >= 0)
         ends = batch.bounds[1:] + marks * np.arange(1, len(batch.bounds))
         ids = np.empty(ends[-1], self.options.dtype)
@@ -30,6 +33,7 @@ class ShardWriter:
         self.bounds.frombytes((ends + self.bounds[-1]).tobytes())
 
     def add_document(self, parts: Iterable[memoryview]) -> None:
+        """Add one long document, whose ids come in parts."""
         before, after = ([mark] if mark >= 0 else [] for mark in (self.bos, self.eos))
         tokens = self._write(before) + sum(map(self._write, parts)) + self._write(after)
         self.bounds.append(self.bounds[-1] + tokens)
@@ -39,6 +43,7 @@ class ShardWriter:
         return len(ids)
 
     def publish(self, split: Split, number: str) -> Shard:
+        """Write the index, and give both files their names, such as `train-<number>.npy`."""
         folder = self.folder
         names = [f"{split}-{number}{suffix}" for suffix in layouts.SUFFIXES[self.options.format]]
         layouts.write_header(self.draft, self.options, self.bounds[-1])

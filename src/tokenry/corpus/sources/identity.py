@@ -57,7 +57,11 @@ class ChangedError(FileError):
 
 @contextmanager
 def file_errors(action: str, name: str) -> Iterator[None]:
-    """Name the file in whatever goes wrong: each store and codec has error types of its own."""
+    """Turn any error in the block into a `FileError` that names the file.
+
+    Each store and codec has error types of its own. `action` completes "cannot ...", as "read"
+    does.
+    """
     try:
         yield
     except TokenryError:
@@ -71,6 +75,7 @@ def file_errors(action: str, name: str) -> Iterator[None]:
 
 
 def local_file(name: str, status: os.stat_result) -> File:
+    """Return the `File` for a path on this machine. Only a regular file has a size and stamp."""
     if not stat.S_ISREG(status.st_mode):
         return File(name, os.path.abspath(name))
     access = status.st_mode, status.st_uid, status.st_gid, status.st_nlink

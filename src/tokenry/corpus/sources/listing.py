@@ -18,9 +18,10 @@ from tokenry.urls import is_url, is_web, public
 
 
 class Entry(NamedTuple):
-    """A file, and its path `below` the folder or glob that gave it; "" if it was itself named.
+    """A file that a listing has found.
 
-    It is `unwanted` if it is a pipe, a link to another entry, or where this process prints.
+    `below` is its path below the folder or glob, and is empty if the file itself was named. It is
+    `unwanted` if it is a pipe, a link to another entry, or the file that this process prints to.
     """
 
     file: File
@@ -62,6 +63,7 @@ def _on_disk(name: str) -> list[Entry]:
 
 
 def _walk(name: str, parents: tuple[os.stat_result, ...]) -> Iterator[File]:
+    """Give the files at or below a path, but not the hidden ones."""
     with file_errors("read", name):
         status = os.stat(name)
         children = os.listdir(name) if stat.S_ISDIR(status.st_mode) else None

@@ -30,7 +30,10 @@ _EXTENSION = re.compile(
 
 
 class Naming(NamedTuple):
-    """`format` is "archive" for an archive, and None if the name does not say."""
+    """What a file's name says. Either field is None if the name does not say.
+
+    `format` is one of the input formats, or "archive".
+    """
 
     format: str | None
     compression: str | None

@@ -1,4 +1,4 @@
-"""From the source that a caller gives to its files, or to its documents."""
+"""Resolving the source that a caller gives into its files, or into its documents."""
 
 import glob
 import os
@@ -25,7 +25,11 @@ class LiteralTexts(list[str]):
 
 
 def resolve(source: Source, format: str | None = None) -> Selection | Iterator[str]:
-    """Return a source's files, or what should be its documents. `format` is the user's, if any."""
+    """Return a source's files, or else an iterator of its strings.
+
+    `format` is the input format that the user gave, if any. The strings are not checked here, since
+    they may be read only once.
+    """
     if isinstance(source, os.PathLike):
         return _files([source], format)
     _refuse_wrong_type(source)
@@ -83,6 +87,7 @@ def _unless_file_names(items: Iterator[Any], *, is_lazy: bool) -> Iterator[str]:
 
 
 def _is_file_name(text: str) -> bool:
+    """Tell whether a string is more likely the name of a file than a document."""
     if len(text) > _LONGEST_NAME or "\n" in text or not re.search(r"\w", text):  # such as "."
         return False
     if os.path.exists(text):
@@ -97,6 +102,7 @@ def _is_file_name(text: str) -> bool:
 
 
 def _files(paths: list[os.PathLike[str]], format: str | None) -> Selection:
+    """Return the files that the paths stand for, in order."""
     names = list(map(location, paths))
     listings = list(map(list_files, names))
     files: list[File] = []
@@ -116,7 +122,7 @@ def _files(paths: list[os.PathLike[str]], format: str | None) -> Selection:
 def _as_in_folder(
     listings: list[list[Entry]], folder: str, format: str | None
 ) -> tuple[list[list[Entry]], list[str]]:
-    """Return the listings without what is no data in `folder`, and the names of what that is."""
+    """Return the listings without what is not data in `folder`, and the names of the rest."""
     entries = chain.from_iterable(listings)
     inside = [entry._replace(below=entry.file.name.removeprefix(folder)) for entry in entries]
     files, passed_over = without_extras(inside, format)

@@ -19,7 +19,7 @@ _BY_PRODUCT = re.compile(
     r"_SUCCESS|_temporary|_(?:started|committed)_\w+|_(?:common_|spark_)?metadata"
     r"|__MACOSX|Thumbs\.db|[dD]esktop\.ini|.*_\$folder\$"
 )
-# Text that tells of the records beside it. In a folder of plain text it is a document like any.
+# Text that tells of the records beside it. In a folder of plain text it is a document too.
 _NOTES = re.compile(
     r"(?:read_?me|licen[cs]es?|copying|copyright|notice|citation|authors|change(?:log|s)"
     r"|data_?(?:set_?)?(?:card|sheet)|(?:md5|sha\d+|check)sums?)(?:[-_.].*)?"
@@ -37,6 +37,8 @@ _BESIDE_SHARDS = (MANIFEST, SKIPPED_LIST)
 
 
 class Selection(NamedTuple):
+    """The files to read, and what lay among them but is not data."""
+
     files: list[File]
     passed_over: list[str]  # the names of files, or of whole folders
 

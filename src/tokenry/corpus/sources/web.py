@@ -31,9 +31,11 @@ class Download(io.RawIOBase):
         self.coding: str = response.headers.get("Content-Encoding", "identity").lower()
 
     def readable(self) -> bool:
+        """Return True, as a raw stream that can be read must."""
         return True
 
     def tell(self) -> int:
+        """Return how many bytes have been received."""
         return int(self._body.tell())
 
     def readinto(self, buffer: Any) -> int:
@@ -45,6 +47,7 @@ class Download(io.RawIOBase):
         return filled
 
     def close(self) -> None:
+        """End the response, if the request got that far."""
         if hasattr(self, "_body"):
             self._body.close()
         super().close()

@@ -26,30 +26,35 @@ from tokenry.training.counting.counts import PieceCounts
 from tokenry.unicode import well_formed
 
 BATCH = 1 << 22  # characters whose snippets are counted together
-# What a distinct piece costs, and each of its bytes, up to the end of merging.
+# The memory that training needs for each distinct piece, and for each byte of one.
 PIECE_COST, BYTE_COST = 64, 40
 DEFAULT_MAX_MEMORY = "4GB"
 MOST_MEMORY = 50 * 10**9  # merging numbers the symbols in 32 bits
 
 
 class Summary(msgspec.Struct):
-    """What was counted. `size` and `dropped` are bytes of pieces, repeats included."""
+    """What training has counted."""
 
     documents: int = 0
+    """The number of documents that were read."""
     size: int = 0
+    """The bytes of all the pieces, repeats included."""
     dropped: int = 0
+    """The bytes of those that were dropped to stay under `max_memory`."""
     distinct: int = 0
+    """The number of distinct pieces that were kept."""
     skipped: Skips = msgspec.field(default_factory=Skips)
+    """The records that were skipped."""
 
 
 class Counts:
-    """Pieces that fit in `max_memory` bytes, and how much text was dropped to keep it so."""
+    """Counts of pieces that fit in `max_memory` bytes, and the bytes dropped to keep them so."""
 
     def __init__(self, max_memory: int) -> None:
         self.max_memory, self.pieces, self.dropped = max_memory, PieceCounts(), 0
 
     def add(self, pieces: PieceCounts, dropped: int = 0) -> None:
-        """The totals that is added must not be used again."""
+        """Add more counts. This may keep `pieces`, so the caller must not use them again."""
         self.dropped += dropped
         if self.pieces:
             self.pieces.update(pieces)
@@ -63,10 +68,13 @@ class Counts:
         import numpy
 
         counts, sizes, hashes = numpy.frombuffer(self.pieces.rows(), numpy.uint64).reshape(-1, 3).T
-        # The bits of a float sort as it does, so the commonest piece has the least key.
+        # One sortable key stands for (-count, hash). Its high half is the count as a 32-bit float,
+        # whose bits sort as it does, inverted so that the commonest piece has the least key. Its
+        # low half is the high half of the hash.
         keys = (~counts.astype("f4").view("u4")).astype("u8") << 32 | hashes >> 32
         costs, ranked = PIECE_COST + BYTE_COST * sizes, numpy.sort(keys)
         room = self.max_memory * 3 // 4
+        # Find the first key at which the pieces up to it no longer fit, and keep those before it.
         kept = keys < ranked[bisect(ranked, room, key=lambda bar: costs @ (keys <= bar))]
         self.dropped += int((counts * sizes)[~kept].sum())
         before, self.pieces = self.pieces, PieceCounts()
@@ -81,7 +89,7 @@ def count(
     max_memory: int,
     summary: Summary,
 ) -> PieceCounts:
-    """The pieces of a source or of a table of word counts. Adds to the summary."""
+    """Count the pieces of a source or of a table of word counts, and add to the `summary`."""
     counts = Counts(max_memory)
     if isinstance(source, Mapping):
         counts.add(counter.split(_table(source)))
@@ -104,6 +112,7 @@ def count(
 def _count_portion(
     task: PortionTask, counter: Counter, max_memory: int
 ) -> tuple[PieceCounts, int, list[FileTotals]]:
+    """Return the counts of a task's portion, the bytes dropped, and its files' totals."""
     counts = Counts(max_memory)
     batches = _batches(task.read(), counter)
     with ThreadPoolExecutor(task.threads) as pool:
@@ -148,19 +157,21 @@ def _batches(items: Iterable[Item], counter: Counter) -> Iterator[tuple[list[str
 
 
 def _table(words: Mapping[Any, Any]) -> PieceCounts:
+    """Check a table of word counts, and return it as counts of texts."""
     for word, number in words.items():
         if not (isinstance(word, str) and isinstance(number, Integral) and int(number) >= 0):
             raise ArgumentError(
                 "a table of word counts maps each string to a whole number that is not negative,"
                 f" not {word!r:.60} to {number!r:.60}"
             )
-    if sum(len(word) * int(number) for word, number in words.items()) >> 60:
+    if sum(len(word) * int(number) for word, number in words.items()) >= 2**60:
         raise ArgumentError("the table stands for more than 2**60 characters; scale it down")
     return PieceCounts((well_formed(word), n) for word, n in words.items())
 
 
 def parse_memory(amount: int | str) -> int:
-    """
+    """Return a size as bytes, but no more than `MOST_MEMORY`.
+
     >>> parse_memory("1.5GB"), parse_memory("2 MiB")
     (1500000000, 2097152)
     """

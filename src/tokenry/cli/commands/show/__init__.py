@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_EXPLAINED = 2_000_000  # characters of a document whose stages or spans are held at once
 
 Document = str | Iterator[str]
-View = Callable[[Document], Iterable[str | bytes]]
+View = Callable[[Document], Iterable[str | bytes]]  # gives the output for one document
 
 
 @click.command()
@@ -56,6 +56,7 @@ def show(
 
 
 def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
+    """Give the view of each document, with the text `between` any two of them."""
     from tokenry.corpus.encoding import in_document
 
     for number, (file, line, document) in enumerate(inputs.documents()):
@@ -68,6 +69,7 @@ def _shown(inputs: Inputs, view: View, between: str) -> Iterator[str | bytes]:
 
 
 def _text_view(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_terminal: bool) -> View:
+    """Return the view that puts each token above its id, for a person to read."""
     from tokenry.cli.commands.show.layout import TokenLayout
 
     layout = TokenLayout(tokenizer, is_terminal)
@@ -85,6 +87,7 @@ def _text_view(tokenizer: Tokenizer, keywords: Keywords, stages: bool, is_termin
 
 
 def _json_view(tokenizer: Tokenizer, keywords: Keywords, stages: bool) -> View:
+    """Return the view that gives a line of JSON for each document."""
     import msgspec
 
     row = msgspec.defstruct("Row", tokenry.Token._fields, gc=False)  # a tuple would be an array
@@ -108,6 +111,7 @@ def _explained(tokenizer: Tokenizer, keywords: Keywords, document: Document) -> 
 
 
 def _whole(document: Document) -> str:
+    """Join the parts of a document, unless it is too long to hold its tokens' spans."""
     text = ""
     for part in [document] if isinstance(document, str) else document:
         if len(text := text + part) > MAX_EXPLAINED:

@@ -18,7 +18,11 @@ COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 c
 
 
 class TokenLayout:
-    """A token's two cells are as wide as each other, and each ends with a space."""
+    """Lays out a tokenizer's tokens in pairs of lines.
+
+    A token has a top cell with its label, and a bottom cell with its id. The two are equally wide,
+    and each ends with a space.
+    """
 
     def __init__(self, tokenizer: Tokenizer, is_terminal: bool) -> None:
         label = labeller(tokenizer)
@@ -28,6 +32,7 @@ class TokenLayout:
         self.joined = _painted if is_terminal and not os.environ.get("NO_COLOR") else "".join
 
     def document(self, ids: list[int]) -> str:
+        """Return all the lines for a document's ids. Those that fit one line take a short cut."""
         bottom = "".join(map(self.bottom, ids))
         if not 0 < len(bottom) <= self.width:
             return "\n".join(self.tokens([ids])) + "\n"
@@ -35,7 +40,10 @@ class TokenLayout:
         return f"{top.rstrip(' ')}\n{bottom.rstrip()}\n{_total(len(ids))}\n"
 
     def tokens(self, parts: Iterable[Sequence[int]], indent: int = 0) -> Iterator[str]:
-        """The lines for ids that arrive in parts."""
+        """Give the lines for ids that arrive in parts, and then their total.
+
+        The lines leave room for `indent` columns before them.
+        """
         tops: list[str] = []
         bottoms: list[str] = []
         count = 0
@@ -53,6 +61,7 @@ class TokenLayout:
         yield _total(count)
 
     def stages(self, found: Explanation) -> Iterator[str]:
+        """Give the lines that show a text after each stage, with the stage's name at the left."""
         indent = len("normalize  ")
         cells = [_cells(piece, "") for piece in found.pieces]
         pieces = [top for top, _ in cells]
@@ -71,6 +80,7 @@ class TokenLayout:
         return self.joined(tops).rstrip(" "), "".join(bottoms).rstrip()
 
     def _rows(self, widths: Iterable[int], indent: int) -> Iterator[slice]:
+        """Divide cells of these widths into rows that fit. A row has at least one cell."""
         edges, start = list(accumulate(widths, initial=0)), 0
         while start < len(edges) - 1:
             stop = bisect_right(edges, edges[start] + self.width - indent + 1, start) - 1
@@ -78,6 +88,7 @@ class TokenLayout:
 
 
 def _cells(token: str, id: str) -> tuple[str, str]:
+    """Return a token's top and bottom cell."""
     label = visible(token).replace(" ", "␣")
     width = 1 + max(cell_len(label), len(id))
     return label + " " * (width - cell_len(label)), id.ljust(width)
@@ -88,4 +99,5 @@ def _total(count: int) -> str:
 
 
 def _painted(cells: Iterable[str]) -> str:
+    """Join cells, each with the next background colour. The space after a cell has none."""
     return " ".join(click.style(c[:-1], fg=16, bg=bg) for c, bg in zip(cells, cycle(COLOURS)))

@@ -18,15 +18,18 @@ def _named_path(value: str) -> tuple[str, Path]:
 
 
 def _flag(names: str, help: str) -> options.Decorator:
+    """Declare a switch. Like every option here it is None unless given, so the library decides."""
     return click.option(*names.split(), is_flag=True, default=None, help=help)
 
 
 def _value(names: str, metavar: str, help: str, **more: Any) -> options.Decorator:
+    """Declare an option that takes a value, which is a whole number if its `metavar` is N."""
     kind = more.pop("type", int if metavar == "N" else str)
     return click.option(*names.split(), metavar=metavar, type=kind, help=help, **more)
 
 
 def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorator:
+    """Declare an option that may be repeated."""
     return _value(names, metavar, f"{help} Repeat for each.", multiple=True, **more)
 
 
@@ -40,8 +43,8 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
 @_values("--normalize", "NAME", f"{', '.join(choices.NORMALIZERS)}.")
 @_values("--special-token special_tokens", "TOKEN", "A control token.")
 @_value("--unk-token", "TOKEN", "What stands for text that has no token.")
-@_value("--template", "TEXT", "Such as '[CLS] $A [SEP]'.")
-@_value("--pair-template", "TEXT", "Such as '[CLS] $A [SEP] $B:1 [SEP]:1'.")
+@_value("--template", "TEXT", "What surrounds a text, such as '[CLS] $A [SEP]'.")
+@_value("--pair-template", "TEXT", "The same for two: '[CLS] $A [SEP] $B:1 [SEP]:1'.")
 @_values("--seed-token seed_tokens", "TEXT", "A text that must be one token.")
 @_value("--min-frequency", "N", "Learn nothing that is rarer.")
 @_value("--max-token-length", "N", "In bytes, or in characters for a model over those.")
@@ -57,9 +60,13 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
 @_flag("--keep-graphemes", "Never cut a letter that the vocabulary has.")
 @_value("--morphemes", "CODE", "Prefer tokens that end where morphemes do: ta or en.")
 @_value("--score", "RULE", "WordPiece merges by frequency (the default) or by likelihood.")
-@_value("--prefix", "MARK", "Of WordPiece's continuing tokens.  [default: ##]")
+@_value("--prefix", "MARK", "What starts WordPiece's continuing tokens.  [default: ##]")
 @_value("--transition", "N", "The size at which superbpe starts to cross spaces.")
-@_value("--strategy", "NAME", "Of entropy: branching (the default), greedy, conquer or rollback.")
+@_value(
+    "--strategy",
+    "NAME",
+    "How entropy learns: branching (the default), greedy, conquer or rollback.",
+)
 @_flag("--selective-join/--no-selective-join", "Entropy joins only tokens of high entropy.")
 @_value("--feedback", "RULE", "Entropy counts each token that is used, or its whole path.")
 @_values("--language", "NAME=PATH", "A language's source, in place of FILES.", type=_named_path)
@@ -73,7 +80,7 @@ def _values(names: str, metavar: str, help: str, **more: Any) -> options.Decorat
 @_value(
     "--max-memory",
     "SIZE",
-    f"Past it, drop the rarest pieces.  [default: {choices.DEFAULT_MAX_MEMORY}]",
+    f"Drop the rarest pieces to stay under this.  [default: {choices.DEFAULT_MAX_MEMORY}]",
 )
 @_flag("--show-merges", "Print each merge with its count.")
 @options.as_json

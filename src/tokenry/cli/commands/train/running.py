@@ -29,6 +29,7 @@ def run(
     as_json: bool,
     **given: Any,
 ) -> None:
+    """Train, save and report. `given` has the other options, with None for those not given."""
     if output is not None:
         saving.check_writable(output, force)
     start = time.perf_counter()
@@ -66,7 +67,7 @@ class _ProgressBars(Progress, ExitStack):
         if not self.done:
             self.close()
             self.advance = self.enter_context(progress("learning", total, unit=""))
-        if not self.done or done - self.done > total // 200:
+        if not self.done or done - self.done > total // 200:  # moving the bar at each step is slow
             self.advance(done - self.done)
             self.done = done
 
@@ -77,7 +78,7 @@ class _ProgressBars(Progress, ExitStack):
 def _source(
     inputs: Inputs, languages: tuple[tuple[str, Path], ...], is_table: bool
 ) -> tuple[Any, int | None]:
-    """What to train on, and its size in bytes if that is known."""
+    """Return what to train on, and its size in bytes if that is known."""
     if languages:
         if is_table or inputs.source != [Path("-")]:
             raise click.UsageError("--language names the sources; give no other input")

@@ -38,6 +38,7 @@ class _Layout(NamedTuple):
     width: int = 2
 
     def fields(self, line: str) -> list[str]:
+        """Divide a line into its fields."""
         if self.delimiter:
             try:
                 return next(csv.reader([line.rstrip(self.delimiter)], delimiter=self.delimiter))
@@ -48,7 +49,7 @@ class _Layout(NamedTuple):
         return line.split(None, 1) if self.count_column == 0 else line.rsplit(None, 1)
 
     def entry(self, line: str) -> tuple[str, int] | None:
-        """The word and the count of a line, if it has both. Other columns may be empty."""
+        """Return the word and the count of a line, if it has both. Other columns may be empty."""
         fields = self.fields(line)
         fits = max(self.word_column, self.count_column) < len(fields) <= self.width
         count = fits and _COUNT.fullmatch(fields[self.count_column])
@@ -56,7 +57,7 @@ class _Layout(NamedTuple):
 
 
 def read(inputs: Inputs) -> Counter[str]:
-    """The sum of the tables in the inputs, whatever the files are named."""
+    """Add up the tables in the inputs. Each is read as plain text, whatever its file is named."""
     reading = replace(inputs.corpus.reading, format="text", lines=False, separator=None)
     table: Counter[str] = Counter()
     for text, file, _ in documents(inputs.source, reading):
@@ -66,6 +67,7 @@ def read(inputs: Inputs) -> Counter[str]:
 
 
 def _entries(text: str, file: str) -> Iterator[tuple[str, int]]:
+    """Give each word and count in one file's table."""
     numbered = enumerate(StringIO(text, newline=None), 1)
     rows = [(number, line.rstrip()) for number, line in numbered if line.strip().strip(",;")]
     sample = [line for _, line in rows[:SAMPLE]]
@@ -82,7 +84,7 @@ def _entries(text: str, file: str) -> Iterator[tuple[str, int]]:
 
 
 def _layouts(lines: list[str]) -> list[_Layout]:
-    """Those of two columns that the lines may have, the likeliest first."""
+    """Return the layouts of two columns that the lines may have, the likeliest first."""
     delimiters: list[str | None] = []
     if not all("\t" in line or _THOUSANDS.search(line) for line in lines):
         delimiters += [",", ";"]
@@ -92,7 +94,7 @@ def _layouts(lines: list[str]) -> list[_Layout]:
 
 
 def _by_header(lines: list[str]) -> tuple[int, _Layout] | None:
-    """How many lines there are up to a header that names the columns, and what it says."""
+    """Find a header that names the columns. Return the lines up to it, and its layout."""
     layouts = _layouts(lines)
     for index, line in enumerate(lines[:MOST_HEADING]):
         for layout in layouts:
@@ -105,11 +107,11 @@ def _by_header(lines: list[str]) -> tuple[int, _Layout] | None:
 
 
 def _by_content(lines: list[str]) -> tuple[int, _Layout]:
-    """How many lines are titles, and the layout that makes an entry of the most lines."""
+    """Return the number of title lines, and the layout under which most lines are entries."""
     layout = max(_layouts(lines), key=lambda layout: sum(map(bool, map(layout.entry, lines))))
 
     def is_title(line: str) -> bool:
-        """A line with a number among its fields is no title, but has a faulty count."""
+        """Tell whether a line has no number. One that has is an entry with a faulty count."""
         return not any(map(_NUMBER.fullmatch, layout.fields(line)))
 
     titles = len(list(takewhile(is_title, lines)))

@@ -1,0 +1,88 @@
+"""The options that make a word splitter, which `words` and `ngrams` share."""
+
+from __future__ import annotations
+
+import re
+from itertools import filterfalse
+from typing import TYPE_CHECKING
+
+import click
+
+import tokenry
+from tokenry.cli import choices, options
+
+if TYPE_CHECKING:
+    from tokenry import WordSplitter
+    from tokenry.text.words.splitter import Style
+
+_FIGURE = re.compile(r"-?[0-9.]+")
+
+
+def _entries(path: str | None) -> list[str] | None:
+    """Return the entries of a file that has one on each line, however its lines end."""
+    if path is None:
+        return None
+    from io import StringIO
+    from pathlib import Path
+
+    from tokenry.corpus import Reading, documents
+
+    files = documents(Path(path), Reading(format="text"))
+    return [_entry(line) for file in files for line in StringIO(file.text, newline=None)]
+
+
+def _entry(line: str) -> str:
+    """Return a line's first column that is no number, so that `ngrams` output can be used."""
+    columns = line.strip().split("\t")
+    return next(filterfalse(_FIGURE.fullmatch, columns), columns[-1]).strip()
+
+
+def _splitter(
+    language: str,
+    style: Style,
+    pattern: str | None,
+    keep_clitics: bool,
+    keep_hyphens: bool,
+    drop_punctuation: bool,
+    drop_disfluencies: bool,
+    multiwords: str | None,
+    dictionary: str | None,
+    rules: str | None,
+    model: str | None,
+) -> WordSplitter:
+    return tokenry.WordSplitter(
+        language,
+        style,
+        pattern=pattern,
+        keep_clitics=keep_clitics,
+        keep_hyphens=keep_hyphens,
+        drop_punctuation=drop_punctuation,
+        drop_disfluencies=drop_disfluencies,
+        multiwords=_entries(multiwords),
+        dictionary=_entries(dictionary),
+        rules=rules,
+        model=None if model is None else tokenry.load_boundaries(model),
+    )
+
+
+splitter = options.option_group(
+    "splitter",
+    _splitter,
+    options.language,
+    click.option(
+        "--style",
+        type=click.Choice(choices.STYLES, case_sensitive=False),
+        default="ud",
+        show_default=True,
+        help="The rules for words.",
+    ),
+    click.option("--pattern", metavar="REGEX", help="The words are this pattern's matches."),
+    click.option("--keep-clitics", is_flag=True, help="Keep words such as don't whole."),
+    click.option("--keep-hyphens", is_flag=True, help="Keep hyphenated words whole."),
+    click.option("--drop-punctuation", is_flag=True, help="Leave out punctuation."),
+    click.option("--drop-disfluencies", is_flag=True, help="In speech, leave out uh and main-."),
+    click.option("--multiwords", metavar="FILE", help="Expressions to join, one a line."),
+    click.option("--dictionary", metavar="FILE", help="Words to keep whole, one a line."),
+    click.option("--rules", metavar="FILE", help="A TOML table of your own rules."),
+    click.option("--model", metavar="FILE", help="Your own model for scripts without spaces."),
+)
