@@ -109,6 +109,29 @@ def folder(tmp_path_factory, samples):
     return make
 
 
+@pytest.fixture(scope="session")
+def assert_agrees():
+    """Checks that our tokenizer gives the ids of a `tokenizers.Tokenizer` on some texts."""
+
+    def assert_agrees(ours, reference, texts):
+        for text in texts:
+            assert ours.encode(text, allow_special=True) == reference.encode(text).ids, text
+
+    return assert_agrees
+
+
+@pytest.fixture(scope="session")
+def unpack():
+    """Writes the vocabulary files that a tokenizer.json was made from, and gives its reference."""
+
+    def unpack(source, path):
+        reference = tokenizers.Tokenizer.from_file(str(source))
+        reference.model.save(str(path))
+        return reference
+
+    return unpack
+
+
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError, TokenryError
 from tokenry.formats import load_spec
-from tokenry.formats.reading import MAX_FILE_SIZE
+from tokenry.formats.finding.files import MAX_FILE_SIZE
 
 TEXT_FILES = ["tokenizer.json", "tekken.json", "ranks.tiktoken", "vocab.txt", "vocab.json"]
 FILES = [*TEXT_FILES, "tokenizer.model", "spiece.model"]

@@ -7,7 +7,7 @@ from itertools import islice
 import msgspec
 
 from tokenry.errors import FormatError
-from tokenry.formats.impostors import describe_json, describe_text
+from tokenry.formats.other_files import describe_json, describe_text
 
 
 class Format(Enum):

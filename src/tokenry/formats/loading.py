@@ -11,15 +11,15 @@ from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError
 from tokenry.formats import tokenizer_json
-from tokenry.formats.adjustments import adjust
-from tokenry.formats.config import configure
 from tokenry.formats.detection import Format, detect
-from tokenry.formats.encodings import ENCODINGS
-from tokenry.formats.ends import with_bos_and_eos, with_language, with_stated_roles
-from tokenry.formats.extension import extend
-from tokenry.formats.model_types import PLAIN
-from tokenry.formats.reading import Finder, as_path, in_folder, naming, read_content
-from tokenry.formats.settings import Settings, read_settings
+from tokenry.formats.finding.files import Finder, as_path, in_folder, naming, read_content
+from tokenry.formats.ranks.encodings import ENCODINGS
+from tokenry.formats.settings.added_tokens import extend
+from tokenry.formats.settings.config import configure
+from tokenry.formats.settings.model_types import PLAIN
+from tokenry.formats.settings.reading import Settings, read_settings
+from tokenry.formats.settings.steps import adjust
+from tokenry.formats.settings.templates import with_bos_and_eos, with_language, with_stated_roles
 from tokenry.spec import Spec
 
 # What a folder or repository may call its tokenizer, the most complete format first.
@@ -115,8 +115,8 @@ def _only_file(folder: Path) -> Path:
 
 
 def _read_encoding(name: str) -> Spec:
-    from tokenry.formats import ranks
-    from tokenry.formats.download import fetch
+    from tokenry.formats.finding.download import fetch
+    from tokenry.formats.ranks import reading as ranks
 
     encoding = ENCODINGS[name]
     spec = ranks.read(fetch(encoding), encoding.pattern, encoding.special_tokens)
@@ -124,7 +124,7 @@ def _read_encoding(name: str) -> Spec:
 
 
 def _read_repository(repo_id: str, options: Options) -> Spec:
-    from tokenry.formats.hub import Repository
+    from tokenry.formats.finding.hub import Repository
 
     repository = Repository(repo_id, options.revision, FILE_NAMES)
     settings = read_settings(repository.find)
@@ -140,7 +140,7 @@ def _read_repository(repo_id: str, options: Options) -> Spec:
 
 def _with_companion(rank_file: Path, options: Options) -> Options:
     """The options of a rank file, completed from the file that was saved beside it."""
-    from tokenry.formats import ranks
+    from tokenry.formats.ranks import reading as ranks
 
     path = ranks.companion_path(rank_file)
     if None not in (options.pattern, options.special_tokens) or not os.path.lexists(path):
@@ -169,7 +169,11 @@ def _read(path: Path, options: Options, find: Finder, settings: Settings | None 
     with naming(path):
         if format is Format.TOKENIZER_JSON:
             return _read_tokenizer_json(data, settings)
-        from tokenry.formats import ranks, sentencepiece, tekken, vocab_json, vocab_txt
+        from tokenry.formats.ranks import reading as ranks
+        from tokenry.formats.sentencepiece import reading as sentencepiece
+        from tokenry.formats.tekken import reading as tekken
+        from tokenry.formats.vocab_json import reading as vocab_json
+        from tokenry.formats.vocab_txt import reading as vocab_txt
 
         match format:
             case Format.TEKKEN:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from tokenry.errors import ConversionError, FileError
 from tokenry.files import atomic_write
-from tokenry.formats.config import configure, write_config
-from tokenry.formats.reading import as_path, in_folder
-from tokenry.formats.settings import (
+from tokenry.formats.finding.files import as_path, in_folder
+from tokenry.formats.settings.config import configure, write_config
+from tokenry.formats.settings.reading import (
     SETTINGS_FILE,
     TEMPLATES_FOLDER,
     Settings,
@@ -20,7 +20,7 @@ from tokenry.formats.settings import (
 )
 from tokenry.spec import Config, Spec
 
-_EXPORTS = {".tiktoken": "to_ranks", ".model": "to_sentencepiece"}
+_EXPORTS = {".tiktoken": "ranks.writing", ".model": "sentencepiece.writing"}
 
 
 def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) -> Path:

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
-from tokenry.formats.config import configure
-from tokenry.formats.settings import Settings as ModelSettings
+from tokenry.formats.settings.config import configure
+from tokenry.formats.settings.reading import Settings as ModelSettings
 from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BYTE_TOKENS

@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
-from tokenry.formats.tokenizer_json.ranking import strict_merges
+from tokenry.formats.vocabulary.merge_order import strict_merges
 from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
 from tokenry.spec.merges import pack_pairs

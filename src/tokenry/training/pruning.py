@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tokenry.corpus import Corpus, LongDocument, Reading, Source
 from tokenry.errors import ArgumentError, ArgumentTypeError
-from tokenry.formats.tokenizer_json.ranking import forming_merges
+from tokenry.formats.vocabulary.merge_order import forming_merges
 from tokenry.spec import Spec
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.tokenizer import Tokenizer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tokenry.errors import ArgumentError, FormatError
-from tokenry.formats.encodings import ENCODINGS
+from tokenry.formats.ranks.encodings import ENCODINGS
 from tokenry.patterns import compile_pattern
 from tokenry.spec import Pattern, Template, decoders, normalizers, splitters
 from tokenry.spec.splitters import GPT2_PATTERN

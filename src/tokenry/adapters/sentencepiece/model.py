@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from tokenry.adapters.errors import ModelError
 from tokenry.adapters.sentencepiece.pieces import Pieces
 from tokenry.forking import cached_property
-from tokenry.formats import sentencepiece
-from tokenry.formats.sentencepiece_proto import Kind, parse
-from tokenry.formats.settings import Settings
+from tokenry.formats.sentencepiece import reading as sentencepiece
+from tokenry.formats.sentencepiece.proto import Kind, parse
+from tokenry.formats.settings.reading import Settings
 from tokenry.spec.models import Unigram
 from tokenry.tokenizer import Tokenizer
 

@@ -10,7 +10,7 @@ from tokenry.adapters.sentencepiece.model import NO_MODEL, Model
 from tokenry.adapters.sentencepiece.options import Options
 from tokenry.adapters.sentencepiece.pieces import as_text
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError, FileError, FormatError
-from tokenry.formats.reading import as_path, naming, read_content
+from tokenry.formats.finding.files import as_path, naming, read_content
 from tokenry.tokenizer import Tokenizer
 
 Method = Callable[..., Any]

@@ -4,8 +4,8 @@ import hashlib
 import os
 
 from tokenry.errors import FormatError
-from tokenry.formats import ranks
-from tokenry.formats.reading import as_path, naming, read_content
+from tokenry.formats.finding.files import as_path, naming, read_content
+from tokenry.formats.ranks import reading as ranks
 
 
 def load_tiktoken_bpe(

@@ -7,7 +7,7 @@ from itertools import count
 import msgspec
 
 from tokenry.errors import ConversionError
-from tokenry.formats.tokenizer_json.vocabulary import ids_among
+from tokenry.formats.vocabulary.json_tokens import ids_among
 from tokenry.spec import AddedToken, Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE, Tokens

@@ -9,8 +9,8 @@ import msgspec
 from tokenry.errors import ConversionError
 from tokenry.formats.tokenizer_json.models import ENTROPY_VERSION, unk_score_of
 from tokenry.formats.tokenizer_json.nodes import Node
-from tokenry.formats.tokenizer_json.ranking import strict_order
 from tokenry.formats.tokenizer_json.scores import spell_scores
+from tokenry.formats.vocabulary.merge_order import strict_order
 from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 
 # Lists are filled in a column at a time, since an object for each row would take far longer.

@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 
 from tokenry.errors import FormatError
-from tokenry.formats.tokenizer_json.merges import read_merges
 from tokenry.formats.tokenizer_json.nodes import inside, unsupported
 from tokenry.formats.tokenizer_json.scores import parse_score
-from tokenry.formats.tokenizer_json.vocabulary import Vocab
+from tokenry.formats.vocabulary.json_merges import read_merges
+from tokenry.formats.vocabulary.json_tokens import Vocab
 from tokenry.spec.base import require
 from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 

@@ -9,7 +9,7 @@ import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
 from tokenry.files import atomic_write
-from tokenry.formats.reading import as_path, naming, read_bytes
+from tokenry.formats.finding.files import as_path, naming, read_bytes
 from tokenry.spec.base import require
 from tokenry.spec.models import Strategy
 from tokenry.tokenizer import Tokenizer

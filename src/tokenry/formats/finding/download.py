@@ -1,0 +1,66 @@
+"""Fetching a named encoding's rank file, through a cache that tiktoken can share."""
+
+import hashlib
+import os
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+from tokenry.errors import FileError, TokenryError
+from tokenry.files import atomic_write
+from tokenry.formats.finding.files import MAX_FILE_SIZE, read_bytes
+from tokenry.formats.ranks.encodings import Encoding
+
+TIMEOUT_SECONDS = 30
+
+
+def fetch(encoding: Encoding) -> bytes:
+    cached = _cache_path(encoding.url)
+    if cached:
+        with suppress(TokenryError):  # a copy that is missing or damaged is fetched again
+            if hashlib.sha256(data := read_bytes(cached)).hexdigest() == encoding.sha256:
+                return data
+    data = _download(encoding.url)
+    if hashlib.sha256(data).hexdigest() != encoding.sha256:
+        raise FileError(
+            f"the download of {encoding.url} does not have the SHA-256 {encoding.sha256}; "
+            "try again, and check that no proxy is changing it"
+        )
+    if cached:
+        _keep(data, cached)
+    return data
+
+
+def _cache_path(url: str) -> Path | None:
+    """As in tiktoken, a file is named for its URL, and an empty variable turns the cache off."""
+    folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
+    if folder is None:
+        import platformdirs
+
+        folder = os.path.join(platformdirs.user_cache_dir("tokenry"), "tiktoken")
+    name = hashlib.sha1(url.encode(), usedforsecurity=False).hexdigest()
+    return Path(folder, name) if folder else None
+
+
+def _download(url: str) -> bytes:
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    try:
+        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+            return bytes(response.read(MAX_FILE_SIZE))
+    except (OSError, HTTPException) as error:
+        raise FileError(
+            f"cannot download {url} ({error}); check the connection, or copy that file here "
+            "and load it by its path"
+        ) from error
+
+
+def _keep(data: bytes, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(path, force=True) as file:
+            file.write(data)
+    except OSError as error:
+        advice = "set TIKTOKEN_CACHE_DIR to a folder that can be written"
+        warnings.warn(f"the download was not cached ({error}); {advice}", stacklevel=2)

@@ -1,0 +1,163 @@
+"""A repository of the Hugging Face Hub as a folder, whose files `huggingface_hub` downloads."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import huggingface_hub as hub  # whose HTTP client is imported on first use
+from huggingface_hub import constants
+
+from tokenry.errors import FileError
+from tokenry.formats.finding.files import require_size
+from tokenry.formats.finding.hub_cache import HubCache, Listing
+from tokenry.formats.settings.reading import SETTINGS_FILE, TEMPLATES_FOLDER
+
+
+class Repository:
+    """The files of one commit, each downloaded when it is first wanted.
+
+    A cached tokenizer stays at its commit, unless `revision` asks what a branch or tag is now.
+    `tokenizers` are the names that a tokenizer's file may have.
+
+    The hub's listing says which files exist. A failed download of one of those is an error, so a
+    passing fault never makes a tokenizer load without its settings.
+    """
+
+    def __init__(self, repo_id: str, revision: str | None, tokenizers: Iterable[str]) -> None:
+        self._repo_id, self._revision = repo_id, revision
+        self._cache = cache = HubCache(repo_id, revision or "main")
+        cached = cache.pinned_commit() or cache.latest_commit_with(tokenizers)
+        self._commit = cached if revision in (None, cached) else None
+        self._listing = cache.listing(self._commit) if self._commit else None
+        self._failure: Exception | None = None  # why the cached commit has to do without the hub
+        self._has_guessed = False  # a file was taken for absent without the hub's word for it
+        self._found: Listing = {}
+        if self._listing is None:
+            with self._explaining("the list of files"):
+                self._ask_for_listing(cached)
+
+    def find(self, name: str) -> Path | None:
+        if name == TEMPLATES_FOLDER:
+            for inner in self._listing or ():
+                if inner.rpartition("/")[0] == name and inner.endswith(".jinja"):
+                    self.find(inner)
+            return self._cached(name)
+        if path := self._cached(name) or self._fetch(name):
+            self._found[name] = path.stat().st_size
+        return path
+
+    def pin(self) -> None:
+        """Keep to this commit from now on, and find the same files without the network."""
+        if self._commit and not self._has_guessed:
+            self._cache.pin(self._commit, self._listing or self._found)
+
+    def _ask_for_listing(self, cached: str | None) -> None:
+        try:
+            if cached:
+                self._require_hub()
+            # The second try tells a passing 404 from a mirror that lists nothing.
+            self._listing = self._list() or self._list()
+        except Exception as error:
+            # A refusal is news only to someone who asks what a revision is now.
+            if not cached or (self._revision and _status(error) in range(400, 429)):
+                raise
+            self._failure, self._commit, self._listing = error, cached, self._cache.listing(cached)
+
+    def _cached(self, name: str) -> Path | None:
+        path = self._cache.snapshot(self._commit) / name if self._commit else None
+        return path if path and path.exists() else None
+
+    def _require_hub(self) -> None:
+        """Fail at once if the hub gives no answer. Other requests try again for half a minute."""
+        if constants.HF_HUB_OFFLINE:
+            raise ConnectionError
+        try:
+            api, timeout = hub.HfApi(), constants.DEFAULT_ETAG_TIMEOUT
+            self._commit = api.model_info(self._repo_id, revision=self._wanted, timeout=timeout).sha
+        except Exception as error:
+            if _status(error) is None:
+                raise
+
+    @property
+    def _wanted(self) -> str | None:
+        return self._commit or self._revision or None
+
+    def _list(self) -> Listing | None:
+        try:
+            entries = hub.HfApi().list_repo_tree(
+                self._repo_id, recursive=True, revision=self._wanted
+            )
+            return {entry.path: getattr(entry, "size", 0) for entry in entries}
+        except Exception as error:
+            if _is_not_found(error):
+                return None
+            raise
+
+    def _fetch(self, name: str) -> Path | None:
+        if self._listing is not None and name not in self._listing:
+            return None
+        with self._explaining(name):
+            if self._listing is not None or self._failure is None:
+                return self._download(name)
+            # Another program filled the cache, and nothing says which files it left out.
+            if name == SETTINGS_FILE and not self._cache.is_marked_absent(str(self._commit), name):
+                raise self._failure
+        self._has_guessed = True
+        return None
+
+    def _download(self, name: str) -> Path | None:
+        from huggingface_hub.errors import RemoteEntryNotFoundError
+
+        require_size(self._listing[name] if self._listing else 0)
+        try:
+            path = Path(hub.hf_hub_download(self._repo_id, name, revision=self._wanted))
+        except Exception as error:
+            if self._listing or not (_is_not_found(error) or _is_not_found(error.__cause__)):
+                raise
+            self._has_guessed |= not isinstance(error, RemoteEntryNotFoundError)
+            return None
+        self._commit = path.parents[name.count("/")].name
+        return path
+
+    @contextmanager
+    def _explaining(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # whose classes depend on the hub client's HTTP library
+            raise FileError(
+                f"cannot fetch {what} from the hub repository {self._repo_id!r}: {_explain(error)}"
+            ) from error
+
+
+def _status(error: BaseException | None) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _is_not_found(error: BaseException | None) -> bool:
+    """Whether an answer is a 404 that does not blame the repository or the revision."""
+    from huggingface_hub import errors
+
+    blaming = errors.RepositoryNotFoundError, errors.RevisionNotFoundError
+    return _status(error) == 404 and not isinstance(error, blaming)
+
+
+def _explain(error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    match error:
+        case errors.LocalEntryNotFoundError(__cause__=BaseException() as cause):
+            return _explain(cause)
+        case errors.GatedRepoError():
+            return "it is gated; accept its terms on the hub, then set HF_TOKEN"
+        case errors.RepositoryNotFoundError():
+            return "there is no such repository, file or folder; if it is private, set HF_TOKEN"
+        case errors.RevisionNotFoundError():
+            return "it has no such revision; give a branch, a tag or a commit"
+    if constants.HF_HUB_OFFLINE:
+        return "it is not cached, and HF_HUB_OFFLINE is set; load it once without that"
+    message = " ".join(str(error).split())
+    if isinstance(error, ValueError):
+        return message
+    if status := _status(error):
+        return f"the hub answered with status {status}; check the id and HF_TOKEN, or try later"
+    return f"it is not cached, and the download failed ({message}); check the connection"

@@ -1,0 +1,109 @@
+"""tiktoken's rank files: on each line a token in base64, and its rank, which is also its id."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.formats.ranks.encodings import ENCODINGS, Encoding
+from tokenry.formats.ranks.lines import read_lines, spelled
+from tokenry.spec import AddedToken, Pattern, Spec, decoders, splitters
+from tokenry.spec.base import MAX_VOCAB_SIZE
+from tokenry.spec.merges import pack_by_id
+from tokenry.spec.models import BPE, Tokens, tokens_at
+
+
+class Companion(msgspec.Struct):
+    """What a rank file does not say, under the names that `tiktoken.Encoding` takes."""
+
+    pat_str: str
+    special_tokens: dict[str, int]
+
+
+def companion_path(path: Path) -> Path:
+    return path.with_name(path.name + ".json")
+
+
+def read(data: bytes, pattern: str | None, special_tokens: Mapping[str, int] | None) -> Spec:
+    tokens, ids = read_lines(data)
+    named = ENCODINGS.get(pattern or "")
+    known = _recognize(data, preferred=named) if None in (pattern, special_tokens) else None
+    if pattern is None and known:
+        pattern = known.pattern
+    elif named:
+        pattern = named.pattern
+    elif pattern is None or re.fullmatch(r"[\w-]*", pattern):  # a mistyped name matches no text
+        given = "a rank file does not say" if pattern is None else f"{pattern!r} does not say"
+        raise ArgumentError(
+            f"{given} how to split text; pass pattern= with the model's regular expression, "
+            f"or with one of {', '.join(ENCODINGS)}"
+        )
+    if special_tokens is None:
+        special_tokens = known.special_tokens if known else {}
+    return assemble(tokens, ids, pattern, special_tokens)
+
+
+def entries(data: bytes) -> dict[bytes, int]:
+    """The rank of each token."""
+    tokens, ids = read_lines(data)
+    ranks = dict(zip(tokens, ids, strict=True))
+    if len(ranks) < len(tokens):
+        raise _repeated(tokens)
+    return ranks
+
+
+def _repeated(tokens: list[bytes]) -> FormatError:
+    return FormatError(f"the token {Counter(tokens).most_common(1)[0][0]!r:.200} is listed twice")
+
+
+def assemble(
+    tokens: list[bytes], ids: list[int], pattern: str, special_tokens: Mapping[str, int]
+) -> Spec:
+    """The pipeline that tiktoken runs."""
+    by_id = tokens_at(spelled(tokens), ids)
+    if (merges := pack_by_id(by_id)) is None:
+        raise _repeated(tokens)
+    # tiktoken merges bytes, while a spec merges tokens.
+    alphabet = b"".join(islice((token for token in tokens if len(token) == 1), 256))
+    if len(alphabet) < 256 and (strays := sorted({*b"".join(tokens)} - {*alphabet})):
+        raise FormatError(f"tokens hold the bytes {strays}, which are not tokens themselves")
+    return Spec(
+        model=BPE(by_id, merges=merges, ignore_merges=True),
+        added=_added_tokens(special_tokens, by_id),
+        splitters=(
+            splitters.Split(Pattern(pattern, "tiktoken"), "Removed", invert=True),
+            splitters.ByteLevel(use_regex=False),
+        ),
+        decoders=(decoders.ByteLevel(),),
+    )
+
+
+def _added_tokens(special_tokens: Mapping[str, int], tokens: Tokens) -> tuple[AddedToken, ...]:
+    names: dict[int, str] = {}
+    for name, id in special_tokens.items():
+        entry = f"special_tokens has {name!r}: {id!r}"
+        if not isinstance(name, str) or type(id) is not int:
+            raise ArgumentTypeError(f"{entry}, but must map each str to an int")
+        if not re.fullmatch("[^\ud800-\udfff]+", name) or not 0 <= id < MAX_VOCAB_SIZE:
+            raise ArgumentError(f"{entry}, but needs text and an id from 0 to {MAX_VOCAB_SIZE - 1}")
+        if owner := names.get(id) or (id < len(tokens) and tokens[id]):
+            raise ArgumentError(f"{entry}, but that is the id of {owner!r}; choose a free id")
+        names[id] = name
+    return tuple(AddedToken(id, name, special=True) for id, name in sorted(names.items()))
+
+
+def _recognize(data: bytes, preferred: Encoding | None) -> Encoding | None:
+    """The named encoding whose file this is, however its lines end."""
+    import hashlib
+
+    def having(content: bytes) -> Encoding | None:
+        digest = hashlib.sha256(content).hexdigest()
+        return next((e for e in (preferred, *ENCODINGS.values()) if e and e.sha256 == digest), None)
+
+    if known := having(data):
+        return known
+    return having(b"\n".join(filter(None, map(bytes.strip, data.splitlines()))) + b"\n")
