@@ -10,7 +10,7 @@ from itertools import accumulate
 import tokenry
 from benchmarks import corpora, morphemes
 from benchmarks.measure import files_of
-from tokenry.training.guided import cuts
+from tokenry.training.bpe.morphemes import cuts
 
 COLUMNS = ["tokens a word", "% letters cut", "seen, and cut", "analyser F1"]
 ROWS = [("morphemes", "guided", str(size)) for size in (4000, 8000, 16000)]

@@ -26,3 +26,16 @@ def travels(reference):
 @pytest.fixture(scope="session")
 def english(corpus):
     return corpus("english")
+
+
+@pytest.fixture
+def reference_vocab():
+    """Gives the vocabulary that a trainer of `tokenizers` learns."""
+
+    def reference_vocab(model, splitter, trainer, texts):
+        tokenizer = tokenizers.Tokenizer(model)
+        tokenizer.pre_tokenizer = splitter
+        tokenizer.train_from_iterator(texts, trainer)
+        return tokenizer.get_vocab()
+
+    return reference_vocab

@@ -9,11 +9,11 @@ import pytest
 
 from tests.interrupts import assert_interruptible
 from tokenry import EntropyLearner, train
+from tokenry.training.bpe.pairs import PairCounts
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.entropy.contexts import count_contexts, find_contexts
 from tokenry.training.entropy.network import Network
-from tokenry.training.pairs import PairCounts
 from tokenry.training.unigram.lattice import Lattice
 from tokenry.training.unigram.seeds import Seeds
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from tokenry.errors import ArgumentError
-from tokenry.training.job import Algorithm
+from tokenry.training.interface import Algorithm
 from tokenry.training.settings import COMMON_OPTIONS
 
 ALGORITHMS = (

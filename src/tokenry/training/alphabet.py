@@ -7,7 +7,7 @@ from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import count_characters
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.job import Job
+from tokenry.training.interface import Job
 
 _BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_ALPHABET)}
 

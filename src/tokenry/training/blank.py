@@ -9,7 +9,7 @@ from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BYTE_TOKENS
 from tokenry.training import stages
-from tokenry.training.job import Algorithm
+from tokenry.training.interface import Algorithm
 from tokenry.training.settings import Settings
 
 

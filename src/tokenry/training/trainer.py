@@ -27,7 +27,7 @@ from tokenry.training.counting.sources import (
     count,
     parse_memory,
 )
-from tokenry.training.job import Algorithm, Job, Progress
+from tokenry.training.interface import Algorithm, Job, Progress
 from tokenry.training.settings import Settings, read_settings
 
 

@@ -16,8 +16,8 @@ from msgspec import UNSET
 from tokenry.engine.engine import Encoder, Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError
 from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
-from tokenry.inputs.chat.own import Own, Tracer, own
 from tokenry.inputs.chat.sandbox import Sandbox, failing_line
+from tokenry.inputs.chat.trust import Own, Tracer, own
 from tokenry.inputs.keywords import Keywords
 
 KEPT = 16  # compiled templates

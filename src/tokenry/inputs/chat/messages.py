@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
-from tokenry.inputs.chat.own import own
+from tokenry.inputs.chat.trust import own
 from tokenry.inputs.samples import listed
 
 # Templates build tokens from a role, as in '<|' + role + '|>', so these count as their own text.

@@ -15,7 +15,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from tokenry.inputs.chat.own import Own, Tracer, add, check_size, join, own, settled, written
+from tokenry.inputs.chat.trust import Own, Tracer, add, check_size, join, own, settled, written
 
 # Turns of loops and calls of macros in one render, beside four for each pair of messages.
 MAX_STEPS = 1_000_000

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import cython
 from cython.cimports.tokenry.native.types import isize
 
+from tokenry.text.morphology.changes import Join
 from tokenry.text.morphology.grammar import Entry, Grammar
-from tokenry.text.morphology.joins import Join
 
 LONGEST = 64  # code points; anything longer is no word, and stays whole
 

@@ -9,7 +9,7 @@ from math import inf
 import msgspec
 
 from tokenry.text.morphology import letters
-from tokenry.text.morphology.joins import Change, Join
+from tokenry.text.morphology.changes import Change, Join
 from tokenry.text.morphology.tables import Rule, Stems, Table
 
 ROOT = "root"

@@ -16,7 +16,7 @@ from tokenry.spec.patterns import Pattern
 from tokenry.text.matches import Finder
 from tokenry.text.output import from_spans, require_str
 from tokenry.text.word import TEXTS, Split
-from tokenry.text.words.scanners import kind_of
+from tokenry.text.words.lexers import kind_of
 
 _ESCAPE = r"\\(?:[dDsSwWnrt]|[pP]\{[A-Z][a-z]?\}|u[0-9A-Fa-f]{4}|[^\w<>])"
 # The constructs that mean to the engine's parser what they mean to Python's.

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_arg
 from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.text.languages import language_code
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split, Word
-from tokenry.text.words import sources
-from tokenry.text.words.scanners import scanner_for
+from tokenry.text.words import splits
+from tokenry.text.words.lexers import scanner_for
 from tokenry.text.words.table import Source
 
 if TYPE_CHECKING:
@@ -109,10 +109,10 @@ def _assemble(language: str | None, style: Style, options: Options) -> Split:
         early = dropped if multiwords is None and style != "treebank" else frozenset()
         dropped -= early
         scanner = scanner_for(language, frozenset([style, *kept]), early, options.get("rules"))
-        split = sources.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
+        split = splits.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
     if multiwords is not None:
-        split = sources.with_multiwords(split, multiwords, "pattern" in options)
-    return sources.without(split, dropped) if dropped else split
+        split = splits.with_multiwords(split, multiwords, "pattern" in options)
+    return splits.without(split, dropped) if dropped else split
 
 
 def _without_rules(style: Style, pattern: str | re.Pattern[str] | None) -> Split:

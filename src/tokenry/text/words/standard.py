@@ -13,7 +13,7 @@ from tokenry.patterns.tree import Chars, Node
 from tokenry.spec.patterns import Pattern
 from tokenry.text.matches import Finder
 from tokenry.text.word import TEXTS, Split
-from tokenry.text.words.scanners import kind_of
+from tokenry.text.words.lexers import kind_of
 from tokenry.text.words.table import FOLDER
 from tokenry.unicode import tables
 from tokenry.unicode.sets import Ranges, complement, ranges_of, union

@@ -15,7 +15,7 @@ from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.counting.sources import Summary
 from tokenry.training.entropy.learner import DEFAULT_MAX_TOKENS, LINE, MIN_TOKENS, EntropyLearner
 from tokenry.training.entropy.vocabulary import FROM_COUNTS
-from tokenry.training.job import Progress
+from tokenry.training.interface import Progress
 from tokenry.training.settings import Settings
 
 TOKEN_COST = 500  # bytes at the peak, for each string that a learner may hold

@@ -14,7 +14,7 @@ from tokenry.training.blank import decide, new_blank
 from tokenry.training.counting.commonest import commonest
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.job import Algorithm, Job, Progress
+from tokenry.training.interface import Algorithm, Job, Progress
 from tokenry.training.settings import Settings
 
 LATE_OPTIONS = {"special_tokens", "template", "pair_template", "min_frequency"}

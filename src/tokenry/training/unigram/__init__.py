@@ -7,7 +7,7 @@ from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import Unigram
 from tokenry.training.alphabet import alphabet, spell, unspell
 from tokenry.training.counting.counter import count_characters
-from tokenry.training.job import Algorithm, Job
+from tokenry.training.interface import Algorithm, Job
 from tokenry.training.unigram.lattice import Lattice
 from tokenry.training.unigram.seeds import Seeds
 from tokenry.training.unigram.shrinking import Shrinker

@@ -18,8 +18,7 @@ from cython.cimports.tokenry.native.string_table import (
     text_of,
 )
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64p
-from cython.cimports.tokenry.training.counting.counts import PieceCounts
-from cython.cimports.tokenry.training.pairs import (
+from cython.cimports.tokenry.training.bpe.pairs import (
     FIRST_PAIR,
     INSIDE,
     NO_PAIR,
@@ -29,6 +28,7 @@ from cython.cimports.tokenry.training.pairs import (
     Pairs,
     Sighting,
 )
+from cython.cimports.tokenry.training.counting.counts import PieceCounts
 
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE

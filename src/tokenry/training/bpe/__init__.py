@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training.alphabet import alphabet, missing_symbols
+from tokenry.training.bpe.learner import Merger
+from tokenry.training.bpe.morphemes import learn_morphemes
 from tokenry.training.counting.counter import count_graphemes
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.guided import learn_morphemes
-from tokenry.training.job import Algorithm, Job
-from tokenry.training.merger import Merger
+from tokenry.training.interface import Algorithm, Job
 
 MERGE_OPTIONS = ("max_alphabet", "max_token_length", "merges", "ties")
 BPE_OPTIONS = (

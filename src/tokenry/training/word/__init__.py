@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tokenry.spec.models import Tokens, WordLevel
 from tokenry.training.counting.commonest import commonest
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.job import Algorithm, Job
+from tokenry.training.interface import Algorithm, Job
 
 
 def learn(job: Job) -> WordLevel:

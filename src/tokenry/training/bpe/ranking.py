@@ -6,7 +6,7 @@ from cython.cimports.tokenry.native.heap import HeapItem, heap_pop, heap_push
 from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.memory import load64
 from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
-from cython.cimports.tokenry.training.pairs import PairCounts, Pairs
+from cython.cimports.tokenry.training.bpe.pairs import PairCounts, Pairs
 
 
 @cython.cclass

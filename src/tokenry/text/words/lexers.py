@@ -8,9 +8,9 @@ from tokenry.errors import FormatError
 from tokenry.text.memo import remembered
 from tokenry.text.word import WORDS
 from tokenry.text.words import table
+from tokenry.text.words.cache import Scanner
 from tokenry.text.words.lexer import Lexer
 from tokenry.text.words.program import compile_table
-from tokenry.text.words.scanner import Scanner
 from tokenry.text.words.table import Table
 
 _SOCIAL = frozenset({"social", "keep_clitics", "keep_hyphens"})

@@ -7,7 +7,7 @@ from its own source, and is then merged in every language.
 from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training import bpe
-from tokenry.training.job import Algorithm, Job
+from tokenry.training.interface import Algorithm, Job
 
 
 def learn(job: Job) -> BPE:

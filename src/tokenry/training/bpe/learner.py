@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
+from tokenry.training.bpe.pairs import PairCounts
+from tokenry.training.bpe.ranking import ByFrequency, ByLikelihood
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.job import Effort, Job, Progress
-from tokenry.training.pairs import PairCounts
-from tokenry.training.ranking import ByFrequency, ByLikelihood
+from tokenry.training.interface import Effort, Job, Progress
 from tokenry.training.settings import Settings
 
 # Unchecked, a piece that is seen once can give tokens that add up to the square of its length.

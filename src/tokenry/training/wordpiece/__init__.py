@@ -3,8 +3,8 @@
 from tokenry.spec.models import BPE, WordPiece
 from tokenry.training.alphabet import alphabet
 from tokenry.training.bpe import MERGE_OPTIONS
-from tokenry.training.job import Algorithm, Job
-from tokenry.training.merger import Merger
+from tokenry.training.bpe.learner import Merger
+from tokenry.training.interface import Algorithm, Job
 
 # A longer piece than a model's limit is unknown. BERT's is too short for a phrase of Thai.
 USUAL_WORD, LONGEST_WORD = 100, 1000

@@ -11,8 +11,8 @@ from itertools import pairwise
 
 from tokenry.text.graphemes import grapheme_spans, graphemes
 from tokenry.text.morphology import analyser
+from tokenry.training.bpe.learner import Merger
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.merger import Merger
 
 SHARE = 0.8  # of the merges; more would follow the analyser better, and take more tokens
 MOST_ANALYSED = 100_000  # of the most frequent pieces

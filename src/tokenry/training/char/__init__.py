@@ -4,7 +4,7 @@ from tokenry.errors import ArgumentError
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import count_characters
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.job import Algorithm, Job
+from tokenry.training.interface import Algorithm, Job
 from tokenry.training.word import most_frequent
 
 

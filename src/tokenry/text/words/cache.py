@@ -22,8 +22,7 @@ from cython.cimports.tokenry.native.memory import load64
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u64
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
-from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
-from cython.cimports.tokenry.text.words.scanner import (
+from cython.cimports.tokenry.text.words.cache import (
     BLOCK,
     KEY_LENGTH,
     SLOT_BITS,
@@ -36,6 +35,7 @@ from cython.cimports.tokenry.text.words.scanner import (
     Slot,
     Slots,
 )
+from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
 
 
 @cython.final

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.text.output import from_spans, locate, require_str
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split
-from tokenry.text.words.scanner import Scanner
+from tokenry.text.words.cache import Scanner
 
 if TYPE_CHECKING:
     from tokenry.text.boundaries.model import BoundaryModel

@@ -10,7 +10,7 @@ from tokenry.spec import Spec
 from tokenry.spec.models import BPE
 from tokenry.training import bpe, stages
 from tokenry.training.counting.counter import Counter
-from tokenry.training.job import Algorithm, Job
+from tokenry.training.interface import Algorithm, Job
 
 # Words and signs with single spaces between them. Digits and line ends still end a piece.
 PHRASES = r" ?[^\s\p{N}]+(?: [^\s\p{N}]+)*[\r\n]*|\p{N}{1,3}|\s*[\r\n]+|\s+(?!\S)|\s+"
