@@ -155,8 +155,9 @@ def test_weights_past_the_limit_are_named_as_weights(tmp_path):
     "option", [{"revision": "main"}, {"pattern": "."}, {"special_tokens": {}}, {"lowercase": False}]
 )
 def test_an_option_that_does_not_apply_is_refused(folder, option):
-    with pytest.raises(ArgumentError, match=f"{next(iter(option))}= does not apply"):
+    with pytest.raises(ArgumentError, match="does not apply") as raised:
         load_spec(folder("tokenizer.json"), **option)
+    assert raised.value.option in option
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
-"""What the formats that hold less than tokenizer.json ask of added tokens."""
+"""The check of added tokens that rank files and `.model` files share when they are written."""
 
 from tokenry.errors import ConversionError
 from tokenry.spec import Spec
 
 
 def plain_special_tokens(spec: Spec, library: str) -> dict[str, int]:
-    """The added tokens, which must all be control tokens that match just as they are."""
+    """The id of each added token. `library` can only match special ones, exactly as written."""
     for token in spec.added:
         if not token.special or token.lstrip or token.rstrip or token.single_word:
             raise ConversionError(

@@ -1,4 +1,4 @@
-"""Saying what a file is, when it is not a tokenizer's."""
+"""Says what a file is when it is not a tokenizer, so that the error can advise the user."""
 
 import re
 from collections.abc import Collection
@@ -7,7 +7,8 @@ _FOLDER = "load the model's folder or its tokenizer.json"
 _CHARACTERS = "single characters, as speech models such as wav2vec2 have; these are not supported"
 _UNPACK = "unpack it first"
 
-# What a file is and what to do about it, by its first bytes. Text is compared in lower case.
+# Each table maps a file's first bytes to what it is and what to do about it. The first table is
+# compared in lower case, after any leading white space.
 _TEXT_STARTS = {
     (b"version https://git-lfs",): "a Git LFS pointer; fetch the file with `git lfs pull`",
     (b"<!doctype", b"<html", b"<?xml"): "an HTML page; download the raw file instead",

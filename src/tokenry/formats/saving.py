@@ -1,10 +1,9 @@
-"""Saving a spec: the name of the file decides its format, and a folder gets the settings too."""
+"""Saves a spec. A file's suffix decides its format, and a folder gets the settings too."""
 
 import os
 import re
 import warnings
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 
 from tokenry.errors import ConversionError, FileError
@@ -14,13 +13,15 @@ from tokenry.formats.settings.config import configure, write_config
 from tokenry.formats.settings.reading import (
     SETTINGS_FILE,
     TEMPLATES_FOLDER,
-    Settings,
+    ModelSettings,
     read_settings,
     read_templates,
 )
+from tokenry.formats.table import FORMATS, Format
 from tokenry.spec import Config, Spec
 
-_EXPORTS = {".tiktoken": "ranks.writing", ".model": "sentencepiece.writing"}
+_BY_SUFFIX = {format.saved_as: format for format in FORMATS if format.saved_as}
+_JSON = _BY_SUFFIX[".json"]
 
 
 def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) -> Path:
@@ -28,34 +29,33 @@ def save_spec(spec: Spec, path: str | os.PathLike[str], *, force: bool = False) 
     target = as_path(path)
     if os.path.isdir(target) or not _names_a_file(target):
         _save_folder(spec, target, force)
-    elif target.suffix.lower() in _EXPORTS:
-        _export(spec, target, force)
+    elif (format := _BY_SUFFIX.get(target.suffix.lower(), _JSON)) is _JSON:
+        _write(format.files(spec, target), force)
     else:
-        _write({target: _as_json(spec)}, force)
+        _export(spec, format, target, force)
     return target
 
 
-def _as_json(spec: Spec) -> bytes:
-    from tokenry.formats.tokenizer_json.writing import write
-
-    return write(spec)
-
-
 def _names_a_file(path: Path) -> bool:
+    """Whether a path that is not an existing folder is meant as a file, or as a new folder."""
+    if path.suffix.lower() in _BY_SUFFIX:
+        return True
     if re.fullmatch(r"(?i)\.(txt|bpe|gguf|gz|zip)", path.suffix):
+        *others, last = _BY_SUFFIX
         raise ConversionError(
             f"cannot save {str(path)!r}: that format is not written; "
-            "give a name that ends in .json, .tiktoken or .model, or a folder"
+            f"give a name that ends in {', '.join(others)} or {last}, or a folder"
         )
-    return path.suffix.lower() in (".json", *_EXPORTS) or os.path.exists(path)
+    return os.path.exists(path)
 
 
-def _export(spec: Spec, path: Path, force: bool) -> None:
-    writer = import_module(f"tokenry.formats.{_EXPORTS[path.suffix.lower()]}")
+def _export(spec: Spec, format: Format, path: Path, force: bool) -> None:
+    """Save in a format that holds less than tokenizer.json, and never the template."""
     try:
-        files = writer.files(spec, path)
+        files = format.files(spec, path)
     except ConversionError as error:
-        raise ConversionError(f"cannot save {str(path)!r}: {error}; save it as .json") from None
+        parts = error.within(f"cannot save {str(path)!r}").parts
+        raise ConversionError(*parts, "; save it as .json") from None
     _write(files, force)
     if any(spec.template.around()):
         warnings.warn(
@@ -74,10 +74,10 @@ def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
             f"{str(stale or folder / TEMPLATES_FOLDER)!r} holds other chat templates than this "
             "tokenizer's; remove it, or save elsewhere"
         )
-    files = {folder / "tokenizer.json": _as_json(spec)}
-    # Even an empty config is written if it has to outrank a guess, or older files in the folder.
-    has_older = bool(find(SETTINGS_FILE)) or read_settings(find) != Settings()
-    if has_older or spec.config != Config() or configure(spec, Settings()).config != Config():
+    files = _JSON.files(spec, folder / "tokenizer.json")
+    # Even an empty config is written if a load would otherwise guess roles, or read older settings.
+    has_older = bool(find(SETTINGS_FILE)) or read_settings(find) != ModelSettings()
+    if has_older or spec.config != Config() or configure(spec, ModelSettings()).config != Config():
         files[folder / SETTINGS_FILE] = write_config(spec)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:
-    """Draft all the files before any takes its name, so that one refusal stops them all."""
+    """Write all the files under temporary names first, so that one refusal stops them all."""
     with ExitStack() as drafts:
         for path, data in files.items():
             draft = drafts.enter_context(atomic_write(path, force=force))

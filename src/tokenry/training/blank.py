@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError
 from tokenry.formats.settings.config import configure
-from tokenry.formats.settings.reading import Settings as ModelSettings
+from tokenry.formats.settings.reading import ModelSettings
 from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BYTE_TOKENS

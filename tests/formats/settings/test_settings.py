@@ -20,7 +20,7 @@ import tokenry
 from benchmarks import convert
 from tokenry.errors import ConversionError, FormatError
 from tokenry.formats.settings import families, model_types, whisper
-from tokenry.formats.settings.reading import Settings
+from tokenry.formats.settings.reading import ModelSettings
 
 pytestmark = pytest.mark.filterwarnings("ignore:the model's settings list")
 
@@ -304,7 +304,7 @@ def test_the_settings_choose_the_tokens_around_a_text(tmp_path, name, settings):
 
 def test_whisper_knows_each_name_of_a_language():
     for name, code in TO_LANGUAGE_CODE.items():
-        assert whisper.opening_tokens(Settings(language=name))[1] == f"<|{code}|>"
+        assert whisper.opening_tokens(ModelSettings(language=name))[1] == f"<|{code}|>"
 
 
 def test_a_language_without_a_token_is_refused(tmp_path):

@@ -10,7 +10,7 @@ from tokenry.adapters.sentencepiece.pieces import Pieces
 from tokenry.forking import cached_property
 from tokenry.formats.sentencepiece import reading as sentencepiece
 from tokenry.formats.sentencepiece.proto import Kind, parse
-from tokenry.formats.settings.reading import Settings
+from tokenry.formats.settings.reading import ModelSettings
 from tokenry.spec.models import Unigram
 from tokenry.tokenizer import Tokenizer
 
@@ -38,7 +38,7 @@ class Entries:
 
 class Model:
     def __init__(self, data: bytes) -> None:
-        spec = sentencepiece.read(data, Settings())
+        spec = sentencepiece.read(data, ModelSettings())
         control = tuple(token for token in spec.added if token.id != spec.model.unk_id)
         self.data, self.tokenizer = data, Tokenizer(replace(spec, added=control))
         self.engine = self.tokenizer._engine

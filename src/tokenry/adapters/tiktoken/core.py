@@ -11,7 +11,7 @@ from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, TextEnc
 from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
 from tokenry.forking import cached_property
-from tokenry.formats.finding import download
+from tokenry.formats.ranks import download
 from tokenry.formats.ranks import reading as ranks
 from tokenry.formats.ranks.encodings import ENCODINGS
 from tokenry.tokenizer import Tokenizer

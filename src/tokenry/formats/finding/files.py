@@ -1,4 +1,4 @@
-"""Reading a tokenizer's files, so that every error names the file."""
+"""Reads a tokenizer's files, within a limit on their size, and names the file in every error."""
 
 import codecs
 import os
@@ -15,11 +15,12 @@ from tokenry.spec.base import require
 MAX_FILE_SIZE = 256 << 20
 _START_SIZE = 4096  # the bytes that show what kind of file it is
 
-# A folder or a hub repository: gives the file of that name, if there is one.
+# Given a name, this gives the path of that file in a folder or a hub repository, or None.
 Finder = Callable[[str], Path | None]
 
 
 def as_path(source: str | os.PathLike[str]) -> Path:
+    """A caller's name or path as a Path, with `~` expanded."""
     name = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(name, str):
         raise ArgumentTypeError(f"expected a name or a path, not {type(name).__name__}")
@@ -29,6 +30,7 @@ def as_path(source: str | os.PathLike[str]) -> Path:
 
 
 def in_folder(folder: Path) -> Finder:
+    """A Finder for the files of a local folder."""
     # A broken link counts as present: passing over it would silently change the tokenizer.
     return lambda name: folder / name if os.path.lexists(folder / name) else None
 
@@ -39,17 +41,29 @@ def naming(path: Path | str) -> Iterator[None]:
     name = repr(str(path))
     try:
         yield
-    except (FormatError, msgspec.ValidationError) as error:
+    except (FormatError, ArgumentError) as error:
+        raise error.within(name) from None
+    except msgspec.ValidationError as error:
         raise FormatError(f"{name}: {error}") from None
-    except ArgumentError as error:
-        raise ArgumentError(f"{name}: {error}") from None
     except UnicodeError as error:
         raise FormatError(f"{name}: not UTF-8 text ({error}); save it as UTF-8") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise FormatError(f"{name}: not complete JSON ({error}); download it again") from None
 
 
+@contextmanager
+def inside(field: str) -> Iterator[None]:
+    """Put the name of a field of a file before whatever is wrong with that field."""
+    try:
+        yield
+    except FormatError as error:
+        raise error.within(field) from None
+    except msgspec.ValidationError as error:
+        raise FormatError(f"{field}: {error}") from None
+
+
 def require_size(size: int) -> None:
+    """Refuse a file of this many bytes if it is past the limit."""
     require(size <= MAX_FILE_SIZE, f"past the limit of {MAX_FILE_SIZE >> 20} MiB for one file")
 
 
@@ -58,8 +72,8 @@ def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            if size > MAX_FILE_SIZE:  # such as a model's weights, which its size does not explain
-                _refuse_impostor(file.read(_START_SIZE))
+            if size > MAX_FILE_SIZE:  # to say that it is a model's weights helps more than its size
+                _refuse_other_file(file.read(_START_SIZE))
             require_size(size)
             data = file.read(size or MAX_FILE_SIZE + 1)
     except OSError as error:
@@ -69,13 +83,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_content(path: Path) -> bytes:
-    """As `read_bytes`, refusing a file that is empty or plainly of another kind."""
+    """The content of a file, which is refused if it is empty or plainly of another kind."""
     data = read_bytes(path)
     require(data and not data.isspace(), "it is empty; download or save it again")
-    _refuse_impostor(data[:_START_SIZE])
+    _refuse_other_file(data[:_START_SIZE])
     return data
 
 
-def _refuse_impostor(start: bytes) -> None:
+def _refuse_other_file(start: bytes) -> None:
     if kind := describe_signature(start):
         raise FormatError(f"not a tokenizer's file: it is {kind}")

@@ -1,4 +1,4 @@
-"""A repository of the Hugging Face Hub as a folder, whose files `huggingface_hub` downloads."""
+"""Presents a repository on the Hugging Face Hub as a folder. `huggingface_hub` downloads."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -29,14 +29,15 @@ class Repository:
         cached = cache.pinned_commit() or cache.latest_commit_with(tokenizers)
         self._commit = cached if revision in (None, cached) else None
         self._listing = cache.listing(self._commit) if self._commit else None
-        self._failure: Exception | None = None  # why the cached commit has to do without the hub
-        self._has_guessed = False  # a file was taken for absent without the hub's word for it
+        self._failure: Exception | None = None  # why the hub could not list a cached commit's files
+        self._has_guessed = False  # a file was treated as absent though the hub did not say so
         self._found: Listing = {}
         if self._listing is None:
             with self._explaining("the list of files"):
                 self._ask_for_listing(cached)
 
     def find(self, name: str) -> Path | None:
+        """The local path of one of the repository's files, or None if it has no such file."""
         if name == TEMPLATES_FOLDER:
             for inner in self._listing or ():
                 if inner.rpartition("/")[0] == name and inner.endswith(".jinja"):
@@ -52,13 +53,15 @@ class Repository:
             self._cache.pin(self._commit, self._listing or self._found)
 
     def _ask_for_listing(self, cached: str | None) -> None:
+        """Get the list of files from the hub. If that fails, the `cached` commit may stand in."""
         try:
             if cached:
                 self._require_hub()
-            # The second try tells a passing 404 from a mirror that lists nothing.
+            # A 404 may be a passing fault. If it repeats, this is a mirror that lists no files.
             self._listing = self._list() or self._list()
         except Exception as error:
-            # A refusal is news only to someone who asks what a revision is now.
+            # A caller who named a revision must learn that the hub refuses it. Others get the
+            # cache.
             if not cached or (self._revision and _status(error) in range(400, 429)):
                 raise
             self._failure, self._commit, self._listing = error, cached, self._cache.listing(cached)
@@ -83,6 +86,7 @@ class Repository:
         return self._commit or self._revision or None
 
     def _list(self) -> Listing | None:
+        """The hub's list of the files, or None if it offers no lists."""
         try:
             entries = hub.HfApi().list_repo_tree(
                 self._repo_id, recursive=True, revision=self._wanted
@@ -94,12 +98,14 @@ class Repository:
             raise
 
     def _fetch(self, name: str) -> Path | None:
+        """Download a file that is not cached, unless it is known or assumed not to exist."""
         if self._listing is not None and name not in self._listing:
             return None
         with self._explaining(name):
             if self._listing is not None or self._failure is None:
                 return self._download(name)
-            # Another program filled the cache, and nothing says which files it left out.
+            # The hub is out of reach, and another program filled the cache with no list of files.
+            # Any file may be assumed absent but the settings, which decide the ids.
             if name == SETTINGS_FILE and not self._cache.is_marked_absent(str(self._commit), name):
                 raise self._failure
         self._has_guessed = True
@@ -142,6 +148,7 @@ def _is_not_found(error: BaseException | None) -> bool:
 
 
 def _explain(error: BaseException) -> str:
+    """The cause of a failed request, and what the user can do about it."""
     from huggingface_hub import errors
 
     match error:

@@ -48,6 +48,7 @@ class HubCache:
         self._pin = self._root / "refs" / "tokenry" / quote(revision, safe="")
 
     def snapshot(self, commit: str) -> Path:
+        """The folder that holds the cached files of a commit."""
         return self._root / "snapshots" / commit
 
     def pinned_commit(self) -> str | None:
@@ -68,6 +69,7 @@ class HubCache:
         return commit if commit and commit.isalnum() and self.snapshot(commit).is_dir() else None
 
     def listing(self, commit: str) -> Listing | None:
+        """The list of a commit's files, if we or `snapshot_download` have stored one."""
         for folder in "tokenry", "trees":
             with suppress(OSError, msgspec.DecodeError):
                 data = (self._root / folder / f"{commit}.json").read_bytes()
@@ -76,9 +78,11 @@ class HubCache:
         return None
 
     def is_marked_absent(self, commit: str, name: str) -> bool:
+        """Whether the hub has once said that a commit has no such file."""
         return (self._root / ".no_exist" / commit / name).is_file()
 
     def pin(self, commit: str, listing: Listing) -> None:
+        """Record that the tokenizer was fetched at this commit, which has these files."""
         if commit == self.pinned_commit() and listing == self.listing(commit):
             return
         tree = _Tree(1, {name: _Entry(size) for name, size in listing.items()})

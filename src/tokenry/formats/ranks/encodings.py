@@ -1,9 +1,11 @@
-"""tiktoken's named encodings: where each rank file is, and what the file does not say."""
+"""tiktoken's named encodings: the address of each rank file, its pattern and special tokens."""
 
 from typing import NamedTuple
 
 
-class Encoding(NamedTuple):
+class NamedEncoding(NamedTuple):
+    """Where an encoding's rank file is, and what it takes besides to make a tokenizer of it."""
+
     url: str
     sha256: str
     pattern: str
@@ -15,10 +17,11 @@ def _url(name: str) -> str:
 
 
 def _marked(**ids: int) -> dict[str, int]:
+    """Special tokens, from their names without `<|` and `|>`."""
     return {f"<|{name}|>": id for name, id in ids.items()}
 
 
-_R50K = Encoding(
+_R50K = NamedEncoding(
     _url("r50k_base"),
     "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930",
     r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s",
@@ -30,7 +33,7 @@ _P50K = _R50K._replace(
     sha256="94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069",
 )
 
-_CL100K = Encoding(
+_CL100K = NamedEncoding(
     _url("cl100k_base"),
     "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7",
     r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"
@@ -48,7 +51,7 @@ _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 _CLITIC = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
-_O200K = Encoding(
+_O200K = NamedEncoding(
     _url("o200k_base"),
     "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d",
     f"{_LEAD}{_UPPER}*{_LOWER}+{_CLITIC}|{_LEAD}{_UPPER}+{_LOWER}*{_CLITIC}"

@@ -1,4 +1,17 @@
-"""The loops over a rank file, which has hundreds of thousands of lines."""
+"""Parses the lines of a rank file, of which there are hundreds of thousands.
+
+The plain version is:
+
+    for line in data.splitlines():
+        token, rank = line.split()
+        tokens.append(base64.b64decode(token)); ranks.append(int(rank))
+
+That makes several objects for each line. Here one pointer passes over the file and decodes the
+base64 as it goes, so only the token and the rank become objects.
+
+No scan checks for the end of the file: Python keeps a NUL after the last byte of any `bytes`, and
+NUL belongs to no field. A rank has at most nine digits, so it fits a C int.
+"""
 
 from array import array
 from typing import NoReturn
@@ -11,32 +24,40 @@ from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import MAX_VOCAB_SIZE, require_vocab_size
 
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+# The value of each byte as a digit of base64, or 255 if it is none.
 _DIGITS = cython.declare(bytes, bytes([_BASE64.find(byte) & 0xFF for byte in range(256)]))
 _MAX_LINES = cython.declare(cython.Py_ssize_t, MAX_VOCAB_SIZE)
+# The letter that spells each byte, in 16 bits.
 _LETTERS = cython.declare(bytes, array("H", map(ord, BYTE_ALPHABET)).tobytes())
 
 
 def read_lines(data: bytes) -> tuple[list[bytes], list[int]]:
-    """The tokens and their ranks. Blank lines, and blanks around a field, mean nothing."""
+    r"""The tokens and their ranks. Blank lines, and blanks around a field, are ignored.
+
+    >>> read_lines(b"IQ== 0\nIHRoZQ== 262\n")
+    ([b'!', b' the'], [0, 262])
+    """
     tokens: list[bytes] = []
     ranks: list[int] = []
     scratch = bytearray(len(data))
     decoded: cython.p_char = scratch
     digits: cython.p_uchar = _DIGITS
     first: cython.p_uchar = data
-    end: cython.p_uchar = first + len(data)  # where Python keeps a NUL, which stops every scan
+    end: cython.p_uchar = first + len(data)
     at: cython.p_uchar = _skip(first, True)
     while at < end:
         line: cython.p_uchar = at
         bits: cython.uint = 0
         size: cython.Py_ssize_t = 0
         while digits[at[0]] < 64:
+            # A digit brings 6 bits. The second, third and fourth of each four complete a byte, with
+            # 4, 2 and 0 bits left over below it.
             bits = bits << 6 | digits[at[0]]
             if (at - line) % 4:
                 decoded[size] = bits >> 6 - 2 * ((at - line) % 4)
                 size += 1
             at += 1
-        missing: cython.int = (line - at) & 3
+        missing: cython.int = (line - at) & 3  # the digits that the last four lack
         padding: cython.int = (at[0] == ord("=")) + (at[0] == ord("=") == at[1])
         number: cython.p_uchar = _skip(at + padding, False)
         is_apart: cython.bint = number > at + padding
@@ -59,7 +80,11 @@ def read_lines(data: bytes) -> tuple[list[bytes], list[int]]:
 
 
 def spelled(tokens: list[bytes]) -> list[str]:
-    """In the byte alphabet."""
+    """Each token in GPT-2's alphabet, which has a visible character for every byte.
+
+    >>> spelled([b" the"])
+    ['Ġthe']
+    """
     scratch = bytearray(2 * max(map(len, tokens), default=0))
     letters = cython.cast(cython.p_ushort, cython.cast(cython.p_char, scratch))
     alphabet = cython.cast(cython.p_ushort, cython.cast(cython.p_char, _LETTERS))
@@ -76,6 +101,7 @@ def spelled(tokens: list[bytes]) -> list[str]:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _skip(at: cython.p_uchar, lines: cython.bint) -> cython.p_uchar:
+    """Pass spaces and tabs and, with `lines`, line ends too."""
     while at[0] in b" \t" or (lines and at[0] in b"\r\n"):
         at += 1
     return at

@@ -1,8 +1,8 @@
-"""Byte-level BPE to a rank file with which tiktoken gives the same ids, or to a refusal.
+"""Writes byte-level BPE as a rank file, or refuses if tiktoken would then give other ids.
 
-tiktoken joins any two neighbours that spell a token, lowest id first. If each token's own text
-merges into it, those neighbours can only be the halves of the merge that forms it. So the two agree
-if these merges rank in the order of their tokens' ids.
+A rank file lists no merges: tiktoken joins any two neighbours that spell a token, lowest id first.
+If each token's own text merges into that token, those neighbours can only be the halves of the
+merge that forms it. So the two agree if these merges rank in the order of their tokens' ids.
 """
 
 import codecs
@@ -19,8 +19,8 @@ from tokenry.errors import ConversionError
 from tokenry.formats.exporting import plain_special_tokens
 from tokenry.formats.ranks.encodings import ENCODINGS
 from tokenry.formats.ranks.reading import Companion, companion_path
+from tokenry.formats.tokenizer_json.differences import require_same_in_version1
 from tokenry.formats.tokenizer_json.oniguruma import branches, to_oniguruma
-from tokenry.formats.tokenizer_json.version2 import require_same_in_version1
 from tokenry.formats.vocabulary.merge_order import forming_merges
 from tokenry.spec import Pattern, Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
@@ -31,10 +31,12 @@ from tokenry.spec.splitters import ByteLevel, Split
 _BYTES = codecs.charmap_build(BYTE_ALPHABET)
 _BYTES_OF_UTF8 = (*range(0xC0), *range(0xC2, 0xF5))
 _ANY = r"[\s\S]"
-_KNOWN = [encoding.pattern for encoding in ENCODINGS.values()]  # each matches at every place
+# These patterns match at every place, so they leave no gaps.
+_KNOWN = [encoding.pattern for encoding in ENCODINGS.values()]
 
 
 def files(spec: Spec, path: Path) -> dict[Path, bytes]:
+    """The rank file, and the Companion beside it that holds the pattern and the special tokens."""
     model = spec.model
     if not isinstance(model, BPE) or not any(isinstance(s, ByteLevel) for s in spec.splitters):
         raise ConversionError("a rank file holds only byte-level BPE")
@@ -101,6 +103,7 @@ def _pattern(spec: Spec) -> str:
 
 
 def _in_tiktoken_dialect(pattern: Pattern) -> str:
+    """A pattern that matches the same text in tiktoken, found by translating candidates back."""
     if pattern.dialect == "tiktoken":
         return pattern.source
     source = pattern.source
@@ -114,7 +117,7 @@ def _in_tiktoken_dialect(pattern: Pattern) -> str:
 
 
 def _leaves_no_gaps(source: str) -> bool:
-    """Whether each character, alone, matches a branch that does not mind what surrounds it."""
+    """Whether every character, alone, matches a branch that does not look at its neighbours."""
     import regex
 
     try:

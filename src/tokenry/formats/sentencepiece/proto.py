@@ -8,6 +8,8 @@ from tokenry.errors import FormatError
 
 
 class Algorithm(IntEnum):
+    """The type of a model, as the file numbers it."""
+
     UNIGRAM = 1
     BPE = 2
     WORD = 3
@@ -15,6 +17,8 @@ class Algorithm(IntEnum):
 
 
 class Kind(IntEnum):
+    """The type of a piece, as the file numbers it."""
+
     NORMAL = 1
     UNKNOWN = 2
     CONTROL = 3
@@ -66,20 +70,21 @@ def parse(data: bytes) -> Any:
         model = _model_class().FromString(data)
     except DecodeError:
         raise FormatError(problem) from None
-    # These follow the pieces, and a file that is cut between two fields still parses.
+    # A file that is cut between two pieces still parses, but lacks these fields, which come last.
     if not (model.HasField("trainer") and model.HasField("normalizer")):
         raise FormatError(problem)
     return model
 
 
 def serialize(**fields: Any) -> bytes:
-    """A `Model` message, whose parts are given as dicts."""
+    """The bytes of a `Model` message, whose parts are given as dicts."""
     data: bytes = _model_class()(**fields).SerializeToString()
     return data
 
 
 @cache
 def _model_class() -> Any:
+    """The protobuf class of `Model`, built from _MESSAGES in place of a generated module."""
     from google.protobuf import descriptor_pb2, descriptor_pool, message_factory  # type: ignore[import-untyped, unused-ignore]
 
     file = descriptor_pb2.FileDescriptorProto(name="model.proto", syntax="proto2")

@@ -1,4 +1,7 @@
-"""SentencePiece's `.model` files, of the types unigram, bpe and char."""
+"""Reads a SentencePiece `.model` of the type unigram, bpe or char.
+
+In this module a "piece" is a token of the vocabulary, as SentencePiece calls it.
+"""
 
 import math
 from array import array
@@ -8,11 +11,14 @@ from operator import not_
 from typing import Any
 
 from tokenry.errors import FormatError
+from tokenry.formats.interface import TokenizerFile
 from tokenry.formats.sentencepiece.proto import Algorithm, Kind, parse
 from tokenry.formats.settings import families
 from tokenry.formats.settings.added_tokens import sentinel
+from tokenry.formats.settings.applying import with_settings
 from tokenry.formats.settings.model_types import PLAIN
-from tokenry.formats.settings.reading import Settings
+from tokenry.formats.settings.reading import ModelSettings
+from tokenry.formats.settings.steps import with_stated_steps
 from tokenry.spec import AddedToken, Config, Spec, decoders, normalizers
 from tokenry.spec.base import require, require_vocab_size
 from tokenry.spec.merges import pack_ranked
@@ -22,7 +28,10 @@ _UNKNOWN_PENALTY = 10.0
 
 
 class _Pieces:
-    """A model's vocabulary, checked as SentencePiece checks it. Nearly all pieces are normal."""
+    """A model's vocabulary, checked as SentencePiece checks it.
+
+    Nearly all pieces are of the kind NORMAL, so `ids` lists only those of each other kind.
+    """
 
     def __init__(self, model: Any) -> None:
         self.byte_fallback: bool = model.trainer.byte_fallback
@@ -65,10 +74,18 @@ class _Pieces:
         )
 
     def of(self, *kinds: Kind) -> dict[str, int]:
+        """The id of each piece of these kinds."""
         return {text: id for kind in kinds for text, id in self.ids[kind].items()}
 
 
-def read(data: bytes, settings: Settings) -> Spec:
+def load(file: TokenizerFile) -> Spec:
+    """The spec of a `.model`, with its settings applied."""
+    spec = with_stated_steps(read(file.data, file.settings), file.settings)
+    return with_settings(spec, file.settings)
+
+
+def read(data: bytes, settings: ModelSettings) -> Spec:
+    """The spec of a `.model`'s content. Of the settings, only those that name pieces apply."""
     model = parse(data)
     # Other classes of transformers renumber the pieces or rewrite the text.
     settings.require_class(families.SENTENCEPIECE, "SentencePiece's")
@@ -104,8 +121,8 @@ def read(data: bytes, settings: Settings) -> Spec:
     )
 
 
-def _rename_placeholders(model: Any, settings: Settings) -> None:
-    """The settings may give a new text to a piece that was kept for later, as InternLM2's do."""
+def _rename_placeholders(model: Any, settings: ModelSettings) -> None:
+    """Give a reserved piece the text that the settings list for its id, as InternLM2's do."""
     listed = settings.listed_tokens
     names = {id: text.encode() for id, text in listed.items() if 0 <= id < len(model.pieces)}
     if names := {id: name for id, name in names.items() if name and name != model.pieces[id].text}:
@@ -115,8 +132,8 @@ def _rename_placeholders(model: Any, settings: Settings) -> None:
                 model.pieces[id].text = name
 
 
-def _sentinels(pieces: _Pieces, settings: Settings) -> list[str]:
-    """T5's `<extra_id_N>`, which follow the pieces and count down."""
+def _sentinels(pieces: _Pieces, settings: ModelSettings) -> list[str]:
+    """T5's tokens `<extra_id_N>`, which follow the pieces, from the highest N down."""
     if settings.named_class not in families.T5:
         return []
     numbers = reversed(range(100 if settings.extra_ids is None else settings.extra_ids))
@@ -144,6 +161,7 @@ def _unigram(pieces: _Pieces) -> Unigram:
     require(largest <= 1e30, f"a score of size {largest:.3g} makes the sum for a text overflow")
     scores = pieces.scores.copy()
     for text, id in pieces.ids[Kind.USER_DEFINED].items():
+        # SentencePiece scores a user-defined symbol above any other spelling of its text.
         scores[id] = _single(0.1 * (len(text.encode()) - 1))
     reserved = pieces.of(Kind.UNKNOWN, Kind.CONTROL, Kind.BYTE, Kind.UNUSED)
     return Unigram(
@@ -158,7 +176,7 @@ def _unigram(pieces: _Pieces) -> Unigram:
 
 
 def _single(score: float) -> float:
-    """Rounded to 32 bits, as in the reference."""
+    """A score rounded to a 32-bit float, as SentencePiece holds it."""
     return array("f", [score])[0]
 
 

@@ -1,7 +1,7 @@
-"""Unigram to a `.model` with which sentencepiece gives the same ids, or to a refusal.
+"""Writes Unigram as a `.model`, or refuses if sentencepiece would then give other ids.
 
-sentencepiece takes a text as one piece and sums its scores in 32-bit floats. That changes nothing
-if no token reaches over a space and every sum is exact.
+sentencepiece does not split a text into words, and it sums scores in 32-bit floats. That changes no
+id if no token reaches over a space and every sum is exact.
 """
 
 from pathlib import Path
@@ -15,12 +15,14 @@ from tokenry.spec.normalizers import Prepend
 from tokenry.spec.splitters import Metaspace
 
 _SPACE = "▁"
-# sentencepiece lets a sum run to 100,000. A 32-bit float holds each multiple of the step up to
+# Scores must be multiples of _STEP, and no larger than _LARGEST. Their sums are then exact:
+# sentencepiece lets a sum run to 100,000, and a 32-bit float holds each such multiple up to
 # 131,072.
 _STEP, _LARGEST = 1 / 128, 100
 
 
 def files(spec: Spec, path: Path) -> dict[Path, bytes]:
+    """The content of the `.model`, by its path."""
     model = spec.model
     if not isinstance(model, Unigram):
         raise ConversionError("only Unigram is written as a .model")
@@ -43,6 +45,7 @@ def files(spec: Spec, path: Path) -> dict[Path, bytes]:
 
 
 def _adds_a_space(spec: Spec) -> bool:
+    """Whether the pipeline puts a space before every text. Any other pipeline is refused."""
     match spec.normalizers, spec.splitters:
         case [Prepend("▁")], [Metaspace("▁")]:
             return True
@@ -73,6 +76,7 @@ def _kinds(spec: Spec, model: Unigram) -> dict[str, Kind]:
 
 
 def _require_same_paths(normal: dict[str, float]) -> None:
+    """Refuse tokens and scores with which sentencepiece could choose another spelling."""
     for token, score in normal.items():
         if _SPACE in token[1:]:
             raise ConversionError(f"the token {token!r:.80} reaches over a space")
@@ -87,7 +91,7 @@ def _require_same_paths(normal: dict[str, float]) -> None:
 
 
 def _require_unmatched(token: str, score: float, normal: dict[str, float]) -> None:
-    """sentencepiece never matches the unknown token or a byte's token in text."""
+    """Refuse an unknown or byte token that text can become, since in sentencepiece none can."""
     if not normal.keys() >= set(token) or score >= sum(map(normal.__getitem__, token)):
         raise ConversionError(f"the text {token!r:.80} can become that token here, but not there")
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from msgspec.structs import astuple, replace
 
 from tokenry.formats.settings import families
-from tokenry.formats.settings.reading import STANDARD_ROLES, Settings, Token, as_token
-from tokenry.formats.vocabulary.json_tokens import ids_among
+from tokenry.formats.settings.reading import STANDARD_ROLES, ModelSettings, StatedToken, as_token
+from tokenry.formats.vocabulary.lookup import ids_among
 from tokenry.spec import AddedToken, Spec, normalizers
 
 
-def extend(spec: Spec, settings: Settings, keep_ids: bool = False) -> Spec:
+def with_stated_tokens(spec: Spec, settings: ModelSettings, keep_ids: bool = False) -> Spec:
     """`spec` with the tokens that the settings list by id, then with those that they only name.
 
     A new token gets the next id. With `keep_ids`, it gets the listed one if that is free.
@@ -29,20 +29,23 @@ def extend(spec: Spec, settings: Settings, keep_ids: bool = False) -> Spec:
     tokens.put_named(roles, extra)
     if settings.class_name in families.QWEN:  # which adds them all again, without their flags
         for token in (*roles, *extra):
-            tokens.put(Token(token.content, special=True))
+            tokens.put(StatedToken(token.content, special=True))
     return tokens.spec()
 
 
-def _listed_changes(spec: Spec, settings: Settings, special: set[str]) -> dict[int, Token]:
-    """The tokens that the settings list, in the order of their ids, less those that the spec has.
+def _listed_changes(
+    spec: Spec, settings: ModelSettings, special: set[str]
+) -> dict[int, StatedToken]:
+    """The tokens that the settings list by id and that the spec lacks or has with other flags.
 
-    added_tokens.json changes no added token, and its own are special if their text is in `special`.
+    They are in the order of their ids. A token of added_tokens.json never changes an existing added
+    token, and is special only if its text is in `special`.
     """
     # After its id, an added token has the same fields as a token of the settings.
     present = {token.id: astuple(token)[1:] for token in spec.added}
     texts = {token.content for token in spec.added}
     older = {
-        id: Token(text, text in special)
+        id: StatedToken(text, text in special)
         for id, text in settings.older_tokens.items()
         if id not in present and text not in texts
     }
@@ -53,29 +56,32 @@ def _listed_changes(spec: Spec, settings: Settings, special: set[str]) -> dict[i
     }
 
 
-def _role_tokens(spec: Spec, settings: Settings) -> list[Token]:
+def _role_tokens(spec: Spec, settings: ModelSettings) -> list[StatedToken]:
     roles = dict.fromkeys(STANDARD_ROLES) | spec.config.roles | settings.family.roles
     return _tokens((roles | settings.roles).values())
 
 
-def _extra_tokens(settings: Settings) -> list[Token]:
+def _extra_tokens(settings: ModelSettings) -> list[StatedToken]:
     count = settings.extra_ids if settings.class_name in families.T5 else 0
     return _tokens([*settings.extra_special_tokens, *map(sentinel, range(count or 0))])
 
 
 def sentinel(number: int) -> str:
-    """T5's token for the gap with this number."""
+    """The token with which T5 marks the gap of this number in a text."""
     return f"<extra_id_{number}>"
 
 
-def _tokens(given: Iterable[str | Token | None]) -> list[Token]:
+def _tokens(given: Iterable[str | StatedToken | None]) -> list[StatedToken]:
     return [token for token in map(as_token, filter(None, given)) if token.content]
 
 
 class _AddedTokens:
-    """A spec's added tokens, while the settings change them. `ids` knows each `wanted` token."""
+    """A spec's added tokens, while the settings change them.
 
-    def __init__(self, spec: Spec, settings: Settings, wanted: list[Token]) -> None:
+    `ids` has the id of each added token, and of each `wanted` token that the model has already.
+    """
+
+    def __init__(self, spec: Spec, settings: ModelSettings, wanted: list[StatedToken]) -> None:
         self._spec = spec
         # A class that builds its own pipeline takes the added tokens from the settings alone.
         self._is_rebuilt = settings.class_name in families.FAMILIES
@@ -87,7 +93,7 @@ class _AddedTokens:
         self._taken = {token.id for token in spec.added}
         self._next_id = max([len(spec.model.tokens), *(id + 1 for id in self._taken)])
 
-    def take_placeholders(self, listed: dict[int, Token]) -> None:
+    def take_placeholders(self, listed: dict[int, StatedToken]) -> None:
         """Give a new token the id that it is listed with, if a placeholder was added there."""
         listed_texts = {token.content for token in listed.values()}
         for old in self._spec.added if self._is_rebuilt else ():
@@ -97,7 +103,7 @@ class _AddedTokens:
                 del self.added[old.content], self.ids[old.content]
                 self.ids[new.content] = old.id
 
-    def put(self, token: Token, wanted_id: int | None = None) -> None:
+    def put(self, token: StatedToken, wanted_id: int | None = None) -> None:
         """Add a token, or give its flags to the one that is there."""
         text, old = token.content, self.added.get(token.content)
         id = self.ids[text] if text in self.ids else self._new_id(wanted_id)
@@ -106,18 +112,21 @@ class _AddedTokens:
         normalized = not token.special if token.normalized is None else token.normalized
         if self._matches_raw_text:
             normalized &= old is not None and old.normalized
-        # A control token is kept out of plain text, which would leave "!" with no spelling.
+        # Plain text never becomes a special token, so a special "!" could not be spelled at all.
         if len(text) == 1 and self._spec.model.has(id) and not was_special:
             special = False
         flags = token.single_word, token.lstrip, token.rstrip
         self.added[text], self.ids[text] = AddedToken(id, text, special, normalized, *flags), id
 
-    def put_named(self, roles: list[Token], extra: list[Token]) -> None:
-        """Add special tokens. One that is already there stays, but a role makes it special."""
+    def put_named(self, roles: list[StatedToken], extra: list[StatedToken]) -> None:
+        """Add the tokens that the settings name without an id. Each becomes special.
+
+        An added token that exists keeps its flags, except that a role makes it special.
+        """
         earlier = self.added.copy()
         for token in roles:
             if old := earlier.get(token.content):
-                token = Token(*astuple(old)[1:])
+                token = StatedToken(*astuple(old)[1:])
             self.put(replace(token, special=True))
         for token in extra:
             if token.content not in earlier:
@@ -132,20 +141,21 @@ class _AddedTokens:
         return id
 
     def spec(self) -> Spec:
+        """The spec with the tokens as they are now."""
         added = tuple(self.added.values())
         if added == self._spec.added:
             return self._spec
         return replace(self._spec, added=tuple(sorted(added, key=lambda token: token.id)))
 
 
-def _adds_space_to_tokens(spec: Spec, settings: Settings) -> bool:
+def _adds_space_to_tokens(spec: Spec, settings: ModelSettings) -> bool:
     """Whether our normalizer would put a space before a token, where transformers' does not."""
     kinds = {type(step) for step in spec.normalizers}
     is_llama = settings.class_name in families.LLAMA
     return normalizers.SentencePiece in kinds or (is_llama and normalizers.Prepend in kinds)
 
 
-def _warn_of_other_ids(listed: dict[int, Token], ids: dict[str, int]) -> None:
+def _warn_of_other_ids(listed: dict[int, StatedToken], ids: dict[str, int]) -> None:
     for id, token in listed.items():
         if ids[token.content] != id:
             warnings.warn(

@@ -1,9 +1,9 @@
-"""A spec's `Config`: filling it from a model's settings, and writing it back."""
+"""Fills a spec's `Config` from a model's settings, and writes it back as tokenizer_config.json."""
 
 import msgspec
 from msgspec.structs import replace
 
-from tokenry.formats.settings.reading import Settings, as_token
+from tokenry.formats.settings.reading import ModelSettings, as_token
 from tokenry.spec import Config, Spec
 from tokenry.spec.template import Fixed
 
@@ -21,7 +21,7 @@ USUAL_SPECIAL_TOKENS = frozenset(token for tokens in _USUAL_TOKENS.values() for 
 _NO_LIMIT = 1e20  # transformers writes 1e30 for a model whose length it does not know
 
 
-def configure(spec: Spec, settings: Settings) -> Spec:
+def configure(spec: Spec, settings: ModelSettings) -> Spec:
     """`spec` with its config filled in, and nothing else changed."""
     limit, controls = settings.model_max_length, settings.chat_control_tokens
     templates = _chat_templates(settings)
@@ -37,10 +37,15 @@ def configure(spec: Spec, settings: Settings) -> Spec:
     return replace(spec, config=config)
 
 
-def _roles(spec: Spec, settings: Settings, templates: dict[str, str]) -> dict[str, str]:
-    """The settings outrank the class, which outranks the format, which outranks custom."""
+def _roles(spec: Spec, settings: ModelSettings, templates: dict[str, str]) -> dict[str, str]:
+    """The token of each role, such as "pad_token", if the vocabulary has that token.
+
+    The first of these that names one decides: the settings, the model's class, the tokenizer's own
+    file, and the usual names such as "[PAD]".
+    """
     added = {token.content for token in spec.added}
-    # A chat template prints nothing for a role that transformers does not know.
+    # A chat template that uses a role prints nothing for it in transformers, which guesses no
+    # roles. So such a role is not guessed here either.
     sources = "".join(templates.values())
     usual = {role: token for role, token in _usual_roles(spec).items() if role not in sources}
     assumed = {role: token for role, token in settings.family.roles.items() if token in added}
@@ -61,7 +66,7 @@ def _usual_roles(spec: Spec) -> dict[str, str]:
     }
 
 
-def _input_names(spec: Spec, settings: Settings) -> tuple[str, ...]:
+def _input_names(spec: Spec, settings: ModelSettings) -> tuple[str, ...]:
     if settings.tokenizer_class or settings.model_type:
         return settings.family.input_names
     # BERT's template gives the second text's separator a type of its own.
@@ -70,7 +75,7 @@ def _input_names(spec: Spec, settings: Settings) -> tuple[str, ...]:
     return ("input_ids", *["token_type_ids"] * typed, "attention_mask")
 
 
-def _chat_templates(settings: Settings) -> dict[str, str]:
+def _chat_templates(settings: ModelSettings) -> dict[str, str]:
     match settings.chat_template:
         case str(template):
             return {"default": template}

@@ -9,7 +9,9 @@ from tokenry.spec.config import Side
 
 
 class Family(Struct, frozen=True):
-    roles: dict[str, str] = {}
+    """What the classes of one family assume where the settings are silent."""
+
+    roles: dict[str, str] = {}  # the token of "pad_token" and the like
     reads: tuple[str, ...] = ()  # the settings that change its steps
     ends: tuple[str, ...] = ()  # the role of each token in its template for one text
     input_names: tuple[str, ...] = ("input_ids", "attention_mask")
@@ -92,7 +94,8 @@ _FAMILIES = {
 }
 FAMILIES = {name: family for names, family in _FAMILIES.items() for name in names.split()}
 
-# The classes whose pipeline each bare format has, with some that only transformers 4 knows.
+# The classes that may come with a vocab.txt, a vocab.json or a `.model`, since they have the
+# pipeline that we give that format. Only transformers 4 knows some of them.
 BERT = frozenset(f"{_BERT_ALIASES} convbert distilbert dprreader nezha realm retribert".split())
 ROBERTA = frozenset(_ROBERTA_ALIASES.split())
 GPT2 = frozenset(["gpt2", "codegen"])
@@ -100,6 +103,6 @@ CLIP = frozenset(["clip"])
 T5 = frozenset(["t5", "mt5"])
 SENTENCEPIECE = T5 | {"llama", "gemma"}
 
-# The classes that share a habit which no field of `Family` describes.
+# These classes have quirks that no field of `Family` describes, so the code asks for them by name.
 LLAMA = frozenset(["llama", "codellama"])
 QWEN = frozenset(["qwen2", "qwen35"])

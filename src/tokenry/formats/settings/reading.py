@@ -1,4 +1,4 @@
-"""Reading the files that transformers keeps beside a tokenizer."""
+"""Reads the files of settings that transformers keeps beside a tokenizer."""
 
 import re
 from pathlib import Path
@@ -23,11 +23,13 @@ STANDARD_ROLES = (
     *("bos_token", "eos_token", "unk_token", "sep_token"),
     *("pad_token", "cls_token", "mask_token"),
 )
-_DERIVED = ("model", "class_name", "older_tokens")  # fields of `Settings` that are no file's keys
+_DERIVED = ("model", "class_name", "older_tokens")  # fields that we fill in, and no file may set
 _TRANSFORMERS_VERSION = (5, 27, 1)
 
 
-class Token(msgspec.Struct, frozen=True):
+class StatedToken(msgspec.Struct, frozen=True):
+    """A token as the settings describe it: its text and its flags, without an id."""
+
     content: str
     special: bool = False
     normalized: bool | None = None  # None is the opposite of `special`
@@ -37,6 +39,8 @@ class Token(msgspec.Struct, frozen=True):
 
 
 class NamedTemplate(msgspec.Struct, frozen=True):
+    """One entry in a list of chat templates."""
+
     name: str
     template: str
 
@@ -50,7 +54,7 @@ class ModelConfig(msgspec.Struct, frozen=True):
     encoder: Any = None  # the configuration of the first half of an "encoder-decoder"
 
 
-class Settings(msgspec.Struct, frozen=True):
+class ModelSettings(msgspec.Struct, frozen=True):
     """The fields of tokenizer_config.json, with what the other files add to them.
 
     A field that no file states is None.
@@ -68,10 +72,10 @@ class Settings(msgspec.Struct, frozen=True):
     chat_template: str | list[NamedTemplate] | dict[str, str] | None = None
     chat_control_tokens: tuple[str, ...] | None = None
 
-    roles: dict[str, str | Token | None] = {}  # None says that no token has the role
-    added_tokens_decoder: dict[int, Token] = {}
+    roles: dict[str, str | StatedToken | None] = {}  # None says that no token has the role
+    added_tokens_decoder: dict[int, StatedToken] = {}
     older_tokens: dict[int, str] = {}  # those of added_tokens.json, which has no flags
-    extra_special_tokens: list[str | Token] = []
+    extra_special_tokens: list[str | StatedToken] = []
     extra_ids: Annotated[int, msgspec.Meta(ge=0, le=1 << 16)] | None = None
 
     add_bos_token: bool | None = None
@@ -96,10 +100,12 @@ class Settings(msgspec.Struct, frozen=True):
 
     @property
     def family(self) -> Family:
+        """What the model's class assumes, and which settings it acts on."""
         return FAMILIES.get(self.class_name) or Family()
 
     @property
     def model_type(self) -> str | None:
+        """The `model_type` of config.json, if there is one."""
         return self.model.model_type if self.model else None
 
     @property
@@ -111,7 +117,7 @@ class Settings(msgspec.Struct, frozen=True):
 
     @property
     def listed_tokens(self) -> dict[int, str]:
-        """The text of each token that either file lists with an id."""
+        """The text of each token that tokenizer_config.json or added_tokens.json lists by id."""
         return self.older_tokens | {id: t.content for id, t in self.added_tokens_decoder.items()}
 
     @property
@@ -126,6 +132,7 @@ class Settings(msgspec.Struct, frozen=True):
         return versions[max(known)] if known else None
 
     def require_class(self, classes: frozenset[str], pipeline: str) -> None:
+        """Refuse settings that name a class other than these, which all have `pipeline`."""
         require(
             self.named_class in (PLAIN, *classes),
             f"the configuration beside it is for {self.tokenizer_class or self.model_type!r}, "
@@ -133,11 +140,13 @@ class Settings(msgspec.Struct, frozen=True):
         )
 
 
-def as_token(token: str | Token) -> Token:
-    return Token(token) if isinstance(token, str) else token
+def as_token(token: str | StatedToken) -> StatedToken:
+    """A token with default flags, if the settings give only its text."""
+    return StatedToken(token) if isinstance(token, str) else token
 
 
-def read_settings(find: Finder) -> Settings:
+def read_settings(find: Finder) -> ModelSettings:
+    """The settings in all the files that `find` has. A folder without any gives the defaults."""
     fields = _read_fields(find(SETTINGS_FILE))
     if "added_tokens_decoder" not in fields:  # which took the place of these two files
         fields = _with_older(fields, _read_fields(find("special_tokens_map.json")))
@@ -148,7 +157,7 @@ def read_settings(find: Finder) -> Settings:
         fields["tokenizer_class"] = fields.get("tokenizer_class") or model.tokenizer_class
     if templates := read_templates(find):
         fields["chat_template"] = templates
-    settings = Settings(**fields)
+    settings = ModelSettings(**fields)
     class_name = class_in_use(settings.tokenizer_class, settings.model_type)
     return msgspec.structs.replace(settings, class_name=class_name)
 
@@ -188,7 +197,7 @@ def _read_model_config(path: Path) -> ModelConfig:
 
 
 def _read_fields(path: Path | None) -> dict[str, Any]:
-    """The fields of `Settings` that a file sets, each checked and under its present name."""
+    """The fields that one file sets, checked, with older names replaced by today's."""
     if path is None:
         return {}
     raw = _read_json(path, dict[str, Any])
@@ -202,7 +211,7 @@ def _read_fields(path: Path | None) -> dict[str, Any]:
         raw.setdefault("model_max_length", raw["max_len"])
     raw = {key: value for key, value in raw.items() if key not in _DERIVED}
     with naming(path):
-        settings = msgspec.convert(raw, Settings, str_keys=True)
+        settings = msgspec.convert(raw, ModelSettings, str_keys=True)
     return {key: value for key, value in msgspec.structs.asdict(settings).items() if key in raw}
 
 

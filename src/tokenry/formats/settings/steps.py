@@ -10,7 +10,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from tokenry.formats.settings import families
-from tokenry.formats.settings.reading import Settings
+from tokenry.formats.settings.reading import ModelSettings
 from tokenry.spec import Pattern, Spec, decoders, normalizers, splitters
 from tokenry.spec.splitters import PrependScheme
 from tokenry.spec.template import Trim
@@ -32,7 +32,7 @@ _TEKKEN_PATTERN = (
 )
 
 
-def adjust(spec: Spec, settings: Settings) -> Spec:
+def with_stated_steps(spec: Spec, settings: ModelSettings) -> Spec:
     """`spec` under the settings that the model states and its class acts on."""
     values = {name: getattr(settings, name) for name in settings.family.reads}
     stated = {
@@ -77,6 +77,7 @@ def _switched(
 
 
 def _with_bert_normalizer(spec: Spec, stated: dict[str, Any]) -> Spec:
+    """Apply BERT's settings. Other normalizers give way to BERT's if they contradict them."""
     fields = {field: stated[name] for name, field in _BERT_FIELDS.items() if name in stated}
     steps = spec.normalizers
     if any(isinstance(step, normalizers.Bert) for step in steps):
@@ -88,7 +89,11 @@ def _with_bert_normalizer(spec: Spec, stated: dict[str, Any]) -> Spec:
 
 
 def _with_casing(spec: Spec, lowercase: bool | None, keep_accents: bool | None) -> Spec:
-    """As in ALBERT: accents go, then capitals, and then the character map is applied."""
+    """Turn lowercasing and the stripping of accents on or off. None leaves a step as it is.
+
+    As in ALBERT, accents are stripped first, then the text is lowercased, and then the character
+    map is applied.
+    """
 
     def index_of(*kinds: type) -> int:
         return next((i for i, step in enumerate(steps) if isinstance(step, kinds)), len(steps))
@@ -108,6 +113,7 @@ def _with_casing(spec: Spec, lowercase: bool | None, keep_accents: bool | None) 
 
 
 def _with_byte_prefix(spec: Spec, stated: dict[str, Any], class_name: str) -> Spec:
+    """Apply `add_prefix_space` and `trim_offsets` to a byte-level tokenizer."""
     has_prefix = any(getattr(step, "add_prefix_space", False) for step in spec.splitters)
     prefix = stated.get("add_prefix_space", has_prefix)
     trims = spec.template.trims
@@ -125,7 +131,7 @@ def _with_byte_prefix(spec: Spec, stated: dict[str, Any], class_name: str) -> Sp
     return replace(spec, template=replace(spec.template, trims=trims))
 
 
-def _with_space_prefix(spec: Spec, stated: dict[str, Any], settings: Settings) -> Spec:
+def _with_space_prefix(spec: Spec, stated: dict[str, Any], settings: ModelSettings) -> Spec:
     """Decide which segments get a "▁" before them: all, the first or none."""
     is_model_file = any(isinstance(step, normalizers.SentencePiece) for step in spec.normalizers)
     reads_legacy = "legacy" in settings.family.reads or (is_model_file and not settings.class_name)
@@ -154,7 +160,7 @@ def _prepend_scheme(spec: Spec) -> PrependScheme:
 
 
 def _with_prepend_scheme(spec: Spec, scheme: PrependScheme) -> Spec:
-    """Only a Metaspace can tell the first segment from the rest, so it takes over the prefix."""
+    """Leave the prefix to a Metaspace, since no other step can tell which segment is first."""
     kept = tuple(step for step in spec.normalizers if not isinstance(step, normalizers.Prepend))
     steps = spec.splitters
     if any(isinstance(step, splitters.Metaspace) for step in steps):
@@ -181,8 +187,8 @@ def _decoders_for(
     return steps
 
 
-def _asks_for_tekken_pattern(spec: Spec, settings: Settings) -> bool:
-    """transformers 4 saved Mistral's large vocabularies with another pattern than their own."""
+def _asks_for_tekken_pattern(spec: Spec, settings: ModelSettings) -> bool:
+    """Whether to mend the pattern, which transformers 4 saved wrong for Mistral's large models."""
     if not (settings.fix_mistral_regex and settings.model and _is_byte_level(spec)):
         return False
     is_old = (settings.model.transformers_version or "4.").startswith("4.")

@@ -6,16 +6,20 @@ from msgspec.structs import replace
 
 from tokenry.errors import FormatError
 from tokenry.formats.settings import families
-from tokenry.formats.settings.reading import Settings
-from tokenry.formats.vocabulary.json_tokens import ids_among
+from tokenry.formats.settings.reading import ModelSettings
+from tokenry.formats.vocabulary.lookup import ids_among
 from tokenry.spec import Spec
 from tokenry.spec.base import require
 from tokenry.spec.models import WordPiece
 from tokenry.spec.template import Fixed, Layout, Text
 
 
-def with_bos_and_eos(spec: Spec, settings: Settings) -> Spec:
-    """The template for a format that stores none. A tokenizer.json outranks these two settings."""
+def with_bos_and_eos(spec: Spec, settings: ModelSettings) -> Spec:
+    """The spec with the template that `add_bos_token` and `add_eos_token` ask for, if it has none.
+
+    This is for the formats that store no template. Beside a tokenizer.json, neither setting
+    applies.
+    """
     if any(spec.template.around()):
         return spec
     if settings.named_class in families.T5:
@@ -25,8 +29,11 @@ def with_bos_and_eos(spec: Spec, settings: Settings) -> Spec:
     return _surrounded(spec, before, after, each_text=True, second_type=1)
 
 
-def with_stated_roles(spec: Spec, settings: Settings) -> Spec:
-    """Put the token that the settings give a role where the class uses that role."""
+def with_stated_roles(spec: Spec, settings: ModelSettings) -> Spec:
+    """The spec with each token that the settings give a role in the places that use that role.
+
+    If they name another `cls_token`, for example, that one opens BERT's template.
+    """
     template, roles = spec.template, spec.config.roles
     stated = {role: token for role, token in roles.items() if role in settings.roles}
     old_ids = [slot.id for slot in template.single if isinstance(slot, Fixed)]
@@ -49,8 +56,8 @@ def with_stated_roles(spec: Spec, settings: Settings) -> Spec:
     return spec
 
 
-def with_language(spec: Spec, settings: Settings) -> Spec:
-    """The template of a model for translation or speech, whose tokens name a language."""
+def with_language(spec: Spec, settings: ModelSettings) -> Spec:
+    """The spec with the template of a translation or speech model, which names a language."""
     name, language = settings.class_name, settings.src_lang and str(settings.src_lang)
     if name == "whisper" and (settings.language or settings.task or settings.predict_timestamps):
         from tokenry.formats.settings.whisper import opening_tokens

@@ -1,6 +1,6 @@
 """The tokens with which Whisper's settings open a text: its language and its task."""
 
-from tokenry.formats.settings.reading import Settings
+from tokenry.formats.settings.reading import ModelSettings
 
 # The names that the settings may use for a language, each with the code in its token.
 # Some are Whisper's own, such as "myanmar" and "jw", so no standard list would do.
@@ -22,7 +22,8 @@ _LANGUAGES = """
 """
 
 
-def opening_tokens(settings: Settings) -> list[str]:
+def opening_tokens(settings: ModelSettings) -> list[str]:
+    """The tokens before a text, such as `<|startoftranscript|>`, `<|de|>` and `<|transcribe|>`."""
     codes = dict(entry.replace("_", " ").split(":") for entry in _LANGUAGES.split())
     language = settings.language and str(settings.language).lower()
     names = ["startoftranscript", codes.get(language, language), settings.task]

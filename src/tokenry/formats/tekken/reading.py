@@ -1,10 +1,12 @@
-"""Mistral's tekken JSON: tiktoken ranks, numbered after a block of special tokens."""
+"""Reads a tekken file. Its ids are tiktoken's ranks, numbered after the special tokens."""
 
 from typing import Annotated
 
 import msgspec
 
+from tokenry.formats.interface import TokenizerFile
 from tokenry.formats.ranks import reading as ranks
+from tokenry.formats.settings.applying import with_settings
 from tokenry.spec import Spec
 from tokenry.spec.base import MAX_VOCAB_SIZE, require
 
@@ -40,7 +42,12 @@ class _File(msgspec.Struct):
     special_tokens: list[_SpecialToken] | None = None
 
 
-def read(data: bytes) -> Spec:
+def load(file: TokenizerFile) -> Spec:
+    """The spec of a tekken file, with its settings applied."""
+    return with_settings(_read(file.data), file.settings, keep_ids=True)
+
+
+def _read(data: bytes) -> Spec:
     file = msgspec.json.decode(data, type=_File)
     ids = range(file.config.default_num_special_tokens, file.config.default_vocab_size)
     vocab = file.vocab[: len(ids)]
@@ -54,6 +61,7 @@ def read(data: bytes) -> Spec:
 
 
 def _special_tokens(file: _File) -> dict[str, int]:
+    """The id of each special token. Placeholders fill the rest of their block."""
     version, count = file.config.version, file.config.default_num_special_tokens
     if file.special_tokens is None:
         require(version in _EARLY_VERSIONS, f"version {version!r} must list its special_tokens")

@@ -1,4 +1,4 @@
-"""Added tokens, under the ids that `tokenizers` gives them."""
+"""Reads and writes added tokens, under the ids that `tokenizers` gives them."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from itertools import count
 import msgspec
 
 from tokenry.errors import ConversionError
-from tokenry.formats.vocabulary.json_tokens import ids_among
+from tokenry.formats.vocabulary.lookup import ids_among
 from tokenry.spec import AddedToken, Spec
 from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE, Tokens
@@ -15,6 +15,8 @@ from tokenry.spec.splitters import ByteLevel, Split
 
 
 class AddedFields(msgspec.Struct, gc=False):
+    """One entry of the file's `added_tokens`."""
+
     id: int
     content: str
     single_word: bool
@@ -25,8 +27,11 @@ class AddedFields(msgspec.Struct, gc=False):
 
 
 def _assign_ids(contents: Iterable[str], tokens: Tokens) -> dict[str, int]:
-    """The reference ignores the ids in the file: an added token has the model's id for its text,
-    or else the next number, counting from the number of tokens in the model."""
+    """The id that `tokenizers` gives each added token. It ignores the ids in the file.
+
+    A token has the model's id for its text, or else the next number, counting on from the number of
+    tokens in the model.
+    """
     wanted = dict.fromkeys(contents)
     known = ids_among(wanted, tokens)
     fresh = count(len(tokens) - tokens.count(None))
@@ -34,6 +39,7 @@ def _assign_ids(contents: Iterable[str], tokens: Tokens) -> dict[str, int]:
 
 
 def read_added(entries: list[AddedFields], tokens: Tokens) -> tuple[AddedToken, ...]:
+    """The added tokens of a file whose model has these `tokens`."""
     # A repeated token takes the flags of its last copy, but stays special once it is.
     last = {entry.content: entry for entry in entries if entry.content}
     special = {entry.content for entry in entries if entry.special}
@@ -47,7 +53,11 @@ def read_added(entries: list[AddedFields], tokens: Tokens) -> tuple[AddedToken, 
 
 
 def vocabulary_for_added(spec: Spec) -> Tokens:
-    """The model's tokens, joined by the added ones if that is what it takes to keep their ids."""
+    """The vocabulary to write, so that `tokenizers` gives every added token its id.
+
+    That is the model's own if the added tokens follow it without a gap. Otherwise they have to be
+    listed in the vocabulary too, which is refused if the model could then produce them from text.
+    """
     tokens = spec.model.tokens
     if _misplaced(spec, tokens) is None:
         return tokens
@@ -64,15 +74,16 @@ def vocabulary_for_added(spec: Spec) -> Tokens:
 
 
 def _misplaced(spec: Spec, tokens: Tokens) -> AddedToken | None:
+    """The first added token that would get another id beside this vocabulary."""
     added = sorted(spec.added, key=lambda token: token.id)
     ids = _assign_ids((token.content for token in added), tokens)
     return next((token for token in added if ids[token.content] != token.id), None)
 
 
 def _stays_apart(content: str, spec: Spec, certain: bool) -> bool:
-    """Whether the model would never produce this token, were it in the vocabulary.
+    """Whether the model would never produce this token, even if it were in the vocabulary.
 
-    `certain` says that no match of an added token is ever passed over.
+    `certain` says that every occurrence of an added token's text is matched before the model runs.
     """
     model = spec.model
     if not isinstance(model, BPE):
@@ -83,8 +94,8 @@ def _stays_apart(content: str, spec: Spec, certain: bool) -> bool:
         return False
     if not model.ignore_merges:
         return True
-    # A whole piece is looked up, so none may read like this token. Its own text never reaches the
-    # model, as long as no step rewrites other text into it.
+    # With `ignore_merges`, a piece that equals this token would become it. The token's own text
+    # never reaches the model, so only a step that rewrites text could make such a piece.
     rewriting = [step for step in spec.splitters if not isinstance(step, Split)]
     return (
         certain

@@ -1,8 +1,9 @@
-"""Writing the model of a tokenizer.json: its short fields, and then its long lists."""
+"""Writes the model of a tokenizer.json: its short fields, and its long lists."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
+from typing import assert_never
 
 import msgspec
 
@@ -13,13 +14,14 @@ from tokenry.formats.tokenizer_json.scores import spell_scores
 from tokenry.formats.vocabulary.merge_order import strict_order
 from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 
-# Lists are filled in a column at a time, since an object for each row would take far longer.
+# The layout of one row of `vocab` or `merges`. A list is one format string, repeated and filled by
+# a single `%`, since a Python object for each row would take far longer.
 _ENTRY = b"\n      %b: %b,"
 _PAIR = b"\n      [\n        %b,\n        %b\n      ],"
 
 
 def write_model(model: Model, tokens: Tokens) -> tuple[Node, dict[str, bytes]]:
-    """The short fields, and the indented JSON of the others.
+    """The model's short fields as a node, and each of its long lists as indented JSON.
 
     `tokens` are the model's own, and any added ones that have to stand among them.
     """
@@ -36,14 +38,19 @@ def write_model(model: Model, tokens: Tokens) -> tuple[Node, dict[str, bytes]]:
             merges = strict_order(model)
             lefts, rights = ([names[id] for id in ids] for ids in (merges.lefts, merges.rights))
             return _bpe(model), lists | {"merges": _pairs(lefts, rights)}
-    return _words(model), {"vocab": _vocab(tokens, names)}
+        case WordPiece() | WordLevel():
+            return _words(model), {"vocab": _vocab(tokens, names)}
+        case _:
+            assert_never(model)
 
 
 def _literals(values: Sequence[object]) -> list[bytes]:
+    """The JSON of each value."""
     return msgspec.json.Encoder().encode_lines(values).splitlines()
 
 
 def _filled(row: bytes, brackets: bytes, firsts: list[bytes], seconds: list[bytes]) -> bytes:
+    """A JSON list or object in `brackets`, with a `row` for each first and second value."""
     if not firsts:
         return brackets
     cells = firsts * 2
@@ -79,7 +86,7 @@ def _bpe(model: BPE) -> Node:
 
 
 def _words(model: WordPiece | WordLevel) -> Node:
-    # These models must name an unknown token, so one without names one that it lacks.
+    # The file must name an unknown token. For a model without one, it names one that is missing.
     absent = (name for n in count() if (name := "[UNK]" + "_" * n) not in model.tokens)
     unk_token = next(absent) if model.unk_id is None else model.tokens[model.unk_id]
     if isinstance(model, WordLevel):

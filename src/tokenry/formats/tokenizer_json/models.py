@@ -1,14 +1,15 @@
-"""Reading the model of a tokenizer.json."""
+"""Reads the model of a tokenizer.json."""
 
 from typing import Any
 
 import msgspec
 
 from tokenry.errors import FormatError
-from tokenry.formats.tokenizer_json.nodes import inside, unsupported
+from tokenry.formats.finding.files import inside
+from tokenry.formats.tokenizer_json.nodes import unsupported
 from tokenry.formats.tokenizer_json.scores import parse_score
 from tokenry.formats.vocabulary.json_merges import read_merges
-from tokenry.formats.vocabulary.json_tokens import Vocab
+from tokenry.formats.vocabulary.json_tokens import JsonVocabulary
 from tokenry.spec.base import require
 from tokenry.spec.models import BPE, Entropy, Model, Tokens, Unigram, WordLevel, WordPiece
 
@@ -41,15 +42,18 @@ class ModelFields(msgspec.Struct):
     strategy: Any = None
 
     def is_scored(self) -> bool:
+        """Whether `vocab` is a list of tokens with numbers, as Unigram's is, and not an object."""
         return memoryview(self.vocab)[0] == ord("[")
 
     def scored(self, numbers: str) -> list[_Scored]:
+        """The entries of such a list. A message calls their numbers `numbers`."""
         require(self.is_scored(), f"`vocab` must be a list of tokens and their {numbers}")
         with inside("vocab"):
             return msgspec.json.decode(self.vocab, type=list[_Scored])
 
 
 def read_model(fields: ModelFields) -> Model:
+    """The model that the fields describe."""
     with inside("model"):
         match fields.type or _implied_type(fields):
             case "BPE":
@@ -58,7 +62,7 @@ def read_model(fields: ModelFields) -> Model:
                 return _word_piece(fields)
             case "WordLevel":
                 require(fields.unk_token is not None, "the field `unk_token` is missing")
-                return WordLevel(*_tokens_and_unk_id(Vocab(fields.vocab), fields))
+                return WordLevel(*_tokens_and_unk_id(JsonVocabulary(fields.vocab), fields))
             case "Unigram":
                 return _unigram(fields)
             case "TokenryEntropy":
@@ -75,8 +79,8 @@ def _implied_type(fields: ModelFields) -> str:
     return "WordLevel" if fields.max_input_chars_per_word is None else "WordPiece"
 
 
-def _tokens_and_unk_id(vocab: Vocab, fields: ModelFields) -> tuple[Tokens, int | None]:
-    """The reference loads a model that lacks its unknown token, and fails when it is needed."""
+def _tokens_and_unk_id(vocab: JsonVocabulary, fields: ModelFields) -> tuple[Tokens, int | None]:
+    """The unknown id is None if its token is missing, which `tokenizers` accepts at load too."""
     known = fields.unk_token is not None and fields.unk_token in vocab.tokens
     return vocab.tokens, vocab.tokens.index(fields.unk_token) if known else None
 
@@ -85,7 +89,7 @@ def _bpe(fields: ModelFields) -> BPE:
     require(len(fields.merges), "the field `merges` is missing")
     require(0 <= (fields.dropout or 0) <= 1, f"dropout must be from 0 to 1, not {fields.dropout}")
     prefix = fields.continuing_subword_prefix or ""
-    vocab = Vocab(fields.vocab)
+    vocab = JsonVocabulary(fields.vocab)
     return BPE(
         *_tokens_and_unk_id(vocab, fields),
         merges=read_merges(fields.merges, vocab, prefix),
@@ -104,7 +108,7 @@ def _word_piece(fields: ModelFields) -> WordPiece:
             "WordPiece needs `unk_token`, `continuing_subword_prefix` and"
             " `max_input_chars_per_word`"
         )
-    return WordPiece(*_tokens_and_unk_id(Vocab(fields.vocab), fields), prefix, longest)
+    return WordPiece(*_tokens_and_unk_id(JsonVocabulary(fields.vocab), fields), prefix, longest)
 
 
 def _unigram(fields: ModelFields) -> Unigram:
@@ -131,4 +135,5 @@ def _entropy(fields: ModelFields) -> Entropy:
 
 
 def unk_score_of(scores: tuple[float, ...]) -> float:
+    """The score that `tokenizers` gives a character that no Unigram token spells."""
     return min(scores, default=0.0) - _UNK_PENALTY

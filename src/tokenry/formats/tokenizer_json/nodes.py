@@ -1,27 +1,18 @@
-"""The JSON objects that describe steps: flattening their sequences and typing their fields."""
+"""Helpers for nodes, the JSON objects that each describe one step or a Sequence of steps."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.formats.finding.files import inside
 from tokenry.spec.base import MAX_STEPS, require
 
 Node = dict[str, Any]
 T = TypeVar("T")
 
 MAX_NESTING = 32
-
-
-@contextmanager
-def inside(place: str) -> Iterator[None]:
-    """Name the part of the file in whatever is wrong with it."""
-    try:
-        yield
-    except (msgspec.ValidationError, FormatError) as error:
-        raise FormatError(f"{place}: {error}") from None
 
 
 def flatten(node: Node | None, members: str, depth: int = 0) -> list[Node]:
@@ -37,21 +28,23 @@ def flatten(node: Node | None, members: str, depth: int = 0) -> list[Node]:
 
 
 def field(node: Node, name: str, kind: type[T]) -> T:
+    """The value of a field that a node must have, checked against a type."""
     require(name in node, f"the field `{name}` is missing")
     with inside(name):
         return msgspec.convert(node[name], kind)
 
 
-def type_of(node: Node, telltales: Mapping[str, str]) -> str:
-    """Older files give some steps no `type`; `telltales` maps a field to the type that has it."""
-    implied = next((name for key, name in telltales.items() if key in node), None)
+def type_of(node: Node, type_by_field: Mapping[str, str]) -> str:
+    """A node's type. Older files omit some, and `type_by_field` then tells it from a field."""
+    implied = next((name for key, name in type_by_field.items() if key in node), None)
     return implied if implied and "type" not in node else field(node, "type", str)
 
 
 def unsupported(name: str) -> FormatError:
+    """The error for a step or a model of a type that we do not know."""
     return FormatError(f"the type {name!r:.80} is not supported")
 
 
 def sequence(steps: list[Node], members: str) -> Node:
-    """The inverse of `flatten`."""
+    """One node for the steps of a stage, which undoes `flatten`."""
     return steps[0] if len(steps) == 1 else {"type": "Sequence", members: steps}

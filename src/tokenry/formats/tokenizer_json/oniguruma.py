@@ -28,7 +28,8 @@ _PLAIN_IN_CLASS = r"(?!&&|~~)[^\\\[\]-]"
 
 
 def to_oniguruma(source: str) -> str:
-    r"""
+    r"""The pattern that means to Oniguruma what `source` means to tiktoken.
+
     >>> print(to_oniguruma(r"\p{N}{1,3}+|\s++$"))
     (?>\p{N}{1,3})|\s++\z
     """
@@ -42,7 +43,8 @@ def to_oniguruma(source: str) -> str:
 
 
 def branches(source: str) -> list[str]:
-    """
+    """The top-level alternatives of a pattern in tiktoken's dialect, each rewritten.
+
     >>> branches("a|(?:b|[|])c")
     ['a', '(?:b|[|])c']
     """
@@ -50,7 +52,7 @@ def branches(source: str) -> list[str]:
 
 
 class _Rewriter:
-    """A recursive descent. A rule gives its new spelling, and whether it can match empty text."""
+    """A recursive-descent parser. A rule gives its new spelling and whether it can match ""."""
 
     def __init__(self, source: str) -> None:
         self.source, self.at = source, 0
@@ -63,6 +65,7 @@ class _Rewriter:
         )
 
     def take(self, lexeme: str) -> re.Match[str] | None:
+        """Move past a match of `lexeme` at the present place, if there is one."""
         found = re.compile(lexeme).match(self.source, self.at)
         self.at = found.end() if found else self.at
         return found

@@ -1,14 +1,18 @@
-"""Post-processors, reduced to one template by running them on placeholders for the texts."""
+"""Reads and writes post-processors.
+
+A file may chain several, and a spec has one template. So reading runs the chain on a placeholder
+for each text, and the template is what comes out.
+"""
 
 from typing import Annotated, Literal
 
 import msgspec
 
+from tokenry.formats.finding.files import inside
 from tokenry.formats.tokenizer_json.nodes import (
     Node,
     field,
     flatten,
-    inside,
     sequence,
     type_of,
     unsupported,
@@ -17,10 +21,10 @@ from tokenry.spec import Spec
 from tokenry.spec.base import MAX_STEPS, require
 from tokenry.spec.template import Fixed, Layout, Template, Text, Trim
 
-# A processor takes a list of encodings, at first one for each text, and gives another.
+# As in `tokenizers`, a processor turns a list of encodings into another. At first each is one text.
 Encodings = list[Layout]
 
-_TELLTALES = {"sep": "BertProcessing", "single": "TemplateProcessing"}
+_TYPE_BY_FIELD = {"sep": "BertProcessing", "single": "TemplateProcessing"}
 
 
 class _Reference(msgspec.Struct):
@@ -45,6 +49,7 @@ class _TemplateProcessing(msgspec.Struct):
 
 
 def read_template(node: Node | None) -> Template:
+    """The template that does what a file's `post_processor` does."""
     with inside("post_processor"):
         steps = [(_type_of(step), step) for step in flatten(node, "processors")]
         trims = tuple(
@@ -58,7 +63,7 @@ def read_template(node: Node | None) -> Template:
 
 
 def _type_of(node: Node) -> str:
-    name = type_of(node, _TELLTALES)
+    name = type_of(node, _TYPE_BY_FIELD)
     if name in ("BertProcessing", "RobertaProcessing"):
         # The reference tells these two apart by their fields, whatever the type says.
         roberta = "trim_offsets" in node and "add_prefix_space" in node
@@ -69,6 +74,7 @@ def _type_of(node: Node) -> str:
 
 
 def _layout(steps: list[tuple[str, Node]], texts: Encodings) -> Layout:
+    """Run the processors on some texts, both with and without their special tokens."""
     full, bare = texts, texts
     for name, node in steps:
         with inside(name):
@@ -84,6 +90,7 @@ def _layout(steps: list[tuple[str, Node]], texts: Encodings) -> Layout:
 
 
 def _run(name: str, node: Node, encodings: Encodings, specials: bool) -> Encodings:
+    """What one processor makes of the encodings. `specials` says whether it adds its tokens."""
     if name == "ByteLevel":
         return encodings
     if name == "TemplateProcessing":
@@ -124,6 +131,7 @@ def _retyped(encoding: Layout, type_id: int) -> Layout:
 
 
 def write_template(spec: Spec) -> Node | None:
+    """The `post_processor` for a spec's template, or None if it does nothing."""
     template = spec.template
     steps: list[Node] = [
         {"type": "ByteLevel", "add_prefix_space": trim.add_prefix_space, "trim_offsets": True}

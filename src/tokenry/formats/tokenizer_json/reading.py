@@ -1,11 +1,18 @@
-"""The bytes of a tokenizer.json to a spec."""
+"""Reads a tokenizer.json, and hands each of its parts to the module that knows that part."""
 
 import codecs
 from collections.abc import Iterable
 
 import msgspec
+from msgspec.structs import replace
 
 from tokenry.errors import FormatError
+from tokenry.formats.interface import TokenizerFile
+from tokenry.formats.settings.added_tokens import with_stated_tokens
+from tokenry.formats.settings.config import configure
+from tokenry.formats.settings.model_types import PLAIN
+from tokenry.formats.settings.steps import with_stated_steps
+from tokenry.formats.settings.templates import with_language, with_stated_roles
 from tokenry.formats.tokenizer_json import version2
 from tokenry.formats.tokenizer_json.added import AddedFields, read_added
 from tokenry.formats.tokenizer_json.models import ModelFields, read_model
@@ -18,7 +25,7 @@ from tokenry.spec.models import Model
 
 
 class _Sided(msgspec.Struct):
-    """Stored truncation or padding, which takes place at one side."""
+    """The truncation or padding that a file stores, of which we keep only the side."""
 
     direction: str = "Right"
 
@@ -39,6 +46,17 @@ class _File(msgspec.Struct):
     padding: _Padding | None = None
     piece_normalizer: Node | None = None  # this field and the next are new in version 2.0
     role_to_token: dict[str, str] | None = None
+
+
+def load(file: TokenizerFile) -> Spec:
+    """The spec of a tokenizer.json, with its settings applied."""
+    settings = file.settings
+    if settings.class_name == "llama" and b'"ByteLevel"' in file.data:
+        settings = replace(settings, class_name=PLAIN)  # as transformers does, for Llama 3's kin
+    spec = read(file.data, settings.family.padding_side)
+    settings = replace(settings, padding_side=settings.padding_side or spec.config.padding_side)
+    spec = configure(with_stated_tokens(with_stated_steps(spec, settings), settings), settings)
+    return with_language(with_stated_roles(spec, settings), settings)
 
 
 def read(data: bytes, padding_side: Side = "right") -> Spec:
@@ -92,7 +110,7 @@ def _side(stored: _Sided) -> Side:
 def _pad_role(
     padding: _Padding | None, model: Model, added: Iterable[AddedToken]
 ) -> dict[str, str]:
-    """Stored padding names "[PAD]" by default, also where the vocabulary has no such token."""
+    """The pad token that stored padding names, unless that is a "[PAD]" that does not exist."""
     pad = padding.pad_token if padding else None
     if pad and (any(pad == token.content for token in added) or pad in model.tokens):
         return {"pad_token": pad}

@@ -1,7 +1,13 @@
-"""Unigram scores as `tokenizers` 0.23 reads them, which is not always as the nearest double.
+"""Reads and writes Unigram scores as `tokenizers` 0.23 reads them.
 
-Its JSON parser gathers the digits in 64 bits, rounds them to a double, and scales that by a power
-of ten. The last bit decides between spellings that tie, so it changes ids.
+The plain version would be `float(text)`, which gives the nearest double. The reference's JSON
+parser does this instead, for "-13.597":
+
+    digits = 13597        # in 64 bits; digits that do not fit are dropped
+    value = float(digits) / 10.0**3
+
+That rounds twice, so the last bit may differ. It decides between spellings that tie, and so it
+changes ids.
 """
 
 import math
@@ -20,7 +26,7 @@ def parse_score(text: bytes) -> cython.double:
     digits: cython.ulonglong = 0
     exponent: cython.longlong = 0
     in_fraction: cython.bint = False
-    full: cython.bint = False
+    full: cython.bint = False  # `digits` cannot take another digit without passing 2 ** 64 - 1
     byte: cython.uchar
     for byte in text:
         if ord("0") <= byte <= ord("9"):
@@ -28,6 +34,7 @@ def parse_score(text: bytes) -> cython.double:
             full = full or digits > (~cython.cast(cython.ulonglong, 0) - digit) // 10
             if not full:
                 digits = digits * 10 + digit
+            # A digit dropped before the point multiplies by ten, and one kept after it divides.
             exponent += full - in_fraction
         elif byte == ord("."):
             in_fraction, full = True, False
@@ -41,6 +48,7 @@ def parse_score(text: bytes) -> cython.double:
 
 
 def spell_scores(scores: tuple[float, ...]) -> list[bytes]:
+    """A JSON number for each score, which is the shortest one unless that would be misread."""
     texts: list[bytes] = msgspec.json.Encoder().encode_lines(scores).splitlines()
     index: cython.Py_ssize_t
     for index, score in enumerate(scores):
@@ -55,6 +63,7 @@ def spell_score(score: cython.double) -> bytes:
     for near in (score, math.nextafter(score, 0), math.nextafter(score, 2 * score)):
         if parse_score(text := msgspec.json.encode(near)) == score:
             return text
+    # Otherwise search near the score's own digits, from 20 of them down to one.
     sign = "-" if score < 0 else ""
     for places in range(19, -1, -1):
         mantissa, _, power = f"{abs(score):.{places}e}".partition("e")
@@ -72,6 +81,7 @@ def spell_score(score: cython.double) -> bytes:
 
 @cython.cfunc
 def _scaled(value: cython.double, exponent: cython.longlong) -> cython.double:
+    """`value * 10 ** exponent`, rounded as the reference rounds it. A double ends near 1e308."""
     while exponent < -308 and value:
         value /= 1e308
         exponent += 308

@@ -11,6 +11,7 @@ _SPACE = "▁"
 
 
 def without_sentencepiece(spec: Spec) -> Spec:
+    """The spec with SentencePiece's own steps replaced, or a refusal if that would change ids."""
     model = spec.model
     if isinstance(model, Unigram) and (model.single_precision or model.reserved):
         raise _refusal("sums Unigram scores in single precision, and never matches some pieces")

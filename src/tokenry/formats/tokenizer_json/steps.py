@@ -1,16 +1,16 @@
-"""Normalizers, pre-tokenizers and decoders as version 1.0 spells them."""
+"""Reads and writes normalizers, pre-tokenizers and decoders, as version 1.0 spells them."""
 
 import binascii
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, assert_never
 
 import msgspec
 
 from tokenry.errors import FormatError
+from tokenry.formats.finding.files import inside
 from tokenry.formats.tokenizer_json.nodes import (
     Node,
     field,
     flatten,
-    inside,
     sequence,
     type_of,
     unsupported,
@@ -23,10 +23,12 @@ Step = TypeVar("Step", bound=Part)
 
 
 class Stage(NamedTuple, Generic[Step]):
-    key: str  # in the file
-    members: str  # in a Sequence
-    types: dict[str, type[Step]]  # whose fields have the file's names
-    telltales: dict[str, str]
+    """How the file spells the steps of one stage."""
+
+    key: str  # the field of the file that holds the stage
+    members: str  # the field in which a Sequence lists its steps
+    types: dict[str, type[Step]]  # the spec's class for each `type`; their fields' names agree
+    type_by_field: dict[str, str]  # for a step with no `type`: a field that gives it away
 
 
 NORMALIZERS = Stage[normalizers.Normalizer](
@@ -106,12 +108,14 @@ _OPTIONAL = {
 
 
 def read_stage(stage: Stage[Step], node: Node | None) -> tuple[Step, ...]:
+    """The steps of a stage, in order."""
     with inside(stage.key):
         return tuple(read_step(stage, step) for step in flatten(node, stage.members))
 
 
 def read_step(stage: Stage[Step], node: Node) -> Step:
-    name = type_of(node, stage.telltales)
+    """One step, from a node that is not a Sequence."""
+    name = type_of(node, stage.type_by_field)
     if name not in stage.types:
         raise unsupported(name)
     part = stage.types[name]
@@ -160,6 +164,7 @@ def _unbase64(text: str) -> bytes:
 
 
 def write_stage(stage: Stage[Step], steps: tuple[Step, ...] | None) -> Node | None:
+    """The node for the steps of a stage, or None if there is no such stage."""
     if steps is None:
         return None
     return sequence([_write_step(stage, step) for step in steps], stage.members)
@@ -190,3 +195,5 @@ def _write_pattern(pattern: Pattern) -> Node:
             return {"Regex": pattern.source}
         case "tiktoken":
             return {"Regex": to_oniguruma(pattern.source)}
+        case _:
+            assert_never(pattern.dialect)

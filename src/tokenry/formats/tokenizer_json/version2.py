@@ -1,24 +1,21 @@
-"""What version 2.0 spells differently, mapped onto the steps of version 1.0."""
+"""Reads the parts that version 2.0 spells differently, as the steps of version 1.0."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, assert_never
 
 import msgspec
 
-from tokenry.errors import ConversionError
+from tokenry.formats.finding.files import inside
 from tokenry.formats.tokenizer_json import models
-from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, inside, unsupported
-from tokenry.formats.tokenizer_json.oniguruma import to_oniguruma
+from tokenry.formats.tokenizer_json.nodes import Node, field, flatten, unsupported
 from tokenry.formats.tokenizer_json.steps import SPLITTERS, read_step
-from tokenry.spec import Pattern, Spec, decoders, normalizers
-from tokenry.spec.base import MAX_COUNT, MAX_STEPS, Part, require
+from tokenry.spec import Pattern, normalizers
+from tokenry.spec.base import MAX_COUNT, MAX_STEPS, require
 from tokenry.spec.models import Model
 from tokenry.spec.splitters import (
-    Bert,
+    GPT2_PATTERN,
     ByteLevel,
-    Digits,
     Metaspace,
     PrependScheme,
-    Punctuation,
     Split,
     Splitter,
     WhitespaceSplit,
@@ -26,7 +23,6 @@ from tokenry.spec.splitters import (
 from tokenry.spec.template import Fixed, Layout, Template, Text
 
 _DEFAULTS = {"behavior": "Isolated", "invert": False, "individual_digits": False}
-_GPT2 = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _PREFIX_SPACE = Metaspace(" ", split=False)
 
 
@@ -43,6 +39,7 @@ class _Piece(msgspec.Struct):
 
 
 def read_model(fields: models.ModelFields) -> Model:
+    """The model, with the defaults of version 2.0 filled in."""
     require(fields.type, "model: the field `type` is missing")
     if fields.type == "BPE":
         require(fields.byte_level is not None, "model: the field `byte_level` is missing")
@@ -56,14 +53,14 @@ def read_model(fields: models.ModelFields) -> Model:
 def read_splitters(
     piece_normalizer: Node | None, pre_tokenizer: Node | None, byte_level: bool
 ) -> tuple[Splitter, ...]:
-    """Version 2.0 takes Metaspace and ByteLevel apart; this puts them together again."""
+    """The splitters. Version 2.0 takes Metaspace and ByteLevel apart, and this rejoins them."""
     with inside("pre_tokenizer"):
         steps = [_splitter(node) for node in flatten(pre_tokenizer, SPLITTERS.members)]
     if piece_normalizer is not None:
         with inside("piece_normalizer"):
             steps = _after_piece_normalizer(piece_normalizer, steps)
     if byte_level:
-        use_regex = steps[-1:] == [Split(Pattern(_GPT2, "tiktoken"))]
+        use_regex = steps[-1:] == [Split(Pattern(GPT2_PATTERN.source, "tiktoken"))]
         steps = steps[:-1] if use_regex else steps
         add_prefix_space = steps == [_PREFIX_SPACE]
         steps = [*([] if add_prefix_space else steps), ByteLevel(add_prefix_space, use_regex)]
@@ -96,7 +93,10 @@ def _after_piece_normalizer(node: Node, steps: list[Splitter]) -> list[Splitter]
 
 
 def check_start(steps: tuple[normalizers.Normalizer, ...], splitters: tuple[Splitter, ...]) -> None:
-    """The versions disagree on which piece is first once a normalizer removes the text's start."""
+    """Refuse a Metaspace that marks only the first piece after a normalizer that may remove text.
+
+    The two versions disagree on which piece is first once the start of the text is gone.
+    """
     if any(isinstance(step, Metaspace) and step.prepend_scheme == "first" for step in splitters):
         for step in steps:
             require(
@@ -107,15 +107,29 @@ def check_start(steps: tuple[normalizers.Normalizer, ...], splitters: tuple[Spli
 
 
 def _keeps_start(step: normalizers.Normalizer) -> bool:
+    """Whether a normalizer is sure to leave something of a text's first character."""
     match step:
-        case normalizers.Replace(Pattern(source, "literal"), content):
-            return len(source) == 1 and content != ""
+        case normalizers.Replace(pattern, content):
+            return pattern.dialect == "literal" and len(pattern.source) == 1 and content != ""
         case normalizers.Strip(strip_left):
             return not strip_left
-    return isinstance(step, normalizers.Unicode | normalizers.Lowercase | normalizers.Prepend)
+        case normalizers.Unicode() | normalizers.Lowercase() | normalizers.Prepend():
+            return True
+        case (
+            normalizers.Bert()
+            | normalizers.StripAccents()
+            | normalizers.Nmt()
+            | normalizers.ByteLevel()
+            | normalizers.Precompiled()
+            | normalizers.SentencePiece()
+        ):
+            return False
+        case _:
+            assert_never(step)
 
 
 def read_template(node: Node | None) -> Template:
+    """The template of a version 2.0 `post_processor`."""
     if node is None:
         return Template()
     with inside("post_processor"):
@@ -134,28 +148,3 @@ def _layout(pieces: list[_Piece]) -> Layout:
         else:
             slots += [Fixed(id, piece.type_id) for id in piece.ids or ()]
     return tuple(slots)
-
-
-def require_same_in_version1(spec: Spec) -> None:
-    """Refuse a step that `tokenizers` 0.23 runs differently from 1.x."""
-    for step in (*spec.normalizers, *spec.splitters, *(spec.decoders or ())):
-        if difference := _difference(step):
-            raise ConversionError(
-                f"the step {type(step).__name__} {difference} in version 2.0 of tokenizer.json"
-                " than in 1.0, so ids could change; keep the file of version 2.0"
-            )
-
-
-def _difference(step: Part) -> str | None:
-    match step:
-        case normalizers.Bert(lowercase=False, strip_accents=None | False):
-            return None
-        case normalizers.Bert() | normalizers.Unicode() | normalizers.Lowercase():
-            return "uses newer Unicode tables"
-        case Bert() | Punctuation() | Digits():
-            return "uses newer Unicode tables"
-        case normalizers.Replace(pattern) | decoders.Replace(pattern) | Split(pattern):
-            # 1.x only imitates Oniguruma, so a pattern must mean the same in both dialects.
-            if pattern.dialect == "oniguruma" and to_oniguruma(pattern.source) != pattern.source:
-                return "has its pattern read by another engine"
-    return None

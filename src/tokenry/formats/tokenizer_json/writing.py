@@ -1,21 +1,29 @@
-"""A spec to a tokenizer.json of version 1.0 that gives the same ids, or to a refusal."""
+"""Writes a spec as a tokenizer.json of version 1.0, or refuses if that would change its ids."""
+
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import asdict
 
 from tokenry.errors import ConversionError
 from tokenry.formats.tokenizer_json.added import vocabulary_for_added
+from tokenry.formats.tokenizer_json.differences import require_same_in_version1
 from tokenry.formats.tokenizer_json.model_writing import write_model
 from tokenry.formats.tokenizer_json.processors import write_template
 from tokenry.formats.tokenizer_json.sentencepiece import without_sentencepiece
 from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTERS, write_stage
-from tokenry.formats.tokenizer_json.version2 import require_same_in_version1
 from tokenry.spec import Spec
 
 _END = b"\n  }\n}"  # of the model, and of the file
 
 
+def files(spec: Spec, path: Path) -> dict[Path, bytes]:
+    """The content of the tokenizer.json, by its path."""
+    return {path: write(spec)}
+
+
 def write(spec: Spec) -> bytes:
+    """The JSON of a spec. The model's long lists are formatted apart, and put in at its end."""
     if spec.edition == "2.0":
         require_same_in_version1(spec)
     spec = without_sentencepiece(spec)

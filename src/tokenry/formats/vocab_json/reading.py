@@ -1,4 +1,4 @@
-"""vocab.json with merges.txt: byte-level BPE, with the pipeline of GPT-2, RoBERTa or CLIP."""
+"""Reads a vocab.json and its merges.txt, and gives them GPT-2's, RoBERTa's or CLIP's pipeline."""
 
 import re
 from pathlib import Path
@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from tokenry.errors import FileError, FormatError
 from tokenry.formats.finding.files import Finder, naming, read_content
+from tokenry.formats.interface import TokenizerFile
 from tokenry.formats.other_files import describe_vocabulary
 from tokenry.formats.settings import families
+from tokenry.formats.settings.applying import with_settings
 from tokenry.formats.settings.config import USUAL_SPECIAL_TOKENS
-from tokenry.formats.settings.reading import Settings, as_token
+from tokenry.formats.settings.reading import ModelSettings, as_token
 from tokenry.formats.vocabulary.json_merges import read_merges
-from tokenry.formats.vocabulary.json_tokens import Vocab
+from tokenry.formats.vocabulary.json_tokens import JsonVocabulary
 from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, Template, decoders, normalizers, splitters
 from tokenry.spec.alphabet import BYTE_ALPHABET
@@ -32,9 +34,13 @@ _NOT_GPT2 = rf"[^\n{re.escape(BYTE_ALPHABET)}]|[!-&(-/:-@\[-`{{-~][A-Za-zĊ]|[a-
 _ADVICE = "load the model's tokenizer.json, which transformers can save"
 
 
-def read(data: bytes, path: Path, find: Finder, settings: Settings) -> Spec:
-    """Read the vocabulary at `path`, whose content is `data`, with the merges beside it."""
-    vocab = Vocab(msgspec.json.decode(data, type=msgspec.Raw))
+def load(file: TokenizerFile) -> Spec:
+    """The spec of a vocab.json and the merges beside it, with their settings applied."""
+    return with_settings(_read(file.data, file.path, file.find, file.settings), file.settings)
+
+
+def _read(data: bytes, path: Path, find: Finder, settings: ModelSettings) -> Spec:
+    vocab = JsonVocabulary(msgspec.json.decode(data, type=msgspec.Raw))
     tokens, ids = vocab.tokens, vocab.ids
     is_clip = f"{_END_OF_WORD}\n" in "\n".join([*ids, ""])
     if not is_clip and "Ġ" not in ids:
@@ -44,7 +50,7 @@ def read(data: bytes, path: Path, find: Finder, settings: Settings) -> Spec:
         model = BPE(tokens, merges=read_merges(_as_list(merges_path), vocab, prefix=""))
         made = {*MergeList(model.merges).joined}
         _require_all_merges(ids, made, settings)
-    # A class of transformers names its own special tokens.
+    # The usual names are taken for special tokens only if the model's class names none itself.
     usual = () if settings.family.roles else USUAL_SPECIAL_TOKENS
     special = sorted((ids[t], t) for t in usual if t in ids and ids[t] not in made)
     spec = Spec(model, added=tuple(AddedToken(id, token, special=True) for id, token in special))
@@ -74,8 +80,8 @@ def _as_list(path: Path) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(merges))
 
 
-def _require_all_merges(ids: dict[str, int], made: set[int], settings: Settings) -> None:
-    """Real vocabularies have a few tokens that nothing makes; many mean that merges are lost."""
+def _require_all_merges(ids: dict[str, int], made: set[int], settings: ModelSettings) -> None:
+    """Refuse merges that leave over 1% of the tokens unmade. Real vocabularies have only a few."""
     listed = {*settings.listed_tokens.values()}
     unmade = [
         token
@@ -92,7 +98,7 @@ def _require_all_merges(ids: dict[str, int], made: set[int], settings: Settings)
         )
 
 
-def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Settings) -> Spec:
+def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: ModelSettings) -> Spec:
     settings.require_class(families.GPT2 | families.ROBERTA, "GPT-2's")
     if re.search(_NOT_GPT2, "\n".join(merged)):
         stray = next(token for token in merged if re.search(_NOT_GPT2, token))
@@ -112,7 +118,7 @@ def _as_gpt2(spec: Spec, ids: dict[str, int], merged: list[str], settings: Setti
     )
 
 
-def _as_clip(spec: Spec, ids: dict[str, int], settings: Settings) -> Spec:
+def _as_clip(spec: Spec, ids: dict[str, int], settings: ModelSettings) -> Spec:
     settings.require_class(families.CLIP, "CLIP's")
     require(
         ids.keys() >= {*_CLIP_ENDS, *BYTE_ALPHABET},

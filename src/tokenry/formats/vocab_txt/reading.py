@@ -1,14 +1,16 @@
-"""BERT's vocab.txt: one WordPiece token on each line, whose number from 0 is its id."""
+"""Reads a vocab.txt. Each line is a WordPiece token, whose id is the line's number from 0."""
 
 import re
 from itertools import count
 
 from msgspec import UNSET
 
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import ArgumentError, FormatError, Option
+from tokenry.formats.interface import TokenizerFile
 from tokenry.formats.other_files import describe_text
 from tokenry.formats.settings import families
-from tokenry.formats.settings.reading import Settings, as_token
+from tokenry.formats.settings.applying import with_settings
+from tokenry.formats.settings.reading import ModelSettings, as_token
 from tokenry.spec import AddedToken, Spec, Template, decoders, normalizers, splitters
 from tokenry.spec.base import require, require_vocab_size
 from tokenry.spec.models import WordPiece, tokens_by_id
@@ -28,8 +30,13 @@ _ROLES = {
 }
 
 
-def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
-    line_end = "\n" if b"\n" in data else "\r"  # among line feeds, a lone CR holds no id
+def load(file: TokenizerFile) -> Spec:
+    """The spec of a vocab.txt: BERT's pipeline, as the settings and the options adjust it."""
+    return with_settings(_read(file.data, file.settings, file.options.lowercase), file.settings)
+
+
+def _read(data: bytes, settings: ModelSettings, lowercase: bool | None) -> Spec:
+    line_end = "\n" if b"\n" in data else "\r"  # a lone CR ends lines only if nothing else does
     text = data.rstrip().decode()
     require_vocab_size(text.count(line_end) + 1)
     lines = text.split(line_end)
@@ -68,15 +75,18 @@ def read(data: bytes, settings: Settings, lowercase: bool | None) -> Spec:
 
 
 def _is_uncased(ids: dict[str, int]) -> bool:
-    """A cased vocabulary has capitals in its alphabet; an uncased one has none, nor accents."""
+    """Whether the model lowercases text. Its vocabulary then has no capitals or accents."""
     if any(letter in ids for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"):
         return False
     words = re.sub(r"\n(\[.+\]|<.+>)(?=\n)", "", "\n".join(["", *ids, ""]))
     if re.search("[a-z]", words) and not re.search("[A-Zà-åç-ïñ-öù-ý]", words):
         return True
     raise ArgumentError(
-        "the vocabulary does not show whether its model lowercases text and strips accents; pass "
-        "lowercase=True or lowercase=False, or put the model's tokenizer_config.json beside it"
+        "the vocabulary does not show whether its model lowercases text and strips accents; pass ",
+        Option("lowercase", True),
+        " or ",
+        Option("lowercase", False),
+        ", or put the model's tokenizer_config.json beside it",
     )
 
 

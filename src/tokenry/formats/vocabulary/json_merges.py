@@ -1,7 +1,16 @@
-"""The JSON list of merges to their packed form, with no Python object for a merge.
+"""Reads a JSON list of merges into their packed form. The plain version is:
 
-Half a million merges as objects would take longer than the rest of loading, and 150 MB. So the
-text is scanned in place, and only an entry that is unusual or wrong goes to the JSON decoder.
+    pack_pairs(vocab.ids, json.loads(raw))
+
+Half a million merges as Python objects would take longer than the rest of loading, and 150 MB. So:
+
+- The text is scanned in place. The two tokens of `["a", "b"]` or `"a b"` are copied end to end,
+  which spells the token that they make. A `Packer` looks up all three without making a `str`.
+- An entry that is unusual goes to the JSON decoder by itself: one with an escape such as `\\u00e9`,
+  one longer than _LONGEST bytes, or one that is not a pair.
+- If a token turns out to be missing, the list is read again in the plain way, to name the merge.
+
+The scan relies on the text being well-formed JSON, which the decoder has checked.
 """
 
 import cython
@@ -11,30 +20,33 @@ from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.errors import FormatError
-from tokenry.formats.vocabulary.json_tokens import Vocab
+from tokenry.formats.vocabulary.json_tokens import JsonVocabulary
 from tokenry.spec.merges import pack_pairs
 
 _LONGEST = cython.declare(cython.Py_ssize_t, 1024)  # the bytes of a merge that is read in place
 _ENTRY = msgspec.json.Decoder(str | tuple[str, str])
 
 
-def read_merges(raw: msgspec.Raw, vocab: Vocab, prefix: str) -> bytes:
-    """`raw` is well-formed JSON. This uses up the vocabulary's packer."""
+def read_merges(raw: msgspec.Raw, vocab: JsonVocabulary, prefix: str) -> bytes:
+    """The packed merges of a JSON list. This uses up the vocabulary's packer.
+
+    `prefix` marks a token that continues a word. With one, every entry is read in the plain way.
+    """
     text = memoryview(raw)
     if text[0] != ord("["):
         raise FormatError("`merges` must be a list")
     return _pack(text, vocab, prefix, in_place=not prefix)
 
 
-def _pack(text: memoryview, vocab: Vocab, prefix: str, in_place: cython.bint) -> bytes:
+def _pack(text: memoryview, vocab: JsonVocabulary, prefix: str, in_place: cython.bint) -> bytes:
     packer: Packer = vocab.packer if in_place else vocab.new_packer()
-    entry: _Entry = _Entry(text)
+    reader: _MergeReader = _MergeReader(text)
     rank: cython.int = 0
     start: cython.Py_ssize_t = 1
-    while start < entry.length:
-        end: cython.Py_ssize_t = entry.scan(start)
-        if in_place and entry.cut >= 0 and packer.select(entry.joined, entry.size):
-            packer.propose(entry.cut, rank)
+    while start < reader.length:
+        end: cython.Py_ssize_t = reader.read(start)
+        if in_place and reader.cut >= 0 and packer.select(reader.joined, reader.size):
+            packer.propose(reader.cut, rank)
         else:
             packer.flush().extend(_decoded(bytes(text[start:end]).strip(), vocab, rank, prefix))
         rank += 1
@@ -42,11 +54,11 @@ def _pack(text: memoryview, vocab: Vocab, prefix: str, in_place: cython.bint) ->
             PyErr_CheckSignals()
         start = end + 1
     packed = bytes(packer.flush())
-    # Only the slow way can name the merge that is at fault.
     return _pack(text, vocab, prefix, in_place=False) if packer.dropped else packed
 
 
-def _decoded(entry: bytes, vocab: Vocab, rank: int, prefix: str) -> bytes:
+def _decoded(entry: bytes, vocab: JsonVocabulary, rank: int, prefix: str) -> bytes:
+    """One entry as a packed merge, read by the JSON decoder."""
     if not entry or entry.startswith(b'"#version'):  # an empty list; the header of merges.txt
         return b""
     try:
@@ -58,8 +70,11 @@ def _decoded(entry: bytes, vocab: Vocab, rank: int, prefix: str) -> bytes:
 
 @cython.final
 @cython.cclass
-class _Entry:
-    """One merge: its two tokens end to end, and where they meet, or -1 if it is not that plain."""
+class _MergeReader:
+    """Reads one merge at a time. Its two tokens are `joined[:cut]` and `joined[cut:size]`.
+
+    `cut` is -1 after an entry that has to go to the JSON decoder.
+    """
 
     _text: cython.p_const_uchar  # the caller keeps it alive
     length: cython.Py_ssize_t
@@ -67,8 +82,8 @@ class _Entry:
     joined: cython.p_uchar
     size: cython.Py_ssize_t
     cut: cython.Py_ssize_t
-    _halves: cython.Py_ssize_t
-    _plain: cython.bint
+    _halves: cython.Py_ssize_t  # the tokens of this entry so far
+    _plain: cython.bint  # nothing unusual has been seen in this entry
 
     def __init__(self, text: memoryview) -> None:
         view: cython.pointer[cython.Py_buffer] = PyMemoryView_GET_BUFFER(text)
@@ -78,7 +93,7 @@ class _Entry:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def scan(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    def read(self, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Read `["a", "b"]` or `"a b"`, and return the place of the comma or bracket after it."""
         text: cython.p_const_uchar = self._text
         depth: cython.Py_ssize_t = 0
@@ -104,11 +119,15 @@ class _Entry:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _string(self, at: cython.Py_ssize_t, spaced: cython.bint) -> cython.Py_ssize_t:
-        """Append a string, in which a space parts the halves if `spaced`; return where it ends."""
+        """Append the string that starts at `at`, and give the place of its closing quote.
+
+        If it is `spaced`, it holds both tokens with a space between them.
+        """
         text: cython.p_const_uchar = self._text
-        self._plain &= not (spaced and text[at] == ord("#"))
+        self._plain &= not (spaced and text[at] == ord("#"))  # perhaps "#version: 0.2"
         joined: cython.p_uchar = self.joined
-        size: cython.Py_ssize_t = self.size  # a local, which no write to `joined` can change
+        # The compiler would reload `self.size` after each write to `joined`, but not a local.
+        size: cython.Py_ssize_t = self.size
         while at < self.length - 1 and text[at] != ord('"'):
             if text[at] == ord("\\"):
                 at += 1

@@ -1,23 +1,32 @@
-"""The JSON object of tokens and their ids to the token of each id, if possible with no `dict`.
+"""Reads a JSON object of tokens and their ids. The plain version is:
 
-A large `dict` takes five times as long to make as its keys do. Nearly every file lists its tokens
-in the order of their ids, so the keys alone say everything.
+    ids = json.loads(raw)
+    tokens = sorted(ids, key=ids.get)
+
+A large dict takes five times as long to make as its keys do. But nearly every file lists its tokens
+in the order of their ids, so the keys alone say everything. One pass checks that the values count
+up from 0, and deletes them:
+
+    {"a": 0, "b": 1}    becomes    ["a","b"]
+
+The JSON decoder then reads that list. Any other object is read in the plain way.
+
+The pass relies on the text being well-formed JSON, which the decoder has checked. It rewrites a
+copy in place, which is safe because it never writes ahead of where it reads.
 """
-
-from collections.abc import Collection
 
 import cython
 import msgspec
 from cython.cimports.tokenry.spec.packer import Packer
 
 from tokenry.forking import cached_property
-from tokenry.formats.tokenizer_json.nodes import inside
+from tokenry.formats.finding.files import inside
 from tokenry.spec.base import require
 from tokenry.spec.models import Tokens, tokens_by_id
 
 
-class Vocab:
-    """`raw` is well-formed JSON. A repeated key counts as its last copy."""
+class JsonVocabulary:
+    """The `tokens` by id, and a `packer` for their merges. Of a repeated key, the last counts."""
 
     def __init__(self, raw: msgspec.Raw) -> None:
         require(memoryview(raw)[0] == ord("{"), "`vocab` must be an object of tokens and their ids")
@@ -31,40 +40,29 @@ class Vocab:
             self.packer = self.new_packer()
 
     def new_packer(self) -> Packer:
+        """A Packer that holds no merges yet."""
         return Packer(self.tokens)
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        """The id of each token. It is built only if something needs it."""
         return {token: id for id, token in enumerate(self.tokens) if token is not None}
 
 
-def ids_among(wanted: Collection[str], tokens: Tokens) -> dict[str, int]:
-    """The last id of each wanted token. Their lengths rule out most others without a hash."""
-    lengths: cython.ulonglong = 0
-    for text in wanted:
-        lengths |= cython.cast(cython.ulonglong, 1) << min(len(text), 63)
-    found: dict[str, int] = {}
-    id: cython.Py_ssize_t
-    for id, token in enumerate(tokens):
-        if token is not None and lengths >> min(len(token), 63) & 1 and token in wanted:
-            found[token] = id
-    return found
-
-
 def _keys_in_order(raw: msgspec.Raw) -> bytearray | None:
-    """The JSON list of an object's keys, provided that its values are 0, 1, 2 and so on."""
+    """The JSON list of an object's keys, or None unless its values are 0, 1, 2 and so on."""
     keys = bytearray(raw)  # rewritten in place
     text: cython.p_uchar = keys
-    size: cython.Py_ssize_t = 1
-    count: cython.Py_ssize_t = 0
-    number: cython.Py_ssize_t = 0
-    quoted: cython.bint = False
-    escaped: cython.bint = False
+    size: cython.Py_ssize_t = 1  # of the list so far
+    count: cython.Py_ssize_t = 0  # of the entries so far, which the next value must equal
+    number: cython.Py_ssize_t = 0  # the value so far; it stops growing once it is past `count`
+    quoted: cython.bint = False  # inside a key
+    escaped: cython.bint = False  # right after a backslash
     in_value: cython.bint = False
     at: cython.Py_ssize_t
     for at in range(1, len(keys)):
         byte: cython.uchar = text[at]
-        text[size] = byte
+        text[size] = byte  # every byte is copied, and `size` moves on past those that stay
         if quoted or (byte == ord('"') and not in_value):
             quoted ^= byte == ord('"') and not escaped
             escaped = byte == ord("\\") and not escaped

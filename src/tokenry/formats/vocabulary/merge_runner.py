@@ -1,4 +1,4 @@
-"""Runs a model's merges on the text of its own tokens, to see which of them count."""
+"""Runs a model's merges on the text of its own tokens, to find which merge forms each one."""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -18,8 +18,12 @@ BATCH = 256  # tokens that are merged together
 
 @cython.final
 @cython.cclass
-class Replay:
-    """`merges` are the model's in order of rank, without the earlier copies of a repeated pair."""
+class MergeRunner:
+    """BPE with nothing around it: each character of a text starts as its own token.
+
+    `merges` are the model's in order of rank. Of a pair that is listed twice, they hold only the
+    copy that counts.
+    """
 
     merges = cython.declare(MergeList, visibility="readonly")
     _tokens: tuple[str | None, ...]
@@ -36,15 +40,16 @@ class Replay:
         at: isize
         for at in range(listed.count):
             merge: Merges = listed.items + at
+            # The table holds the one copy of this pair that encoding would use.
             held: Merges = candidate(table, hash_pair(table, merge.left, merge.right))
             is_copy: cython.bint = at > 0 and not memcmp(merge, merge - 1, cython.sizeof(Merge))
             if held.joined == merge.joined and held.rank - RANK_BIAS == merge.rank and not is_copy:
                 kept.append(merge, 1)
         self.merges = MergeList(bytes(kept))
 
-    def finals(self) -> MergeList:
-        """For each token that its own text merges into, the last merge; in order of rank."""
-        finals: Buffer = Buffer(cython.sizeof(Merge))
+    def forming_merges(self) -> MergeList:
+        """The last merge of each token whose own text merges into one symbol, in order of rank."""
+        found: Buffer = Buffer(cython.sizeof(Merge))
         texts = [self._tokens[id] or "" for id in {*self.merges.joined}]
         merger: Merger = Merger()
         at: isize
@@ -53,14 +58,15 @@ class Replay:
             self._merge(merger, texts[start : start + BATCH])
             for at in range(merger.rows.length):
                 row: Rows = cython.cast(Rows, merger.rows.data) + at
+                # A row has an edge at each end. One symbol is left if the first links to the last.
                 if row.last and row.symbols[1].next == row.count - 1:
                     last: Merge = row.last[0]
                     last.rank -= RANK_BIAS
-                    finals.append(cython.address(last), 1)
-        return MergeList(bytes(finals)).by_rank()
+                    found.append(cython.address(last), 1)
+        return MergeList(bytes(found)).by_rank()
 
     def ids(self, text: str) -> list[int]:
-        """What a text merges into. A letter that is no token gives EDGE."""
+        """The ids that a text merges into. A character that is no token gives EDGE."""
         merger: Merger = Merger()
         self._merge(merger, [text])
         row: Rows = cython.cast(Rows, merger.rows.data)
@@ -82,7 +88,10 @@ class Replay:
 
 
 def first_mismatch(merges: MergeList, tokens: tuple[str | None, ...], skipped: isize) -> int | None:
-    """The first merge whose token is not its halves joined, less `skipped` bytes of the right."""
+    """The index of the first merge whose token is not its two halves joined, if there is one.
+
+    The right half first loses `skipped` bytes, which are the prefix of a token inside a word.
+    """
     texts: Strings = Strings(tokens)
     at: isize
     for at in range(merges.count):

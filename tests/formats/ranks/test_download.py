@@ -93,6 +93,6 @@ def test_a_cache_that_cannot_be_written_gives_a_warning(cached):
 
 
 def test_a_name_takes_no_options(server, cached):
-    with pytest.raises(ArgumentError, match="pattern= does not apply"):
+    with pytest.raises(ArgumentError, match="pattern does not apply"):
         load_spec("r50k_base", pattern=r"\S+")
     assert not server.requests

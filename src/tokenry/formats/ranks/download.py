@@ -1,4 +1,4 @@
-"""Fetching a named encoding's rank file, through a cache that tiktoken can share."""
+"""Downloads the rank file of a named encoding, through a cache that tiktoken can share."""
 
 import hashlib
 import os
@@ -9,12 +9,23 @@ from pathlib import Path
 from tokenry.errors import FileError, TokenryError
 from tokenry.files import atomic_write
 from tokenry.formats.finding.files import MAX_FILE_SIZE, read_bytes
-from tokenry.formats.ranks.encodings import Encoding
+from tokenry.formats.ranks.encodings import NamedEncoding
+from tokenry.formats.ranks.reading import read
+from tokenry.formats.settings.config import configure
+from tokenry.formats.settings.reading import ModelSettings
+from tokenry.spec import Spec
 
 TIMEOUT_SECONDS = 30
 
 
-def fetch(encoding: Encoding) -> bytes:
+def load_named(encoding: NamedEncoding) -> Spec:
+    """The spec of a named encoding."""
+    spec = read(fetch(encoding), encoding.pattern, encoding.special_tokens)
+    return configure(spec, ModelSettings())
+
+
+def fetch(encoding: NamedEncoding) -> bytes:
+    """The content of an encoding's rank file, from the cache if it is there, checked by hash."""
     cached = _cache_path(encoding.url)
     if cached:
         with suppress(TokenryError):  # a copy that is missing or damaged is fetched again
