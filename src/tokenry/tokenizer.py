@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
 import msgspec
 
@@ -18,12 +18,14 @@ from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
 from tokenry.native.merges import MergeList
 from tokenry.spec import Spec
+from tokenry.spec.models import BPE
 from tokenry.tokens import Explanation, Token, Tokens
 
 if TYPE_CHECKING:
     from tokenry.engine.engine import Encoder, Sampler, Spelling
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
+    from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
     from tokenry.inputs.vocabulary import Vocabulary
 
@@ -44,8 +46,12 @@ def load(
 ) -> Tokenizer:
     """Load a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
 
-    `revision` is for a hub id, `pattern` and `special_tokens` are for a rank file, and `lowercase`
-    is for a vocab.txt.
+    Only the last two use the network. A folder or a repository also gives the model's settings.
+
+    - `revision` is a branch, a tag or a commit of a hub repository.
+    - `pattern` splits text for a rank file. It is a regular expression or an encoding's name.
+    - `special_tokens` gives the id of each special token of a rank file.
+    - `lowercase` says whether the model of a vocab.txt lowercases text.
 
     >>> load("openai-community/gpt2").encode("Hello world")
     [15496, 995]
@@ -64,20 +70,29 @@ def load(
 
 
 class Tokenizer:
-    """Turns text into ids and back. It is immutable, and safe across threads and `fork`.
+    """Turns text into ids and back. Get one from `tokenry.load` or `tokenry.train`.
 
-    The calls that encode share three options. `add_special_tokens` applies the model's template.
-    `allow_special` is True, or the special tokens that the text may hold; all others are ordinary
-    text. `on_unknown="skip"` leaves out what the vocabulary cannot spell, which is else an error.
+    It is immutable, it pickles, and it is safe across threads and `fork`. The calls that encode
+    share three options:
+
+    - `add_special_tokens` applies the model's template, such as `[CLS]` … `[SEP]`.
+    - `allow_special` is True, or the special tokens that the text may hold. Text that spells any
+      other special token is encoded as ordinary text.
+    - `on_unknown="skip"` leaves out what the vocabulary cannot spell. By default that is an error.
+
+    >>> tok = tokenry.load("openai-community/gpt2")
+    >>> tok.decode(tok.encode("Hello world"))
+    'Hello world'
     """
 
     _engine: Engine
     _encoder: Encoder
 
-    def __init__(self, spec: Spec) -> None:
-        if not isinstance(spec, Spec):
+    def __init__(self, spec: Spec | Engine) -> None:
+        """Compile a spec. An adapter passes the engine that it has compiled for itself."""
+        if not isinstance(spec, Spec | Engine):
             raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
-        engine = Engine(spec)
+        engine = Engine(spec) if isinstance(spec, Spec) else spec
         object.__setattr__(self, "_engine", engine)
         object.__setattr__(self, "_encoder", engine.encoder)
 
@@ -92,6 +107,7 @@ class Tokenizer:
 
     @property
     def spec(self) -> Spec:
+        """The frozen data that defines this tokenizer: its model and the steps around it."""
         return self._engine.spec
 
     def encode(
@@ -101,6 +117,12 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> list[int]:
+        """The ids of a text. Nothing is truncated or padded.
+
+        >>> bert = tokenry.load("google-bert/bert-base-uncased")
+        >>> bert.encode("Hello world"), bert.encode("Hello world", add_special_tokens=False)
+        ([101, 7592, 2088, 102], [7592, 2088])
+        """
         return self._encoder.encode(text, add_special_tokens, allow_special, on_unknown)
 
     def count(
@@ -110,7 +132,11 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> int:
-        """How many ids `encode` gives."""
+        """How many ids `encode` gives for a text, without making their list.
+
+        >>> tokenry.load("openai-community/gpt2").count("Hello world")
+        2
+        """
         return self._encoder.count(text, add_special_tokens, allow_special, on_unknown)
 
     def encode_batch(
@@ -123,7 +149,13 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> Batch:
-        """Encode on all cores, or on `threads` of them. They share a long document too."""
+        """The ids of many texts, in one flat array. With `offsets`, their spans and words too.
+
+        It runs on every core, or on `threads` of them. A long text is divided among them too.
+
+        >>> tokenry.load("openai-community/gpt2").encode_batch(["Hello world", "Hi"]).tolist()
+        [[15496, 995], [17250]]
+        """
         options = self._engine.options(add_special_tokens, allow_special, on_unknown)
         texts = several(texts, "texts")
         return Batch.of(self._engine.encode_batch(texts, options, threads, offsets))
@@ -140,6 +172,10 @@ class Tokenizer:
         """Encode one document that arrives in parts, and yield its ids as they become certain.
 
         The parts may end anywhere. The ids come as memory views of 32-bit integers.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> [id for ids in gpt2.encode_parts(["Hel", "lo wor", "ld"]) for id in ids]
+        [15496, 995]
         """
         options = self._engine.options(add_special_tokens, allow_special, on_unknown)
         for result in self._engine.encode_parts(several(parts, "parts"), options, threads):
@@ -152,7 +188,11 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> list[Token]:
-        """The tokens that `encode` gives, with their spellings, spans and words."""
+        """The tokens that `encode` gives, with their spellings, spans and words.
+
+        >>> tokenry.load("openai-community/gpt2").tokenize("Hello world")[1]
+        Token(id=995, text='Ġworld', start=5, end=11, word=1)
+        """
         options = self._engine.options(add_special_tokens, allow_special, on_unknown)
         result = self._engine.encode_batch([text], options, 1, aligned=True)
         return Tokens(result.tokens(Token, self._engine.tokens))
@@ -171,8 +211,12 @@ class Tokenizer:
     ) -> list[int]:
         """The ids of a random spelling of a text. The same `seed` and text give the same ids.
 
-        BPE passes over each merge with the chance `dropout`. Unigram draws a spelling by its
-        probability to the power `alpha`, from all or from the `nbest`. Both rates default to 0.1.
+        BPE skips each merge with the chance `dropout`. Unigram draws a spelling by its probability
+        to the power `alpha`, from all spellings or from the `nbest`. Both `dropout` and `alpha`
+        default to 0.1.
+
+        >>> tokenry.load("openai-community/gpt2").sample("Hi", dropout=1)
+        [39, 72]
         """
         options = add_special_tokens, allow_special, on_unknown
         return self._sampler.sample(text, seed, dropout, alpha, nbest, *options)
@@ -185,7 +229,10 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> list[Spelling]:
-        """Up to `n` of Unigram's spellings of a text, best first, each with `ids` and `score`."""
+        """Up to `n` of a Unigram model's spellings of a text, the best first.
+
+        Each has its `ids`, and its log probability as `score`.
+        """
         return self._sampler.nbest(text, n, add_special_tokens, allow_special, on_unknown)
 
     @cached_property
@@ -195,7 +242,11 @@ class Tokenizer:
     def explain(
         self, text: str, allow_special: AllowSpecial = False, on_unknown: OnUnknown = "error"
     ) -> Explanation:
-        """What each stage makes of a text."""
+        """What each stage makes of a text: the normalizer, the splitter, the model, the template.
+
+        >>> tokenry.load("google-bert/bert-base-uncased").explain("Héllo, U").pieces
+        ['hello', ',', 'u']
+        """
         tokens = self.tokenize(text, False, allow_special, on_unknown)
         options = self._engine.options(True, allow_special, on_unknown)
         normalized, pieces = self._engine.normalize_and_split(text, options)
@@ -203,15 +254,20 @@ class Tokenizer:
             normalized, pieces, tokens, self.tokenize(text, True, allow_special, on_unknown)
         )
 
-    def __call__(self, texts: Any = None, pairs: Any = None, **keywords: Any) -> ModelInputs:
-        """A model's inputs for a text, a pair or a list of either, by transformers' keywords.
+    def __call__(
+        self,
+        texts: Text | Iterable[Any] | None = None,
+        pairs: Text | Iterable[Any] | None = None,
+        **keywords: Unpack[CallKeywords],
+    ) -> ModelInputs:
+        """A model's inputs for a text, a pair of texts, or a list of either.
 
-        Truncation: `truncation`, `max_length`, `stride`, `truncation_side`.
-        Padding: `padding`, `pad_to_multiple_of`, `padding_side`, `pad_id`.
-        Keys: `return_token_type_ids`, `return_attention_mask`, `return_special_tokens_mask`,
-        `return_offsets_mapping`, `return_overflowing_tokens`, `return_length`.
-        Also `return_tensors` ("np" or "pt"), `is_split_into_words`, `text_target` for labels,
-        `add_special_tokens`, `allow_special`, `on_unknown` and `threads`.
+        It takes transformers' keywords, which `CallKeywords` describes, and gives its keys.
+
+        >>> bert = tokenry.load("google-bert/bert-base-uncased")
+        >>> inputs = bert(["Hello world", "Hi"], padding=True)
+        >>> inputs.input_ids, inputs.attention_mask
+        ([[101, 7592, 2088, 102], [101, 7632, 102, 0]], [[1, 1, 1, 1], [1, 1, 1, 0]])
         """
         from tokenry.inputs.call import model_inputs
 
@@ -228,11 +284,21 @@ class Tokenizer:
         on_unknown: OnUnknown = "error",
         **variables: Any,
     ) -> list[int]:
-        """The ids of a chat under the model's template, whose own text alone gives control tokens.
+        """The ids of a chat, as the model's chat template lays it out.
 
-        `chat_template` is Jinja source, or the name of one of the model's templates.
-        `continue_final_message` is True, or the field to go on with, such as "reasoning_content".
-        Other keywords, such as `documents`, are the template's variables.
+        Only the template's own text gives control tokens, so no message can forge a turn.
+
+        - `add_generation_prompt` opens the assistant's turn.
+        - `tools` are JSON schemas, as dicts.
+        - `chat_template` is Jinja source, or the name of one of the model's templates.
+        - `continue_final_message` stops after the last message's text, so that the model goes on
+          with it. It is True, or the field to stop after, such as "reasoning_content".
+        - Other keywords, such as `documents`, are the template's variables.
+
+        >>> smol = tokenry.load("HuggingFaceTB/SmolLM2-135M-Instruct")
+        >>> ids = smol.encode_chat([{"role": "user", "content": "Hi"}])
+        >>> smol.decode(ids, skip_special_tokens=False).splitlines()[-2:]
+        ['<|im_start|>user', 'Hi<|im_end|>']
         """
         options = chat_template, continue_final_message, on_unknown, variables
         return self._chats.encode(messages, add_generation_prompt, tools, *options)
@@ -253,10 +319,15 @@ class Tokenizer:
         allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
     ) -> list[Chunk]:
-        """Parts of a text that each encode to at most `max_tokens` ids, the template's included.
+        """Divide a text into chunks that each encode to at most `max_tokens` ids.
 
-        A chunk ends with a paragraph if it can, or else a sentence, a line, a word or a grapheme.
-        The next one repeats at most `overlap` of its tokens.
+        The template's ids count too. A chunk ends with a paragraph if it can, or else with a
+        sentence, a line, a word or a grapheme. The next one repeats at most `overlap` of its
+        tokens.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> [chunk.text for chunk in gpt2.chunks("It rained. We stayed in.", max_tokens=5)]
+        ['It rained. ', 'We stayed in.']
         """
         from tokenry.inputs.chunks import Chunker
 
@@ -264,19 +335,33 @@ class Tokenizer:
         return list(Chunker(self._engine, max_tokens, overlap, *options).chunks(text))
 
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
-        """Bytes that are not UTF-8 become U+FFFD."""
+        """The text of some ids, which may be a list, an array or a tensor.
+
+        Bytes that are not UTF-8 become U+FFFD. An id that has no token is a `DecodeError`.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> gpt2.decode([17250, 50256]), gpt2.decode([17250, 50256], skip_special_tokens=False)
+        ('Hi', 'Hi<|endoftext|>')
+        """
         return self._engine.decoder.decode(ids, skip_special_tokens)
 
     def decode_bytes(self, ids: Iterable[int], skip_special_tokens: bool = True) -> bytes:
+        """The text of some ids as bytes, which keeps those that are not UTF-8."""
         return self._engine.decoder.decode_bytes(ids, skip_special_tokens)
 
     def decode_batch(
         self, rows: Iterable[Iterable[int]], skip_special_tokens: bool = True
     ) -> list[str]:
+        """What `decode` gives for each row of ids."""
         return self._engine.decoder.decode_batch(rows, skip_special_tokens)
 
     def stream(self, prompt_ids: Iterable[int] = (), skip_special_tokens: bool = True) -> Stream:
-        """Decode the ids that follow a prompt, one `step` at a time and in whole characters."""
+        """A stream that decodes the ids after a prompt one at a time, in whole characters.
+
+        >>> stream = tokenry.load("openai-community/gpt2").stream([5303])
+        >>> [stream.step(id) for id in [30325, 232, 0]], stream.flush()
+        ([' ', '😊', '!'], '')
+        """
         return self._engine.decoder.stream(prompt_ids, skip_special_tokens)
 
     @property
@@ -286,35 +371,40 @@ class Tokenizer:
 
     @property
     def vocab(self) -> Mapping[str, int]:
-        """The id of each token."""
+        """The id of each token, added tokens included. The mapping is read-only."""
         return MappingProxyType(self._engine.ids)
 
     @property
     def merges(self) -> list[tuple[str, str]]:
         """The pairs that BPE merges, in order of rank. Other models have none."""
-        merges = MergeList(getattr(self.spec.model, "merges", b""))
+        model = self.spec.model
+        merges = MergeList(model.merges if isinstance(model, BPE) else b"")
         ranked = sorted(zip(merges.ranks, merges.lefts, merges.rights, strict=True))
-        tokens = self.spec.model.tokens
-        return [(str(tokens[left]), str(tokens[right])) for _, left, right in ranked]
+        return [(str(model.tokens[left]), str(model.tokens[right])) for _, left, right in ranked]
 
     @property
     def special_tokens(self) -> dict[str, int]:
-        """The id of each control token."""
+        """The id of each special token. Text becomes one only where `allow_special` says so."""
         return {token.content: token.id for token in self.spec.added if token.special}
 
     def token_to_id(self, token: str) -> int | None:
-        """The id of a token in the vocabulary's spelling, or None."""
+        """The id of a token as the vocabulary spells it, such as "Ġworld"; None if it has none."""
         if not isinstance(token, str):
             raise ArgumentTypeError(f"a token must be a str, not {type(token).__name__}")
         return self._engine.ids.get(token)
 
     def id_to_token(self, id: int) -> str:
-        """The vocabulary's spelling of an id."""
+        """The token of an id, as the vocabulary spells it."""
         self._engine.decoder.token_bytes(id)  # refuses an id that has no token
         return str(self._engine.tokens[id])
 
     def id_to_bytes(self, id: int) -> bytes:
-        """What an id adds in the middle of a decoded text."""
+        """The bytes that an id adds in the middle of a decoded text.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> gpt2.id_to_token(995), gpt2.id_to_bytes(995)
+        ('Ġworld', b' world')
+        """
         return self._engine.decoder.token_bytes(id)
 
     def spellings(self, word: str) -> dict[str, list[int]]:
@@ -326,7 +416,7 @@ class Tokenizer:
         return self._vocabulary.spellings(word)
 
     def ids_starting_with(self, prefix: Text) -> list[int]:
-        """The ids whose `id_to_bytes` starts with a prefix, in order. None is special."""
+        """The ids whose `id_to_bytes` starts with a prefix, in order, without the special ones."""
         return self._vocabulary.starting_with(prefix)
 
     @cached_property
@@ -339,7 +429,10 @@ class Tokenizer:
         """A new tokenizer with more added tokens. Every existing id stays.
 
         A token is a str, or a dict or object with `content` and any of the flags `special`,
-        `normalized`, `single_word`, `lstrip` and `rstrip`.
+        `normalized`, `single_word`, `lstrip` and `rstrip`. `special=True` makes them all special.
+
+        >>> tokenry.load("openai-community/gpt2").with_tokens(["Tokenry"]).encode("Tokenry")
+        [50257]
         """
         from tokenry.inputs.extension import with_tokens
 
@@ -347,22 +440,35 @@ class Tokenizer:
 
     @property
     def bos_id(self) -> int | None:
+        """The id of the token that begins a sequence, or None if the model names none."""
         return self._engine.roles.get("bos_token")
 
     @property
     def eos_id(self) -> int | None:
+        """The id of the token that ends a sequence, or None if the model names none."""
         return self._engine.roles.get("eos_token")
 
     @property
     def pad_id(self) -> int | None:
+        """The id of the token that pads a row, or None if the model names none."""
         return self._engine.roles.get("pad_token")
 
     @property
     def unk_id(self) -> int | None:
+        """The id that stands for text which the vocabulary cannot spell, or None if none does."""
         return self.spec.model.unk_id
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
-        """Write a .json, .tiktoken or .model file, or a folder with the configuration too."""
+        """Write the tokenizer to a file or a folder, and return its path.
+
+        A name that ends in .json, .tiktoken or .model gets that format. Any other is a folder,
+        which gets a tokenizer.json and the model's settings. A format that would change the ids is
+        refused, and an existing file is replaced only with `force`.
+
+        >>> path = tokenry.load("openai-community/gpt2").save("mine.json")
+        >>> tokenry.load(path).encode("Hi")
+        [17250]
+        """
         return formats.save_spec(self.spec, path, force=force)
 
     def __reduce__(self) -> tuple[Any, ...]:

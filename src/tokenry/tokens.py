@@ -1,12 +1,14 @@
-"""What `tokenize` and `explain` give."""
+"""The results of `Tokenizer.tokenize` and `Tokenizer.explain`."""
 
 from typing import NamedTuple
 
 
 class Token(NamedTuple):
-    """`text` is the vocabulary's spelling, and `start:end` its span in code points.
+    """One token of an encoded text.
 
-    `word` counts the splitter's pieces. A token of the template has None, and an empty span at 0.
+    `text` is how the vocabulary spells it. `start:end` is its span in the text, in code points.
+    `word` is the number, from 0, of the splitter's piece that holds it. A token of the template has
+    the word None and an empty span at 0.
     """
 
     id: int
@@ -17,7 +19,7 @@ class Token(NamedTuple):
 
 
 class Tokens(list[Token]):
-    """A list that displays itself in Jupyter."""
+    """A list of tokens, which a notebook shows in colour."""
 
     __slots__ = ()
 
@@ -28,7 +30,11 @@ class Tokens(list[Token]):
 
 
 class Explanation(NamedTuple):
-    """A text after each stage."""
+    """What each stage makes of a text.
+
+    `normalized` is the text after the normalizer, and `pieces` are what the splitter divides that
+    into. `tokens` are the model's output, and `templated` are the same with the template's tokens.
+    """
 
     normalized: str
     pieces: list[str]

@@ -11,6 +11,7 @@ import pytest
 
 import tokenry
 from tokenry import ArgumentError, ArgumentTypeError
+from tokenry.inputs.keywords import CallKeywords, Keywords
 
 TEXT = "the a tokenization naïve Hello, world! 1234 don't 東京 unbelievably x ( ) 🙂"
 WORDS = TEXT.split()
@@ -146,7 +147,7 @@ def test_the_models_settings_give_the_limit_the_pad_token_and_the_sides(real, tm
 
 
 def test_padding_without_a_pad_token_says_what_to_pass(ours):
-    with pytest.raises(ArgumentError, match="pad_id="):
+    with pytest.raises(ArgumentError, match="tok.eos_id, as pad_id"):
         ours("gpt2")(["a", "a b"], padding=True)
     assert ours("gpt2")(["a", "a b"], padding=True, pad_id=7).input_ids == [[64, 7], [64, 275]]
 
@@ -246,3 +247,8 @@ def test_the_windows_of_two_long_texts_are_refused_before_they_fill_memory(ours)
 def test_a_mistake_is_named(ours, texts, keywords, error, message):
     with pytest.raises(error, match=message):
         ours("bert")(*texts, **keywords)
+
+
+def test_an_editor_is_shown_every_keyword():
+    texts = {"text", "text_pair", "text_target"}
+    assert set(CallKeywords.__annotations__) == texts | set(Keywords.__struct_fields__)

@@ -1,1 +1,4 @@
-"""The interfaces of tiktoken, sentencepiece and transformers over a Tokenizer."""
+"""The interfaces of tiktoken, sentencepiece and transformers, with Tokenry doing the work.
+
+Each adapter compiles an `Engine` of its own, and follows its library's defaults and not ours.
+"""

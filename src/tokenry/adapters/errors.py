@@ -1,4 +1,4 @@
-"""The built-in errors that programs catch from other libraries, as errors of Tokenry."""
+"""Errors that are both Tokenry's and the built-in kind that programs catch from each library."""
 
 from tokenry.errors import TokenryError
 

@@ -10,6 +10,7 @@ from tokenry.engine.cuts.neighbours import NeighbourCuts
 from tokenry.engine.cuts.scanner import Scanner
 from tokenry.engine.decoding import Decoder, Stream
 from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
 from tokenry.engine.pipeline.lowering import lower
 from tokenry.engine.pipeline.runner import Pipeline
 from tokenry.engine.pipeline.steps.split import Split
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from tokenry.engine.sampling import Spelling as Spelling
 
 __all__ = [
+    "REPLACE_EACH_BYTE",
     "AlignedResult",
     "CallOptions",
     "Encoder",

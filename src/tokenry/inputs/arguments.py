@@ -4,29 +4,31 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import index
 from typing import Any, TypeVar, cast
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.spec.base import MAX_COUNT
 
 T = TypeVar("T")
 
 
 def whole_number(name: str, value: Any, least: int = 0) -> int:
+    """The value of the option `name` as an int. It may be one of NumPy's, but not a bool."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise ArgumentTypeError(f"{name} must be a whole number, not {value!r:.60}")
+        raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
     if not least <= value <= MAX_COUNT:
-        raise ArgumentError(f"{name} must be from {least} to {MAX_COUNT}, not {value}")
+        raise ArgumentError(Option(name), f" must be from {least} to {MAX_COUNT}, not {value}")
     return index(value)
 
 
 def one_of(name: str, value: object, choices: Sequence[T]) -> T:
+    """The value of the option `name`, which must be one of the choices."""
     if value not in choices:
         listed = ", ".join(map(repr, choices))
-        raise ArgumentError(f"{name} must be one of {listed}; not {value!r:.60}")
+        raise ArgumentError(Option(name), f" must be one of {listed}; not {value!r:.60}")
     return choices[choices.index(value)]
 
 
 def several(texts: Any, name: str) -> Iterable[Any]:
-    """The texts as they are, unless iterating them would give letters or the names of columns."""
+    """An iterable of texts, unchanged. A str or a table, which also iterate, is refused."""
     if type(texts) is list:
         return texts
     kind = type(texts)

@@ -1,4 +1,4 @@
-"""Where a chunk may end: after a paragraph, a sentence, a line, a word or a grapheme."""
+"""Finds where a chunk may end: after a paragraph, a sentence, a line, a word or a grapheme."""
 
 import cython
 from cython.cimports.tokenry.native.types import isize
@@ -8,13 +8,14 @@ from tokenry.text.graphemes import grapheme_spans
 from tokenry.text.sentences import sentence_spans
 from tokenry.text.unspaced import split_runs
 
-NEAR = cython.declare(cython.const[isize], 8)  # characters on each side that show where words end
+# The characters on each side of a place that are enough to tell whether a word starts there.
+NEAR = cython.declare(cython.const[isize], 8)
 
 
 def last_break(text: str, floor: isize, limit: isize) -> isize:
-    """The best break after `floor` and at most at `limit`; `floor` or less if there is none.
+    """The best break after `floor` and at most at `limit`, or `floor` or less if there is none.
 
-    The text goes on past `limit`, since what follows a break decides its kind.
+    The text should go on past `limit`, since what follows a break decides its kind.
     """
     limit = grapheme_at(text, limit)[0]
     end = _last_end(text, floor, limit, 2) or _sentence_end(text, floor, limit)
@@ -24,7 +25,7 @@ def last_break(text: str, floor: isize, limit: isize) -> isize:
 
 @cython.cfunc
 def _last_end(text: str, floor: isize, limit: isize, lines: isize) -> isize:
-    """Where the last word ends that so many line breaks follow, or 0."""
+    """The last place in reach that is followed by at least `lines` line breaks, or 0."""
     found: isize = 0
     at: isize
     for at in range(len(text) - 1, floor - 1, -1):
@@ -42,7 +43,8 @@ def _last_end(text: str, floor: isize, limit: isize, lines: isize) -> isize:
 
 @cython.cfunc
 def _sentence_end(text: str, floor: isize, limit: isize) -> isize:
-    # The last sentence may only seem to end, where the text is cut off.
+    """The last end of a sentence in reach, or 0."""
+    # The text is cut off, so the end of its last sentence may not be a real one.
     for _, end in reversed(sentence_spans(text)[:-1]):
         if end <= limit:
             return end if end > floor else 0
@@ -51,6 +53,7 @@ def _sentence_end(text: str, floor: isize, limit: isize) -> isize:
 
 @cython.cfunc
 def _word_end(text: str, floor: isize, limit: isize) -> isize:
+    """The last end of a word in reach, or 0. A no-break space ends no word."""
     at: isize
     for at in range(min(limit, len(text) - 1), floor, -1):
         if (
@@ -64,7 +67,7 @@ def _word_end(text: str, floor: isize, limit: isize) -> isize:
 
 @cython.cfunc
 def _past_gap(text: str, at: isize, limit: isize) -> isize:
-    """Spaces stay with the text before them, but a line's indentation goes with that line."""
+    """Move a break past the spaces after it. A line's indentation stays with that line."""
     line: isize = 0
     while at < limit and _is_space(text[at]):
         at += 1
@@ -78,14 +81,14 @@ def is_inside_word(text: str, place: isize) -> bool:
 
 
 def first_word_start(text: str, place: isize) -> isize:
-    """Where the first word starts at or after `place`, which is above 0; or the text's length."""
+    """The first start of a word at or after `place`, which is above 0, or else the text's end."""
     letters: Text = view(text)
     at: isize
     for at in range(place, len(text)):
         follows_space = _is_space(text[at - 1]) or _is_word_divider(text[at - 1])
         if follows_space and not _is_space(text[at]):
-            if _is_base(text[at]) or len(grapheme_spans(f" {text[at]}")) > 1:
-                return at  # and it is no mark, which would join a space
+            if _stands_alone(text[at]) or len(grapheme_spans(f" {text[at]}")) > 1:
+                return at  # it is no accent, which would make one grapheme with the space
         elif kind_at(cython.address(letters), at) >= Kind.HAN and _starts_unspaced_word(text, at):
             return at
     return len(text)
@@ -93,39 +96,41 @@ def first_word_start(text: str, place: isize) -> isize:
 
 @cython.cfunc
 def _starts_unspaced_word(text: str, place: isize) -> cython.bint:
-    """In a script without spaces that no model divides, such as Khmer, any grapheme may."""
+    """Whether a word starts here. In a script with no model, such as Khmer, any grapheme does."""
     first: isize = max(place - NEAR, 0)
     marks = split_runs(text[first : place + NEAR])
     if marks is not None and marks[place - first] == Mark.JOIN:
         return False
-    between_bases = _is_base(text[place - 1]) and _is_base(text[place])
-    return between_bases or grapheme_at(text, place)[0] == place
+    is_boundary = _stands_alone(text[place - 1]) and _stands_alone(text[place])
+    return is_boundary or grapheme_at(text, place)[0] == place
 
 
 @cython.ccall
 def grapheme_at(text: str, place: isize) -> tuple[int, int]:
     """The span of the grapheme that holds the character at `place`."""
-    # No grapheme holds two bases, so the text from two back to two ahead decides.
-    start: isize = _second_base(text, place, -1)
-    for first, last in grapheme_spans(text[start : _second_base(text, place, 1) + 1]):
+    # A grapheme holds at most one character that stands alone. So only the text between the second
+    # such character on each side can matter.
+    start: isize = _second_alone(text, place, -1)
+    for first, last in grapheme_spans(text[start : _second_alone(text, place, 1) + 1]):
         if start + last > place:
             return start + first, start + last
     return len(text), len(text)
 
 
 @cython.cfunc
-def _second_base(text: str, at: isize, step: isize) -> isize:
-    """Where the second base lies in one direction from `at`, or else the text's edge."""
-    bases: isize = 0
-    while bases < 2 and 0 <= at + step < len(text):
+def _second_alone(text: str, at: isize, step: isize) -> isize:
+    """The second character that stands alone, going from `at` by `step`, or the text's edge."""
+    found: isize = 0
+    while found < 2 and 0 <= at + step < len(text):
         at += step
-        bases += _is_base(text[at])
+        found += _stands_alone(text[at])
     return at
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _is_base(character: cython.Py_UCS4) -> cython.bint:
+def _stands_alone(character: cython.Py_UCS4) -> cython.bint:
+    """Whether this is visible ASCII or a common Han letter. No two of those share a grapheme."""
     return bool(" " <= character <= "~" or "\u4e00" <= character <= "\u9fff")
 
 

@@ -1,11 +1,11 @@
-"""`tok(...)`: transformers' keywords in, and its keys and values out."""
+"""Carries out `tok(...)`, which takes transformers' keywords and gives its keys and values."""
 
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
 from tokenry.engine.engine import Engine
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.extras import needs
 from tokenry.inputs.arguments import one_of
 from tokenry.inputs.keywords import Keywords, padding_of, truncation_of
@@ -14,7 +14,8 @@ from tokenry.inputs.rows import Column, Rows
 from tokenry.inputs.samples import Samples, as_batch
 
 
-def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) -> ModelInputs:
+def model_inputs(engine: Engine, texts: Any, pairs: Any, given: Any) -> ModelInputs:
+    """What calling a tokenizer gives. `given` is the call's dict of keywords, and is changed."""
     texts = given.pop("text", None) if texts is None else texts
     pairs = given.pop("text_pair", None) if pairs is None else pairs
     targets = given.pop("text_target", None)
@@ -29,7 +30,7 @@ def model_inputs(engine: Engine, texts: Any, pairs: Any, given: dict[str, Any]) 
 
 def _inputs(engine: Engine, texts: Any, pairs: Any, keywords: Keywords) -> ModelInputs:
     config = engine.spec.config
-    engine.options(keywords.add_special_tokens, False, "error")  # refuses what is not a flag
+    engine.options(keywords.add_special_tokens, False, "error")  # refuses a value that is no bool
     truncation = truncation_of(keywords, config)
     padding = padding_of(keywords, config, engine.roles.get("pad_token"), truncation)
     texts, pairs, batched = as_batch(texts, pairs, keywords.is_split_into_words)
@@ -77,6 +78,7 @@ def _keywords(given: dict[str, Any]) -> Keywords:
 
 
 def _columns(rows: Rows, keywords: Keywords, usual: tuple[str, ...]) -> dict[str, Any]:
+    """The columns that the call asks for. Where it does not say, those in `usual` are made."""
     columns: dict[str, Any] = {"input_ids": rows.ids()}
     for key, asked, make in (
         ("token_type_ids", keywords.return_token_type_ids, rows.type_ids),
@@ -90,7 +92,7 @@ def _columns(rows: Rows, keywords: Keywords, usual: tuple[str, ...]) -> dict[str
 
 
 def _array(rows: Rows, column: Column) -> Any:
-    """As in transformers, rows of different lengths make an array of arrays."""
+    """A column as an array. As in transformers, uneven rows make an array of arrays."""
     import numpy as np
 
     flat = np.frombuffer(column, np.int64)
@@ -109,8 +111,12 @@ def _numpy(value: Any) -> Any:
 def _torch(rows: Rows) -> Callable[[Any], Any]:
     if rows.width is None:
         raise ArgumentError(
-            f"rows of {min(rows.lengths())} to {max(rows.lengths())} tokens make no tensor; "
-            "pass padding=True, and truncation=True if there is a max_length"
+            f"rows of {min(rows.lengths())} to {max(rows.lengths())} tokens make no tensor; pass ",
+            Option("padding", True),
+            ", and ",
+            Option("truncation", True),
+            " if there is a ",
+            Option("max_length"),
         )
     with needs("torch", 'return_tensors="pt"'):
         import torch

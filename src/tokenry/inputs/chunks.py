@@ -1,10 +1,10 @@
-"""Dividing a text into chunks that each fit a budget of tokens."""
+"""Divides a text into chunks that each fit a budget of tokens."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tokenry.engine.engine import Engine
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.inputs import breaks
 from tokenry.inputs.arguments import whole_number
 
@@ -12,7 +12,11 @@ CONTEXT = 64  # the characters past a limit that may decide what kind of break l
 
 
 class Chunk(NamedTuple):
-    """`text` is `start:end` of the whole, and `count` is how many ids it encodes to by itself."""
+    """A part of a text that fits a budget of tokens.
+
+    `text` is the span `start:end` of the whole text. `count` is the number of ids that it encodes
+    to by itself, with the template's if the call counts those.
+    """
 
     text: str
     start: int
@@ -21,7 +25,11 @@ class Chunk(NamedTuple):
 
 
 class Chunker:
-    """Offsets suggest where a chunk ends, and encoding it alone decides: its edges can differ."""
+    """Makes the chunks of one call.
+
+    The offsets of a longer stretch suggest where a chunk can end. But the tokens at its edges may
+    change once it stands alone, so each chunk is encoded by itself before it is accepted.
+    """
 
     def __init__(
         self,
@@ -35,22 +43,27 @@ class Chunker:
         self._engine = engine
         self._options = engine.options(False, allow_special, on_unknown)
         self._arguments = False, allow_special, on_unknown
-        self._fixed = engine.encoder.count("", add_special_tokens, False, "error")
-        self._budget = whole_number("max_tokens", max_tokens, self._fixed + 1) - self._fixed
+        self._template_size = engine.encoder.count("", add_special_tokens, False, "error")
+        self._budget = (
+            whole_number("max_tokens", max_tokens, self._template_size + 1) - self._template_size
+        )
         self._overlap = whole_number("overlap", overlap)
         if overlap >= self._budget:
             raise ArgumentError(
-                f"overlap={overlap} must be less than the {self._budget} tokens that "
-                f"max_tokens={max_tokens} leaves beside {self._fixed} special tokens"
+                Option("overlap", overlap),
+                f" must be less than the {self._budget} tokens that ",
+                Option("max_tokens", max_tokens),
+                f" leaves beside {self._template_size} special tokens",
             )
-        self._guess = 5 * self._budget  # of the characters that fill the budget
+        self._guess = 5 * self._budget  # how many characters fill the budget, updated as it goes
 
     def chunks(self, text: str) -> Iterator[Chunk]:
+        """The chunks of a text, in order."""
         if not isinstance(text, str):
             raise ArgumentTypeError(f"the text to chunk must be a str, not {type(text).__name__}")
-        start = done = 0
+        start = done = 0  # where the next chunk starts, and where the last one ended
         while done < len(text):
-            # The overlap gives way before a grapheme does.
+            # If nothing new fits, drop the overlap. Only if that fails too is a grapheme divided.
             chunk = self._fit(text, start, done) or self._fit(text, done, done)
             chunk = chunk or self._fit_characters(text, done)
             yield chunk
@@ -58,7 +71,7 @@ class Chunker:
             start = done - self._shared(text, chunk) if self._overlap else done
 
     def _fit(self, text: str, start: int, done: int) -> Chunk | None:
-        """The chunk from `start` to the best break after `done`, if a grapheme more fits."""
+        """The chunk from `start` to the best break after `done`. None if no grapheme fits."""
         limit = self._reach(text, start)
         while limit > done:
             end = limit
@@ -70,18 +83,19 @@ class Chunker:
             if chunk := self._chunk(text, start, end):
                 return chunk
             limit = start + min(self._starts(text[start:end])[self._budget], end - start - 1)
-        # A token that did not fit can be longer than a grapheme that does.
+        # The token that did not fit may be several graphemes long, and the first alone may fit.
         window = text[done : done + self._guess + CONTEXT]
         return self._chunk(text, start, done + breaks.grapheme_at(window, 0)[1])
 
     def _fit_characters(self, text: str, start: int) -> Chunk:
-        """As much of a grapheme as fits."""
+        """A chunk of as many characters as fit, for a grapheme that is too large by itself."""
         for end in range(max(self._reach(text, start), start + 1), start, -1):
             if chunk := self._chunk(text, start, end):
                 return chunk
         raise ArgumentError(
-            f"the character {text[start]!r} at {start} does not fit in max_tokens="
-            f"{self._budget + self._fixed}; it needs {self._count(text[start]) + self._fixed}"
+            f"the character {text[start]!r} at {start} does not fit in ",
+            Option("max_tokens", self._budget + self._template_size),
+            f"; it needs {self._count(text[start]) + self._template_size}",
         )
 
     def _reach(self, text: str, start: int) -> int:
@@ -109,13 +123,17 @@ class Chunker:
             place += 1
 
     def _chunk(self, text: str, start: int, end: int) -> Chunk | None:
+        """The chunk with this span, or None if it takes too many tokens."""
         part = text[start:end]
         count = self._count(part)
-        return Chunk(part, start, end, count + self._fixed) if count <= self._budget else None
+        return (
+            Chunk(part, start, end, count + self._template_size) if count <= self._budget else None
+        )
 
     def _count(self, text: str) -> int:
         return self._engine.encoder.count(text, *self._arguments)
 
     def _starts(self, text: str) -> memoryview:
+        """Where each token of a text starts."""
         result = self._engine.encode_batch([text], self._options, 1, aligned=True)
         return memoryview(result.offsets).cast("q")[::2]

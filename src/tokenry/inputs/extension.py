@@ -1,4 +1,4 @@
-"""A spec with more added tokens."""
+"""Adds tokens to a spec, for `Tokenizer.with_tokens`."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,7 +14,7 @@ _FLAGS = ("special", "normalized", "single_word", "lstrip", "rstrip")
 
 
 def with_tokens(engine: Engine, tokens: Iterable[object], special: bool) -> Spec:
-    """New tokens are numbered in order after the highest id. A known token keeps its id."""
+    """The spec with more added tokens. A known token keeps its id, and new ones follow the last."""
     added = {token.content: token for token in engine.spec.added}
     size = len(engine.tokens)
     for index, given in enumerate(listed(tokens, "tokens")):
@@ -32,7 +32,7 @@ def with_tokens(engine: Engine, tokens: Iterable[object], special: bool) -> Spec
 
 
 def _means_other_bytes(engine: Engine, id: int, content: str) -> bool:
-    """A byte-level vocabulary's "é" is the byte E9, so that id could not decode to the letter."""
+    """Whether a token's id decodes to something else: a byte-level "é" stands for the byte E9."""
     return (
         engine.stages.byte_level
         and not content.isascii()
@@ -41,6 +41,7 @@ def _means_other_bytes(engine: Engine, id: int, content: str) -> bool:
 
 
 def _fields(given: Any, place: str) -> tuple[str, dict[str, Any]]:
+    """The text and the flags of a token that is given as a str, a dict or an object."""
     if isinstance(given, str):
         fields = {"content": given}
     elif isinstance(given, Mapping):

@@ -1,4 +1,19 @@
-"""Lays windows out as rows: the template's slots in order, and padding on one side."""
+"""Lays windows out as rows, with the template's tokens and padding. The plain version, for BERT:
+
+    for window in windows:
+        ids = [CLS] + text_ids[window.start : window.start + window.length] + [SEP]
+        input_ids.append(ids + [PAD] * (width - len(ids)))
+        attention_mask.append([1] * len(ids) + [0] * (width - len(ids)))
+
+That works out the layout again for each column, and makes an object for each number. So:
+
+- The layout is worked out once, as runs. A run is a stretch of places that one slot of the template
+  fills, or padding. The row above is four runs.
+- A column is one pass over the runs, each of which copies ids or repeats a constant.
+- A column is one flat buffer, which NumPy and PyTorch take without a copy.
+
+Nothing here checks a bound. Every window must lie within the values that a column is made from.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,15 +22,21 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.tokenry.inputs.windows import Window
 from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.python import untracked
 from cython.cimports.tokenry.native.types import isize
 
 from tokenry.inputs.keywords import Padding
 from tokenry.spec.template import Layout, Text
 
-# Places that one slot fills. `source` is where its ids start, or -1 if they are not a text's.
+# `source` is where the run's ids start, or -1 if they are not a text's. The slot of padding is the
+# one after the template's last.
 Run = cython.struct(slot=isize, source=isize, length=isize)
+FIXED = cython.declare(cython.const[cython.int], 2)  # a slot that holds neither text 0 nor text 1
+NUMBER_SIZE = cython.declare(cython.const[isize], 8)  # bytes
+SPAN_SIZE = cython.declare(cython.const[isize], 16)
 
 
 @cython.final
@@ -29,19 +50,19 @@ class Grid:
     bounds = cython.declare(list, visibility="readonly")
     width = cython.declare(object, visibility="readonly")  # None if the rows' lengths differ
     runs: Buffer
-    slots: isize
-    size: isize
+    slots: isize  # how many the template has
+    size: isize  # how many places all the rows have
 
     def __init__(self, windows: Buffer, layout: Layout, padding: Padding | None) -> None:
         self.runs, self.bounds, self.slots = Buffer(cython.sizeof(Run)), [0], len(layout)
-        texts: bytes = bytes([slot.sequence if isinstance(slot, Text) else 2 for slot in layout])
-        numbers: cython.p_longlong = cython.cast(cython.p_longlong, windows.data)
-        rows: isize = windows.length // 5
+        texts: bytes = bytes([s.sequence if isinstance(s, Text) else FIXED for s in layout])
+        first = cython.cast(cython.pointer[Window], windows.data)
+        rows: isize = windows.length
         shortest: isize = 1 << 62
         longest: isize = 0
         row: isize
         for row in range(rows):
-            length: isize = _length(texts, numbers + 5 * row)
+            length: isize = _length(texts, first + row)
             shortest, longest = min(shortest, length), max(longest, length)
         width: isize = 0
         if padding is not None:
@@ -50,20 +71,21 @@ class Grid:
         self.width = max(width, longest) if max(width, shortest) >= longest else None
         pads_left: cython.bint = padding is not None and padding.side == "left"
         for row in range(rows):
-            self.add_row(texts, numbers + 5 * row, width, pads_left)
+            self.add_row(texts, first + row, width, pads_left)
             PyErr_CheckSignals()
 
     @cython.cfunc
     def add_row(
-        self, texts: bytes, window: cython.p_longlong, width: isize, pads_left: cython.bint
+        self, texts: bytes, window: cython.pointer[Window], width: isize, pads_left: cython.bint
     ) -> cython.int:
+        """Add the runs of one row. `texts` says which text each slot holds, or FIXED."""
         pads: isize = max(width - _length(texts, window), 0)
         self.add(self.slots, -1, pads if pads_left else 0)
         slot: isize
         for slot in range(self.slots):
             text: isize = texts[slot]
-            if text < 2:
-                self.add(slot, window[1 + 2 * text], window[2 + 2 * text])
+            if text != FIXED:
+                self.add(slot, window.starts[text], window.lengths[text])
             else:
                 self.add(slot, -1, 1)
         self.add(self.slots, -1, 0 if pads_left else pads)
@@ -78,17 +100,17 @@ class Grid:
         return 0
 
     def numbers(self, constants: Sequence[int], values: memoryview | None = None) -> Buffer:
-        """A column with each slot's constant, and the last one for padding.
+        """A column of numbers. `constants` has one for each slot, and a last one for padding.
 
-        With 32-bit `values`, one for each id, the texts' places take theirs from there.
+        If there are `values`, a 32-bit number for each id, the texts' places take those instead.
         """
         source: cython.p_int = cython.NULL
         if values is not None:
             source = cython.cast(cython.p_int, PyMemoryView_GET_BUFFER(values).buf)
-        table: Buffer = Buffer(8)
+        table: Buffer = Buffer(NUMBER_SIZE)
         for constant in constants:
             cython.cast(cython.p_longlong, push(table))[0] = constant
-        column: Buffer = self.column(8)
+        column: Buffer = self.column(NUMBER_SIZE)
         out: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
         at: isize
         for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
@@ -106,48 +128,51 @@ class Grid:
 
     def spans(self, values: Buffer) -> Buffer:
         """A column with the spans of the texts' ids, and (0, 0) elsewhere."""
-        column: Buffer = self.column(16)
+        column: Buffer = self.column(SPAN_SIZE)
         out: cython.p_char = cython.cast(cython.p_char, column.data)
         for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
             if run.source >= 0:
-                source = cython.cast(cython.p_char, values.data) + 16 * run.source
-                memcpy(out, source, 16 * run.length)
+                source = cython.cast(cython.p_char, values.data) + SPAN_SIZE * run.source
+                memcpy(out, source, SPAN_SIZE * run.length)
             else:
-                memset(out, 0, 16 * run.length)
-            out += 16 * run.length
+                memset(out, 0, SPAN_SIZE * run.length)
+            out += SPAN_SIZE * run.length
             PyErr_CheckSignals()
         return column
 
     @cython.cfunc
     def column(self, itemsize: isize) -> Buffer:
+        """A column whose items are yet to be filled in."""
         column: Buffer = Buffer(itemsize)
         column.resize(self.size)
         column.length = self.size
         return column
 
     def lists(self, column: Buffer) -> list[list[Any]]:
+        """A column as a list for each row."""
         return [self.row(column, index) for index in range(len(self.bounds) - 1)]
 
     @cython.ccall
     def row(self, column: Buffer, index: isize) -> list[Any]:
+        """One row of a column, as a list of ints or of pairs of them."""
         numbers: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
         first: isize = self.bounds[index]
         row: list[Any] = [None] * (self.bounds[index + 1] - first)
         at: isize
         for at in range(first, first + len(row)):
-            if column.itemsize == 16:
+            if column.itemsize == SPAN_SIZE:
                 row[at - first] = untracked((numbers[2 * at], numbers[2 * at + 1]))
             else:
                 row[at - first] = numbers[at]
-            if (at & 0xFFFF) == 0:
-                PyErr_CheckSignals()
+            check_signals(at)
         return row
 
 
 @cython.cfunc
-def _length(texts: bytes, window: cython.p_longlong) -> isize:
+def _length(texts: bytes, window: cython.pointer[Window]) -> isize:
+    """The length of a window's row, before padding."""
     length: isize = 0
     text: cython.uchar
     for text in texts:
-        length += window[2 + 2 * text] if text < 2 else 1
+        length += 1 if text == FIXED else window.lengths[text]
     return length

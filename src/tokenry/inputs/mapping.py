@@ -8,10 +8,17 @@ from tokenry.inputs.rows import Rows
 
 
 class ModelInputs(dict[str, Any]):
-    """A model's keyword arguments, which can also be read as attributes.
+    """A dict of a model's keyword arguments, such as `input_ids`, which are also attributes.
 
-    As in transformers, a look-up takes an index in the first row, or a row and an index in it.
-    Offsets are computed when the first one needs them.
+    Its look-ups go between tokens, words and characters. As in transformers, each takes an index in
+    the first row, or a row and an index in that row, and gives None where there is nothing.
+    `sequence_index` is 1 for the second text of a pair. Offsets are computed on first use.
+
+    >>> inputs = tokenry.load("google-bert/bert-base-uncased")("Hello tday")
+    >>> inputs.tokens()
+    ['[CLS]', 'hello', 'td', '##ay', '[SEP]']
+    >>> inputs.char_to_token(9), inputs.word_to_chars(1)
+    (3, Span(start=6, end=10))
     """
 
     _rows: Rows | None = None
@@ -19,6 +26,7 @@ class ModelInputs(dict[str, Any]):
 
     @classmethod
     def of(cls, values: dict[str, Any], rows: Rows | None) -> Self:
+        """Inputs with these values, whose look-ups read `rows`."""
         inputs = cls(values)
         inputs._rows = rows
         return inputs
@@ -29,10 +37,11 @@ class ModelInputs(dict[str, Any]):
         return self[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only the values: a batch that goes to another process must not take its tokenizer."""
+        """Pickle only the values, so that a batch sent to another process takes no tokenizer."""
         return type(self), (dict(self),)
 
     def copy(self) -> Self:
+        """A shallow copy, whose look-ups still work."""
         return self.of(self, self._rows)
 
     __copy__ = copy
@@ -45,6 +54,7 @@ class ModelInputs(dict[str, Any]):
         return self
 
     def row(self, batch_index: int = 0) -> Row:
+        """One row, with its ids, offsets and look-ups."""
         if self._rows is None:
             raise ArgumentError("a pickle or deep copy holds only the values; look up before it")
         count, last = len(self._rows), self._last
@@ -55,10 +65,11 @@ class ModelInputs(dict[str, Any]):
         return last[1]
 
     def tokens(self, batch_index: int = 0) -> list[str | None]:
+        """The tokens of a row, as the vocabulary spells them."""
         return self.row(batch_index).tokens
 
     def word_ids(self, batch_index: int = 0) -> list[int | None]:
-        """Each token's word; None for padding and the template's tokens."""
+        """The word of each token in a row. Padding and the template's tokens have None."""
         return self.row(batch_index).word_ids.copy()
 
     def sequence_ids(self, batch_index: int = 0) -> list[int | None]:
@@ -66,38 +77,45 @@ class ModelInputs(dict[str, Any]):
         return self.row(batch_index).sequence_ids.copy()
 
     def token_to_sequence(self, index: int, /, token_index: int | None = None) -> int | None:
+        """The text that a token belongs to: 0 for the first, and 1 for the second."""
         row, token = self._place(index, token_index)
         return row.token_to_sequence(token)
 
     def token_to_word(self, index: int, /, token_index: int | None = None) -> int | None:
+        """The word that a token belongs to."""
         row, token = self._place(index, token_index)
         return row.token_to_word(token)
 
     def token_to_chars(self, index: int, /, token_index: int | None = None) -> Span | None:
+        """The span of a token in its text."""
         row, token = self._place(index, token_index)
         return row.token_to_chars(token)
 
     def char_to_token(
         self, index: int, /, char_index: int | None = None, sequence_index: int = 0
     ) -> int | None:
+        """The index of the first token that holds a character."""
         row, char = self._place(index, char_index)
         return row.char_to_token(char, sequence_index)
 
     def char_to_word(
         self, index: int, /, char_index: int | None = None, sequence_index: int = 0
     ) -> int | None:
+        """The word that holds a character."""
         row, char = self._place(index, char_index)
         return row.char_to_word(char, sequence_index)
 
     def word_to_tokens(
         self, index: int, /, word_index: int | None = None, sequence_index: int = 0
     ) -> Span | None:
+        """The range of the tokens that make up a word."""
         row, word = self._place(index, word_index)
         return row.word_to_tokens(word, sequence_index)
 
     def word_to_chars(
         self, index: int, /, word_index: int | None = None, sequence_index: int = 0
     ) -> Span | None:
+        """The span of a word in its text."""
         row, word = self._place(index, word_index)
         return row.word_to_chars(word, sequence_index)
 

@@ -1,4 +1,4 @@
-"""Samples after truncation, template and padding: the columns that a model takes."""
+"""The rows of a call, after truncation, template and padding, and the columns that they give."""
 
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,11 @@ NONE = -1  # the word and the sequence of padding and of the template's tokens
 
 
 class Rows:
-    """A column is flat: row `i` is `column[bounds[i]:bounds[i + 1]]`. Each call makes a new one."""
+    """All the rows of one call. `ids`, `type_ids` and the like each make a new column.
+
+    A column has an item for each place of each row, end to end, so that row `i` of it is
+    `column[bounds[i]:bounds[i + 1]]`.
+    """
 
     def __init__(
         self,
@@ -29,8 +33,8 @@ class Rows:
         if not add_special_tokens:
             layout = tuple(slot for slot in layout if isinstance(slot, Text))
         self.samples, self._layout, self._padding = samples, layout, padding or Padding(0)
-        self._windows = Windows(samples.bounds, samples.paired, layout, truncation).numbers
-        self._grid = Grid(self._windows, layout, padding)
+        self._windows = Windows(samples.bounds, samples.paired, layout, truncation)
+        self._grid = Grid(self._windows.windows, layout, padding)
         self.bounds: list[int] = self._grid.bounds
         self.width: int | None = self._grid.width  # None if the rows' lengths differ
         self._kept: dict[str, Column] = {}
@@ -39,39 +43,49 @@ class Rows:
         return len(self.bounds) - 1
 
     def ids(self) -> Column:
+        """The column of ids."""
         fixed = [slot.id if isinstance(slot, Fixed) else 0 for slot in self._layout]
         return self._grid.numbers([*fixed, self._padding.id], self.samples.ids)
 
     def type_ids(self) -> Column:
+        """The column of the type ids that the template gives."""
         return self._grid.numbers([*(slot.type_id for slot in self._layout), self._padding.type_id])
 
     def attention_mask(self) -> Column:
+        """The column that has 0 for padding, and 1 elsewhere."""
         return self._grid.numbers([1] * len(self._layout) + [0])
 
     def special_tokens_mask(self) -> Column:
+        """The column that has 1 for padding and the template's tokens, and 0 elsewhere."""
         return self._grid.numbers([*(isinstance(slot, Fixed) for slot in self._layout), 1])
 
     def sequence_ids(self) -> Column:
+        """The column that has 0 for the first text, 1 for the second, and NONE elsewhere."""
         texts = [slot.sequence if isinstance(slot, Text) else NONE for slot in self._layout]
         return self._grid.numbers([*texts, NONE])
 
     def word_ids(self) -> Column:
+        """The column that has the word of each text's tokens, and NONE elsewhere."""
         return self._grid.numbers([NONE] * (len(self._layout) + 1), self.samples.words())
 
     def offsets(self) -> Column:
+        """The column of spans."""
         return self._grid.spans(self.samples.aligned.offsets)
 
     def sample_of_each(self) -> list[int]:
-        return memoryview(self._windows).cast("q")[::5].tolist()
+        """The number of the sample that each row comes from."""
+        return self._windows.samples()
 
     def lengths(self) -> list[int]:
+        """The length of each row."""
         return [end - start for start, end in pairwise(self.bounds)]
 
     def lists(self, column: Column) -> list[list[Any]]:
+        """A column as a list for each row."""
         return self._grid.lists(column)
 
     def part(self, name: str, row: int) -> list[Any]:
-        """One row of the named column, which is made once."""
+        """One row of the column that the method `name` makes. The column is kept for other rows."""
         if name not in self._kept:
             self._kept[name] = getattr(self, name)()
         return self._grid.row(self._kept[name], row)

@@ -1,4 +1,4 @@
-"""A call's texts or pairs, encoded without the template. Offsets wait until they are needed."""
+"""Encodes a call's samples, each a text or a pair of texts, without the template."""
 
 from array import array
 from itertools import accumulate, chain, repeat
@@ -6,7 +6,7 @@ from operator import sub
 from typing import Any
 
 from tokenry.engine.engine import AlignedResult, CallOptions, Engine
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
 
@@ -14,10 +14,11 @@ _TEXT = (str, bytes)
 
 
 class Samples:
-    """`bounds` divides `ids` into every sample's first text, and then every sample's second.
+    """The `ids` of a call's texts, end to end: every sample's first text, then every second text.
 
-    If `split`, a text is a list of words, which are encoded apart. `options` add no template.
-    `aligned` says that offsets will be needed, which saves encoding twice.
+    `bounds` has the start of each text among the ids, and then the end of the last. If `split`, a
+    text is a list of words, which are encoded apart. `options` must add no template. `aligned` says
+    that offsets will be needed, which saves encoding again to get them.
     """
 
     def __init__(
@@ -43,7 +44,7 @@ class Samples:
                 self.aligned if aligned else engine.encode_batch(self._documents, options, threads)
             )
         except ArgumentTypeError:
-            raise self._misfit(len(texts)) from None
+            raise self._wrong_type(len(texts)) from None
         self.ids, self._ends = memoryview(result.ids).cast("i"), memoryview(result.ends).cast("q")
         self.bounds = self._ends
         if self._word_counts:
@@ -52,10 +53,11 @@ class Samples:
 
     @cached_property
     def aligned(self) -> AlignedResult:
-        """Its offsets count from the start of a text or, if the texts are split, of a word."""
+        """The ids with their offsets. If the texts are split, those count within each word."""
         return self.engine.encode_batch(self._documents, self._options, self._threads, aligned=True)
 
     def words(self) -> memoryview:
+        """The word of each id, as 32-bit numbers."""
         if not self._word_counts:
             return memoryview(self.aligned.words).cast("i")
         words = chain.from_iterable(map(range, self._word_counts))
@@ -63,14 +65,16 @@ class Samples:
         runs = (repeat(word, size) for word, size in zip(words, sizes, strict=False))
         return memoryview(array("i", chain.from_iterable(runs)))
 
-    def _misfit(self, count: int) -> ArgumentTypeError:
+    def _wrong_type(self, count: int) -> ArgumentTypeError:
+        """The error that names the first item that is not a text. There are `count` first texts."""
         at, item = next(d for d in enumerate(self._documents) if not isinstance(d[1], _TEXT))
         kind = type(item).__name__
         if self._word_counts:
             return ArgumentTypeError(f"a word must be a str, not {kind}: {item!r:.60}")
         place = f"texts[{at}]" if at < count else f"pairs[{at - count}]"
-        advice = "; for lists of words pass is_split_into_words=True" * isinstance(item, list)
-        return ArgumentTypeError(f"{place} must be a str, not {kind}{advice}")
+        advice = "; for lists of words pass ", Option("is_split_into_words", True)
+        problem = f"{place} must be a str, not {kind}"
+        return ArgumentTypeError(problem, *(advice if isinstance(item, list) else ()))
 
 
 def as_batch(texts: Any, pairs: Any, split: bool) -> tuple[list[Any], list[Any] | None, bool]:
@@ -90,6 +94,7 @@ def as_batch(texts: Any, pairs: Any, split: bool) -> tuple[list[Any], list[Any] 
 
 
 def listed(items: Any, name: str) -> list[Any]:
+    """The items as a list. A set, a str or a table is refused, and the message says `name`."""
     if isinstance(items, set):  # which has no order
         raise ArgumentTypeError(f"{name} must be a list of texts, not set")
     return items if type(items) is list else list(several(items, name))

@@ -1,4 +1,4 @@
-"""Questions about a vocabulary, for checking or steering a model's answer by id."""
+"""Answers questions about a vocabulary, for checking or steering a model's answer by id."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -15,10 +15,13 @@ _LEAD_INS = ("", "\n", "(")
 
 
 class Vocabulary:
+    """The look-ups behind `Tokenizer.spellings` and `Tokenizer.ids_starting_with`."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
     def spellings(self, word: str) -> dict[str, list[int]]:
+        """The ids of a word in each letter case, with and without a space before it."""
         if not isinstance(word, str):
             raise ArgumentTypeError(f"a word must be a str, not {type(word).__name__}")
         if not (word := word.strip(" ")):
@@ -47,6 +50,7 @@ class Vocabulary:
         return [] if self._engine.spec.model.unk_id in ids else ids
 
     def starting_with(self, prefix: str | bytes) -> list[int]:
+        """The ids, in order and none special, whose bytes start with a prefix."""
         if isinstance(prefix, str):
             prefix = prefix.encode(errors="surrogatepass")
         if not isinstance(prefix, bytes):
@@ -68,6 +72,7 @@ class Vocabulary:
 
 
 def _cases(word: str) -> Iterator[str]:
+    """A word as it is given, in lower case, capitalized, and in capitals."""
     lower = word.translate(unicode.mapping("lowercase"))
     if len(word) > 1 and word.endswith("Σ"):
         lower = lower[:-1] + "ς"
@@ -79,7 +84,7 @@ def _cases(word: str) -> Iterator[str]:
 
 @cache
 def _uppercase() -> dict[int, str]:
-    """Of the capitals that share a small letter, such as K and the kelvin sign, the first."""
+    """The capital of each small letter. Of several, such as K and the kelvin sign, the first."""
     pairs = sorted(unicode.mapping("lowercase").items(), reverse=True)
     table = {ord(small): chr(capital) for capital, small in pairs if len(small) == 1}
     return table | str.maketrans({"ß": "SS", "ς": "Σ", "ı": "I"})

@@ -15,8 +15,11 @@ SetRandomGeneratorSeed = set_random_generator_seed
 
 
 class SentencePieceTrainer:
+    """Stands in for sentencepiece's trainer, only to say what to use in its place."""
+
     @staticmethod
     def train(*arguments: object, **options: object) -> None:
+        """Raise `NotImplementedError`, since this adapter cannot train."""
         raise UnsupportedError(
             "this adapter cannot train; use tokenry.train, and save a .model file"
         )

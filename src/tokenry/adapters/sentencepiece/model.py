@@ -1,4 +1,4 @@
-"""A loaded `.model`: its tokenizer, the scores and kinds in its file, and its ways to sample."""
+"""A loaded `.model`: its engine, the scores and kinds in its file, and its ways to sample."""
 
 from random import Random
 from typing import NoReturn, cast
@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from tokenry.adapters.errors import ModelError
 from tokenry.adapters.sentencepiece.pieces import Pieces
+from tokenry.engine.engine import Engine
+from tokenry.errors import Option
 from tokenry.forking import cached_property
 from tokenry.formats.sentencepiece import reading as sentencepiece
 from tokenry.formats.sentencepiece.proto import Kind, parse
@@ -14,7 +16,7 @@ from tokenry.formats.settings.reading import ModelSettings
 from tokenry.spec.models import Unigram
 from tokenry.tokenizer import Tokenizer
 
-_seeded: Random | None = None  # behind the samples of every model
+_seeded: Random | None = None  # gives the seeds of every model's samples, once it is set
 
 
 def set_random_generator_seed(seed: int) -> None:
@@ -23,8 +25,8 @@ def set_random_generator_seed(seed: int) -> None:
     _seeded = Random(seed)
 
 
-class Entries:
-    """Lists by id, as the file has them."""
+class PieceFacts:
+    """The score and the kind of each piece, as the file states them, in lists by id."""
 
     def __init__(self, data: bytes) -> None:
         pieces = parse(data).pieces
@@ -36,22 +38,26 @@ class Entries:
         )
 
 
-class Model:
+class LoadedModel:
+    """What a processor holds once it has loaded the bytes of a `.model`."""
+
     def __init__(self, data: bytes) -> None:
         spec = sentencepiece.read(data, ModelSettings())
+        # Decoding skips special tokens, and sentencepiece does not skip the unknown piece.
         control = tuple(token for token in spec.added if token.id != spec.model.unk_id)
-        self.data, self.tokenizer = data, Tokenizer(replace(spec, added=control))
-        self.engine = self.tokenizer._engine
+        self.data, self.engine = data, Engine(replace(spec, added=control))
+        self.tokenizer = Tokenizer(self.engine)
         self.pieces = Pieces(self.engine)
         self._is_unigram = isinstance(spec.model, Unigram)
         self._sampler = self.engine.sampler(retries=False)
 
     @cached_property
-    def entries(self) -> Entries:
-        return Entries(self.data)
+    def facts(self) -> PieceFacts:
+        """The scores and kinds, which are read only if a program asks for one."""
+        return PieceFacts(self.data)
 
     def sample(self, text: str | bytes, nbest_size: int, alpha: float) -> list[int]:
-        """For BPE, `alpha` is the chance of dropping a merge."""
+        """The ids of a random spelling. For BPE, `alpha` is the chance of dropping a merge."""
         seed, options = _seeded.getrandbits(64) if _seeded else None, (False, False, "error")
         if not self._is_unigram:
             return self._sampler.sample(text, seed, min(alpha, 1), None, None, *options)
@@ -59,6 +65,7 @@ class Model:
         return self._sampler.sample(text, seed, None, alpha, nbest, *options)
 
     def nbest(self, text: str | bytes, nbest_size: int) -> list[list[int]]:
+        """The ids of the best spellings, the best first."""
         if not self._is_unigram:
             raise ModelError("n-best encoding needs a unigram model")
         found = self._sampler.nbest(text, max(nbest_size, 1), False, False, "error")
@@ -66,13 +73,15 @@ class Model:
 
 
 class _NoModel:
+    """Takes the place of the model until one is loaded, and makes each use of it an error."""
+
     def __bool__(self) -> bool:
         return False
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):  # tools probe every object for such names
             raise AttributeError(name)
-        raise ModelError("no model is loaded; pass model_file, or call load")
+        raise ModelError("no model is loaded; pass ", Option("model_file"), ", or call load")
 
 
-NO_MODEL = cast("Model", _NoModel())
+NO_MODEL = cast("LoadedModel", _NoModel())

@@ -5,11 +5,11 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 
 
-class Options(Struct, frozen=True):
-    """They are in the order in which sentencepiece's calls take them."""
+class ProcessorOptions(Struct, frozen=True):
+    """sentencepiece's options for encoding, in the order in which its calls take them."""
 
     add_bos: bool = False
     add_eos: bool = False
@@ -25,8 +25,8 @@ class Options(Struct, frozen=True):
     return_bytes: bool | None = None
     chunk_len: int | None = None
 
-    def but(self, values: tuple[Any, ...], named: dict[str, Any]) -> Self:
-        """With a call's arguments, where they are not None."""
+    def overridden(self, values: tuple[Any, ...], named: dict[str, Any]) -> Self:
+        """These options with a call's positional and named arguments, except those of None."""
         if values:
             named = dict(zip(self.__struct_fields__, values, strict=False), **named)
         if not _NAMES.issuperset(named):
@@ -35,9 +35,15 @@ class Options(Struct, frozen=True):
         given = {name: value for name, value in named.items() if value is not None}
         if "out_type" in given:
             if "return_type" in given:
-                raise ArgumentError("out_type is another name for return_type; pass only one")
+                raise ArgumentError(
+                    Option("out_type"),
+                    " is another name for ",
+                    Option("return_type"),
+                    "; pass only one",
+                )
             given["return_type"] = given.pop("out_type")
         return replace(self, **given)
 
 
-_NAMES = frozenset(Options.__struct_fields__)
+_NAMES = frozenset(ProcessorOptions.__struct_fields__)
+Options = ProcessorOptions  # the name in stored pickles of a processor

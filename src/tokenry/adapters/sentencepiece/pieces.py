@@ -1,4 +1,4 @@
-"""sentencepiece's view of a text as pieces: their spellings and spans, and the way back."""
+"""Converts between texts and pieces, which is what sentencepiece calls the texts of tokens."""
 
 from typing import Any
 
@@ -7,15 +7,14 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.types import isize
 
-from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
-from tokenry.engine.engine import Engine
+from tokenry.engine.engine import REPLACE_EACH_BYTE, Engine
 from tokenry.errors import ArgumentTypeError, EncodeError
 from tokenry.forking import cached_property
 from tokenry.unicode import well_formed
 
 
 class Pieces:
-    """The engine's special tokens must be the control pieces alone, since decoding skips them."""
+    """The pieces of one model. The engine's special tokens must be its control pieces alone."""
 
     def __init__(self, engine: Engine) -> None:
         model = engine.spec.model
@@ -24,6 +23,7 @@ class Pieces:
         self._engine = engine
 
     def normalize(self, text: Any) -> str:
+        """A text after the model's normalizer."""
         if not isinstance(text := as_text(text), str):
             raise ArgumentTypeError(f"a text must be str or bytes, not {type(text).__name__}")
         try:
@@ -44,7 +44,7 @@ class Pieces:
         place: isize
         for place in range(len(ids)):
             if cython.cast(isize, ids[place]) == unk_id:
-                # Unknown neighbours are fused, so a known piece or the end comes next.
+                # Unknown characters in a row are one token, so it ends where the next piece starts.
                 is_last = place + 1 == len(ids)
                 end = len(normalized) if is_last else normalized.find(pieces[place + 1], start + 1)
                 pieces[place] = normalized[start:end]
@@ -52,7 +52,7 @@ class Pieces:
         return pieces
 
     def offset_mapping(self, text: Any) -> dict[str, Any]:
-        """sentencepiece's spans do not overlap: each runs up to the start of the next."""
+        """A text's ids, pieces and spans. As in sentencepiece, no two spans overlap."""
         options = self._engine.options(False, False, "error")
         result = self._engine.encode_batch([text], options, 1, aligned=True)
         ids: list[int] = memoryview(result.ids).cast("i").tolist()
@@ -73,7 +73,7 @@ class Pieces:
         return {"ids": ids, "pieces": self.spell(text, ids, False), "offsets": offsets}
 
     def decode(self, pieces: Any) -> str:
-        """A piece that is not in the vocabulary stands for itself."""
+        """The text of some pieces. One that is not in the vocabulary stands for itself."""
         vocab: dict[str, int] = self._engine.ids
         texts: list[str] = []
         ids: list[int] = []
@@ -87,6 +87,7 @@ class Pieces:
         return "".join([*texts, self._decode_run(ids, not texts)])
 
     def _decode_run(self, ids: list[int], opens: bool) -> str:
+        """The text of some ids. Only if they are its first is a leading space dropped."""
         if opens:
             return self._engine.decoder.decode(ids, True)
         surfaces: list[bytes] = self._surfaces
@@ -106,6 +107,7 @@ class Pieces:
 
 @cython.ccall
 def as_text(text: Any) -> Any:
+    """Bytes as the str that they spell in UTF-8. Any other value is given back as it is."""
     try:
         return text.decode() if isinstance(text, bytes) else text
     except UnicodeDecodeError as error:

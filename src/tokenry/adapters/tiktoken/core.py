@@ -1,4 +1,4 @@
-"""tiktoken's `Encoding` over a Tokenizer, and the encodings that have names."""
+"""tiktoken's `Encoding`, and the encodings that have names."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tokenry.adapters.errors import IdOverflowError, MissingKeyError
-from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, TextEncoder
+from tokenry.adapters.tiktoken.special import NONE, Allowed, Disallowed, EncodingBase
 from tokenry.adapters.tiktoken.unstable import Completer
-from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError
+from tokenry.engine.engine import Engine
+from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError, Option
 from tokenry.forking import cached_property
 from tokenry.formats.ranks import download
 from tokenry.formats.ranks import reading as ranks
@@ -23,8 +24,12 @@ if TYPE_CHECKING:
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
 
-class Encoding(TextEncoder):
-    """`tokenizer` is the Tokenizer that does the work. A batch runs on the calling thread."""
+class Encoding(EncodingBase):
+    """Encodes and decodes as tiktoken's class of this name does.
+
+    `tokenizer` is a `Tokenizer` for the same encoding, which shares its compiled form. The batch
+    methods run on the calling thread, whatever `num_threads` is.
+    """
 
     def __init__(
         self,
@@ -36,9 +41,11 @@ class Encoding(TextEncoder):
         explicit_n_vocab: int | None = None,
     ) -> None:
         if set(map(type, mergeable_ranks)) - {bytes}:
-            raise ArgumentTypeError("the keys of mergeable_ranks must be bytes")
+            raise ArgumentTypeError("the keys of ", Option("mergeable_ranks"), " must be bytes")
         if not mergeable_ranks:
-            raise ArgumentError("mergeable_ranks is empty; it needs a token for each byte")
+            raise ArgumentError(
+                Option("mergeable_ranks"), " is empty; it needs a token for each byte"
+            )
         # Programs extend an encoding from these private attributes.
         self.name, self._pat_str = name, pat_str
         self._mergeable_ranks, self._special_tokens = mergeable_ranks, special_tokens
@@ -48,10 +55,11 @@ class Encoding(TextEncoder):
             del names[id]
         tokens, ids = list(mergeable_ranks), list(mergeable_ranks.values())
         special = {token: id for id, token in names.items()}
-        self.tokenizer = Tokenizer(ranks.assemble(tokens, ids, pat_str, special))
+        self._engine = Engine(ranks.assemble(tokens, ids, pat_str, special))
+        self.tokenizer = Tokenizer(self._engine)
         self.max_token_value = self.tokenizer.vocab_size - 1
-        self._decoder = self.tokenizer._engine.decoder
-        super().__init__(self.tokenizer._engine.encoder.encode, special_tokens)
+        self._decoder = self._engine.decoder
+        super().__init__(self._engine.encoder.encode, special_tokens)
         size = len(ids) + len(special_tokens)
         if explicit_n_vocab and not explicit_n_vocab == size == self.n_vocab:
             raise AssertionError(
@@ -62,6 +70,7 @@ class Encoding(TextEncoder):
     def encode_to_numpy(
         self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
     ) -> NDArray[np.uint32]:
+        """What `encode` gives, as an array."""
         import numpy as np
 
         parts = self._split(text, allowed_special, disallowed_special)
@@ -73,6 +82,7 @@ class Encoding(TextEncoder):
         return ids.view(np.uint32)
 
     def encode_ordinary_batch(self, text: list[str], *, num_threads: int = 8) -> list[list[int]]:
+        """What `encode_ordinary` gives for each text."""
         return [self.encode_ordinary(one) for one in text]
 
     def encode_batch(
@@ -83,6 +93,7 @@ class Encoding(TextEncoder):
         allowed_special: Allowed = NONE,
         disallowed_special: Disallowed = "all",
     ) -> list[list[int]]:
+        """What `encode` gives for each text."""
         return [
             self.encode(one, allowed_special=allowed_special, disallowed_special=disallowed_special)
             for one in text
@@ -97,6 +108,7 @@ class Encoding(TextEncoder):
         return ids[: len(ids) - len(unstable)], self._completer.completions(unstable)
 
     def encode_single_token(self, text_or_bytes: str | bytes) -> int:
+        """The id of exactly one token, special or not. Any other text is a `KeyError`."""
         token = text_or_bytes
         if type(token) is not bytes:
             if not isinstance(token, (str, bytes)):
@@ -108,21 +120,25 @@ class Encoding(TextEncoder):
             raise MissingKeyError(token) from None
 
     def decode_bytes(self, tokens: Sequence[int]) -> bytes:
+        """The bytes of some ids, special ones included."""
         try:
             return self._decoder.decode_bytes(tokens, False)
         except DecodeError as error:
             raise _unknown(tokens, error) from None
 
     def decode(self, tokens: Sequence[int], errors: str = "replace") -> str:
+        """The text of some ids. `errors` says what becomes of bytes that are not UTF-8."""
         return self.decode_bytes(tokens).decode("utf-8", errors)
 
     def decode_single_token_bytes(self, token: int) -> bytes:
+        """The bytes of one id."""
         try:
             return self._decoder.token_bytes(token)
         except DecodeError as error:
             raise _unknown([token], error) from None
 
     def decode_tokens_bytes(self, tokens: Sequence[int]) -> list[bytes]:
+        """The bytes of each id."""
         return list(map(self.decode_single_token_bytes, tokens))
 
     def decode_with_offsets(self, tokens: Sequence[int]) -> tuple[str, list[int]]:
@@ -137,31 +153,38 @@ class Encoding(TextEncoder):
     def decode_batch(
         self, batch: Iterable[Sequence[int]], *, errors: str = "replace", num_threads: int = 8
     ) -> list[str]:
+        """What `decode` gives for each row of ids."""
         return [self.decode(tokens, errors) for tokens in batch]
 
     def decode_bytes_batch(
         self, batch: Iterable[Sequence[int]], *, num_threads: int = 8
     ) -> list[bytes]:
+        """What `decode_bytes` gives for each row of ids."""
         return list(map(self.decode_bytes, batch))
 
     def token_byte_values(self) -> list[bytes]:
+        """The bytes of every token that is not special, sorted."""
         return sorted(self._mergeable_ranks)
 
     def is_special_token(self, token: int) -> bool:
+        """Whether an id is that of a special token."""
         return token in self._special_ids
 
     @property
     def eot_token(self) -> int:
+        """The id of `<|endoftext|>`."""
         if "<|endoftext|>" not in self._special_tokens:
             raise MissingKeyError("<|endoftext|>")
         return self._special_tokens["<|endoftext|>"]
 
     @property
     def n_vocab(self) -> int:
+        """One more than the highest id."""
         return self.max_token_value + 1
 
     @cached_property
     def special_tokens_set(self) -> set[str]:
+        """The text of each special token."""
         return set(self._special_tokens)
 
     @cached_property
@@ -175,7 +198,7 @@ class Encoding(TextEncoder):
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer(self.tokenizer, self._mergeable_ranks)
+        return Completer(self._engine, self._mergeable_ranks)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if _loaded.get(self.name) is self:
@@ -192,6 +215,7 @@ class Encoding(TextEncoder):
 
 
 def _unknown(ids: Sequence[int], error: DecodeError) -> Exception:
+    """The kind of error that tiktoken raises for ids of which one has no token."""
     fits = all(0 <= id < 1 << 32 for id in map(int, ids))
     return (MissingKeyError if fits else IdOverflowError)(str(error))
 
@@ -213,11 +237,12 @@ _loaded: dict[str, Encoding] = {}
 
 
 def list_encoding_names() -> list[str]:
+    """The names that `get_encoding` takes."""
     return list(_NAMED)
 
 
 def get_encoding(encoding_name: str) -> Encoding:
-    """A named encoding, loaded once."""
+    """The encoding of a name such as "o200k_base". It is downloaded and loaded only once."""
     if not isinstance(encoding_name, str) or encoding_name not in _NAMED:
         raise ArgumentError(f"Unknown encoding {encoding_name!r:.200}; use one of {list(_NAMED)}")
     if encoding_name not in _loaded:

@@ -1,4 +1,4 @@
-"""Rank files, in the form that `Encoding` takes as `mergeable_ranks`."""
+"""Reads a rank file into the form that `Encoding` takes as `mergeable_ranks`."""
 
 import hashlib
 import os

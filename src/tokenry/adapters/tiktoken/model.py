@@ -33,6 +33,7 @@ MODEL_PREFIX_TO_ENCODING = _by_model(
 
 
 def encoding_name_for_model(model_name: str) -> str:
+    """The name of the encoding that a model such as "gpt-4o" uses."""
     if model_name in MODEL_TO_ENCODING:
         return MODEL_TO_ENCODING[model_name]
     for prefix, name in MODEL_PREFIX_TO_ENCODING.items():
@@ -44,4 +45,5 @@ def encoding_name_for_model(model_name: str) -> str:
 
 
 def encoding_for_model(model_name: str) -> Encoding:
+    """The encoding that a model such as "gpt-4o" uses."""
     return get_encoding(encoding_name_for_model(model_name))

@@ -1,4 +1,4 @@
-"""tiktoken's treatment of a text around the engine's: surrogates and special tokens.
+"""What tiktoken does to a text before encoding: it joins surrogates and finds special tokens.
 
 The engine cannot find these special tokens, since several may share an id, as in o200k_harmony.
 """
@@ -14,7 +14,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND
 from cython.cimports.tokenry.native.types import isize, u16, u16p, u32, u32p
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 
 Allowed = Literal["all"] | Set[str]
 Disallowed = Literal["all"] | Collection[str]
@@ -24,8 +24,8 @@ NONE: frozenset[str] = frozenset()
 
 
 @cython.cclass
-class TextEncoder:
-    """The base of `Encoding`. It is compiled, since on a short text each call in Python shows."""
+class EncodingBase:
+    """The methods of `Encoding` that are compiled, since Python's calls would slow a short text."""
 
     _encode: Callable[..., list[int]]
     _ids: dict[str, int]
@@ -37,11 +37,16 @@ class TextEncoder:
         self._prefix = commonprefix(list(special))  # noqa: RUF071 - these are no paths
 
     def encode_ordinary(self, text: Any) -> list[int]:
-        return self._encode(_mended(text), False, False, "error")
+        """The ids of a text, in which special tokens are ordinary text."""
+        return self._encode(_with_pairs_joined(text), False, False, "error")
 
     def encode(
         self, text: Any, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
     ) -> list[int]:
+        """The ids of a text, in which the `allowed_special` tokens get their own ids.
+
+        Any of the `disallowed_special` tokens, by default all the others, is a `ValueError`.
+        """
         return self._encode_parts(self._split(text, allowed_special, disallowed_special))
 
     @cython.ccall
@@ -56,36 +61,44 @@ class TextEncoder:
 
     @cython.ccall
     def _split(self, given: Any, allowed: Any, disallowed: Any) -> list[str]:
-        """Segments, with an allowed token between each two. A disallowed token is an error."""
+        """The text's segments, with an allowed token between each two of them."""
         if not isinstance(allowed, (frozenset, set)):
             if allowed != "all":
                 raise ArgumentTypeError(
-                    f'allowed_special must be "all" or a set of tokens, not {allowed!r:.60}'
+                    Option("allowed_special"),
+                    f' must be "all" or a set of tokens, not {allowed!r:.60}',
                 )
             allowed = self._all
         named = None if disallowed == "all" else frozenset(disallowed or NONE)
-        text = _mended(given)
+        text = _with_pairs_joined(given)
         if not named and not _holds(text, self._prefix):
             return [text]
         wanted, refused = _patterns(self._all, frozenset(allowed), named)
         if refused and (found := refused.search(text)):
             raise ArgumentError(
                 f"the text holds the disallowed special token {found[0]!r}; to encode it as that "
-                f"token pass allowed_special={{{found[0]!r}}}, or to encode it as ordinary text "
-                "pass disallowed_special=()"
+                "token pass ",
+                Option("allowed_special", {found[0]}),
+                ", or to encode it as ordinary text pass ",
+                Option("disallowed_special", ()),
             )
         return wanted.split(text) if wanted else [text]
 
 
 @cython.cfunc
 def _holds(text: str, part: str) -> cython.bint:
-    """`part in text`, after the much quicker search for its first character."""
+    """Whether `part in text`. The much quicker search for its first character goes first."""
     return not part or (PyUnicode_FindChar(text, part[0], 0, len(text), 1) >= 0 and part in text)
 
 
 @cython.cfunc
-def _mended(given: Any) -> str:
-    """A plain str, with each pair of surrogates joined into its character."""
+def _with_pairs_joined(given: Any) -> str:
+    """The text as a plain str, with each pair of surrogates joined into its character.
+
+    Python stores a text in 1, 2 or 4 bytes a character, and the first kind has no surrogates. Those
+    are D800 to DFFF, which share all but their low 11 bits. The loops have no early exit, so that
+    the compiler can turn them into vector instructions.
+    """
     if not isinstance(given, str):
         raise ArgumentTypeError(f"a text must be a str, not {type(given).__name__}")
     text: str = given if type(given) is str else str.__str__(given)
@@ -107,11 +120,12 @@ def _mended(given: Any) -> str:
 def _patterns(
     special: frozenset[str], allowed: frozenset[str], disallowed: frozenset[str] | None
 ) -> Patterns:
+    """A pattern for the allowed tokens, and one for the disallowed. None disallows all others."""
     refused = special - allowed if disallowed is None else disallowed
     return _any_of(special & allowed), _any_of(refused)
 
 
 def _any_of(tokens: frozenset[str]) -> re.Pattern[str] | None:
-    """`re` scans for the prefix that the tokens share, such as `<|`, and tries them only there."""
+    """A pattern for the tokens. `re` tries them only where it finds their shared prefix."""
     longest_first = sorted(tokens, key=len, reverse=True)
     return re.compile(f"({'|'.join(map(re.escape, longest_first))})") if tokens else None

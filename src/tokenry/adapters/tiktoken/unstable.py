@@ -1,4 +1,4 @@
-"""The last tokens of a text, which more text could change, and what they could become."""
+"""Finds the last tokens of a text, which more text could change, and what they could become."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -6,17 +6,21 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from tokenry.engine.engine import Engine
 from tokenry.spec.models import BPE
 from tokenry.tokenizer import Tokenizer
 
 
 class Completer:
-    def __init__(self, tokenizer: Tokenizer, ranks: dict[bytes, int]) -> None:
-        spec = tokenizer.spec
+    """Does the work of `Encoding.encode_with_unstable`."""
+
+    def __init__(self, engine: Engine, ranks: dict[bytes, int]) -> None:
+        spec = engine.spec
         assert isinstance(spec.model, BPE)
+        # `_merge` runs the merges on a whole text, with no splitting.
         model = replace(spec.model, ignore_merges=False)
         self._merge = Tokenizer(replace(spec, model=model, splitters=spec.splitters[1:])).encode
-        self._engine, self._ranks, self._sorted = tokenizer._engine, ranks, sorted(ranks)
+        self._engine, self._ranks, self._sorted = engine, ranks, sorted(ranks)
         self._bytes = {id: token for token, id in ranks.items()}
 
     def unstable(self, segment: str) -> list[int]:
@@ -30,7 +34,7 @@ class Completer:
         return ids[start:].tolist()
 
     def completions(self, ids: list[int]) -> list[list[int]]:
-        """The sequences of ids that could spell the same bytes, with the last running on."""
+        """The rows of ids that could spell the same bytes, with their last token going on."""
         tail = self._engine.decoder.decode_bytes(ids, True)
         if not tail:
             return []
@@ -38,7 +42,7 @@ class Completer:
         for cut in range(1, len(tail)):
             for token in self._starting_with(tail[cut:]):
                 found.append(self._cover(tail[:cut] + token, len(tail)))
-        # What follows can take the last space of a run for itself.
+        # A word that follows would take the last space of a run, and leave the rest as one piece.
         text = tail.decode()
         if len(text) > 1 and text[-1].isspace() and text[-1] not in "\x1c\x1d\x1e\x1f":
             found.append(self._merge(text[:-1]) + self._merge(text[-1]))

@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import Any
 
 from tokenry.adapters.errors import IdOverflowError
-from tokenry.adapters.transformers.encoding import Call, Encoding
+from tokenry.adapters.transformers.encoding import BatchCall, Encoding
 from tokenry.adapters.transformers.engines import Engines
 from tokenry.errors import DecodeError
 from tokenry.inputs.keywords import Padding, Truncation
@@ -39,12 +39,14 @@ class Takeover:
 
     @staticmethod
     def of(backend: Any) -> "Takeover | None":
+        """The takeover of a backend, or None if it is a plain one."""
         takeover: Takeover | None = vars(backend).get("_takeover")
         return takeover
 
     def encode_batch(
         self, input: Sequence[Any], is_pretokenized: bool = False, add_special_tokens: bool = True
     ) -> list[Encoding]:
+        """Encode as the backend would, with its present truncation and padding."""
         if not len(input):
             return []
         splits_special = self._backend.encode_special_tokens
@@ -52,7 +54,7 @@ class Takeover:
         options = engine.options(False, not splits_special, "skip")
         texts, pairs, _ = as_batch(list(input), None, is_pretokenized)
         samples = Samples(engine, texts, pairs, options, split=is_pretokenized)
-        call = Call(
+        call = BatchCall(
             (texts, pairs), samples, add_special_tokens, self._truncation(), self._padding()
         )
         return call.encodings()
@@ -69,7 +71,10 @@ class Takeover:
         return Padding(it["pad_id"], it["length"], multiple, it["direction"], it["pad_type_id"])
 
     def decode(self, ids: Sequence[int], skip_special_tokens: bool = True) -> str:
-        """Ids past the vocabulary give nothing: many models have more outputs than tokens."""
+        """The text of some ids. Those with no token are left out, as in `tokenizers`.
+
+        Many models have more outputs than their tokenizer has tokens.
+        """
         engine = self.engines.get(decoding=True)
         try:
             return engine.decoder.decode(ids, skip_special_tokens)
@@ -82,9 +87,11 @@ class Takeover:
     def decode_batch(
         self, sequences: Sequence[Sequence[int]], skip_special_tokens: bool = True
     ) -> list[str]:
+        """What `decode` gives for each row of ids."""
         return [self.decode(ids, skip_special_tokens) for ids in sequences]
 
     def _change(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        """BatchCall a method that changes the backend's vocabulary, which outdates the engines."""
         try:
             return method(*arguments, **options)
         finally:
@@ -101,10 +108,10 @@ class Takeover:
 
 @cache
 def _report_assignments(backend_class: Any) -> None:
-    """Have backends tell their takeover, if they have one, when they are given a new stage.
+    """Make every backend of this class tell its takeover, if any, when it is given a new stage.
 
-    Only the class can see that. To notice a new vocabulary or character map by comparing would
-    cost more than most calls do.
+    Only the class can see an assignment. Comparing the vocabulary or the character map in each call
+    would cost more than most calls do.
     """
     assign = backend_class.__setattr__
 

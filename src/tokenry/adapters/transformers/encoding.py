@@ -1,4 +1,4 @@
-"""Rows of model inputs in the place of `tokenizers.Encoding`."""
+"""Stand-ins for `tokenizers.Encoding`, which read the rows of our model inputs."""
 
 from __future__ import annotations
 
@@ -19,8 +19,12 @@ _NUMBERS = "ids", "type_ids", "attention_mask", "special_tokens_mask"
 _OTHERS = "tokens", "offsets", "word_ids", "sequence_ids", "n_sequences", "overflowing"
 
 
-class Call(Struct, dict=True):
-    """One row for each sample. The backend is not told if more windows are wanted: they wait."""
+class BatchCall(Struct, dict=True):
+    """One call of `encode_batch`, which gives a row for each sample.
+
+    transformers does not tell the backend whether it wants the windows that overflow, so those are
+    made only when they are first read.
+    """
 
     texts: tuple[Any, Any]  # each sample's first text, and each one's second
     samples: Samples
@@ -29,13 +33,15 @@ class Call(Struct, dict=True):
     padding: Padding | None
 
     def encodings(self) -> list[Encoding]:
+        """The first row of each sample."""
         rows = Rows(self.samples, self.add_special_tokens, self.truncation, self.padding)
         return [Encoding(rows, index, self, index) for index in range(len(rows))]
 
     def overflowing(self, sample: int) -> list[Encoding]:
+        """The rows of a sample after its first."""
         rows, samples = self._all_windows
         places = range(bisect_left(samples, sample) + 1, bisect_right(samples, sample))
-        return [Window(rows, index, self, sample) for index in places]
+        return [OverflowEncoding(rows, index, self, sample) for index in places]
 
     @cached_property
     def _all_windows(self) -> tuple[Rows, list[int]]:
@@ -45,22 +51,26 @@ class Call(Struct, dict=True):
 
 
 class Encoding(Row):
-    def __init__(self, rows: Rows, index: int, call: Call, sample: int) -> None:
+    """One row, with the attributes that transformers reads from a `tokenizers.Encoding`."""
+
+    def __init__(self, rows: Rows, index: int, call: BatchCall, sample: int) -> None:
         self._rows, self._index, self._call, self._sample = rows, index, call, sample
 
     @property
     def n_sequences(self) -> int:
+        """2 for a pair of texts, and otherwise 1."""
         return 1 + self._call.samples.paired
 
     @property
     def overflowing(self) -> list[Encoding]:
+        """The rows that hold what truncation cut off."""
         truncation = self._call.truncation
         is_full = truncation is not None and len(self) >= truncation.max_length
         return self._call.overflowing(self._sample) if is_full else []
 
     @property
     def tokens(self) -> list[str | None]:
-        """Unigram's unknown token is shown as the text that it stands for."""
+        """The row's tokens. Unigram's unknown token is shown as the text that it stands for."""
         tokens, model = super().tokens, self._call.samples.engine.spec.model
         for place, id in enumerate(self.ids if isinstance(model, Unigram) else ()):
             if id == model.unk_id and (sequence := self.sequence_ids[place]) is not None:
@@ -71,18 +81,19 @@ class Encoding(Row):
         return tokens
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only the values: a batch that goes to another process must not take its tokenizer."""
+        """Pickle only the values, so that a batch sent to another process takes no tokenizer."""
         return StoredEncoding, ({name: getattr(self, name) for name in _NUMBERS + _OTHERS},)
 
     def __repr__(self) -> str:
         return f"Encoding(num_tokens={len(self)}, attributes=[{', '.join(_NUMBERS + _OTHERS)}])"
 
 
-class Window(Encoding):
-    """What overflows from a sample's first row."""
+class OverflowEncoding(Encoding):
+    """A row of a sample after its first."""
 
     @property
     def overflowing(self) -> list[Encoding]:
+        """Nothing, since only a sample's first row lists the others."""
         return []
 
 

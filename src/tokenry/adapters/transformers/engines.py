@@ -17,7 +17,7 @@ from tokenry.formats.tokenizer_json.processors import read_template
 from tokenry.spec import Template
 from tokenry.spec.models import Unigram
 
-# All of a model that can be changed in place. Its whole state would take long to write out.
+# The attributes of a model that can be changed in place. Comparing its whole state would be slow.
 _MODEL_OPTIONS = (
     *("dropout", "unk_token", "continuing_subword_prefix", "end_of_word_suffix"),
     *("fuse_unk", "byte_fallback", "ignore_merges", "max_input_chars_per_word"),
@@ -25,7 +25,11 @@ _MODEL_OPTIONS = (
 
 
 class Engines:
-    """Any stage can be changed in place, so each call compares the stages with the last call's."""
+    """The engines for one backend: one that matches special tokens, and one that splits them.
+
+    Any stage of the backend can be changed in place, so each call compares the stages with those of
+    the call before, and compiles again if they differ.
+    """
 
     def __init__(self, backend: Any) -> None:
         self._backend = backend
@@ -36,8 +40,8 @@ class Engines:
         self._engines: dict[bool, Engine] = {}
 
     def get(self, splits_special: bool = False, decoding: bool = False) -> Engine:
-        """An engine that equals the backend or, for `decoding`, at least its decoder."""
-        # A compile takes in every stage, so it needs the state of each.
+        """An engine that equals the backend. For `decoding`, only its decoder is checked."""
+        # If an engine has yet to be compiled, the state of every stage must be noted with it.
         self._check(("decoder",) if decoding and self._engines else _STAGES)
         engines = self._engines
         if splits_special not in engines:
@@ -45,6 +49,7 @@ class Engines:
         return engines[splits_special]
 
     def forget(self) -> None:
+        """Drop the engines, so that the next call compiles the backend again."""
         self._engines = {}
 
     def note_assignment(self, attribute: str) -> None:
@@ -59,7 +64,7 @@ class Engines:
                 self.forget()
 
     def share_with(self, other: "Engines") -> None:
-        """Spare a copy of the backend from being compiled."""
+        """Give these engines to a copy of the backend, which then need not be compiled."""
         self._check(_STAGES)
         other._engines = self._engines.copy()
 
@@ -76,7 +81,7 @@ class Engines:
         return Engine(spec)
 
     def _for_splitting(self) -> Engine:
-        """Where `tokenizers` splits special tokens, a Unigram model still matches its own."""
+        """An engine for `split_special_tokens`. There, Unigram still matches its own tokens."""
         engine = self.get()
         model = engine.spec.model
         if not isinstance(model, Unigram):
@@ -85,6 +90,7 @@ class Engines:
         return Engine(replace(engine.spec, added=tuple(added)))
 
     def _check(self, stages: Iterable[str]) -> None:
+        """Compare these stages with their last states, and drop or update outdated engines."""
         for stage in stages:
             state = _STAGES[stage](getattr(self._backend, stage))
             if state != self._states[stage]:
@@ -95,9 +101,10 @@ class Engines:
                 self._states[stage] = state
 
     def _retemplate(self, template: Template) -> None:
-        """Translation models change their template in every call, so that must compile nothing.
+        """Give the engines a new template, without compiling them again.
 
-        Rows take the template from the spec; of the compiled parts they need only the trims.
+        Translation models change their template in every call. Rows read it from the spec, and the
+        compiled parts depend only on its trims.
         """
         engines = {}
         for key, engine in self._engines.items():

@@ -1,5 +1,5 @@
-"""Chats to ids. Only a template's own text yields control tokens, so no message forges a turn.
+"""Turns chats into ids. Only a template's own text gives control tokens, so none can be forged.
 
-`own` follows that text through a render, `sandbox` runs the template, `messages` prepares what it
-is given, and `encoding` turns the result into ids.
+`messages` prepares what a template is given, and `sandbox` renders it. `trust` tracks which
+characters of the result the template wrote itself, and `encoding` turns the result into ids.
 """

@@ -1,7 +1,10 @@
-"""Renders a chat and encodes it, with placeholders for the control tokens that are the template's.
+"""Renders a chat and encodes it.
 
-The text is encoded whole, since a token's neighbours matter: it may strip spaces, and only the
-first segment may get a prefix space.
+Each control token that the template wrote is replaced by a secret placeholder. The text then goes
+to an encoder that gives a control token's id for its placeholder alone, and never for its text.
+
+The text is encoded whole, since a token's neighbours matter: it may strip the spaces beside it, and
+only the first segment may get a prefix space.
 """
 
 import re
@@ -14,31 +17,33 @@ from jinja2 import TemplateSyntaxError
 from msgspec import UNSET
 
 from tokenry.engine.engine import Encoder, Engine
-from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError
+from tokenry.errors import ArgumentError, ArgumentTypeError, EncodeError, FormatError, Option
 from tokenry.inputs.chat.messages import append_to_last, plain, prepared_messages, prepared_tools
 from tokenry.inputs.chat.sandbox import Sandbox, failing_line
-from tokenry.inputs.chat.trust import Own, Tracer, own
+from tokenry.inputs.chat.trust import Tracer, TrustedText, trusted
 from tokenry.inputs.keywords import Keywords
 
-KEPT = 16  # compiled templates
+CACHED_TEMPLATES = 16
 
 # Keywords of transformers' call or of our others, which a template would silently ignore.
 _NOT_VARIABLES = frozenset(
     ["tokenize", "return_dict", "return_assistant_tokens_mask", *Keywords.__struct_fields__]
 ) - {"verbose"}
 _END = "END_OF_THE_FINAL_MESSAGE "  # its space shows whether the template trims a message
-# Whatever added tokens a template writes for these chats are the marks of its turns.
+# The roles of some trial chats. The added tokens that a template writes for them mark its turns.
 _PROBES = (
     ("user", "assistant", "user"),
     ("system", "user"),
     ("user", "assistant", "tool", "user"),
 )
-# Of those, a word is ordinary text, and so are the tags that an assistant puts around its thoughts.
-_MARK = re.compile(r"(?!.*think)[^\w\s]", re.ASCII)
+# Of those tokens, a word is no control token, and nor is a tag such as `<think>`.
+_LOOKS_LIKE_CONTROL = re.compile(r"(?!.*think)[^\w\s]", re.ASCII)
 
 
-class Template(NamedTuple):
-    render: Callable[[dict[str, Any]], Own]
+class ChatTemplate(NamedTuple):
+    """A compiled template, and the control tokens that only its own text may give."""
+
+    render: Callable[[dict[str, Any]], TrustedText]
     controls: frozenset[str]
 
 
@@ -50,10 +55,10 @@ class Chats:
         self._ids = {token.content: token.id for token in spec.added}
         self._tracer = Tracer(self._ids)
         self._sandbox = Sandbox(self._tracer)
-        self._defaults = {role: own(token) for role, token in spec.config.roles.items()}
+        self._defaults = {role: trusted(token) for role, token in spec.config.roles.items()}
         self._defaults |= dict.fromkeys(("tools", "documents"))  # type: ignore[arg-type]
-        self._template = lru_cache(KEPT)(self._compile)
-        self._encoder = lru_cache(KEPT)(self._build_encoder)
+        self._template = lru_cache(CACHED_TEMPLATES)(self._compile)
+        self._encoder = lru_cache(CACHED_TEMPLATES)(self._build_encoder)
 
     def encode(
         self,
@@ -65,8 +70,11 @@ class Chats:
         on_unknown: str,
         variables: dict[str, Any],
     ) -> list[int]:
+        """The ids of a chat. `Tokenizer.encode_chat` describes the arguments."""
         if strays := _NOT_VARIABLES.intersection(variables):
-            raise ArgumentTypeError(f"encode_chat gives a list of ids, and takes no {min(strays)}")
+            raise ArgumentTypeError(
+                "encode_chat gives a list of ids, and takes no ", Option(min(strays))
+            )
         template = self._template(self._source(chat_template, tools is not None))
         variables = self._defaults | plain(variables)
         variables["messages"] = prepared_messages(messages)
@@ -76,7 +84,11 @@ class Chats:
         if continue_final_message:
             if add_generation_prompt:
                 raise ArgumentError(
-                    "pass add_generation_prompt or continue_final_message, not both"
+                    "pass ",
+                    Option("add_generation_prompt"),
+                    " or ",
+                    Option("continue_final_message"),
+                    ", not both",
                 )
             append_to_last(variables["messages"], field, _END)
         try:
@@ -89,6 +101,7 @@ class Chats:
         return self._encode(text, template.controls, on_unknown)
 
     def _encode(self, text: str, controls: frozenset[str], on_unknown: str) -> list[int]:
+        """Encode a rendered chat, and check that its control ids are just those that it trusts."""
         encoder, watched = self._encoder(controls)
         ids = encoder.encode(self._tracer.hide(text, controls), False, False, on_unknown)
         written = [
@@ -102,24 +115,29 @@ class Chats:
         return ids
 
     def _source(self, asked: object, has_tools: bool) -> str:
+        """The Jinja source of the template that a call asks for, or of the model's default."""
         templates = self._engine.spec.config.chat_templates
         if asked is None:
             asked = "tool_use" if has_tools and "tool_use" in templates else "default"
             if not templates:
                 raise ArgumentError(
                     "this tokenizer has no chat template; load the model's folder or hub id, "
-                    "whose settings hold it, or pass Jinja source as chat_template"
+                    "whose settings hold it, or pass Jinja source as ",
+                    Option("chat_template"),
                 )
         if not isinstance(asked, str):
-            raise ArgumentTypeError(f"chat_template must be a str, not {type(asked).__name__}")
+            raise ArgumentTypeError(
+                Option("chat_template"), f" must be a str, not {type(asked).__name__}"
+            )
         if asked not in templates and "{" not in asked:
             raise ArgumentError(
-                f"there is no chat template {asked!r:.60}; as chat_template, pass Jinja source "
-                f"or one of the names {sorted(templates)}"
+                f"there is no chat template {asked!r:.60}; as ",
+                Option("chat_template"),
+                f", pass Jinja source or one of the names {sorted(templates)}",
             )
         return templates.get(asked, asked)
 
-    def _compile(self, source: str) -> Template:
+    def _compile(self, source: str) -> ChatTemplate:
         if not source.strip():
             raise FormatError("the chat template is empty; download or save it again")
         try:
@@ -130,27 +148,33 @@ class Chats:
             raise FormatError("the chat template nests too deeply, or misplaces a break") from None
         special = {token.content for token in self._engine.spec.added if token.special}
         if (listed := self._engine.spec.config.chat_control_tokens) is UNSET:
-            markers = {token for token in self._markers(render, source) if _MARK.match(token)}
+            markers = set(filter(_LOOKS_LIKE_CONTROL.match, self._markers(render, source)))
         else:
             markers = self._ids.keys() & listed
-        return Template(render, frozenset(special | markers))
+        return ChatTemplate(render, frozenset(special | markers))
 
-    def _markers(self, render: Callable[[dict[str, Any]], Own], source: str) -> list[str]:
-        """Some models, such as DeepSeek's, do not list the marks of their turns as special."""
+    def _markers(self, render: Callable[[dict[str, Any]], TrustedText], source: str) -> list[str]:
+        """The added tokens that a template puts around turns. They need not be special."""
         texts = []
         for roles in _PROBES:
             messages = prepared_messages([{"role": role, "content": "?"} for role in roles])
             with suppress(Exception):  # not every template takes every role
                 texts.append(render(self._defaults | {"messages": messages}))
-        return [token for text in texts or [own(source)] for token in self._tracer.tokens_in(text)]
+        return [
+            token for text in texts or [trusted(source)] for token in self._tracer.tokens_in(text)
+        ]
 
     def _build_encoder(self, controls: frozenset[str]) -> tuple[Encoder, frozenset[int]]:
-        """Also the ids that only a placeholder may give. Any text may give the unknown id."""
+        """An encoder that finds control tokens by their placeholders, and the ids to check.
+
+        The unknown id is not among those, since any text may give it.
+        """
         aliases = {self._ids[token]: self._tracer.placeholders[token] for token in controls}
         return self._engine.aliased(aliases), frozenset(aliases) - {self._engine.spec.model.unk_id}
 
 
 def _before_end(text: str, field: str) -> str:
+    """The rendered text up to the _END that was put after the last message."""
     end = text.rfind(_END.strip())
     if end < 0:
         raise ArgumentError(

@@ -1,17 +1,17 @@
-"""A call's messages, tools and variables, as the plain data that a template may see."""
+"""Turns a call's messages, tools and variables into the plain data that a template may see."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
-from tokenry.inputs.chat.trust import own
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
+from tokenry.inputs.chat.trust import trusted
 from tokenry.inputs.samples import listed
 
-# Templates build tokens from a role, as in '<|' + role + '|>', so these count as their own text.
+# Templates build tokens from a role, as in '<|' + role + '|>', so the usual roles are trusted.
 ROLES = {
-    role: own(role)
+    role: trusted(role)
     for role in (
         *("system", "developer", "user", "assistant", "model"),
         *("tool", "function", "ipython", "observation"),
@@ -21,7 +21,7 @@ _REASONING = ("reasoning_content", "thinking", "reasoning")
 
 
 def plain(value: object) -> Any:
-    """A copy in JSON's types. An image, say, has methods that a template must not call."""
+    """A copy of a value in JSON's types, so that a template cannot call its objects' methods."""
     try:
         return msgspec.to_builtins(value, enc_hook=_simpler)
     except (TypeError, RecursionError, UnicodeError) as error:
@@ -39,7 +39,10 @@ def _simpler(value: Any) -> object:
 
 
 def prepared_messages(messages: object) -> list[dict[str, Any]]:
-    """As in transformers, fields that are None go, and reasoning gets each of its usual names."""
+    """The messages as dicts, prepared as in transformers.
+
+    Fields that are None are left out, and reasoning is given under each of its usual names.
+    """
     prepared = []
     for index, given in enumerate(plain(listed(messages, "messages"))):
         if not isinstance(given, dict):
@@ -59,6 +62,7 @@ def prepared_messages(messages: object) -> list[dict[str, Any]]:
 
 
 def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
+    """The tools' JSON schemas as a list of dicts, or None if there are no tools."""
     if tools is None:
         return None
     schemas: list[Any] = plain(listed(tools, "tools"))
@@ -71,7 +75,7 @@ def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
 
 
 def append_to_last(messages: list[dict[str, Any]], field: str, tag: str) -> None:
-    """Put a tag after the text in a field of the last message, be that a string or in parts."""
+    """Put a tag after the text in a field of the last message, which is a string or has parts."""
     message = messages[-1]
     value = message.get(field)
     if isinstance(value, str):
@@ -83,5 +87,7 @@ def append_to_last(messages: list[dict[str, Any]], field: str, tag: str) -> None
     parts = value if isinstance(value, (list, tuple)) else ()
     texts = [part for part in parts if isinstance(part, dict) and "text" in part]
     if not (texts and isinstance(texts[-1]["text"], str)):
-        raise ArgumentError(f"continue_final_message needs text in the last message's {field}")
+        raise ArgumentError(
+            Option("continue_final_message"), f" needs text in the last message's {field}"
+        )
     texts[-1]["text"] += tag

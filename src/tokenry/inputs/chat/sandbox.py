@@ -1,4 +1,4 @@
-"""Jinja's sandbox as transformers sets it up, with a template's own text followed through it."""
+"""Jinja's sandbox as transformers sets it up, changed so that strings keep their masks of trust."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -15,9 +15,18 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from tokenry.inputs.chat.trust import Own, Tracer, add, check_size, join, own, settled, written
+from tokenry.inputs.chat.trust import (
+    Tracer,
+    TrustedText,
+    add,
+    check_size,
+    join,
+    reusable,
+    trusted,
+    written,
+)
 
-# Turns of loops and calls of macros in one render, beside four for each pair of messages.
+# The most turns of loops and calls of macros in one render. A chat of n messages gets 4n² more.
 MAX_STEPS = 1_000_000
 MAX_BITS = 1 << 16  # of a product or a power
 
@@ -29,6 +38,8 @@ _STR_METHODS = frozenset(name for name in dir(str) if not name.startswith("_"))
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    """An environment in which every operator, method and filter on text goes through `trust`."""
+
     intercepted_binops = frozenset(["+", "%", "*", "**"])
     concat = staticmethod(join)
 
@@ -44,14 +55,14 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters |= {"tojson": _to_json, "_join": join, "_step": _step}
         self.filters |= {name: self._traced(self.filters[name]) for name in _TEXT_FILTERS}
 
-    def renderer(self, source: str) -> Callable[[dict[str, Any]], Own]:
+    def renderer(self, source: str) -> Callable[[dict[str, Any]], TrustedText]:
         """A function from a template's variables to its text."""
         rewriter = _Rewriter()
         tree = rewriter.visit(self.parse(source)).set_environment(self)
         template = self.from_string(tree)
-        constants = self.globals | {name: own(text) for text, name in rewriter.names.items()}
+        constants = self.globals | {name: trusted(text) for text, name in rewriter.names.items()}
 
-        def render(variables: dict[str, Any]) -> Own:
+        def render(variables: dict[str, Any]) -> TrustedText:
             steps = iter(range(MAX_STEPS + 4 * len(variables["messages"]) ** 2))
             context = template.new_context(constants | variables | {"_steps": steps}, shared=True)
             return join(template.root_render_func(context))
@@ -59,6 +70,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return render
 
     def getattr(self, obj: Any, attribute: str) -> Any:
+        """Look up an attribute for a template. A string's methods are traced."""
         if isinstance(obj, str) and attribute in _STR_METHODS:
             return partial(self._call_method, attribute, obj)
         return super().getattr(obj, attribute)
@@ -66,12 +78,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def _call_method(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         def method(text: str, /, *arguments: Any, **keywords: Any) -> Any:
             # The sandbox's `format` makes its result with the type of its subject.
-            subject = str.__str__(text) if type(text) is Own else text
+            subject = str.__str__(text) if type(text) is TrustedText else text
             return super(Sandbox, self).getattr(subject, name)(*arguments, **keywords)
 
-        return self._tracer.call(method, *map(settled, arguments), **keywords)
+        return self._tracer.call(method, *map(reusable, arguments), **keywords)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        """Apply an operator for a template. It keeps trust, and refuses a huge result."""
         if operator == "+":
             if isinstance(left, str) and isinstance(right, str):
                 return add(left, right)
@@ -93,7 +106,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         @wraps(function)
         def traced(*arguments: Any, **keywords: Any) -> Any:
             bound = partial(function, *arguments[:passed])
-            return self._tracer.call(bound, *map(settled, arguments[passed:]), **keywords)
+            return self._tracer.call(bound, *map(reusable, arguments[passed:]), **keywords)
 
         return traced
 
@@ -109,7 +122,7 @@ def failing_line(error: BaseException) -> int | None:
 
 
 class _Rewriter(NodeTransformer):
-    """Makes each literal a variable, to be given as own text, and counts the steps of loops."""
+    """Replaces each literal with a variable for trusted text, and counts the steps of loops."""
 
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
@@ -141,7 +154,7 @@ def _filtered(value: nodes.Expr, name: str, place: nodes.Node) -> nodes.Node:
     return nodes.Filter(value, name, [], [], None, None).set_lineno(place.lineno)
 
 
-@pass_context  # which keeps Jinja from printing a constant ahead of time, as plain text
+@pass_context  # or Jinja would print constants as it compiles, and lose their trust
 def _print(_: Context, value: object) -> str:
     return written(value)
 
@@ -168,7 +181,7 @@ def _to_json(
     separators: tuple[str, str] | None = None,
     sort_keys: bool = False,
 ) -> str:
-    """Unlike Jinja's filter, it leaves HTML's characters and the order of keys alone."""
+    """transformers' `tojson`, which, unlike Jinja's, escapes no HTML and does not sort keys."""
     return json.dumps(
         value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
     )
