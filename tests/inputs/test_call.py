@@ -147,7 +147,7 @@ def test_the_models_settings_give_the_limit_the_pad_token_and_the_sides(real, tm
 
 
 def test_padding_without_a_pad_token_says_what_to_pass(ours):
-    with pytest.raises(ArgumentError, match="tok.eos_id, as pad_id"):
+    with pytest.raises(ArgumentError, match="eos_id, as pad_id"):
         ours("gpt2")(["a", "a b"], padding=True)
     assert ours("gpt2")(["a", "a b"], padding=True, pad_id=7).input_ids == [[64, 7], [64, 275]]
 

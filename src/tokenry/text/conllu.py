@@ -1,4 +1,4 @@
-"""CoNLL-U, the format of Universal Dependencies: only its text and boundaries, not its trees."""
+"""Reads and writes the text and boundaries in CoNLL-U, the format of Universal Dependencies."""
 
 import io
 import os
@@ -22,9 +22,10 @@ _SPACES = re.compile(r"\s+")
 
 
 class Sentence(NamedTuple):
-    """Spans index `text`. `words` are the `tokens`, with `don't` divided into `do` and `n't`.
+    """A sentence's `text`, with the spans of its tokens and of its words.
 
-    A token whose words do not spell it, as French `du` for `de le`, stays one word.
+    `words` are the `tokens`, with `don't` divided into `do` and `n't`. A token whose words do not
+    spell it, as French `du` stands for `de le`, stays one word.
     """
 
     text: str
@@ -34,7 +35,7 @@ class Sentence(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    """Sentences as running text, with spans that index it."""
+    """Sentences joined into one `text`, with the spans of the sentences, tokens and words."""
 
     text: str
     sentences: list[Span]
@@ -75,6 +76,7 @@ def parse(lines: Iterable[str], name: str = "the text") -> Iterator[Sentence]:
 
 
 def join(sentences: Iterable[Sentence], separator: str = " ") -> Paragraph:
+    """Some sentences as one paragraph, with `separator` between each two."""
     sentences = list(sentences)
     paragraph = Paragraph(separator.join(sentence.text for sentence in sentences), [], [], [])
     at = 0
@@ -87,7 +89,7 @@ def join(sentences: Iterable[Sentence], separator: str = " ") -> Paragraph:
 
 
 def paragraphs(sentences: Iterable[Sentence], size: int | None = None) -> Iterator[list[Sentence]]:
-    """Group sentences as their file does, or else `size` at a time."""
+    """Group sentences into the paragraphs that their file marks or, given a `size`, that many."""
     group: list[Sentence] = []
     for sentence in sentences:
         if group and (len(group) == size if size else sentence.opens_paragraph):
@@ -101,9 +103,10 @@ def paragraphs(sentences: Iterable[Sentence], size: int | None = None) -> Iterat
 def write(
     text: str, spans: Sequence[Span], sentence_id: int | str, annotate: Annotate | None = None
 ) -> str:
-    """One sentence and the blank line after it, from the spans of its words in `text`.
+    """The CoNLL-U of one sentence, with the blank line after it, from the spans of its words.
 
-    The sentence may be a part of `text`. With no words there is nothing to write.
+    The sentence may be a part of `text`. `annotate` gives a word's LEMMA and FEATS. With no spans,
+    the result is empty.
     """
     if not spans:
         return ""

@@ -10,7 +10,8 @@ from tokenry.text.matches import Finder
 from tokenry.text.output import require_str
 from tokenry.text.word import SPANS, TEXTS
 
-_TAMIL_CONJUNCT = re.compile("்(?:(?<=க்)(?=ஷ)|(?<=[ஸஶ]்)(?=ரீ))")  # the dot between two graphemes
+# Matches the dot that ends a grapheme inside க்ஷ or ஸ்ரீ, each of which is one letter in Tamil.
+_TAMIL_CONJUNCT = re.compile("்(?:(?<=க்)(?=ஷ)|(?<=[ஸஶ]்)(?=ரீ))")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-# A class alone is one of jieba's short ones, so that `华为 mate` stays a name.
+# With no frequency before it, a class must be one of jieba's, so that `华为 mate` stays a name.
 _ENTRY = re.compile(
     r"(?P<word>.+?)"
     r"(?:[ \t]+(?P<frequency>[0-9]+)(?:[ \t]+(?P<class>[A-Za-z]+))?"

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 
-# The codes that have rules here are already standard, which spares their users the import.
+# These codes, which have rules here, are standard already. So they need no import of `langcodes`.
 _STANDARD = ("en", "de", "es", "fr", "hi", "ja", "ta", "th", "zh")
 
 
@@ -20,7 +20,8 @@ def language_code(language: str | None) -> str | None:
         return _looked_up(str.replace(language, "_", "-"))
     except (TypeError, ValueError):
         raise ArgumentError(
-            f"language must be a code such as 'en', 'deu' or 'pt-BR', not {language!r:.60}"
+            Option("language"),
+            f" must be a code such as 'en', 'deu' or 'pt-BR', not {language!r:.60}",
         ) from None
 
 

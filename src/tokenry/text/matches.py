@@ -1,4 +1,15 @@
-"""The matches of an automaton in a string, found a window at a time."""
+"""Finds the matches of an automaton in a string, for graphemes and for words without rules.
+
+The plain version is `pattern.findall(text)`. Two things are added:
+
+- The matcher reads 32-bit characters, so the text is widened a window at a time, which bounds the
+  memory and the wait for Ctrl-C. A window ends where no match can span, so the result is the same.
+- Making the strings takes most of the time, and graphemes recur. So a string of up to SHORT
+  characters is kept in the one slot that its hash chooses, until another takes that slot.
+
+Those slots are not a `StringTable`, which cannot forget one entry and so has to probe. With it,
+finding graphemes takes 16 to 26% more instructions.
+"""
 
 from typing import Any
 
@@ -14,18 +25,23 @@ from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 from tokenry.patterns import Automaton
 
 WINDOW = cython.declare(cython.const[isize], 1 << 15)  # characters
-TRIES = cython.declare(cython.const[isize], 64)  # places at which to end one
+TRIES = cython.declare(cython.const[isize], 64)  # places in a row that are tried as a window's end
 SLOT_BITS = cython.declare(cython.const[cython.int], 12)
+CHARACTER_BITS = cython.declare(cython.const[cython.int], 21)
+SHORT = cython.declare(cython.const[isize], 3)  # characters, which together fit a 64-bit key
 
 
 @cython.final
 @cython.cclass
 class Finder:
-    """The automaton must match no empty string. `kind` names a match, for a `Word`."""
+    """Splits texts into the matches of an automaton, which must not match the empty string.
+
+    `kind` is the kind of each `Word`, or a function that gives it from the word's text.
+    """
 
     matcher: Matcher
     kind: object
-    spare: tuple[Search, Buffer] | None  # scratch space, and that for a window's characters
+    spare: tuple[Search, Buffer] | None  # scratch space from the last call, unless one is using it
     keys: Buffer
     strings: list[str]
 
@@ -35,6 +51,7 @@ class Finder:
         self.keys.fill(1 << SLOT_BITS, 0)
 
     def split(self, text: object, form: isize) -> list[Any]:
+        """The matches in a text, in one of the forms of `tokenry.text.word`."""
         output: Output = begin(text, form)
         search, window = self.spare or (Search(), Buffer(4))
         self.spare = None  # another thread may come in between two windows
@@ -63,7 +80,7 @@ class Finder:
             length: isize = found[index].end - first
             if start + first >= end:
                 break
-            if output.form == TEXTS and length <= 3:
+            if output.form == TEXTS and length <= SHORT:
                 output.found.append(self.shared(cython.cast(u32p, chars) + first, length))
             else:
                 put(output, start + first, start + first + length, self.kind)
@@ -73,11 +90,12 @@ class Finder:
 
     @cython.cfunc
     def shared(self, chars: u32p, length: isize) -> Any:
-        """The string of up to three characters, as graphemes are, and made only if not recent."""
+        """The string of up to SHORT characters, which is made anew only if its slot lacks it."""
         key: u64 = 0
         at: isize
         for at in range(length):
-            key = key << 21 | chars[at] + 1
+            # Adding 1 tells NUL from no character, and keeps a key from being a free slot's 0.
+            key = key << CHARACTER_BITS | chars[at] + 1
         slot: isize = mix(key) >> 64 - SLOT_BITS
         keys: u64p = cython.cast(u64p, self.keys.data)
         if keys[slot] != key:
@@ -87,14 +105,19 @@ class Finder:
 
     @cython.cfunc
     def window_end(self, text: str, start: isize) -> isize:
-        """A place about a window on that no match can span, or else the end of the text."""
+        """The end of the window at `start`: a place that no match can span, or the text's end."""
         end: isize = start + WINDOW
         while end < len(text) and self.can_span(ord(text[end - 1]), ord(text[end])):
+            # After TRIES failures in a row, try again a whole window further on.
             end += 1 if (end - start) % WINDOW < TRIES else WINDOW - TRIES
         return min(end, len(text))
 
     @cython.cfunc
     def can_span(self, before: u32, after: u32) -> cython.bint:
+        """Whether the automaton can read these two characters in a row, from any state.
+
+        An entry of its table is the next row shifted up by one bit, and row 0 matches nothing.
+        """
         matcher: Matcher = self.matcher
         state: isize
         for state in range(matcher.states):

@@ -1,4 +1,4 @@
-"""Multiword expressions: found in tokens from a list, or in a corpus by collocation score."""
+"""Multiword expressions: finding listed ones among tokens, and ranking a corpus's collocations."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import compress, count
 from math import log, log2, sqrt
 from typing import Any, Literal, NamedTuple
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.memo import remembered
 from tokenry.text.ngrams import BLOCK, ngrams
 from tokenry.unicode import contains, tables
@@ -18,6 +18,8 @@ _END = None  # the key that marks the end of an expression in a trie
 
 
 class Collocation(NamedTuple):
+    """Some `words` in a row, their `frequency`, and a `score` of how closely they are tied."""
+
     words: tuple[str, ...]
     frequency: int
     score: float
@@ -28,7 +30,7 @@ Expression = str | Sequence[str] | Collocation
 
 @remembered
 def folded(token: str) -> str:
-    """In lower case and decomposed, with a plain apostrophe."""
+    """A token in lower case and decomposed, with a plain apostrophe, for comparing."""
     if token.isascii():
         return token.lower()
     lower = token.replace("’", "'").translate(tables.mapping("lowercase", "2.0"))
@@ -42,7 +44,9 @@ class Multiwords:
         self, expressions: Iterable[Expression], split: Callable[[str], list[str]]
     ) -> None:
         if isinstance(expressions, str) or not isinstance(expressions, Iterable):
-            raise ArgumentTypeError(f"multiwords must be a list, not {expressions!r:.60}")
+            raise ArgumentTypeError(
+                Option("multiwords"), f" must be a list, not {expressions!r:.60}"
+            )
         self.trie: dict[str | None, Any] = {}
         for expression in expressions:
             tokens = _tokens(expression, split)
@@ -52,7 +56,7 @@ class Multiwords:
             node[_END] = len(tokens) > 1
 
     def find(self, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """Index ranges, from the left, each the longest that starts there."""
+        """The range of each expression among the tokens. From the left, the longest wins."""
         keys = list(map(folded, tokens))
         done = 0
         for start in compress(count(), map(self.trie.__contains__, keys)):
@@ -77,7 +81,10 @@ def _tokens(expression: Expression, split: Callable[[str], list[str]]) -> Sequen
 
 
 def _likelihood(both: int, left: int, right: int, total: int) -> float:
-    """Dunning's G², negative for words that avoid each other."""
+    """Dunning's G², made negative for words that avoid each other.
+
+    Like each score, it takes the counts of the pair, of its two halves, and of all tokens.
+    """
     cells = [
         (both, left * right),
         (left - both, left * (total - right)),
@@ -89,10 +96,12 @@ def _likelihood(both: int, left: int, right: int, total: int) -> float:
 
 
 def _pmi(both: int, left: int, right: int, total: int) -> float:
+    """Pointwise mutual information, in bits."""
     return log2(both * total / (left * right))
 
 
 def _t(both: int, left: int, right: int, total: int) -> float:
+    """Student's t, for the difference from the count that chance would give."""
     return (both - left * right / total) / sqrt(both)
 
 
@@ -110,15 +119,26 @@ def collocations(
     score: Score = "likelihood",
     min_frequency: int = 3,
 ) -> list[Collocation]:
-    """The n-grams of lists of tokens, best first by how much more often they occur than by chance.
+    """The n-grams that occur together more often than by chance, the best first.
 
-    An n-gram of three or more has the score of its weakest division in two. One is left out
-    if a token has no letter or digit.
+    Each document is a list of tokens. `score` is Dunning's "likelihood" ratio, "pmi" or "t". An
+    n-gram of three or more has the score of its weakest division in two. One is left out if it
+    occurs under `min_frequency` times, or if a token has no letter or digit.
+
+    >>> collocations([["New", "York", "is", "New", "York"]], min_frequency=2)[0].words
+    ('New', 'York')
     """
     if score not in list(SCORES):
-        raise ArgumentError(f"score must be one of {', '.join(SCORES)}; not {score!r:.60}")
+        raise ArgumentError(
+            Option("score"), f" must be one of {', '.join(SCORES)}; not {score!r:.60}"
+        )
     if not (isinstance(n, int) and 2 <= n <= MAX_WORDS and isinstance(min_frequency, int)):
-        raise ArgumentError(f"n must be from 2 to {MAX_WORDS}, and min_frequency a whole number")
+        raise ArgumentError(
+            Option("n"),
+            f" must be from 2 to {MAX_WORDS}, and ",
+            Option("min_frequency"),
+            " a whole number",
+        )
     counts: Counter[tuple[str, ...]] = Counter()
     for document in documents:
         if isinstance(document, str):
@@ -137,7 +157,7 @@ def _is_word(token: str) -> bool:
 def ranked(
     counts: Counter[tuple[str, ...]], n: int, score: Score, min_frequency: int
 ) -> list[Collocation]:
-    """Score the n-grams among the counts of all grams up to `n`."""
+    """The collocations of `n` tokens, given the counts of all n-grams from 1 to `n` tokens."""
     total = sum(seen for gram, seen in counts.items() if len(gram) == 1)
     found = []
     for gram, seen in counts.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar, overload
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.graphemes import graphemes
 
 T = TypeVar("T")
@@ -31,15 +31,17 @@ def ngrams(tokens: Iterable[Any], n: int, *, pad: tuple[Any, Any] | None = None)
     ['<f', 'fu', 'un', 'n>']
     """
     if type(n) is not int and (isinstance(n, bool) or not hasattr(n, "__index__")):
-        raise ArgumentTypeError(f"n must be a whole number, not {n!r:.60}")
+        raise ArgumentTypeError(Option("n"), f" must be a whole number, not {n!r:.60}")
     if not 1 <= n <= MAX_N:
-        raise ArgumentError(f"n must be from 1 to {MAX_N}, not {n}")
+        raise ArgumentError(Option("n"), f" must be from 1 to {MAX_N}, not {n}")
     if not isinstance(tokens, (list, str, Iterable)):
         raise ArgumentTypeError(f"tokens must be a list or a str, not {type(tokens).__name__}")
     items = graphemes(tokens) if isinstance(tokens, str) else list(tokens)
     if pad is not None:
         if not isinstance(pad, tuple | list) or len(pad) != 2:
-            raise ArgumentTypeError(f"pad must be a pair such as ('<s>', '</s>'), not {pad!r:.60}")
+            raise ArgumentTypeError(
+                Option("pad"), f" must be a pair such as ('<s>', '</s>'), not {pad!r:.60}"
+            )
         items = [pad[0]] * (n - 1) + items + [pad[1]] * (n - 1)
     found: list[Any] = []
     for start in range(0, len(items) - n + 1, BLOCK):

@@ -1,6 +1,7 @@
 from tokenry.native.types cimport isize
 
 cdef extern from "Python.h":
+    # Makes a NamedTuple without running its `__new__`, which is written in Python.
     object new_tuple "PyTuple_Type.tp_new" (type subclass, tuple arguments, void* keywords)
 
 cdef enum:
@@ -12,8 +13,8 @@ cdef class Output:
     cdef str text
     cdef isize form
     cdef list found
-    cdef isize end
-    cdef object boxed_end
+    cdef isize end  # of the last part
+    cdef object boxed_end  # the same as a Python int, which serves again as the next part's start
 
 
 cdef Output begin(object text, isize form)

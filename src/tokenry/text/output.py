@@ -1,4 +1,4 @@
-"""The list that a split of a text returns: of strings, of spans or of `Word`s."""
+"""Builds the list that splitting a text returns: of strings, of spans or of `Word`s."""
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
@@ -17,6 +17,7 @@ from tokenry.text.word import Word
 
 
 def require_str(text: object) -> None:
+    """Refuse a text that is not a `str`, with advice on what to pass."""
     if not isinstance(text, str):
         advice = "decode it first" if isinstance(text, bytes) else "pass one text at a time"
         raise ArgumentTypeError(f"text must be a str, not {type(text).__name__}; {advice}")
@@ -27,7 +28,7 @@ def require_str(text: object) -> None:
 @cython.freelist(4)
 @cython.cclass
 class Output:
-    """`found` holds the parts of `text` so far, in one `form`."""
+    """The parts of `text` that have been `found` so far, all in one `form`."""
 
 
 def begin(text: Any, form: isize) -> Output:
@@ -41,7 +42,7 @@ def begin(text: Any, form: isize) -> Output:
 
 
 def put(output: Output, start: isize, end: isize, kind: Any) -> cython.int:
-    """Add a part. Only a `Word` has a `kind`: a name, or a function that gives it for a string."""
+    """Add the part `start:end`. For a `Word`, `kind` is a name or a function of its text."""
     if output.form == TEXTS:
         output.found.append(PyUnicode_Substring(output.text, start, end))
         return 0
@@ -60,7 +61,7 @@ def put(output: Output, start: isize, end: isize, kind: Any) -> cython.int:
 
 
 def from_spans(text: object, spans: list[tuple[int, int]], form: isize, kind: object) -> list[Any]:
-    """The parts that another library found, which must lie within the text."""
+    """The parts at some spans, which must lie within the text, in one of the forms."""
     output: Output = begin(text, form)
     for start, end in spans:
         put(output, start, end, kind)

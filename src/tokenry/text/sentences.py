@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tokenry.text.boundaries.caseless import CaselessRules
 from tokenry.text.boundaries.classifier import Classifier
-from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.lexicon import LexiconTable
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
 from tokenry.text.languages import language_code
@@ -24,7 +24,7 @@ def sentences(
     """
     try:
         return _remembered(language, model).split(text, TEXTS)
-    except TypeError:  # an argument is wrong, perhaps unhashable: have it named
+    except TypeError:  # an argument may be unhashable; without the cache, the error names it
         return _splitter(language, model).split(text, TEXTS)
 
 
@@ -53,7 +53,8 @@ _remembered = lru_cache(maxsize=32)(_splitter)
 
 
 @lru_cache(maxsize=8)
-def _compiled(model: BoundaryModel) -> tuple[Lexicon, Classifier, CaselessRules | None]:
-    lexicon = Lexicon(model)
+def _compiled(model: BoundaryModel) -> tuple[LexiconTable, Classifier, CaselessRules | None]:
+    """The parts of a model in the form that compiled code reads, shared by all languages."""
+    lexicon = LexiconTable(model)
     caseless = CaselessRules(model.caseless, lexicon) if model.caseless else None
     return lexicon, Classifier(model.weights), caseless

@@ -1,11 +1,11 @@
-"""Words in scripts that are written without spaces: Chinese, Japanese and Thai."""
+"""Finds words in the scripts that are written without spaces: Chinese, Japanese and Thai."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.boundaries.classifier import Classifier
-from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.lexicon import LexiconTable
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.passages import WordFinder, passages
 from tokenry.text.boundaries.word_ends import WordEnds
@@ -25,8 +25,8 @@ class Dictionary:
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             raise ArgumentTypeError(
-                f"dictionary must be a list of words, not {type(words).__name__}; "
-                "for a file, pass its lines"
+                Option("dictionary"),
+                f" must be a list of words, not {type(words).__name__}; for a file, pass its lines",
             )
         self.words = tuple(without_annotations([entry for word in words for entry in _lines(word)]))
         self._finder = WordFinder(list(self.words))
@@ -41,12 +41,14 @@ def split_runs(
     dictionary: Dictionary | None = None,
     model: BoundaryModel | None = None,
 ) -> bytearray | None:
-    """Divide every run of these scripts in one call; None if there is nothing to divide.
+    """The marks that say where words of these scripts end, or None if the text needs none.
 
-    Byte `i` of the `len(text) + 1` is about the place before `text[i]`. It is CUT or JOIN beside
-    each letter of these scripts, and in and around a word of `dictionary`. Elsewhere it is OPEN:
-    left to the caller's rules. The script picks the model, except that `language="ja"` reads
-    Han without kana as Japanese, and that a user's `model` serves for all.
+    There are `len(text) + 1` bytes, and byte `i` is the Mark of the place before `text[i]`. It is
+    CUT or JOIN beside each letter of these scripts, and in and around a word of `dictionary`.
+    Elsewhere it is OPEN, which leaves the place to the caller's rules.
+
+    The script picks the model, except that `language="ja"` reads Han without kana as Japanese, and
+    that a user's `model` serves for all scripts.
     """
     own = None if model is None else _word_ends(checked(model, "words"))
     marks = None if dictionary is None else bytearray(len(text) + 1)
@@ -67,11 +69,11 @@ def _shipped(name: str) -> WordEnds:
 
 @lru_cache(maxsize=8)
 def _word_ends(model: BoundaryModel) -> WordEnds:
-    return WordEnds(Lexicon(model), Classifier(model.weights))
+    return WordEnds(LexiconTable(model), Classifier(model.weights))
 
 
 def _lines(item: object) -> Iterator[str]:
-    """An item holds several words if it comes from a file whose lines end with a lone CR."""
+    """The words in one item. It holds several if its file ends lines with a lone CR."""
     if not isinstance(item, str):
         raise ArgumentTypeError(f"a dictionary's words must be str, not {type(item).__name__}")
     for word in item.removeprefix("\ufeff").splitlines():

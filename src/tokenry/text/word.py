@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 
 # What a split gives for each token: its text, its span, or a `Word`.
 TEXTS, SPANS, WORDS = range(3)
-Split = Callable[[str, int], list[Any]]  # of a text and a form
+Split = Callable[[str, int], list[Any]]  # takes a text and one of those forms
 
 
 class Word(NamedTuple):
-    """`text` is the original's `[start:end]`. `kind` is "word", "number", "url" and so on."""
+    """A word or a sign in a text, as `word_tokens` gives it.
+
+    `text` is the span `start:end` of the whole, in code points. `kind` is "word", "number",
+    "punctuation", "url" and so on.
+    """
 
     text: str
     start: int

@@ -1,7 +1,7 @@
 from tokenry.native.types cimport isize, u32, u64
 from tokenry.native.trie cimport Trie
 from tokenry.text.boundaries.characters cimport QUOTE, UPPER, Text, code_at, kind_at
-from tokenry.text.boundaries.lexicon cimport Lexicon
+from tokenry.text.boundaries.lexicon cimport LexiconTable
 from tokenry.text.boundaries.sentence_features cimport Gap
 
 cdef enum Answer:
@@ -15,7 +15,7 @@ cdef struct Verdict:
 
 
 cdef class CaselessRules:
-    cdef Lexicon lexicon
+    cdef LexiconTable lexicon
     cdef Trie short_words, quotatives
     cdef isize first_label, first_whole_word
     cdef Verdict judge(self, Text* text, Gap* gap) noexcept nogil
@@ -25,12 +25,14 @@ cdef class CaselessRules:
 
 
 cdef inline bint may_apply(Text* text, Gap* gap) noexcept nogil:
-    # A quick test, which spares the rules most gaps: `ran. He` and `so,” said`, or `来。我`.
+    # Whether the rules could have anything to say. This quick test is false for most gaps, such as
+    # those in `ran. He`, `so,” said` and `来。我`.
     if text.width == 1:
         return False
     if gap.end == gap.next:
         return kind_at(text, gap.next) == QUOTE
     cdef isize letter = gap.next + (kind_at(text, gap.next) == QUOTE)
     cdef isize last = gap.end - 1 - (kind_at(text, gap.end - 1) == QUOTE)
+    # Latin, Greek and Cyrillic lie below 0x500. The OR is at least as high as any of the three.
     cdef u32 bits = code_at(text, last - 1) | code_at(text, last) | code_at(text, letter)
-    return bits >= 0x500 or kind_at(text, letter) < UPPER  # Latin, Greek and Cyrillic lie below
+    return bits >= 0x500 or kind_at(text, letter) < UPPER

@@ -10,7 +10,12 @@ from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32, u64
 from cython.cimports.tokenry.text.boundaries.caseless import Answer, Verdict
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
-from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, longer, look_up, reading
+from cython.cimports.tokenry.text.boundaries.lexicon import (
+    LexiconTable,
+    extend_key,
+    look_up,
+    usual_form,
+)
 from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 from cython.cimports.tokenry.text.boundaries.stops import is_label
 
@@ -18,7 +23,8 @@ from tokenry.text.boundaries.model import CaselessWords
 
 # The most characters that are read of a word, or passed in search of a letter.
 REACH = cython.declare(cython.const[isize], 16)
-# The kinds that may stand between a stop and the gap. The marks include those of direction.
+# The kinds that may stand between a stop and the gap, with the bit `1 << kind` for each. MARK is
+# among them for the marks of direction in Arabic and Hebrew.
 CLOSING = cython.declare(u32, 1 << Kind.QUOTE | 1 << Kind.CLOSER | 1 << Kind.MARK)
 
 
@@ -27,7 +33,7 @@ CLOSING = cython.declare(u32, 1 << Kind.QUOTE | 1 << Kind.CLOSER | 1 << Kind.MAR
 class CaselessRules:
     """Judges the gaps beside letters that have no case. `lexicon` knows `Dr.` and the like."""
 
-    def __init__(self, words: CaselessWords, lexicon: Lexicon) -> None:
+    def __init__(self, words: CaselessWords, lexicon: LexiconTable) -> None:
         self.lexicon = lexicon
         # Words are read backwards from the stop, and a word's index tells which list it is from.
         listed = [*words.abbreviations, *words.labels, *words.whole_words]
@@ -67,7 +73,7 @@ class CaselessRules:
         return Verdict(Answer.ENDS, 0)
 
     def after_caseless_word(self, text: Textp, gap: Gapp, stop: isize) -> Verdict:
-        """The lists decide about the word before the `.` at `stop`, or else its shape does."""
+        """Judge the `.` at `stop` by the word before it: by the lists, or else by its shape."""
         cursor: Cursor = self.short_words.root
         listed: cython.bint = True
         key: u64 = 0
@@ -76,7 +82,7 @@ class CaselessRules:
             start -= 1
             code: u32 = code_at(text, start)
             if not 0x200C <= code <= 0x200F:  # joiners and marks of direction change no word
-                key = longer(key, code)
+                key = extend_key(key, code)
                 listed = listed and descend(self.short_words, cython.address(cursor), code)
         goes_on: cython.bint
         if not listed or cursor.value < 0:
@@ -100,7 +106,7 @@ class CaselessRules:
         key: u64 = 0
         place: isize
         for place in range(start, stop):
-            key = longer(key, reading(self.lexicon, code_at(text, place)))
+            key = extend_key(key, usual_form(self.lexicon, code_at(text, place)))
         return look_up(self.lexicon, key).tag > 0
 
     def is_quotative(self, text: Textp, start: isize) -> cython.bint:
@@ -133,6 +139,7 @@ def is_caseless(text: Textp, place: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_in_word(text: Textp, place: isize) -> cython.bint:
+    """Whether this is a letter or an accent."""
     return kind_at(text, place) >= Kind.UPPER or kind_at(text, place) == Kind.MARK
 
 
@@ -151,6 +158,7 @@ def is_near_caseless(text: Textp, start: isize, step: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def ends_caseless_word(text: Textp, end: isize) -> cython.bint:
+    """Whether a word of a script without capitals ends here."""
     return is_in_word(text, end - 1) and is_near_caseless(text, end - 1, -1)
 
 
@@ -194,7 +202,7 @@ def joins_numbers(text: Textp, place: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def before_footnotes(text: Textp, end: isize) -> isize:
-    """Where the text that ends here does so without references such as `[4][12]`."""
+    """`end`, moved back over any references to footnotes, such as `[4][12]`."""
     while code_at(text, end - 1) == ord("]"):
         start: isize = end - 1
         while kind_at(text, start - 1) == Kind.DIGIT:
@@ -221,15 +229,17 @@ def looks_abbreviated(text: Textp, start: isize, stop: isize) -> cython.bint:
         consonants += ord("ก") <= code_at(text, place) <= ord("ฮ")
     if consonants == stop - start:  # Thai drops the vowels: `กทม.`
         return consonants <= 3
-    if 0x590 <= first < 0x700 and follows_number(text, start):  # an era or a unit: `1990 م.`
+    # In Hebrew and Arabic, a letter after a number is an era or a unit: `1990 م.`
+    if 0x590 <= first < 0x700 and follows_number(text, start):
         return False
     if code_at(text, start - 1) == ord(".") and ends_caseless_word(text, start - 1):
         return letters <= 2
     # A sign inside a word, as in Hebrew `ארה"ב`, makes no initial of the letter after it.
     if letters > 1 or (kind_at(text, start - 1) > Kind.NEWLINE and is_in_word(text, start - 2)):
         return False
-    # In Hindi, Sinhala or Lao, a letter with a vowel sign is often a word, such as `है`.
-    return stop - start == 1 or first < 0x700 or 0xB80 <= first < 0xD80  # or Tamil to Malayalam
+    # A letter with a vowel sign is an initial in Hebrew, Arabic, and the scripts from Tamil to
+    # Malayalam. In Hindi, Sinhala or Lao it is often a word, such as `है`.
+    return stop - start == 1 or first < 0x700 or 0xB80 <= first < 0xD80
 
 
 @cython.cfunc

@@ -3,12 +3,13 @@ from tokenry.native.types cimport isize, u8, u32
 cdef extern from "Python.h" nogil:
     u32 PyUnicode_READ(int width, const void* data, isize index)
 
+# The order matters: code tests ranges, such as `kind >= DIGIT` for any letter or digit.
 cpdef enum Kind:
     EDGE  # beyond the text
     SPACE
     NEWLINE
     SYMBOL
-    MARK
+    MARK  # accents and invisible formatting characters
     PAUSE  # commas, colons and the like
     OPENER
     CLOSER
@@ -18,7 +19,7 @@ cpdef enum Kind:
     DIGIT
     UPPER
     LOWER
-    CASELESS
+    CASELESS  # a letter of a script that has spaces but no capitals
     # The scripts without spaces come last.
     HAN
     HIRAGANA
@@ -28,20 +29,21 @@ cpdef enum Kind:
     UNSPACED_MARK
 
 cdef enum:
-    # A bit for each kind that fills the middle of a sentence.
+    # A set of kinds, with the bit `1 << kind` for each: those that fill the middle of a sentence.
+    # They are SPACE, MARK, and every kind from LOWER on, which the subtraction gives.
     PLAIN = (1 << 30) - (1 << LOWER) + (1 << SPACE) + (1 << MARK)
 
-# What is said of the place before a character.
+# What has been decided about the place before a character.
 cpdef enum Mark:
-    OPEN
-    CUT
-    JOIN
+    OPEN  # nothing, so the rules of words decide
+    CUT  # a word ends here
+    JOIN  # no word ends here
 
-cdef struct Text:
+cdef struct Text:  # the memory of a `str`
     const void* data
-    int width
+    int width  # of a character, in bytes; a text of width 1 has only Latin-1
     isize length
-    const u8* kinds
+    const u8* kinds  # by code point
 
 ctypedef Text* Textp
 
@@ -49,6 +51,8 @@ cdef Text view(str text) except *
 
 
 cdef inline u32 code_inside(Text* text, isize place) noexcept nogil:
+    # The place must lie in the text. `code_at` and `kind_at` take any place, so rules can look
+    # around freely.
     return PyUnicode_READ(text.width, text.data, place)
 
 

@@ -1,4 +1,4 @@
-"""The kinds of character that features are made of, and a text as compiled code reads it."""
+"""Sorts characters into the kinds that rules and features use, and lets C code read a `str`."""
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
@@ -10,6 +10,7 @@ from tokenry.unicode.tables import property_ranges
 
 
 def _named(names: str) -> Ranges:
+    """The characters that have any of these Unicode properties."""
     return union(*map(property_ranges, names.split()))
 
 
@@ -48,7 +49,7 @@ KINDS = cython.declare(bytes, _table())
 
 
 def view(text: str) -> Text:
-    """Valid while `text` lives."""
+    """A text's memory, which is valid for as long as the `str` lives."""
     return Text(
         data=PyUnicode_DATA(text), width=PyUnicode_KIND(text), length=len(text), kinds=KINDS
     )

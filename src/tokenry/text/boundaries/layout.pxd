@@ -11,16 +11,17 @@ cdef void skip_emphasis(Text* text, Gap* gap) noexcept nogil
 
 
 cdef inline bint is_emphasis(Text* text, isize place) noexcept nogil:
+    # Whether this is one of Markdown's marks of emphasis or code.
     return code_at(text, place) in (c"*", c"_", c"`")
 
 
 cdef inline bint is_row(Text* text, isize start) noexcept nogil:
-    # Whether one character comes three times.
+    # Whether the three characters from `start` on are the same.
     return code_at(text, start) == code_at(text, start + 1) == code_at(text, start + 2)
 
 
 cdef inline isize line_breaks(Text* text, isize start, isize end) noexcept nogil:
-    # CRLF is one, and a paragraph separator is two.
+    # How many line breaks a stretch holds. CRLF counts as one, and a paragraph separator as two.
     cdef isize place, count = 0
     for place in range(start, end):
         if kind_at(text, place) == NEWLINE:

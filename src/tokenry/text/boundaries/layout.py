@@ -1,4 +1,4 @@
-"""What plain text has in place of typography: headings, the items of lists, and emphasis."""
+"""Recognises how plain text shows its layout: headings, the items of lists, and emphasis."""
 
 import cython
 from cython.cimports.tokenry.native.types import isize, u32
@@ -6,7 +6,7 @@ from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row
 from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 
-DIVIDER = cython.declare(cython.const[isize], 12)  # characters
+DIVIDER = cython.declare(cython.const[isize], 12)  # the least characters in a row that divides text
 
 
 def ends_heading(text: Textp, gap: Gapp) -> cython.bint:
@@ -15,7 +15,7 @@ def ends_heading(text: Textp, gap: Gapp) -> cython.bint:
     while code_at(text, place) == ord("#") and place - gap.start < 6:
         place += 1
     if place > gap.start and kind_at(text, place) == Kind.SPACE:
-        return code_at(text, gap.next) != ord("#")  # or else they are the lines of a comment
+        return code_at(text, gap.next) != ord("#")  # two such lines are a comment in code
     place = gap.end - 1
     while place > gap.start and code_at(text, place - 1) == code_at(text, place):
         place -= 1
@@ -46,6 +46,7 @@ def is_divider(text: Textp, gap: Gapp) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_long_row(text: Textp, place: isize, step: isize) -> cython.bint:
+    """Whether DIVIDER copies of `=`, `-` or `*` start here, going backwards if `step` is -1."""
     code: u32 = code_at(text, place)
     length: isize = code in (ord("="), ord("-"), ord("*"))
     while 0 < length < DIVIDER and code_at(text, place + length * step) == code:

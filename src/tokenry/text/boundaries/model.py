@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError
+from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError, Option
 from tokenry.files import atomic_write
 
 Unit = Literal["words", "sentences"]
@@ -21,29 +21,38 @@ SHIPPED = os.path.join(os.path.dirname(__file__), "data")
 
 
 class CaselessWords(msgspec.Struct, frozen=True):
-    """The words that the rules for scripts without capitals know, spelled exactly."""
+    """The words that the rules for scripts without capitals know, spelled exactly.
+
+    A quotative matches the start of a word or, if it ends with a space, only a whole word.
+    """
 
     abbreviations: list[str]  # a stop after one of these ends no sentence
     labels: list[str]  # nor after one of these at a sentence's start, where it numbers an item
     whole_words: list[str]  # these only look like initials
-    quotatives: list[str]  # the starts of words that go on after a quotation; a space ends a word
+    quotatives: list[str]  # words, or their starts, that tie a quotation to the rest of a sentence
 
 
 class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
-    """Where words or sentences end. `train_boundaries` makes one; `load_boundaries` reads one."""
+    """A model of where words or sentences end, to pass to `words` or `sentences` as `model`.
+
+    `train_boundaries` makes one, and `load_boundaries` reads one. `unit` says which of the two it
+    finds. The other fields are its data.
+    """
 
     unit: Unit
     weights: bytes = BLANK  # signed bytes, indexed by a feature's hash
     language: str | None = None  # that of its training text, unless that had several
     lexicon: str = ""  # known words, one a line
-    costs: bytes = b""  # for each word, how rare it is
-    tags: bytes = b""  # for each word, its class
+    # A byte for each word. In a model of words, it is -4 times the logarithm of the word's
+    # probability. In one of sentences, it grows with how often the word's capital opens a sentence.
+    costs: bytes = b""
+    tags: bytes = b""  # a byte for each word: its part of speech, or its kind of abbreviation
     variants: dict[int, int] = {}  # code points that are read as others
     caseless: CaselessWords | None = None  # for sentences
 
     def __post_init__(self) -> None:
         size, words = len(self.weights), self.lexicon.count("\n") + bool(self.lexicon)
-        if size < 2 or size & (size - 1) or {len(self.costs), len(self.tags)} != {words}:
+        if size < 2 or size.bit_count() != 1 or {len(self.costs), len(self.tags)} != {words}:
             raise FormatError("the sizes of the model's parts do not agree")
 
     def __repr__(self) -> str:
@@ -56,7 +65,7 @@ class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
 
 
 def load_boundaries(path: str | os.PathLike[str]) -> BoundaryModel:
-    """Read a file that `BoundaryModel.save` wrote."""
+    """Read a `BoundaryModel` from a file that its `save` wrote. Loading runs no code."""
     name = os.fspath(path)
     try:
         with open(name, "rb") as file:
@@ -79,15 +88,17 @@ def load_boundaries(path: str | os.PathLike[str]) -> BoundaryModel:
 
 @cache
 def shipped(name: str) -> BoundaryModel:
+    """One of the models in the package: "sentences", "zh", "ja" or "th"."""
     return load_boundaries(os.path.join(SHIPPED, f"{name}.boundaries"))
 
 
 def checked(model: object, unit: Unit) -> BoundaryModel:
-    """A caller's `model=`, if it is one for this unit."""
+    """A caller's `model`, which is refused unless it is a model of this unit."""
     if not isinstance(model, BoundaryModel):
         raise ArgumentTypeError(
-            f"model must come from train_boundaries or load_boundaries, not {type(model).__name__}"
+            Option("model"),
+            f" must come from train_boundaries or load_boundaries, not {type(model).__name__}",
         )
     if model.unit != unit:
-        raise ArgumentError(f"this model finds {model.unit}; train one with unit={unit!r}")
+        raise ArgumentError(f"this model finds {model.unit}; train one with ", Option("unit", unit))
     return model

@@ -1,10 +1,10 @@
-"""Finding the passages that hold scripts without spaces, and a user's words in a text."""
+"""Finds the passages of a text that are in scripts without spaces, and a user's words in it."""
 
 from collections.abc import Iterator
 
 import cython
-from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import isize, u8, u8p
 from cython.cimports.tokenry.text.boundaries.characters import (
@@ -18,12 +18,13 @@ from cython.cimports.tokenry.text.boundaries.characters import (
 )
 from cython.cimports.tokenry.text.boundaries.passages import Passage
 
-# Chinese borrows a の now and then, and Japanese headlines are mostly Han.
+# A passage is Japanese if it has fewer Han letters than this for each kana. One kana is not enough,
+# since Chinese borrows a の now and then; but Japanese headlines are mostly Han.
 HAN_PER_KANA = cython.declare(cython.const[isize], 8)
 
 
 def passages(string: str) -> Iterator[tuple[int, int, str]]:
-    """The span of each sentence or line in such a script, and the language that it suggests."""
+    """The span of each sentence or line in such a script, and its likely language, or ""."""
     text: Text = view(string)
     passage: Passage = next_passage(cython.address(text), 0)
     while passage.family:
@@ -48,7 +49,7 @@ def family(text: Textp, place: isize) -> cython.int:
 @cython.cfunc
 @cython.exceptval(check=False)
 def next_passage(text: Textp, first: isize) -> Passage:
-    """The next passage, with the digits or Latin letters before it. It has no family if none is."""
+    """The first passage from `first` on, with the digits or Latin letters just before it."""
     while text.width > 1 and first < text.length and kind_at(text, first) < Kind.HAN:
         first += 1
     passage: Passage = Passage(first, first, 0, 0, family(text, first))
@@ -71,7 +72,7 @@ def next_passage(text: Textp, first: isize) -> Passage:
 @cython.final
 @cython.cclass
 class WordFinder:
-    """Finds words from left to right, the longest first, but none inside a word with spaces."""
+    """Finds a user's words from left to right, the longest first."""
 
     trie: Trie
 
@@ -79,6 +80,7 @@ class WordFinder:
         self.trie = Trie(words)
 
     def mark(self, string: str, marks: bytearray) -> None:
+        """Set CUT at both ends of each word that is found, and JOIN inside it."""
         assert len(string) < len(marks)
         text: Text = view(string)
         out: u8p = marks
@@ -88,25 +90,26 @@ class WordFinder:
             if start >= end and (end := self.longest(cython.address(text), start)) > start:
                 memset(out + start, Mark.JOIN, end - start)
                 out[start] = out[end] = Mark.CUT
-            if not start & 0xFFFF:
-                PyErr_CheckSignals()
+            check_signals(start)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def longest(self, text: Textp, start: isize) -> isize:
+        """The end of the longest word that starts here, or `start` if none does."""
         cursor: Cursor = self.trie.root
         best: isize = start
-        end: isize = start if can_part(text, start) else text.length
+        end: isize = start if can_cut(text, start) else text.length
         while end < text.length and descend(self.trie, cython.address(cursor), code_at(text, end)):
             end += 1
-            if cursor.value >= 0 and can_part(text, end):
+            if cursor.value >= 0 and can_cut(text, end):
                 best = end
         return best
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def can_part(text: Textp, place: isize) -> cython.bint:
+def can_cut(text: Textp, place: isize) -> cython.bint:
+    """Whether a word may start or end here: not before an accent, or inside a spaced word."""
     before: u8 = kind_at(text, place - 1)
     after: u8 = kind_at(text, place)
     spaced: cython.bint = Kind.DIGIT <= before < Kind.HAN and Kind.DIGIT <= after < Kind.HAN

@@ -1,4 +1,19 @@
-"""Where sentences end: rules settle the clear places, and a classifier the rest."""
+"""Finds where sentences end. The plain version is:
+
+    for each gap (white space, or the place after a stop such as `。`):
+        if a rule is sure about it: follow the rule
+        else: a sentence ends there if classifier.score(features of the gap) > 0
+
+The classifier costs far more than reading a character, so few gaps reach it:
+
+- `next_gap` passes small letters and the spaces between them in one tight loop. It tests a set of
+  kinds with one shift, as `kinds >> kind & 1`.
+- The rules settle blank lines, lists, headings, and a plain word with a stop before a capital.
+- Sentences are collected MOST_SPANS at a time without the GIL, and only then made into objects.
+
+`kind_at` gives EDGE outside the text, so the rules need no checks of bounds. Brackets and words are
+read only so far, which keeps the time linear.
+"""
 
 from typing import Any
 
@@ -30,8 +45,13 @@ from cython.cimports.tokenry.text.boundaries.layout import (
     marker_end,
     skip_emphasis,
 )
-from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon
-from cython.cimports.tokenry.text.boundaries.sentence_ends import MOST_SPANS, Scan, Span, State
+from cython.cimports.tokenry.text.boundaries.lexicon import LexiconTable
+from cython.cimports.tokenry.text.boundaries.sentence_ends import (
+    MOST_SPANS,
+    SentenceScan,
+    Span,
+    State,
+)
 from cython.cimports.tokenry.text.boundaries.sentence_features import (
     Gap,
     Gapp,
@@ -50,26 +70,28 @@ from cython.cimports.tokenry.text.output import Output, begin, put
 # A bracket or quote that does not close within this many characters holds nothing together.
 REACH = cython.declare(cython.const[isize], 80)
 # Web text often has no stop or no capital, but in edited text such a cut is a glaring error. So it
-# takes this logarithm of the odds.
-CAUTION = cython.declare(cython.const[cython.double], 0.75)
+# is made only if the logarithm of its odds is above this.
+UNUSUAL_THRESHOLD = cython.declare(cython.const[cython.double], 0.75)
 # The logarithm of the odds that a rule is right about a word, until a model has learned better.
-TRUST = cython.declare(cython.const[cython.int], 3)
+RULE_PRIOR = cython.declare(cython.const[cython.int], 3)
 SHORT = cython.declare(cython.const[isize], 2048)  # a text that is not worth releasing the GIL for
 STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two looks at signals
-# The kinds that run on with no gap, as in a number, a name in code or base64.
+# The kinds that run on with no gap, as in a number, a name in code or base64. Each has its bit.
 SOLID = cython.declare(u32, 1 << Kind.SYMBOL | 1 << Kind.DIGIT | 1 << Kind.UPPER | 1 << Kind.LOWER)
 
 
 @cython.final
 @cython.cclass
 class SentenceEnds:
-    """`shortcut` spares the classifier the plainest stops, if the lexicon has all abbreviations.
+    """Splits text into sentences, for one model and language.
 
-    A `learning` one is also asked about the unlikely places, which teach it about the others.
-    Without `caseless` rules, the classifier also decides in the scripts that have no capitals.
+    With `shortcut`, the plainest stops end a sentence without the classifier. That is right only if
+    the lexicon has all the abbreviations, as the shipped model's has. With `learning`, the
+    classifier is also asked about unlikely places, since those teach it about the others. Without
+    `caseless` rules, it also decides in the scripts that have no capitals.
     """
 
-    lexicon: Lexicon
+    lexicon: LexiconTable
     classifier: Classifier
     caseless: CaselessRules | None
     language: u32
@@ -78,7 +100,7 @@ class SentenceEnds:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        lexicon: LexiconTable,
         classifier: Classifier,
         caseless: CaselessRules | None,
         language: str,
@@ -93,7 +115,7 @@ class SentenceEnds:
     def split(self, string: object, form: isize) -> list[Any]:
         """The sentences, as TEXTS or SPANS."""
         output: Output = begin(string, form)
-        scan = cython.declare(Scan)
+        scan = cython.declare(SentenceScan)
         scan.text, scan.gap.language = view(output.text), self.language
         scan.gap.start = scan.gap.next = skip_spaces(cython.address(scan.text), 0)
         scan.state = State(0, False, marker_end(cython.address(scan.text), scan.gap.start) > 0)
@@ -112,8 +134,8 @@ class SentenceEnds:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def advance(self, scan: cython.pointer[Scan]) -> cython.int:
-        """Find the next sentences, until there is no room for more or it is time for a pause."""
+    def advance(self, scan: cython.pointer[SentenceScan]) -> cython.int:
+        """Find the next sentences, until `spans` is full or it is time to check for Ctrl-C."""
         text: Textp = cython.address(scan.text)
         gap: Gapp = cython.address(scan.gap)
         pause: isize = min(gap.next + STRETCH, text.length)
@@ -130,6 +152,7 @@ class SentenceEnds:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def ends(self, text: Textp, gap: Gapp, state: cython.pointer[State]) -> cython.int:
+        """Whether a sentence ends at a gap. The rules come first, and the classifier last."""
         breaks: isize = line_breaks(text, gap.end, gap.next)
         if breaks > 1 or gap.next == text.length:
             state[0] = State(0, False, marker_end(text, gap.next) > 0)
@@ -137,7 +160,7 @@ class SentenceEnds:
         if breaks and is_item(text, gap.end, gap.next, state.listing):
             state.listing = True
             return True
-        wide: Gap = gap[0]
+        wide: Gap = gap[0]  # which may grow to take in marks of emphasis
         if not self.learning:
             if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
                 return True
@@ -169,7 +192,7 @@ class SentenceEnds:
     def by_caseless_rules(
         self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
     ) -> cython.int:
-        """The rules' Answer, which a user's model may have learned to overrule for some words."""
+        """The Answer of the caseless rules. A user's model may overrule them for some words."""
         if self.caseless is None:
             return Answer.UNSURE
         if gap.end == gap.next:
@@ -182,7 +205,7 @@ class SentenceEnds:
         if self.shortcut or not verdict.word:
             return verdict.answer
         features = cython.declare(Features)
-        prior: cython.int = TRUST * UNIT * (1 if verdict.answer == Answer.ENDS else -1)
+        prior: cython.int = RULE_PRIOR * UNIT * (1 if verdict.answer == Answer.ENDS else -1)
         describe_word(cython.address(features), verdict.word, prior)
         score: cython.int = self.classifier.score(cython.address(features), place)
         return Answer.ENDS if score > 0 else Answer.GOES_ON
@@ -203,7 +226,7 @@ class SentenceEnds:
         features = cython.declare(Features)
         describe(cython.address(features), self.lexicon, text, gap)
         score: cython.int = self.classifier.score(cython.address(features), place)
-        return score > (0 if is_usual(text, gap) else CAUTION * UNIT)
+        return score > (0 if is_usual(text, gap) else UNUSUAL_THRESHOLD * UNIT)
 
 
 @cython.cfunc
@@ -211,7 +234,7 @@ class SentenceEnds:
 @cython.nogil
 @cython.exceptval(check=False)
 def skip(text: Textp, place: isize, kinds: u32) -> isize:
-    """Pass the characters whose kinds have their bits set."""
+    """Pass the characters whose kinds are in a set, which has the bit `1 << kind` for each."""
     while place < text.length and kinds >> text.kinds[code_inside(text, place)] & 1:
         place += 1
     return place
@@ -221,6 +244,7 @@ def skip(text: Textp, place: isize, kinds: u32) -> isize:
 @cython.nogil
 @cython.exceptval(check=False)
 def skip_spaces(text: Textp, place: isize) -> isize:
+    """Pass white space, line breaks included."""
     return skip(text, place, 1 << Kind.SPACE | 1 << Kind.NEWLINE)
 
 
@@ -228,8 +252,11 @@ def skip_spaces(text: Textp, place: isize) -> isize:
 @cython.nogil
 @cython.exceptval(check=False)
 def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
-    """The next space worth a look, or the end of a stop that needs no space after it."""
-    stopped: cython.bint = False
+    """Where the next gap starts that could end a sentence. Brackets and quotes are counted.
+
+    That is white space, or the place after a stop that needs no space, with its closing quotes.
+    """
+    stopped: cython.bint = False  # such a stop has just been passed
     while place < text.length:
         kind: u8 = kind_at(text, place)
         if kind <= Kind.NEWLINE:
@@ -238,6 +265,7 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
             if stopped:
                 break
             state.brackets += kind == Kind.OPENER
+            # Pass a capitalized word as a small one, and a run such as `X11` or `$5` as a whole.
             place += kind == Kind.UPPER and kind_at(text, place + 1) == Kind.LOWER
             if kind_at(text, place) < Kind.LOWER:
                 place = skip(text, place + 1, SOLID) - 1
@@ -252,6 +280,7 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
             state.brackets = max(state.brackets - 1, 0)
         elif kind == Kind.PAUSE:
             stopped = False
+            # No sentence ends between a comma and a small letter, so pass that space.
             if kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER:
                 place += 1
         elif kind != Kind.MARK:
@@ -264,7 +293,11 @@ def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
 @cython.nogil
 @cython.exceptval(check=False)
 def skip_words(text: Textp, place: isize) -> isize:
-    """Pass small letters and the spaces between words, which are most of a text."""
+    """Pass small letters and the spaces between words, which are most of a text.
+
+    A word with no stop ends no sentence before a capital. But it may before a digit or a sign, so
+    the space before one of those is not passed.
+    """
     place = skip(text, place, PLAIN)
     if kind_at(text, place) != Kind.UPPER:
         while kind_at(text, place - 1) == Kind.SPACE:
@@ -276,7 +309,10 @@ def skip_words(text: Textp, place: isize) -> isize:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
-    """Chinese and Japanese also use Western stops, with no space. Their ellipsis is a pause."""
+    """Whether this is a `!` or the like beside Chinese or Japanese, where it needs no space.
+
+    A `.` does not count, and nor does `…`, which is only a pause in those languages.
+    """
     if code_at(text, place) in (ord("…"), ord(".")):
         return False
     neighbour: u8 = max(kind_at(text, place - 1), kind_at(text, place + 1))
@@ -287,6 +323,7 @@ def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_double_quote(code: u32) -> cython.bint:
+    """Whether this is a double quotation mark, of any language."""
     return code in (ord('"'), ord("“"), ord("”"), ord("„"), ord("«"), ord("»"), ord("＂"))
 
 
@@ -313,6 +350,7 @@ def only_quotes_follow(text: Textp, place: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_enclosed(text: Textp, start: isize, state: cython.pointer[State]) -> cython.bint:
+    """Whether this is inside brackets, or quotes in unspaced text, that close within REACH."""
     quoted: cython.bint = state.quoted and kind_at(text, start) >= Kind.HAN
     if not state.brackets and not quoted:
         return False

@@ -1,64 +1,70 @@
-"""The features of a place where a sentence may end: the tokens on either side of it."""
+"""The features of a gap where a sentence may end, which come from the tokens around it.
+
+A token here is the text between two spaces. In `said Dr. "Who`, the token on the left is the word
+`dr` with `.` after it, and that on the right is `who` with `"` before it. Each feature is the hash
+of a few such facts together, so the linear classifier can weigh their combinations.
+"""
 
 import cython
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u64
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_inside, kind_at
-from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, pair
+from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, combine
 from cython.cimports.tokenry.text.boundaries.lexicon import (
-    Entryp,
-    Lexicon,
-    home,
-    longer,
+    LexiconEntryp,
+    LexiconTable,
+    extend_key,
+    home_slot,
     look_up,
-    reading,
+    usual_form,
 )
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, Run, Token
+from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, RunSummary, TokenSummary
 
-LONGEST = cython.declare(cython.const[isize], 40)
+LONGEST = cython.declare(cython.const[isize], 40)  # the most characters that are read of a token
 
 
-def describe(features: Featuresp, lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.void:
+def describe(features: Featuresp, lexicon: LexiconTable, text: Textp, gap: Gapp) -> cython.void:
+    """Set the features of a gap."""
     start: isize = token_start(text, gap.end)
-    left: Token = read(lexicon, text, start, gap.end)
-    prefetch(home(lexicon, left.word))
-    right: Token = read(lexicon, text, gap.next, token_end(text, gap.next))
-    prefetch(home(lexicon, right.word))
-    alone: cython.bint = start <= gap.start
+    left: TokenSummary = read(lexicon, text, start, gap.end)
+    prefetch(home_slot(lexicon, left.word))
+    right: TokenSummary = read(lexicon, text, gap.next, token_end(text, gap.next))
+    prefetch(home_slot(lexicon, right.word))
+    alone: cython.bint = start <= gap.start  # the left token is the whole sentence so far
     while kind_at(text, start - 1) in (Kind.SPACE, Kind.NEWLINE):
         start -= 1
-    earlier: Token = read(lexicon, text, token_start(text, start), start)
-    on_left: Entryp = look_up(lexicon, left.word)
-    on_right: Entryp = look_up(lexicon, right.word)
+    earlier: TokenSummary = read(lexicon, text, token_start(text, start), start)
+    on_left: LexiconEntryp = look_up(lexicon, left.word)
+    on_right: LexiconEntryp = look_up(lexicon, right.word)
     # French puts a space before some punctuation.
-    stop: u64 = left.after if left.size else pair(earlier.after, left.before)
-    opening: u64 = pair(right.before, right.shape & 0xFF)
-    both: u64 = pair(stop, opening)
-    habit: u64 = pair(opening, on_right.cost)
-    ending: u64 = pair(stop, pair(left.shape, on_left.tag))
+    stop: u64 = left.after if left.size else combine(earlier.after, left.before)
+    opening: u64 = combine(right.before, right.shape & 0xFF)  # with the first letter's kind
+    both: u64 = combine(stop, opening)
+    next_word: u64 = combine(opening, on_right.cost)  # how often that word opens a sentence
+    ending: u64 = combine(stop, combine(left.shape, on_left.tag))
     features.count = features.prior = 0
     add_twice(features, gap, stop)
     add_twice(features, gap, both)
-    add_twice(features, gap, pair(stop, habit))
-    add_twice(features, gap, pair(pair(ending, left.size), opening))
-    add_twice(features, gap, pair(ending, habit))
-    add_twice(features, gap, pair(both, right.word))
-    add(features, habit)
-    add(features, pair(opening, right.word))
-    add(features, pair(stop, left.word))
-    add(features, pair(both, left.word))
-    add(features, pair(stop, on_left.tag))
-    add(features, pair(both, on_left.tag))
-    add(features, pair(ending, on_left.cost))
-    add(features, pair(ending, pair(right.shape, right.after)))
-    add(features, pair(ending, pair(earlier.shape, earlier.after)))
-    add(features, pair(ending, earlier.word))
-    add(features, pair(ending, pair(left.before, alone)))
-    add(features, pair(both, pair(right.shape, on_right.tag)))
-    add(features, pair(both, kind_at(text, gap.start)))
-    add(features, pair(both, gap.enclosed << 1 | (gap.end == gap.next)))
-    add(features, pair(gap.enclosed, kind_at(text, gap.end - 1)))
-    add(features, pair(kind_at(text, gap.end - 1), right.shape & 0xFF))
+    add_twice(features, gap, combine(stop, next_word))
+    add_twice(features, gap, combine(combine(ending, left.size), opening))
+    add_twice(features, gap, combine(ending, next_word))
+    add_twice(features, gap, combine(both, right.word))
+    add(features, next_word)
+    add(features, combine(opening, right.word))
+    add(features, combine(stop, left.word))
+    add(features, combine(both, left.word))
+    add(features, combine(stop, on_left.tag))
+    add(features, combine(both, on_left.tag))
+    add(features, combine(ending, on_left.cost))
+    add(features, combine(ending, combine(right.shape, right.after)))
+    add(features, combine(ending, combine(earlier.shape, earlier.after)))
+    add(features, combine(ending, earlier.word))
+    add(features, combine(ending, combine(left.before, alone)))
+    add(features, combine(both, combine(right.shape, on_right.tag)))
+    add(features, combine(both, kind_at(text, gap.start)))
+    add(features, combine(both, gap.enclosed << 1 | (gap.end == gap.next)))
+    add(features, combine(gap.enclosed, kind_at(text, gap.end - 1)))
+    add(features, combine(kind_at(text, gap.end - 1), right.shape & 0xFF))
 
 
 def describe_word(features: Featuresp, word: u64, prior: cython.int) -> cython.void:
@@ -75,16 +81,16 @@ def describe_word(features: Featuresp, word: u64, prior: cython.int) -> cython.v
 @cython.nogil
 @cython.exceptval(check=False)
 def add_twice(features: Featuresp, gap: Gapp, value: u64) -> cython.void:
-    """Once for what languages share, and once for how this one differs."""
+    """Add a feature once for all languages, and once more for this language alone."""
     add(features, value)
-    add(features, pair(value, gap.language))
+    add(features, combine(value, gap.language))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def token_start(text: Textp, end: isize) -> isize:
-    """Each letter of a script without spaces counts as a word."""
+    """The start of the token that ends here. A letter of a script without spaces is a token."""
     start: isize = end
     while end - start < LONGEST and kind_at(text, start - 1) > Kind.NEWLINE:
         start -= 1
@@ -97,6 +103,7 @@ def token_start(text: Textp, end: isize) -> isize:
 @cython.nogil
 @cython.exceptval(check=False)
 def token_end(text: Textp, start: isize) -> isize:
+    """The end of the token that starts here."""
     end: isize = start
     while end - start < LONGEST and kind_at(text, end) > Kind.NEWLINE:
         end += 1
@@ -108,25 +115,34 @@ def token_end(text: Textp, start: isize) -> isize:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def read(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> Token:
+def read(lexicon: LexiconTable, text: Textp, start: isize, end: isize) -> TokenSummary:
+    """Divide a token into punctuation, a word and more punctuation, and summarize each."""
     first: isize = start
     last: isize = end
     while first < end and kind_at(text, first) < Kind.DIGIT:
         first += 1
     while last > first and kind_at(text, last - 1) < Kind.DIGIT:
         last -= 1
-    word: Run = summarize(lexicon, text, first, last)
+    word: RunSummary = summarize(lexicon, text, first, last)
     before: u64 = summarize(lexicon, text, start, first).shape
     after: u64 = summarize(lexicon, text, last, end).shape
-    return Token(before, word.key, after, word.shape, min(word.size, 5))
+    return TokenSummary(before, after, word.key, word.shape, min(word.size, 5))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def summarize(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> Run:
-    run: Run = Run(0, 0, 0)
+def summarize(lexicon: LexiconTable, text: Textp, start: isize, end: isize) -> RunSummary:
+    """The key, the length and the shape of some characters.
+
+    A shape has a byte for each run of characters of one sign, up to five runs, with the first in
+    the lowest byte. The sign of ASCII punctuation is the character itself, and any other's is its
+    kind. So `Ph.D` has the shape UPPER, LOWER, ".", UPPER.
+
+    The tests are joined by `&` and applied by multiplying, since a branch would be mispredicted.
+    """
+    run: RunSummary = RunSummary(0, 0, 0)
     shift: cython.int = 0
     last: u32 = 0
     place: isize
@@ -135,11 +151,12 @@ def summarize(lexicon: Lexicon, text: Textp, start: isize, end: isize) -> Run:
         kind: u32 = text.kinds[code]
         if kind == Kind.MARK:
             continue
-        code = reading(lexicon, code)
-        run.key, run.size = longer(run.key, code), run.size + 1
+        code = usual_form(lexicon, code)
+        run.key, run.size = extend_key(run.key, code), run.size + 1
         sign: u32 = code if (kind < Kind.DIGIT) & (code < 0x80) else kind
         if (sign == last) & (sign == ord(".")):
-            run.shape |= cython.cast(u64, 0x80) << shift - 8  # an ellipsis
+            # The top bit of its byte tells an ellipsis from a single stop.
+            run.shape |= cython.cast(u64, 0x80) << shift - 8
         is_new: u64 = (sign != last) & (shift < 40)
         run.shape |= sign * is_new << shift
         shift, last = shift + 8 * is_new, sign

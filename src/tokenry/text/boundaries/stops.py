@@ -1,11 +1,11 @@
-"""What the characters around a gap settle without the classifier."""
+"""Rules that settle a gap from the characters around it, without asking the classifier."""
 
 import cython
 from cython.cimports.tokenry.native.trie import Cursor, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32
 from cython.cimports.tokenry.text.boundaries.characters import PLAIN, Kind, Textp, code_at, kind_at
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row, marker_end
-from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
+from cython.cimports.tokenry.text.boundaries.lexicon import LexiconTable, usual_form
 from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 
 # A number or some signs, of up to this many characters, only introduce a sentence: `2.1.`, `--`.
@@ -13,6 +13,7 @@ LABEL = cython.declare(cython.const[isize], 8)
 
 
 def may_end(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether a sentence could end at this gap at all. The classifier sees only those that pass."""
     before: u8 = kind_at(text, gap.end - 1)
     after: u8 = kind_at(text, gap.next)
     if after in (Kind.PAUSE, Kind.CLOSER, Kind.FULL_STOP) or before == Kind.OPENER:
@@ -26,6 +27,7 @@ def may_end(text: Textp, gap: Gapp) -> cython.bint:
         return False
     if after < Kind.DIGIT and kind_at(text, gap.next + 1) == Kind.LOWER:
         return False
+    # After an ordinary word with no stop, only a digit or a sign may start a sentence.
     if PLAIN >> before & 1 or (before == Kind.UPPER and kind_at(text, gap.end - 2) != before):
         return after < Kind.UPPER
     return after < Kind.LOWER or before in (Kind.QUOTE, Kind.CLOSER)
@@ -45,7 +47,7 @@ def is_unlikely(text: Textp, gap: Gapp) -> cython.bint:
         after_row: cython.bint = is_row(text, gap.end - 3) or marker_end(text, gap.next) > 0
         return not (is_row(text, gap.next) or (before == Kind.SYMBOL and after_row))
     if before == Kind.DIGIT:
-        return after != Kind.UPPER or not is_stamp(text, gap.end)
+        return after != Kind.UPPER or not is_compound_number(text, gap.end)
     return kind_at(text, gap.end - 2) <= Kind.NEWLINE and is_connector(code_at(text, gap.end - 1))
 
 
@@ -68,8 +70,8 @@ def is_label(text: Textp, gap: Gapp) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def is_stamp(text: Textp, end: isize) -> cython.bint:
-    """Whether the number that ends here has parts, as a time, a date or a telephone number does."""
+def is_compound_number(text: Textp, end: isize) -> cython.bint:
+    """Whether the number that ends here has parts, as a time or a date does."""
     while kind_at(text, end - 1) == Kind.DIGIT:
         end -= 1
     return code_at(text, end - 1) in (ord(":"), ord("-"), ord("/"))
@@ -79,7 +81,7 @@ def is_stamp(text: Textp, end: isize) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def is_connector(code: u32) -> cython.bint:
-    """Alone, these stand inside a sentence. `>` also starts each line of a quotation."""
+    """Whether this sign joins words when it stands alone. `>` also starts the lines of a quote."""
     return code in (ord(">"), ord("<"), ord("="), ord("&"), ord("+"), ord("/"), ord("|"), ord("#"))
 
 
@@ -95,7 +97,7 @@ def is_marked_stop(text: Textp, gap: Gapp) -> cython.bint:
     return closed and code_at(text, gap.end - 1) in (ord("."), ord("?"), ord("!"))
 
 
-def is_plain_stop(lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.bint:
+def is_plain_stop(lexicon: LexiconTable, text: Textp, gap: Gapp) -> cython.bint:
     """Whether an ordinary word and a stop come before the gap, and a capital after it."""
     quoted: cython.bint = kind_at(text, gap.end - 1) == Kind.QUOTE
     place: isize = gap.end - 1 - quoted
@@ -104,7 +106,8 @@ def is_plain_stop(lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.bint:
         return False
     if kind_at(text, gap.next + (kind_at(text, gap.next) == Kind.QUOTE)) != Kind.UPPER:
         return False
-    cursor: Cursor = lexicon.endings.root
+    # Read the word backwards. `listed` holds for as long as it could still be an abbreviation.
+    cursor: Cursor = lexicon.abbreviations.root
     listed: cython.bint = True
     letters: isize = 0
     while listed or letters < 3:
@@ -115,14 +118,14 @@ def is_plain_stop(lexicon: Lexicon, text: Textp, gap: Gapp) -> cython.bint:
         if kind != Kind.MARK:
             if kind != Kind.LOWER and letters < 3:
                 return False
-            code: u32 = reading(lexicon, code_at(text, place))
-            listed = listed and descend(lexicon.endings, cython.address(cursor), code)
+            code: u32 = usual_form(lexicon, code_at(text, place))
+            listed = listed and descend(lexicon.abbreviations, cython.address(cursor), code)
             letters += 1
     return True
 
 
 def is_usual(text: Textp, gap: Gapp) -> cython.bint:
-    """Whether a stop, perhaps in quotes or brackets, is followed by no small letter."""
+    """Whether this looks like a usual end: a stop, perhaps in quotes, and then no small letter."""
     place: isize = gap.end - 1
     while place > gap.end - 4 and kind_at(text, place) in (Kind.QUOTE, Kind.CLOSER, Kind.SPACE):
         place -= 1

@@ -1,4 +1,4 @@
-"""Training a boundary model on sentences whose words are known."""
+"""Trains a boundary model on sentences whose words are known."""
 
 import os
 from collections import Counter
@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text import conllu
 from tokenry.text.boundaries.caseless import CaselessRules
-from tokenry.text.boundaries.classifier import Learner
-from tokenry.text.boundaries.lexicon import Lexicon
+from tokenry.text.boundaries.classifier import WeightLearner
+from tokenry.text.boundaries.lexicon import LexiconTable
 from tokenry.text.boundaries.model import BoundaryModel, Unit, shipped
 from tokenry.text.boundaries.passages import passages
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
@@ -20,7 +20,7 @@ from tokenry.text.word import SPANS
 
 File = str | os.PathLike[str]
 
-_PARAGRAPH = 50  # sentences
+_PARAGRAPH = 50  # sentences that are joined into one text to learn from
 
 
 def train_boundaries(
@@ -32,7 +32,7 @@ def train_boundaries(
     result to `sentences` or `words` as `model`. `language` matters only to sentences.
     """
     if unit not in ("sentences", "words"):
-        raise ArgumentError(f"unit must be 'sentences' or 'words', not {unit!r:.60}")
+        raise ArgumentError(Option("unit"), f" must be 'sentences' or 'words', not {unit!r:.60}")
     code = language_code(language) or "und"
     sentences = [sentence for file in _listed(files) for sentence in conllu.read(file)]
     script = _script(sentences)
@@ -47,7 +47,7 @@ def train_boundaries(
 
 def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -> BoundaryModel:
     """Train a model further, on the paragraphs of each language."""
-    lexicon, learner = Lexicon(start), Learner(start.weights)
+    lexicon, learner = LexiconTable(start), WeightLearner(start.weights)
     caseless = CaselessRules(start.caseless, lexicon) if start.caseless else None
     for language, paragraphs in texts.items():
         sentence_ends = SentenceEnds(lexicon, learner, caseless, language, learning=True)

@@ -1,4 +1,14 @@
-"""Where words end in text without spaces: the features of each place, put to a classifier."""
+"""Decides where words end in text without spaces. The plain version is:
+
+    for each place between two letters:
+        features = the three letters on each side, and the lattice's words at that place
+        marks[place] = CUT if classifier.score(features) > 0 else JOIN
+
+Small values are packed side by side into one feature by shifts, which is quicker than hashing them
+together. A code point takes 21 bits, and a kind or a tag 8.
+
+WINDOW blank letters lie on each side of a passage, so no feature checks a bound.
+"""
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
@@ -19,20 +29,20 @@ from cython.cimports.tokenry.text.boundaries.classifier import (
     Features,
     Featuresp,
     add,
-    pair,
+    combine,
 )
 from cython.cimports.tokenry.text.boundaries.lattice import (
     MOST_LETTERS,
+    LatticeWord,
+    LatticeWordp,
     Letter,
     Letterp,
-    Word,
-    Wordp,
     cost_of,
+    find_paths,
     index_of,
     offset_of,
-    weigh,
 )
-from cython.cimports.tokenry.text.boundaries.lexicon import Lexicon, reading
+from cython.cimports.tokenry.text.boundaries.lexicon import LexiconTable, usual_form
 
 # How far features look to each side, in letters.
 WINDOW = cython.declare(cython.const[isize], 3)
@@ -41,16 +51,20 @@ WINDOW = cython.declare(cython.const[isize], 3)
 @cython.final
 @cython.cclass
 class WordEnds:
-    """The GIL guards the two buffers, which hold nothing from one stretch to the next."""
+    """Marks the ends of words for one model.
 
-    lexicon: Lexicon
+    Its two buffers are scratch space. Threads can share them, since `mark` holds the GIL for as
+    long as a stretch of text is in them.
+    """
+
+    lexicon: LexiconTable
     classifier: Classifier
     letters: Buffer
     words: Buffer
 
-    def __init__(self, lexicon: Lexicon, classifier: Classifier) -> None:
+    def __init__(self, lexicon: LexiconTable, classifier: Classifier) -> None:
         self.lexicon, self.classifier = lexicon, classifier
-        self.letters, self.words = Buffer(cython.sizeof(Letter)), Buffer(cython.sizeof(Word))
+        self.letters, self.words = Buffer(cython.sizeof(Letter)), Buffer(cython.sizeof(LatticeWord))
 
     def mark(self, string: str, start: isize, end: isize, marks: bytearray) -> None:
         """Set CUT or JOIN beside each unspaced letter of the passage `string[start:end]`."""
@@ -60,7 +74,7 @@ class WordEnds:
             stop: isize = stretch_end(cython.address(text), start, end)
             letters = cython.cast(Letterp, room(self.letters, stop - start + 2 * WINDOW)) + WINDOW
             count: isize = self.read(cython.address(text), start, stop, letters)
-            weigh(self.lexicon, letters, count, self.words)
+            find_paths(self.lexicon, letters, count, self.words)
             self.decide(letters, count, marks)
             PyErr_CheckSignals()
             start = stop
@@ -68,7 +82,10 @@ class WordEnds:
     @cython.cfunc
     @cython.exceptval(check=False)
     def read(self, text: Textp, start: isize, end: isize, letters: Letterp) -> isize:
-        """The passage's letters, between blank ones. An accent is a part of its letter."""
+        """Fill in the letters of a stretch, and count them. An accent is a part of its letter.
+
+        Every digit is read as "0", and all white space as " ".
+        """
         count: isize = 0
         place: isize
         for place in range(start, end):
@@ -80,7 +97,7 @@ class WordEnds:
             if kind <= Kind.NEWLINE or kind == Kind.DIGIT:
                 code = ord("0") if kind == Kind.DIGIT else ord(" ")
             letters[count].place, letters[count].kind = place, max(kind, Kind.SYMBOL)
-            letters[count].code = reading(self.lexicon, code)
+            letters[count].code = usual_form(self.lexicon, code)
             count += 1
         memset(letters - WINDOW, 0, WINDOW * cython.sizeof(Letter))
         memset(letters + count, 0, WINDOW * cython.sizeof(Letter))
@@ -89,9 +106,10 @@ class WordEnds:
 
     @cython.cfunc
     def decide(self, letters: Letterp, count: isize, marks: u8p) -> cython.int:
+        """Mark the place before each letter, from left to right."""
         features = cython.declare(Features)
         features.prior = 0
-        words: Wordp = cython.cast(Wordp, self.words.data)
+        words: LatticeWordp = cython.cast(LatticeWordp, self.words.data)
         length: isize = 0  # of the word so far
         n: isize
         for n in range(count + 1):
@@ -109,14 +127,14 @@ class WordEnds:
             if n:
                 memset(marks + here[-1].place + 1, Mark.JOIN, here.place - here[-1].place - 1)
             marks[here.place] = Mark.CUT if cut else Mark.JOIN
-            length *= not cut
+            length *= not cut  # a cut starts a new word
         return 0
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def stretch_end(text: Textp, start: isize, end: isize) -> isize:
-    """How much of a passage goes in one lattice: if not all, then up to a space or punctuation."""
+    """Where one lattice ends: with the passage, or else at a space or a comma if possible."""
     if end - start <= MOST_LETTERS:
         return end
     place: isize
@@ -130,14 +148,14 @@ def stretch_end(text: Textp, start: isize, end: isize) -> isize:
 @cython.cfunc
 @cython.exceptval(check=False)
 def voicing(mark: u32) -> u32:
-    """A voiced kana's code follows its plain one's, so this much composes the two."""
+    """What a voicing mark adds to a kana's code point: か and U+3099 make が, the next one."""
     return mark - 0x3098 if 0x3099 <= mark <= 0x309A else 0
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def is_wordlike(letter: Letterp) -> cython.bint:
-    """Thai abbreviations hold full stops; other punctuation always stands apart."""
+    """Whether this can be part of a word: a letter, a digit, or a stop in a Thai abbreviation."""
     return letter.kind >= Kind.DIGIT or (
         letter.code == ord(".") and max(letter[-1].kind, letter[1].kind) >= Kind.THAI
     )
@@ -146,14 +164,14 @@ def is_wordlike(letter: Letterp) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(check=False)
 def describe_letters(features: Featuresp, here: Letterp) -> cython.void:
-    """The n-grams around the place, and their kinds."""
+    """Add the features of the letters around a place: their kinds, and n-grams up to three."""
     kinds: u64 = 0
     n: isize
     for n in range(-WINDOW, WINDOW):
         kinds = kinds << 8 | here[n].kind
-    add(features, kinds)
-    add(features, cython.cast(u32, kinds >> 8))
-    add(features, kinds >> 16 & 0xFFFF)
+    add(features, kinds)  # a byte for each of the six letters
+    add(features, cython.cast(u32, kinds >> 8))  # the middle four
+    add(features, kinds >> 16 & 0xFFFF)  # the middle two
     for n in range(-2, 2):
         add(features, here[n].code)
     for n in range(-WINDOW, WINDOW - 1):
@@ -169,33 +187,41 @@ def describe_letters(features: Featuresp, here: Letterp) -> cython.void:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def describe_words(features: Featuresp, here: Letterp, words: Wordp, length: u64) -> cython.void:
-    """What the lexicon makes of the place: the words on either side, and the word across it."""
-    left: Word = words[index_of(here.left)]
-    right: Word = words[index_of(here.right)]
-    across: Word = words[index_of(here.across)]
+def describe_words(
+    features: Featuresp, here: Letterp, words: LatticeWordp, length: u64
+) -> cython.void:
+    """Add the features of the cheapest words before, after and across a place.
+
+    `length` is that of the word which the cuts so far have left before the place.
+    """
+    left: LatticeWord = words[index_of(here.left)]
+    right: LatticeWord = words[index_of(here.right)]
+    across: LatticeWord = words[index_of(here.across)]
+    # `gain` is how much cheaper a cut is than none. `margin` sorts it into 17 steps, with one more
+    # for a place that no word crosses.
     gain: isize = cost_of(here.across) - cost_of(here.left) - cost_of(here.right)
     margin: u64 = (max(-64, min(gain, 64)) + 64) // 8 if across.length else 17
     cuts: u64 = gain > 0
+    # These pack their parts into fields of bits. The lowest bit says whether the lattice would cut.
     lengths: u64 = min(left.length, 7) << 4 | min(right.length, 7) << 1 | cuts
     position: u64 = across.length << 9 | offset_of(here.across) << 1 | cuts
     kinds: u64 = here[-1].kind << 8 | here.kind
     add(features, margin)
-    add(features, pair(margin, kinds))
-    add(features, pair(margin, position))
-    add(features, pair(lengths, kinds))
-    add(features, pair(lengths, position))
-    add(features, pair(lengths, length))
-    add(features, pair(lengths, left.cost >> 3 << 8 | right.cost >> 3))
-    add(features, pair(position, across.tag))
-    add(features, pair(position, across.entry))
-    add(features, pair(lengths, left.tag << 8 | right.tag))
-    add(features, pair(cuts, across.tag << 16 | left.tag << 8 | right.tag))
-    add(features, pair(cuts, left.entry))
-    add(features, pair(cuts, right.entry))
-    add(features, pair(left.entry, right.tag))
-    add(features, pair(right.entry, left.tag))
-    add(features, pair(lengths, here[-1].code))
-    add(features, pair(lengths, here.code))
-    add(features, pair(length, here[-1].code))
-    add(features, pair(length, here.code))
+    add(features, combine(margin, kinds))
+    add(features, combine(margin, position))
+    add(features, combine(lengths, kinds))
+    add(features, combine(lengths, position))
+    add(features, combine(lengths, length))
+    add(features, combine(lengths, left.cost >> 3 << 8 | right.cost >> 3))  # in steps of 8
+    add(features, combine(position, across.tag))
+    add(features, combine(position, across.entry))
+    add(features, combine(lengths, left.tag << 8 | right.tag))
+    add(features, combine(cuts, across.tag << 16 | left.tag << 8 | right.tag))
+    add(features, combine(cuts, left.entry))
+    add(features, combine(cuts, right.entry))
+    add(features, combine(left.entry, right.tag))
+    add(features, combine(right.entry, left.tag))
+    add(features, combine(lengths, here[-1].code))
+    add(features, combine(lengths, here.code))
+    add(features, combine(length, here[-1].code))
+    add(features, combine(length, here.code))

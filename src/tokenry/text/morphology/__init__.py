@@ -24,7 +24,11 @@ _IN_LEMMA = ("prefix", ROOT, "suffix")
 
 
 class Morpheme(NamedTuple):
-    """`text` is the dictionary form, and `word[start:end]` is how the word writes it."""
+    """A root or an affix of a word.
+
+    `text` is its dictionary form, and `word[start:end]` is how the word writes it. `label` is
+    "root", "prefix", "plural" and so on.
+    """
 
     text: str
     label: str
@@ -33,7 +37,7 @@ class Morpheme(NamedTuple):
 
 
 class Lemma(NamedTuple):
-    """A word's dictionary form, and the features of Universal Dependencies that it inflects."""
+    """A word's dictionary form, and the Universal Dependencies features that its affixes mark."""
 
     text: str
     features: dict[str, str]
@@ -117,7 +121,7 @@ def analyser(language: str) -> Analyser:
 
 
 def _remembered(analyse: Analyse[T], word: str, language: str | None) -> T:
-    """Words recur, so results are kept and shared: hand out only copies."""
+    """The result of `analyse`, from a cache since words recur. The caller must copy it."""
     if type(word) is str and len(word) <= LONGEST and (language is None or type(language) is str):
         return _recent(analyse, word, language)
     return analyse(word, language)
@@ -140,7 +144,7 @@ def _shipped(code: str) -> Analyser:
 
 
 def _recased(word: str, typed: str, grammar: Grammar) -> str:
-    """A word with the capitals that were typed, as far as the two agree."""
+    """A joined word, with the capitals that were typed in the start that joining left as it was."""
     same = len([*takewhile(bool, map(str.__eq__, word, grammar.read(typed)[0]))])
     return typed[:same] + word[same:]
 

@@ -1,6 +1,13 @@
-"""Analysis: the cheapest chain of morphemes that the rules would join into a word.
+"""Finds the cheapest chain of morphemes that the rules would join into a word.
 
-The search goes from the end of the word, because a morpheme's form depends on the next one.
+A word is first read as sounds, since Tamil morphemes meet inside letters. The plain version is:
+
+    best(sounds, next) = the cheapest of best(rest, morpheme) + morpheme.cost, over each
+                         morpheme whose form before `next` ends the sounds and leaves `rest`
+
+The search goes from the end of the word, because a morpheme's form depends on the next one. Each
+result is remembered for the rest of the word. Affixes are few, so all their forms are made ahead
+and kept in tries. Roots are many, so the changes are undone on the word and the result looked up.
 """
 
 from __future__ import annotations
@@ -18,6 +25,8 @@ LONGEST = 64  # code points; anything longer is no word, and stays whole
 
 
 class Part(NamedTuple):
+    """A morpheme of a word: its entry, its dictionary form, and its span in the word."""
+
     entry: Entry
     text: str
     start: int
@@ -28,7 +37,7 @@ class Part(NamedTuple):
 @cython.no_gc
 @cython.cclass
 class Chain:
-    """Morphemes in a row: the last, the sound at which it starts, and those before it."""
+    """Morphemes in a row: the `last`, the sound at which it starts, and the chain `before` it."""
 
     cost: cython.double
     last: Any
@@ -39,16 +48,16 @@ class Chain:
 @cython.final
 @cython.cclass
 class Context:
-    """The place before a morpheme: which kinds may stand there, and how they change."""
+    """The place before a morpheme: which kinds may stand there, and how their endings change."""
 
     kinds: frozenset[str]
     join: Any
     takes_roots: cython.bint
-    # A trie of how affixes are said here, read backwards. A node lists its own under None.
+    # A trie of the forms that affixes take here, read backwards. A node has its entries under None.
     affixes: dict[Any, Any]
 
     def __init__(self, grammar: Grammar, kinds: frozenset[str], join: Join) -> None:
-        """Affixes are few, so the rules are run forwards on all of them."""
+        """Make every form of every affix that may stand here."""
         self.kinds, self.join, self.affixes = kinds, join, {}
         self.takes_roots = not kinds.isdisjoint(grammar.before)
         for entries in grammar.affixes.values():
@@ -65,17 +74,19 @@ class Context:
 @cython.final
 @cython.cclass
 class Analyser:
+    """Splits words by one language's grammar."""
+
     grammar = cython.declare(object, visibility="readonly")
     roots: dict[str, list[Entry]]
-    roots_come_first: cython.bint
+    roots_come_first: cython.bint  # no root can follow another morpheme
     contexts: dict[Any, Context]  # by their kinds and join
-    openers: Context  # the affixes that a guessed root may follow, which no table lets change
+    prefixes: Context  # the affixes that a guessed root may follow; no rule changes their forms
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.roots, self.contexts = grammar, grammar.roots, {}
         self.roots_come_first = all(kinds == {"start"} for kinds in grammar.before.values())
         kinds = frozenset().union(*(grammar.before[kind] for kind, *_ in grammar.shapes))
-        self.openers = Context(grammar, kinds, Join(()))
+        self.prefixes = Context(grammar, kinds, Join(()))
 
     def parts(self, word: str) -> list[Part]:
         """The morphemes of a word. Their spans join up to it."""
@@ -94,7 +105,7 @@ class Analyser:
 
     @cython.cfunc
     def text(self, entry: Entry, written: str) -> Any:
-        """The dictionary form. Of a name, or a root that no list has, it is as it was typed."""
+        """A morpheme's dictionary form. A name or a guessed root stays as it was typed."""
         if entry.guessed or entry.kind == "name":
             for text in written, written[: len(entry.sounds)]:
                 if self.grammar.read(text)[0] == entry.sounds:
@@ -103,6 +114,7 @@ class Analyser:
 
     @cython.cfunc
     def context_before(self, entry: Entry) -> Context:
+        """The Context before a morpheme. Most morphemes share a few."""
         key = entry.after, self.grammar.join_before(entry)
         if key not in self.contexts:
             self.contexts[key] = Context(self.grammar, *key)
@@ -152,12 +164,15 @@ class Analyser:
     def offer_roots(
         self, best: Chain, sounds: str, context: Context, solved: dict[Any, Chain]
     ) -> cython.int:
-        """Undo each change that could have made the ending, and check it by making it again."""
+        """Offer the roots that could end the sounds.
+
+        Each change that could have made the ending is undone, and checked by making it again.
+        """
         undone: list[Any] = context.join.undone(sounds)
         start: isize
         kept: isize
         for start in range(1 if self.roots_come_first else len(sounds)):
-            may_guess: cython.bint = self.are_openers(sounds, start)
+            may_guess: cython.bint = self.are_prefixes(sounds, start)
             for kept, old in undone:
                 root = sounds[start:kept] + old if start <= kept else ""
                 if entries := self.roots.get(root):
@@ -171,12 +186,12 @@ class Analyser:
         return 0
 
     @cython.cfunc
-    def are_openers(self, sounds: str, end: isize) -> cython.bint:
-        """Whether a guessed root could start at `end`. Few places pass, which spares the shapes."""
-        node: Any = self.openers.affixes
+    def are_prefixes(self, sounds: str, end: isize) -> cython.bint:
+        """Whether the sounds up to `end` are all prefixes, so that a guessed root may follow."""
+        node: Any = self.prefixes.affixes
         start: isize = end
         while start and (node := node.get(sounds[start - 1])):
             start -= 1
-            if None in node and self.are_openers(sounds, start):
+            if None in node and self.are_prefixes(sounds, start):
                 return True
         return not end

@@ -1,4 +1,4 @@
-"""The sound changes at the end of a morpheme, made and undone."""
+"""Makes and undoes the sound changes at the end of a morpheme."""
 
 import re
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Change(NamedTuple):
 @cython.final
 @cython.cclass
 class Join:
-    """What can happen to the end of a morpheme, before some other."""
+    """The changes that can happen to the end of a morpheme before one particular next morpheme."""
 
     changes: list[tuple[str, str, re.Pattern[str], frozenset[str], float]]
     pairs: list[tuple[str, str]]
@@ -41,5 +41,5 @@ class Join:
         return [*found, (sounds, 0)]
 
     def undone(self, sounds: str) -> list[tuple[int, str]]:
-        """Each ending that these sounds could have had: how many stay, and what follows them."""
+        """Each way to undo a change: how many of the sounds stay, and the ending that they had."""
         return [(len(sounds) - len(new), old) for old, new in self.pairs if sounds.endswith(new)]

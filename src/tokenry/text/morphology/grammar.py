@@ -1,4 +1,4 @@
-"""A table made ready for use: its morphemes by their sounds, and the changes at their joins."""
+"""A language's table made ready for use: its morphemes by their sounds, and their changes."""
 
 import re
 import string
@@ -17,7 +17,10 @@ _LOWER = str.maketrans(string.ascii_uppercase + "’", string.ascii_lowercase + 
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
-    """A morpheme, as sounds. An analysis costs the sum of its entries and changes."""
+    """A morpheme, spelled in sounds. It may follow the kinds in `after`.
+
+    An analysis costs the sum of its entries and its changes. A `guessed` root is in no list.
+    """
 
     sounds: str
     kind: str
@@ -29,6 +32,8 @@ class Entry(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
 
 
 class Grammar:
+    """The `affixes` and `roots` of a table, with the roots that were `induced` from a corpus."""
+
     def __init__(self, table: Table, induced: Mapping[str, list[str]]) -> None:
         self.table, self.tamil = table, table.script == "tamil"
         self.before = {stems.kind: self._kinds(stems.after) for stems in table.stems}
@@ -61,9 +66,11 @@ class Grammar:
         return word.lower() if word.isascii() else word.translate(_LOWER), range(len(word))
 
     def write(self, sounds: str) -> str:
+        """The letters that write some sounds."""
         return letters.spell(sounds) if self.tamil else sounds
 
     def add_roots(self, kind: str, roots: list[str], cost: float) -> None:
+        """List more roots of one kind, each at this cost."""
         for sounds in self._sounds(" ".join(roots)).split():
             entry = Entry(sounds, kind, self.before[kind], cost=cost)
             self.roots.setdefault(sounds, []).append(entry)
@@ -71,9 +78,10 @@ class Grammar:
     def guesses(
         self, sounds: str, kinds: frozenset[str] | None = None, limit: float = inf
     ) -> Iterator[Entry]:
-        """What an unlisted root could be. Each sound costs 1, so that affixes come off it.
+        """The entries that a root in no list could have, judged by its shape.
 
-        A kind that must cost `limit` or more is not tried.
+        Each of its sounds costs 1, so an analysis that takes affixes off it is cheaper. A kind that
+        must cost `limit` or more is not tried.
         """
         for kind, least, shapes in self.shapes:
             if least + len(sounds) < limit and (kinds is None or kind in kinds):
@@ -84,6 +92,7 @@ class Grammar:
                         break
 
     def join_before(self, entry: Entry) -> Join:
+        """The changes that can happen to whatever comes before a morpheme."""
         # Rules look no further into a root than its first sound, which bounds the cache.
         key = sounds, kind = entry.sounds[: 1 if entry.label == ROOT else None], entry.kind
         if key not in self._joins:

@@ -1,4 +1,4 @@
-"""Joining: the changes that the analyser undoes, made forwards."""
+"""Joins morphemes into a word, making the sound changes that the analyser undoes."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -16,7 +16,10 @@ def join(grammar: Grammar, entries: Sequence[Entry]) -> str:
 
 
 def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str]]) -> list[Entry]:
-    """The entries that texts stand for, given their labels (or ""): the cheapest in a row."""
+    """The entry for each text and label, chosen so that the whole row is the cheapest.
+
+    A label of "" fits any entry. This is Viterbi's algorithm over each text's possible entries.
+    """
     chains = [(0.0, [Entry("", "start", frozenset())])]
     for text, label in morphemes:
         sounds = grammar.read(text)[0]
@@ -28,5 +31,6 @@ def identify(grammar: Grammar, morphemes: Sequence[tuple[str, str]]) -> list[Ent
 
 
 def _extended(chains: list[tuple[float, list[Entry]]], entry: Entry) -> tuple[float, list[Entry]]:
+    """The cheapest of the chains, with one more entry at its end."""
     costs = [cost + OUT_OF_PLACE * (chain[-1].kind not in entry.after) for cost, chain in chains]
     return min(costs) + entry.cost, [*chains[costs.index(min(costs))][1], entry]

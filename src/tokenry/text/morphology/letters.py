@@ -1,4 +1,4 @@
-"""Tamil letters and the sounds in them: most morphemes meet inside a letter."""
+"""Divides Tamil letters into their sounds and back, since most morphemes meet inside a letter."""
 
 import re
 from functools import lru_cache
@@ -45,7 +45,7 @@ def spell(sounds: str) -> str:
 
 
 def split_letter(letter: str) -> tuple[str, str]:
-    """The consonant and the vowel of a Tamil letter. One that it lacks is empty.
+    """The consonant and the vowel of a Tamil letter. If it lacks one of them, that is "".
 
     >>> split_letter("மி"), split_letter("ழ்")
     (('ம்', 'இ'), ('ழ்', ''))
@@ -63,7 +63,7 @@ def split_letter(letter: str) -> tuple[str, str]:
 
 
 def join_letter(consonant: str, vowel: str) -> str:
-    """The letter that `split_letter` divides so, in its composed form (NFC).
+    """The Tamil letter of a consonant and a vowel, in its composed form (NFC).
 
     >>> join_letter("ம்", "இ")
     'மி'

@@ -1,4 +1,4 @@
-"""The form of a language's table. Lists are strings, with spaces between their entries."""
+"""The form of a language's table of morphemes. A list is one string with spaces in it."""
 
 import tomllib
 from pathlib import Path
@@ -25,7 +25,7 @@ class Affixes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Stems(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Roots of one kind. One that no list has must end as a key of `shapes`, at that cost.
+    """Roots of one kind. A root in no list must end in a pattern of `shapes`, and has its cost.
 
     A kind with shapes may be `after` only the start and prefixes, which no rule may change.
     """
@@ -38,11 +38,12 @@ class Stems(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """At a join, a morpheme's ending changes: `old>new`, with `_` for the next one's first sound.
+    """How the ending of a morpheme changes where the next one joins it.
 
-    `kept` is a pattern for the end of what stays, and `next` for the start of the next morpheme;
-    `of` and `to` are their kinds. The first rule that fits is the one, but a rule with a `cost`
-    is only a variant: it is understood and never written.
+    `change` is `old>new`, with `_` for the next morpheme's first sound. `kept` is a pattern for the
+    end of what stays, and `next` for the start of the next morpheme. `of` and `to` are the kinds of
+    the two. The first rule that fits applies. A rule with a `cost` is only a variant, which is
+    understood in analysis and never written in joining.
     """
 
     change: str
@@ -54,7 +55,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The kinds `start` and `end` stand for the edges of a word."""
+    """All that is known of one language. The kinds `start` and `end` are the edges of a word."""
 
     script: Literal["latin", "tamil"]
     sets: dict[str, str]  # capitals that stand for sounds in patterns
@@ -68,15 +69,17 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read(language: str) -> Table:
+    """The table of a language in LANGUAGES."""
     return msgspec.convert(tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8")), Table)
 
 
 def induced_path(language: str) -> Path:
+    """The file of the roots that were induced from a corpus of a language."""
     return FOLDER / f"{language}-stems.txt"
 
 
 def read_induced(language: str) -> dict[str, list[str]]:
-    """The roots of each kind that were found in a corpus. A line is a kind and some roots."""
+    """The induced roots of each kind. Each line of their file has a kind and then some roots."""
     roots: dict[str, list[str]] = {}
     for kind, *some in map(str.split, induced_path(language).read_text("utf-8").splitlines()):
         if kind != "#":

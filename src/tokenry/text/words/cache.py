@@ -1,7 +1,27 @@
-"""Gives a text's tokens, running the lexer once for each distinct snippet.
+"""A cache in front of the lexer, since most words of a text recur. The plain version is:
 
-A snippet here is the text between white space. As in the engine, a block of them is cut without
-branches and its slots are prefetched, before any is looked up. The GIL guards the cache.
+    for snippet in text.split():
+        if snippet not in cache:
+            cache[snippet] = lex(snippet)
+        tokens += cache[snippet]
+
+So `can't,` is lexed once, into `ca`, `n't` and `,`, and later gives the same three strings. A
+snippet is not cached if a rule looked past its end, as the one for `No.` does to see whether a
+number follows. The tricks:
+
+- A block of text goes through three loops: one finds its snippets, one hashes them and starts to
+  fetch their slots, and one reads those. So the waits for memory overlap.
+- A key is the snippet's characters in 16 bits each, padded with zeros. It is hash and compared as
+  four 64-bit numbers, with no loop over its length.
+- A slot is one cache line, which holds the key, the tokens' ends and their Python strings.
+- A snippet can be in one of two slots. The first keeps the first snippet that came, which is likely
+  a frequent one, and the second is overwritten. Nothing is probed, and nothing grows.
+
+A snippet goes straight to the lexer if it has over KEY_LENGTH characters, over SLOT_TOKENS tokens,
+a character past 16 bits, or a mark. The GIL guards the cache.
+
+This is a table of its own because `StringTable` reads three places for a hit, and cannot forget one
+entry. With it, splitting English takes 6% more instructions and over half as long again.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -17,7 +37,7 @@ from cython.cimports.cpython.unicode import (
 )
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.native.buffer import Buffer
-from cython.cimports.tokenry.native.hashing import mix
+from cython.cimports.tokenry.native.hashing import fold, mix
 from cython.cimports.tokenry.native.memory import load64
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u64
@@ -25,6 +45,8 @@ from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 from cython.cimports.tokenry.text.words.cache import (
     BLOCK,
     KEY_LENGTH,
+    KEY_PARTS,
+    PART_LENGTH,
     SLOT_BITS,
     SLOT_TOKENS,
     WIDE,
@@ -35,19 +57,23 @@ from cython.cimports.tokenry.text.words.cache import (
     Slot,
     Slots,
 )
-from cython.cimports.tokenry.text.words.lexer import Lexer, Scan, Scans
+from cython.cimports.tokenry.text.words.lexer import Lexer, LexerState, LexerStates
 
 
 @cython.final
 @cython.no_gc
 @cython.cclass
-class Scanner:
+class CachedLexer:
+    """Splits texts with one lexer, and remembers the tokens of their snippets."""
+
     if TYPE_CHECKING:  # an array, which only the .pxd declares
         masks: Any
 
     def __init__(self, lexer: Lexer) -> None:
         self.lexer = lexer
         self.memory = Buffer(cython.sizeof(Slot))
+        # One slot is spare, so that the first can start at a multiple of its size: `-address %
+        # size` is the distance to the next one.
         address: cython.size_t = cython.cast(
             cython.size_t, self.memory.fill((1 << SLOT_BITS) + 1, 0)
         )
@@ -63,29 +89,29 @@ class Scanner:
 
     def split(self, text: str, marks: bytearray | None, form: isize) -> list[Any]:
         """The tokens of `text`. `marks` say where they must end, and where they must not."""
-        scan = cython.declare(Scan)
-        scan.data, scan.kind, scan.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
-        scan.marks, scan.window_start, scan.window_end = cython.NULL, 0, 0
+        state = cython.declare(LexerState)
+        state.data, state.kind, state.length = PyUnicode_DATA(text), PyUnicode_KIND(text), len(text)
+        state.marks, state.window_start, state.window_end = cython.NULL, 0, 0
         if marks is not None:
-            scan.marks = marks
-        memset(scan.barred, 0, len(self.lexer.kinds) * cython.sizeof(isize))
+            state.marks = marks
+        memset(state.retry_at, 0, len(self.lexer.kinds) * cython.sizeof(isize))
         output: Output = begin(text, form)
         at: isize = 0
-        while at < scan.length:
-            at = _block(self, cython.address(scan), output, at)
+        while at < state.length:
+            at = _block(self, cython.address(state), output, at)
             PyErr_CheckSignals()
         return output.found
 
 
 @cython.cfunc
-def _block(scanner: Scanner, scan: Scans, output: Output, base: isize) -> isize:
-    """Output the tokens of the whole snippets in the block at `base`; give where to go on."""
+def _block(cache: CachedLexer, state: LexerStates, output: Output, base: isize) -> isize:
+    """Output the tokens of the whole snippets in the block at `base`, and say where to go on."""
     block = cython.declare(Block)
-    size: isize = min(BLOCK, scan.length - base)
-    edges: isize = _cut(scanner.lexer, scan, base, size, cython.address(block))
-    if edges == 1 and block.edges[0] == 0:
-        return _lex(scanner.lexer, scan, output, base, cython.NULL)
-    _locate(scanner, cython.address(block), edges // 2)
+    size: isize = min(BLOCK, state.length - base)
+    edges: isize = _find_snippets(cache.lexer, state, base, size, cython.address(block))
+    if edges == 1 and block.edges[0] == 0:  # one snippet fills the block
+        return _lex(cache.lexer, state, output, base, cython.NULL)
+    _find_slots(cache, cython.address(block), edges // 2)
     done: isize = base
     index: isize
     for index in range(edges // 2):
@@ -95,24 +121,31 @@ def _block(scanner: Scanner, scan: Scans, output: Output, base: isize) -> isize:
         slot: Slots = block.slots[index]
         if start < done:  # part of a token that holds a space
             continue
-        if length > KEY_LENGTH or _is_marked(scan, start, start + length):
-            done = _lex(scanner.lexer, scan, output, start, cython.NULL)
+        if length > KEY_LENGTH or _is_marked(state, start, start + length):
+            done = _lex(cache.lexer, state, output, start, cython.NULL)
         elif slot.length != length or _differs(slot, key):
-            done = _learn(scanner.lexer, scan, output, start, key, slot)
+            done = _lex_and_store(cache.lexer, state, output, start, key, slot)
         else:
-            _replay(scanner.lexer, output, start, slot)
+            _output_cached(cache.lexer, output, start, slot)
+    # After an odd number of edges, the last snippet goes on, so the next block starts with it.
     return max(done, base + (block.edges[edges - 1] if edges % 2 else size))
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _cut(lexer: Lexer, scan: Scans, base: isize, size: isize, block: Blocks) -> isize:
-    """Fill in the block's characters and edges; count those. The last snippet may lack an end."""
+def _find_snippets(
+    lexer: Lexer, state: LexerStates, base: isize, size: isize, block: Blocks
+) -> isize:
+    """Fill in the block's characters and edges, and count the edges.
+
+    Every place is written down as an edge, and counted only if white space starts or ends there.
+    That needs no branch. At the end of the text, the last snippet gets its end too.
+    """
     classes: cython.p_const_uchar = lexer.matcher.classes
     space: u32 = lexer.space
-    kind: cython.int = scan.kind
-    data: cython.p_void = scan.data
+    kind: cython.int = state.kind
+    data: cython.p_void = state.data
     count: isize = 0
     outside: cython.bint = True
     at: isize
@@ -124,29 +157,31 @@ def _cut(lexer: Lexer, scan: Scans, base: isize, size: isize, block: Blocks) -> 
         count += is_space ^ outside
         outside = is_space
     block.edges[count] = size
-    return count + (count % 2 and base + size == scan.length)
+    return count + (count % 2 and base + size == state.length)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _locate(scanner: Scanner, block: Blocks, count: isize) -> cython.void:
-    """Fill in the block's keys and slots."""
+def _find_slots(cache: CachedLexer, block: Blocks, count: isize) -> cython.void:
+    """Fill in each snippet's key, and the slot that has it or should take it."""
     index: isize
     part: isize
     for index in range(count):
         start: isize = block.edges[2 * index]
-        mask: Keys = scanner.masks + min(block.edges[2 * index + 1] - start, KEY_LENGTH)
-        hashed: u64 = 0
-        for part in range(4):
-            word: u64 = load64(block.chars + start + 4 * part) & mask.words[part]
-            block.keys[index].words[part] = word
-            hashed = mix(hashed ^ hashed >> 32 ^ word)
-        block.slots[index] = scanner.slots + (hashed >> 64 - SLOT_BITS & ~1)
+        mask: Keys = cache.masks + min(block.edges[2 * index + 1] - start, KEY_LENGTH)
+        hash: u64 = 0
+        for part in range(KEY_PARTS):
+            chars: u64 = load64(block.chars + start + PART_LENGTH * part) & mask.parts[part]
+            block.keys[index].parts[part] = chars
+            hash = mix(fold(hash) ^ chars)
+        # The hash's high bits choose a slot, and clearing the lowest of those gives its pair's
+        # first.
+        block.slots[index] = cache.slots + (hash >> 64 - SLOT_BITS & ~1)
         prefetch(block.slots[index])
         prefetch(block.slots[index] + 1)
     for index in range(count):
-        # Of a pair of slots, the first keeps its first snippet, which is likely a frequent one.
+        # Move on to the second slot if the first holds another snippet, without a branch.
         slot: Slots = block.slots[index]
         block.slots[index] += (slot.length != 0) & _differs(slot, block.keys + index)
         prefetch(block.slots[index].strings[0])
@@ -156,10 +191,11 @@ def _locate(scanner: Scanner, block: Blocks, count: isize) -> cython.void:
 @cython.inline
 @cython.exceptval(check=False)
 def _differs(slot: Slots, key: Keys) -> cython.bint:
+    """Whether a slot holds another key. XOR is 0 only for equal parts, so one test does for all."""
     difference: u64 = 0
     part: isize
-    for part in range(4):
-        difference |= slot.key.words[part] ^ key.words[part]
+    for part in range(KEY_PARTS):
+        difference |= slot.key.parts[part] ^ key.parts[part]
     return difference != 0
 
 
@@ -167,6 +203,7 @@ def _differs(slot: Slots, key: Keys) -> cython.bint:
 @cython.inline
 @cython.exceptval(check=False)
 def _release(slot: Slots) -> cython.void:
+    """Give up a slot's references to its strings."""
     index: isize
     for index in range(slot.count):
         Py_XDECREF(slot.strings[index])
@@ -175,24 +212,27 @@ def _release(slot: Slots) -> cython.void:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _is_marked(scan: Scans, start: isize, end: isize) -> cython.bint:
+def _is_marked(state: LexerStates, start: isize, end: isize) -> cython.bint:
+    """Whether a model or a dictionary has decided any place in or around a snippet."""
     at: isize
-    for at in range(start, start if scan.marks == cython.NULL else end + 1):
-        if scan.marks[at]:
+    for at in range(start, start if state.marks == cython.NULL else end + 1):
+        if state.marks[at]:
             return True
     return False
 
 
 @cython.cfunc
 @cython.inline
-def _replay(lexer: Lexer, output: Output, start: isize, slot: Slots) -> cython.int:
+def _output_cached(lexer: Lexer, output: Output, start: isize, slot: Slots) -> cython.int:
+    """Output the tokens that a slot holds, for its snippet at `start`."""
     index: isize
     if output.form == TEXTS:
         for index in range(slot.count):
             if not lexer.rules[slot.rules[index]].dropped:
                 output.found.append(cython.cast(object, slot.strings[index]))
         return 0
-    kept: Slot = slot[0]  # making a tuple can run the collector, which can let another thread in
+    # Making a tuple can run the garbage collector, which can let another thread overwrite the slot.
+    kept: Slot = slot[0]
     at: isize = start
     for index in range(kept.count):
         _output(lexer, output, at, start + kept.ends[index], kept.rules[index])
@@ -201,20 +241,21 @@ def _replay(lexer: Lexer, output: Output, start: isize, slot: Slots) -> cython.i
 
 
 @cython.cfunc
-def _learn(
-    lexer: Lexer, scan: Scans, output: Output, start: isize, key: Keys, slot: Slots
+def _lex_and_store(
+    lexer: Lexer, state: LexerStates, output: Output, start: isize, key: Keys, slot: Slots
 ) -> isize:
-    """Lex a snippet, and keep its tokens in `slot` if they hold wherever the snippet is."""
+    """Output a snippet's tokens, and keep them in `slot` if they would be the same anywhere."""
     fresh = cython.declare(Slot)
-    fresh.count = scan.tainted = 0
+    fresh.count = state.uncacheable = 0
     found: list[Any] = output.found
     before: isize = len(found)
-    end: isize = _lex(lexer, scan, output, start, cython.address(fresh))
+    end: isize = _lex(lexer, state, output, start, cython.address(fresh))
     index: isize
     for index in range(KEY_LENGTH):
-        scan.tainted |= key.chars[index] == WIDE
-    if scan.tainted:
+        state.uncacheable |= key.chars[index] == WIDE
+    if state.uncacheable:
         return end
+    # The strings that were just output serve for the slot too, unless one was dropped.
     reusable: cython.bint = output.form == TEXTS and len(found) - before == fresh.count
     at: isize = start
     for index in range(fresh.count):
@@ -230,20 +271,23 @@ def _learn(
 
 
 @cython.cfunc
-def _lex(lexer: Lexer, scan: Scans, output: Output, start: isize, note: Slots) -> isize:
-    """Output tokens up to the next white space between two of them, and give its place."""
+def _lex(lexer: Lexer, state: LexerStates, output: Output, start: isize, record: Slots) -> isize:
+    """Output the tokens up to the next white space that lies between two, and give its place.
+
+    Their ends and rules are also written to `record`, unless that is NULL.
+    """
     at: isize = start
-    end: isize = lexer.token(scan, at)
+    end: isize = lexer.token(state, at)
     while end > at:
-        _output(lexer, output, at, end, scan.rule)
-        if note != cython.NULL and note.count < SLOT_TOKENS:
-            note.ends[note.count], note.rules[note.count] = end - start, scan.rule
-            note.count += 1
+        _output(lexer, output, at, end, state.rule)
+        if record != cython.NULL and record.count < SLOT_TOKENS:
+            record.ends[record.count], record.rules[record.count] = end - start, state.rule
+            record.count += 1
         else:
-            scan.tainted = True
-            if (at ^ end) >> 16:  # a text may have no white space at all
+            state.uncacheable = True
+            if at // 65536 != end // 65536:  # a huge text may have no white space at all
                 PyErr_CheckSignals()
-        at, end = end, lexer.token(scan, end)
+        at, end = end, lexer.token(state, end)
     return at
 
 

@@ -1,11 +1,11 @@
-"""Words as the matches of a user's own pattern: on an automaton if it has one, or on `regex`."""
+"""Words as the matches of a user's pattern, found by an automaton if possible, or by `regex`."""
 
 import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
 from tokenry.patterns.backtracker import BASE_SECONDS, SECONDS_PER_CHARACTER
 from tokenry.patterns.cursor import describe
 from tokenry.patterns.dfa import build_automaton
@@ -19,7 +19,7 @@ from tokenry.text.word import TEXTS, Split
 from tokenry.text.words.lexers import kind_of
 
 _ESCAPE = r"\\(?:[dDsSwWnrt]|[pP]\{[A-Z][a-z]?\}|u[0-9A-Fa-f]{4}|[^\w<>])"
-# The constructs that mean to the engine's parser what they mean to Python's.
+# A pattern made only of these constructs means the same to our parser as it does to Python's.
 _PLAIN = re.compile(
     rf"""(?x)(?:
         {_ESCAPE}
@@ -32,14 +32,16 @@ _PLAIN = re.compile(
 
 
 def by_pattern(pattern: str | re.Pattern[str]) -> Split:
-    """As in NLTK's `regexp_tokenize`, `^` and `$` match at lines, and `.` matches a line end.
+    """The split whose words are a pattern's whole matches. An empty match is no word.
 
-    Words are whole matches, whatever groups the pattern has. An empty match is no word.
+    As in NLTK's `regexp_tokenize`, `^` and `$` match at each line, and `.` matches a line end.
     """
     if isinstance(pattern, str):
         return _compile(pattern, re.M | re.S)
     if not (isinstance(pattern, re.Pattern) and isinstance(pattern.pattern, str)):
-        raise ArgumentTypeError(f"pattern must be a str or re.Pattern, not {pattern!r:.60}")
+        raise ArgumentTypeError(
+            Option("pattern"), f" must be a str or re.Pattern, not {pattern!r:.60}"
+        )
     return _compile(pattern.pattern, pattern.flags)
 
 
@@ -54,6 +56,8 @@ def _compile(source: str, flags: int) -> Split:
 
 
 class _Backtracking:
+    """A pattern that runs on `regex`, with a limit on its time."""
+
     def __init__(self, source: str, flags: int) -> None:
         import regex
 
@@ -66,6 +70,7 @@ class _Backtracking:
             raise ArgumentError(f"cannot use {self.name}: {error}") from None
 
     def split(self, text: str, form: int) -> list[Any]:
+        """The matches in a text, in one of the forms of `tokenry.text.word`."""
         require_str(text)
         seconds = BASE_SECONDS + SECONDS_PER_CHARACTER * len(text)
         try:

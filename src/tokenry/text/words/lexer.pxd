@@ -2,38 +2,39 @@ from tokenry.native.types cimport isize, u8, u32
 from tokenry.patterns.matcher cimport Matcher
 
 cdef enum:
-    MAX_RULES = 255
-    WINDOW = 128
+    NO_RULE = 255  # a rule's number is a byte below this, and this ends a list of them
+    COLUMNS = 256  # a character's column in the automata is a byte
+    WINDOW = 128  # characters
 
-cdef struct Entry:  # a rule, as the first rows of its automata; 0 where it has none
+cdef struct RuleStart:  # where each of a rule's automata starts in the table, or 0 if it has none
     u32 previous
     u32 match
     u32 next
     bint uncut
     bint dropped
 
-cdef struct Scan:  # the state of one call
+cdef struct LexerState:  # the state of one call
     void* data
-    int kind
+    int kind  # the bytes in a character
     isize length
-    const u8* marks
+    const u8* marks  # a Mark for each place, or NULL
     isize reach  # how far the latest automaton read
     isize rule  # that of the latest token
-    bint tainted  # an automaton read past white space, or a rule was barred
-    # The columns of a stretch that holds no white space and no cut, since many rules read it.
+    bint uncacheable  # the latest tokens depend on more than their snippet, or do not fit a slot
+    # The column of each character in a stretch that holds no white space and no CUT.
     isize window_start
     isize window_end
     u8 window[WINDOW]
-    isize barred[MAX_RULES]  # where each rule may next be tried
+    isize retry_at[NO_RULE]  # where each rule may next be tried
 
-ctypedef Entry* Entries
-ctypedef Scan* Scans
+ctypedef RuleStart* RuleStartp
+ctypedef LexerState* LexerStates
 
 
 cdef class Lexer:
     cdef Matcher matcher
-    cdef list kinds
-    cdef Entry rules[MAX_RULES]
-    cdef u8 candidates[256][MAX_RULES + 1]
-    cdef u32 space
-    cdef isize token(self, Scan* scan, isize start) noexcept
+    cdef list kinds  # by rule
+    cdef RuleStart rules[NO_RULE]
+    cdef u8 candidates[COLUMNS][NO_RULE + 1]  # by column, the rules that can start with it
+    cdef u32 space  # the column of all white space
+    cdef isize token(self, LexerState* state, isize start) noexcept

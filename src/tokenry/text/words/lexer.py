@@ -1,4 +1,22 @@
-"""Runs a list of rules over text: at each place, the first rule that matches gives the token."""
+"""Runs a list of rules over text. The plain version, for the token at `at`, is:
+
+    for rule in rules:
+        if rule.previous matches text[at - 1]:
+            if rule.match matches text[at:end], and rule.next matches text[end:]:
+                return end
+    return at + 1
+
+Each pattern is an automaton, and all share one table. The entry at `row + column` holds the next
+row, shifted up by one bit, and in the low bit whether a match ends before this character. Row 0
+means that no match can go on. To do less for each token:
+
+- Only the rules that can start with its first character are tried.
+- Many rules read the same characters, so their columns are looked up once, into a window.
+- A rule that reads over LOOKAHEAD characters past its match is not tried again on that stretch, and
+  `next` reads at most LOOKAHEAD. Together these keep the time linear.
+
+There must be fewer rules than NO_RULE. `marks`, if given, must be one longer than the text.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,122 +26,131 @@ from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.native.types import isize, u32, u32p
 from cython.cimports.tokenry.patterns.matcher import Matcher
 from cython.cimports.tokenry.text.boundaries.characters import Mark
-from cython.cimports.tokenry.text.words.lexer import MAX_RULES, WINDOW, Entries, Scans
+from cython.cimports.tokenry.text.words.lexer import NO_RULE, WINDOW, LexerStates, RuleStartp
 
 from tokenry.text.words.program import Program
 
-# A rule's `next` sees this many characters. A rule that reads this far in vain is not tried again
-# on that stretch. Together they keep the cost linear.
-HORIZON = cython.declare(cython.const[isize], 256)
+LOOKAHEAD = cython.declare(cython.const[isize], 256)  # characters
 
 
 @cython.final
 @cython.cclass
 class Lexer:
+    """A program's rules, in the form that compiled code runs."""
+
     if TYPE_CHECKING:  # arrays, which only the .pxd declares
         rules: Any
         candidates: Any
 
     def __init__(self, program: Program, kind_of_word: object = "word") -> None:
-        """`kind_of_word` may be a function, which names what the rules call a word."""
+        """`kind_of_word` replaces the kind "word". It may be a function of the token's text."""
+        assert len(program.rules) <= NO_RULE
         self.matcher = Matcher(program.automaton)
         self.space = self.matcher.classes[ord(" ")]
         self.kinds = [kind_of_word if rule.kind == "word" else rule.kind for rule in program.rules]
         width = self.matcher.width
         for index, rule in enumerate(program.rules):
-            entry: Entries = self.rules + cython.cast(isize, index)
+            entry: RuleStartp = self.rules + cython.cast(isize, index)
             entry.previous, entry.match = rule.previous * width, rule.match * width
             entry.next, entry.uncut, entry.dropped = rule.next * width, rule.uncut, rule.dropped
-        # For each first character, the rules that can start with it.
-        memset(self.candidates, MAX_RULES, cython.sizeof(self.candidates))
+        memset(self.candidates, NO_RULE, cython.sizeof(self.candidates))
         table = program.automaton.table
         for column in range(width - 1):
             able = [n for n, rule in enumerate(program.rules) if table[rule.match * width + column]]
             for place, index in enumerate(able):
                 self.candidates[column][place] = index
 
-    def token(self, scan: Scans, start: isize) -> isize:
-        """The end of the token at `start`, whose rule goes in `scan`; `start` at white space."""
-        if _column(self, scan, start) == self.space:
+    def token(self, state: LexerStates, start: isize) -> isize:
+        """The end of the token at `start`, or `start` if white space is there. Sets `state.rule`.
+
+        Tokens that meet at a JOIN become one, which gets the last rule's kind.
+        """
+        if _column(self, state, start) == self.space:
             return start
-        end: isize = _token(self, scan, start)
-        while scan.marks != cython.NULL and scan.marks[end] == Mark.JOIN and end < scan.length:
-            end = _token(self, scan, end)
-            scan.rule = len(self.kinds) - 1
+        end: isize = _token(self, state, start)
+        while state.marks != cython.NULL and state.marks[end] == Mark.JOIN and end < state.length:
+            end = _token(self, state, end)
+            state.rule = len(self.kinds) - 1
         return end
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _column(lexer: Lexer, scan: Scans, at: isize) -> u32:
-    """Outside the text there is white space."""
-    if not 0 <= at < scan.length:
+def _column(lexer: Lexer, state: LexerStates, at: isize) -> u32:
+    """The column of a character. Everything outside the text counts as white space."""
+    if not 0 <= at < state.length:
         return lexer.space
-    return lexer.matcher.classes[PyUnicode_READ(scan.kind, scan.data, at)]
+    return lexer.matcher.classes[PyUnicode_READ(state.kind, state.data, at)]
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _is_cut(scan: Scans, at: isize) -> cython.bint:
+def _is_cut(state: LexerStates, at: isize) -> cython.bint:
     """Whether a token must end here. Rules see a space beyond such a place."""
-    return scan.marks != cython.NULL and scan.marks[at] == Mark.CUT
+    return state.marks != cython.NULL and state.marks[at] == Mark.CUT
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _move_window(lexer: Lexer, scan: Scans, start: isize) -> cython.void:
+def _move_window(lexer: Lexer, state: LexerStates, start: isize) -> cython.void:
+    """Fill the window from `start` up to the next white space or CUT, as far as it has room."""
     at: isize = start
-    while at < start + WINDOW and (at == start or not _is_cut(scan, at)):
-        column: u32 = _column(lexer, scan, at)
+    while at < start + WINDOW and (at == start or not _is_cut(state, at)):
+        column: u32 = _column(lexer, state, at)
         if column == lexer.space:
             break
-        scan.window[at - start] = column
+        state.window[at - start] = column
         at += 1
-    scan.window_start, scan.window_end = start, at
+    state.window_start, state.window_end = start, at
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _token(lexer: Lexer, scan: Scans, at: isize) -> isize:
-    """The end of the token at `at`. The last rule stands for one that no rule matches."""
+def _token(lexer: Lexer, state: LexerStates, at: isize) -> isize:
+    """The end of the token at `at`. If no rule matches, it is one character of the last rule."""
     table: u32p = lexer.matcher.table
-    previous: u32 = lexer.space if _is_cut(scan, at) else _column(lexer, scan, at - 1)
-    if not scan.window_start <= at < scan.window_end:
-        _move_window(lexer, scan, at)
-    candidate: cython.p_uchar = lexer.candidates[_column(lexer, scan, at)]
-    while candidate[0] != MAX_RULES:
-        scan.rule = candidate[0]
+    previous: u32 = lexer.space if _is_cut(state, at) else _column(lexer, state, at - 1)
+    if not state.window_start <= at < state.window_end:
+        _move_window(lexer, state, at)
+    candidate: cython.p_uchar = lexer.candidates[_column(lexer, state, at)]
+    while candidate[0] != NO_RULE:
+        state.rule = candidate[0]
         candidate += 1
-        rule: Entries = lexer.rules + scan.rule
+        rule: RuleStartp = lexer.rules + state.rule
         if rule.previous and not table[rule.previous + previous]:
             continue
-        if at < scan.barred[scan.rule]:
-            scan.tainted = True
+        if at < state.retry_at[state.rule]:
+            state.uncacheable = True
             continue
-        end: isize = _match(lexer, scan, rule, at)
-        if scan.reach > end + HORIZON:
-            scan.barred[scan.rule] = scan.reach
+        end: isize = _match(lexer, state, rule, at)
+        if state.reach > end + LOOKAHEAD:
+            state.retry_at[state.rule] = state.reach
         if end > at:
             return end
-    scan.rule = len(lexer.kinds) - 1
+    state.rule = len(lexer.kinds) - 1
     return at + 1
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _match(lexer: Lexer, scan: Scans, rule: Entries, start: isize) -> isize:
-    """The end of the rule's match, or else `start`. With a `next`, the shortest that it follows."""
+def _match(lexer: Lexer, state: LexerStates, rule: RuleStartp, start: isize) -> isize:
+    """The end of a rule's match, or `start` if it has none.
+
+    Without a `next`, that is the last match that the automaton finds. With one, it is the first
+    match that `next` follows.
+    """
     table: u32p = lexer.matcher.table
     row: u32 = rule.match
     end: isize = start
     at: isize = start
-    # Most steps lie in the window, and need none of the care that follows.
-    columns: cython.p_uchar = cython.address(scan.window[0]) - scan.window_start
-    while row and at < scan.window_end:
+    # The first loop is the quick one: inside the window there is no white space and no CUT. It
+    # leaves a possible match of `next` to the second. `columns` is indexed by place in the text.
+    columns: cython.p_uchar = cython.address(state.window[0]) - state.window_start
+    while row and at < state.window_end:
         entry: u32 = table[row + columns[at]]
         if not rule.next:
             end = at if entry & 1 else end
@@ -132,47 +159,48 @@ def _match(lexer: Lexer, scan: Scans, rule: Entries, start: isize) -> isize:
         row = entry >> 1
         at += 1
     while row:
-        is_cut: cython.bint = _is_cut(scan, at) and at > start and not rule.uncut
-        column: u32 = lexer.space if is_cut else _column(lexer, scan, at)
+        is_cut: cython.bint = _is_cut(state, at) and at > start and not rule.uncut
+        column: u32 = lexer.space if is_cut else _column(lexer, state, at)
         entry = table[row + column]
         if not rule.next:
             end = at if entry & 1 else end
-        elif entry & 1 and at > start and _follows(lexer, scan, rule.next, at):
+        elif entry & 1 and at > start and _follows(lexer, state, rule.next, at):
             end = at
             break
         row = entry >> 1
+        # The rule reads on past white space, so its result depends on the text after the snippet.
         if column == lexer.space and row:
-            scan.tainted = True
-            if is_cut or at == scan.length or not _is_blank(scan, at):
+            state.uncacheable = True
+            if is_cut or at == state.length or not _is_blank(state, at):
                 break
         at += 1
-    scan.reach = at
+    state.reach = at
     return end
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _is_blank(scan: Scans, at: isize) -> cython.bint:
-    """Whether a token may hold this white space: never a tab or the end of a line."""
-    c: u32 = PyUnicode_READ(scan.kind, scan.data, at)
+def _is_blank(state: LexerStates, at: isize) -> cython.bint:
+    """Whether a token may hold this white space, as `10 000` does. None holds a line end."""
+    c: u32 = PyUnicode_READ(state.kind, state.data, at)
     return c in (0x20, 0xA0, 0x2007, 0x2009, 0x202F)
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _follows(lexer: Lexer, scan: Scans, row: u32, start: isize) -> cython.bint:
-    """Whether an automaton matches here. It sees one space after the text, and then the end."""
+def _follows(lexer: Lexer, state: LexerStates, row: u32, start: isize) -> cython.bint:
+    """Whether the automaton at `row` matches here. After the text it sees a space, then the end."""
     at: isize
-    for at in range(start, start + HORIZON):
+    for at in range(start, start + LOOKAHEAD):
         column: u32 = lexer.matcher.width - 1
-        if at <= scan.length:
-            column = lexer.space if _is_cut(scan, at) else _column(lexer, scan, at)
+        if at <= state.length:
+            column = lexer.space if _is_cut(state, at) else _column(lexer, state, at)
         entry: u32 = lexer.matcher.table[row + column]
         row = entry >> 1
         if entry & 1:
             return True
         if not row:
             break
-        scan.tainted |= column == lexer.space
+        state.uncacheable |= column == lexer.space
     return False

@@ -1,4 +1,4 @@
-"""Puts together the tables for a language and a style, and keeps their scanners for reuse."""
+"""Puts together the tables for a language and a style, and keeps their lexers for reuse."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from tokenry.errors import FormatError
 from tokenry.text.memo import remembered
 from tokenry.text.word import WORDS
 from tokenry.text.words import table
-from tokenry.text.words.cache import Scanner
+from tokenry.text.words.cache import CachedLexer
 from tokenry.text.words.lexer import Lexer
 from tokenry.text.words.program import compile_table
 from tokenry.text.words.table import Table
@@ -16,29 +16,34 @@ from tokenry.text.words.table import Table
 _SOCIAL = frozenset({"social", "keep_clitics", "keep_hyphens"})
 
 
-def scanner_for(
+def lexer_for(
     language: str | None,
     settings: frozenset[str],
     dropped: frozenset[str] = frozenset(),
     rules: table.Source | None = None,
-) -> Scanner:
-    """`settings` holds the style and the options that rules may depend on."""
+) -> CachedLexer:
+    """The lexer for a language's rules, with a user's own `rules` laid over them.
+
+    `settings` holds the style, and the options that rules may depend on. Tokens of a `dropped` kind
+    are not output.
+    """
     language = language if language in table.LANGUAGES else None
     if "social" in settings:
         settings |= _SOCIAL
     if rules is None:
-        return _scanner(language, settings, dropped, b"{}")
+        return _cached_lexer(language, settings, dropped, b"{}")
     own = msgspec.json.encode(table.read(rules))
     try:
-        return _scanner(language, settings, dropped, own)
+        return _cached_lexer(language, settings, dropped, own)
     except FormatError as error:
-        raise FormatError(f"cannot use {table.describe(rules)}: {error}") from None
+        raise error.within(f"cannot use {table.describe(rules)}") from None
 
 
 @lru_cache(maxsize=16)
-def _scanner(
+def _cached_lexer(
     language: str | None, settings: frozenset[str], dropped: frozenset[str], own: bytes
-) -> Scanner:
+) -> CachedLexer:
+    """`own` is the user's table as JSON, in which form it can be a key of the cache."""
     rules = table.shipped("default")
     if language:
         rules = rules.extend(table.shipped(language))
@@ -48,11 +53,11 @@ def _scanner(
     _check_names(added, rules)
     program = compile_table(rules.extend(added), settings, dropped)
     # The treebank's rules call nearly every token a word.
-    return Scanner(Lexer(program, kind_of if "treebank" in settings else "word"))
+    return CachedLexer(Lexer(program, kind_of if "treebank" in settings else "word"))
 
 
 def _check_names(added: Table, base: Table) -> None:
-    """A name that nothing uses is most likely misspelled, and would silently do nothing."""
+    """Refuse a list or pattern that nothing uses, since its name is most likely misspelled."""
     known = [*base.lists, *base.patterns]
     sources = repr((added.patterns, added.rules))
     for name in [*added.lists, *added.patterns]:
@@ -64,7 +69,10 @@ def _check_names(added: Table, base: Table) -> None:
 
 @remembered
 def kind_of(token: str) -> str:
-    """The kind of a token that other rules made: that of its parts, or else "word"."""
-    scanner = _scanner(None, _SOCIAL, frozenset(), b"{}")
-    kinds = {part.kind for part in scanner.split(token, None, WORDS)}
+    """The kind of a token that a pattern or a style without kinds has found.
+
+    The neutral rules split it again. If all its parts have one kind, that is it, and else "word".
+    """
+    lexer = _cached_lexer(None, _SOCIAL, frozenset(), b"{}")
+    kinds = {part.kind for part in lexer.split(token, None, WORDS)}
     return kinds.pop() if len(kinds) == 1 else "word"

@@ -1,4 +1,4 @@
-"""Compiles a table of rules into automata, with the engine's pattern compiler."""
+"""Compiles a table of rules into automata, with the compiler in `tokenry.patterns`."""
 
 from collections.abc import Collection
 from functools import cache, lru_cache
@@ -14,7 +14,7 @@ from tokenry.text.words.table import Rule, Table
 from tokenry.unicode import tables
 from tokenry.unicode.sets import ranges_of
 
-MAX_RULES = 250
+MAX_RULES = 250  # the lexer numbers them in a byte, and asserts that they fit
 MAX_DEPTH = 8  # of patterns that name patterns
 
 # Rules see each of these characters as its plain form, so both get the same boundaries.
@@ -26,8 +26,8 @@ _VARIANTS = {" ": _SPACES, "'": "‘’ʼ", '"': "“”„", "-": "\u2010\u2011
 _PLAIN = {ord(variant): plain for plain, variants in _VARIANTS.items() for variant in variants}
 
 
-class Step(NamedTuple):
-    """A rule whose patterns are start states of the automaton, or 0 where it has none."""
+class CompiledRule(NamedTuple):
+    """A rule in which each pattern is the state where its automaton starts, or 0 for none."""
 
     previous: int
     match: int
@@ -38,10 +38,10 @@ class Step(NamedTuple):
 
 
 class Program(NamedTuple):
-    """The last rule matches nothing: it is the kind of the tokens that no one rule made."""
+    """A table's automata and rules. The last rule matches nothing, and stands for "no rule"."""
 
     automaton: Automaton
-    rules: list[Step]
+    rules: list[CompiledRule]
 
 
 def compile_table(table: Table, settings: Collection[str], dropped: Collection[str]) -> Program:
@@ -65,13 +65,13 @@ def compile_table(table: Table, settings: Collection[str], dropped: Collection[s
         classes[variant] = classes[ord(plain)]
     states[""] = 0
     steps = [
-        Step(
+        CompiledRule(
             states[r.previous], states[r.match], states[r.next], r.kind, r.uncut, r.kind in dropped
         )
         for r in rules
     ]
     automaton = Automaton(bytes(classes), automaton.width, automaton.table)
-    return Program(automaton, [*steps, Step(0, 0, 0, "word")])
+    return Program(automaton, [*steps, CompiledRule(0, 0, 0, "word")])
 
 
 def _applies(rule: Rule, settings: Collection[str]) -> bool:
@@ -90,6 +90,7 @@ class _Names:
         return parse(Pattern(source, "tiktoken"), "2.0", self.tree)
 
     def tree(self, name: str) -> Node:
+        """The tree of the pattern or the list that has a name."""
         if name not in self.trees:
             self.depth += 1
             if self.depth > MAX_DEPTH:
@@ -110,7 +111,7 @@ class _Names:
 
 @lru_cache(maxsize=1024)
 def _letter(letter: str) -> Node:
-    """A character of a list: a small letter matches its capital too, and either decomposed."""
+    """What a character of a list matches: itself, its capital, and the decomposed forms of both."""
     if letter.isascii():
         return Chars(ranges_of({letter, letter.upper()}))
     forms = letter + _capitals().get(letter, "")

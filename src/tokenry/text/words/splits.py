@@ -1,4 +1,4 @@
-"""Splits that are built from others: rules with the learned model, joined words, dropped kinds."""
+"""Builds the `Split` functions that a `WordSplitter` runs, each option wrapping the last."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.text.output import from_spans, locate, require_str
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split
-from tokenry.text.words.cache import Scanner
+from tokenry.text.words.cache import CachedLexer
 
 if TYPE_CHECKING:
     from tokenry.text.boundaries.model import BoundaryModel
@@ -20,18 +20,18 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 def by_rules(
-    scanner: Scanner,
+    lexer: CachedLexer,
     language: str | None,
     words: Dictionary | Iterable[str] | None,
     model: BoundaryModel | None,
 ) -> Split:
-    """The learned model divides unspaced scripts, and the rules all the rest."""
+    """The split in which a model divides the scripts without spaces, and rules divide the rest."""
     dictionary = None
     if words is not None:
         from tokenry.text.unspaced import Dictionary
 
         dictionary = words if isinstance(words, Dictionary) else Dictionary(words)
-    lex = scanner.split
+    lex = lexer.split
 
     def split(text: str, form: int) -> list[Any]:
         if type(text) is not str:
@@ -46,13 +46,17 @@ def by_rules(
 
 @cache
 def _split_runs() -> Callable[..., bytearray | None]:
+    """Import the models' code only once a text that is not ASCII needs it."""
     from tokenry.text.unspaced import split_runs
 
     return split_runs
 
 
 def with_multiwords(split: Split, expressions: Iterable[Expression], skips: bool) -> Split:
-    """`skips` says that `split` may leave out more than white space."""
+    """A split that joins the tokens of each expression into one.
+
+    `skips` says that `split` may leave out more than white space, as a pattern does.
+    """
     from tokenry.text.multiwords import Multiwords
 
     multiwords = Multiwords(expressions, lambda text: split(text, TEXTS))
@@ -77,6 +81,8 @@ def with_multiwords(split: Split, expressions: Iterable[Expression], skips: bool
 
 
 def without(split: Split, kinds: Collection[str]) -> Split:
+    """A split that leaves out the tokens of some kinds."""
+
     def kept(text: str, form: int) -> list[Any]:
         words = [word for word in split(text, WORDS) if word.kind not in kinds]
         if form == WORDS:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_args
 
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.languages import language_code
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split, Word
 from tokenry.text.words import splits
-from tokenry.text.words.lexers import scanner_for
+from tokenry.text.words.lexers import lexer_for
 from tokenry.text.words.table import Source
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _DROPPED_BY = {
 }
 
 
-class Options(TypedDict, total=False):
+class WordOptions(TypedDict, total=False):
     """The keywords of `WordSplitter`, which describes them."""
 
     pattern: str | re.Pattern[str] | None
@@ -45,19 +45,26 @@ class Options(TypedDict, total=False):
 
 
 class WordSplitter:
-    """A language, a style and options, prepared once for many texts. Threads may share one.
+    """Splits texts into words, with a language, a style and options that are prepared once.
 
-    keep_clitics, keep_hyphens: keep `don't`, or `well-known`, whole.
-    drop_punctuation, drop_disfluencies: leave out punctuation, or speech's fillers and fragments.
-    pattern: in place of a style; the words are its matches.
-    multiwords: expressions that each become one token.
-    rules: a TOML file or a dict that adds to the language's table.
-    dictionary: words that stay whole.
-    model: divides scripts without spaces, in place of the shipped ones.
+    `language` is a code such as "de". `style` is "ud" (Universal Dependencies), "treebank" (as in
+    NLTK), "social", "speech", "unicode" (UAX #29) or "whitespace". Threads may share a splitter.
+
+    - `keep_clitics` keeps `don't` whole, and `keep_hyphens` keeps `well-known` whole.
+    - `drop_punctuation` leaves out punctuation. `drop_disfluencies` leaves out the fillers and
+      fragments of the speech style.
+    - `pattern` takes the place of a style. The words are its matches.
+    - `multiwords` are expressions that each become one token.
+    - `rules` are a TOML file or a dict, which adds to the language's table.
+    - `dictionary` has words that stay whole.
+    - `model` divides the scripts without spaces, in place of the shipped models.
+
+    >>> WordSplitter(multiwords=["post office"], drop_punctuation=True).words("The Post Office!")
+    ['The', 'Post Office']
     """
 
     def __init__(
-        self, language: str | None = "en", style: Style = "ud", **options: Unpack[Options]
+        self, language: str | None = "en", style: Style = "ud", **options: Unpack[WordOptions]
     ) -> None:
         self.language, self.style = language_code(language), style
         given: dict[str, Any] = {
@@ -66,50 +73,65 @@ class WordSplitter:
             if value is not None and value is not False
         }
         _check(style, options.keys(), given.keys())
-        self._options = cast(Options, given)
+        self._options = cast(WordOptions, given)
         self._split = _assemble(self.language, style, self._options)
 
     def __reduce__(self) -> tuple[Callable[..., WordSplitter], tuple[str | None, Style]]:
         return partial(WordSplitter, **self._options), (self.language, self.style)
 
     def words(self, text: str) -> list[str]:
+        """The words and punctuation of a text."""
         return self._split(text, TEXTS)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
+        """The start and end of each of a text's `words`, in code points."""
         return self._split(text, SPANS)
 
     def tokens(self, text: str) -> list[Word]:
+        """Each of a text's `words`, with its span and its kind."""
         return self._split(text, WORDS)
 
 
 def _check(style: Style, named: Set[str], given: Set[str]) -> None:
-    if unknown := sorted(named - Options.__optional_keys__):
-        known = ", ".join(Options.__annotations__)
+    """Refuse unknown and conflicting options. `given` are the `named` ones that are turned on."""
+    if unknown := sorted(named - WordOptions.__optional_keys__):
+        known = ", ".join(WordOptions.__annotations__)
         raise ArgumentTypeError(f"there is no option {unknown[0]!r}; the options are {known}")
     if style not in STYLES:
-        raise ArgumentError(f"style must be one of {', '.join(STYLES)}; not {style!r:.60}")
+        raise ArgumentError(
+            Option("style"), f" must be one of {', '.join(STYLES)}; not {style!r:.60}"
+        )
     if "drop_disfluencies" in given and style != "speech":
-        raise ArgumentError("only the speech style finds disfluencies to drop; choose it too")
+        raise ArgumentError(
+            Option("drop_disfluencies"),
+            " needs ",
+            Option("style", "speech"),
+            ", the only style that finds them",
+        )
     if "pattern" in given and style != "ud":
-        raise ArgumentError("a pattern takes the place of a style; give only one of them")
+        raise ArgumentError(
+            Option("pattern"), " takes the place of ", Option("style"), "; give only one of them"
+        )
     idle = sorted(given & {"keep_clitics", "keep_hyphens", "rules", "dictionary", "model"})
     if idle and ("pattern" in given or style in _WITHOUT_RULES):
         subject = "a pattern" if "pattern" in given else f"the {style} style"
-        raise ArgumentError(f"{subject} has no rules for {idle[0]} to change; leave one out")
+        raise ArgumentError(
+            f"{subject} has no rules for ", Option(idle[0]), " to change; leave one out"
+        )
 
 
-def _assemble(language: str | None, style: Style, options: Options) -> Split:
+def _assemble(language: str | None, style: Style, options: WordOptions) -> Split:
     dropped = frozenset(kind for kind, option in _DROPPED_BY.items() if options.get(option))
     multiwords = options.get("multiwords")
     if "pattern" in options or style in _WITHOUT_RULES:
         split = _without_rules(style, options.get("pattern"))
     else:
         kept = filter(options.get, ["keep_clitics", "keep_hyphens"])
-        # The scanner drops tokens faster, where no later step needs them.
+        # The lexer drops tokens faster, where no later step needs them.
         early = dropped if multiwords is None and style != "treebank" else frozenset()
         dropped -= early
-        scanner = scanner_for(language, frozenset([style, *kept]), early, options.get("rules"))
-        split = splits.by_rules(scanner, language, options.get("dictionary"), options.get("model"))
+        lexer = lexer_for(language, frozenset([style, *kept]), early, options.get("rules"))
+        split = splits.by_rules(lexer, language, options.get("dictionary"), options.get("model"))
     if multiwords is not None:
         split = splits.with_multiwords(split, multiwords, "pattern" in options)
     return splits.without(split, dropped) if dropped else split
@@ -131,7 +153,7 @@ def _remembered(language: str | None, style: Style, **options: Any) -> Split:
 
 
 def _prepared(language: str | None, style: Style, options: Mapping[str, Any]) -> Split:
-    """A list or a file may change between calls, so a splitter that has one is made afresh."""
+    """The split for some arguments. One with a list or a file, which may change, is not cached."""
     try:
         if not options:
             return _remembered(language, style)
@@ -143,7 +165,7 @@ def _prepared(language: str | None, style: Style, options: Mapping[str, Any]) ->
 
 
 def words(
-    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[Options]
+    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[WordOptions]
 ) -> list[str]:
     """The words and punctuation of `text`. The options are those of `WordSplitter`.
 
@@ -154,7 +176,7 @@ def words(
 
 
 def word_spans(
-    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[Options]
+    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[WordOptions]
 ) -> list[tuple[int, int]]:
     """The (start, end) of each of `words(text, ...)`, in code points.
 
@@ -165,7 +187,7 @@ def word_spans(
 
 
 def word_tokens(
-    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[Options]
+    text: str, language: str | None = "en", style: Style = "ud", **options: Unpack[WordOptions]
 ) -> list[Word]:
     """Each of `words(text, ...)`, with its span and its kind.
 

@@ -20,8 +20,8 @@ from tokenry.unicode.sets import Ranges, complement, ranges_of, union
 
 LONG = 1 << 22  # characters; Ctrl-C cannot stop `str.split`, so a longer text goes to an automaton
 
-# UAX #29 as a pattern: any number of links, each joined to the character after it, then a last
-# part. The numbers are the standard's rules.
+# UAX #29 as a pattern. A word is any number of links and then a last part, where a link is text
+# that no boundary may follow. The numbers are those of the standard's rules.
 _PARTS = {
     "X": "({Extend}|{Format}|{ZWJ})*",  # 4
     "AH": "{ALetter}|{Hebrew_Letter}",
@@ -45,7 +45,7 @@ _PARTS = {
 
 @cache
 def unicode_words() -> Split:
-    """The segments between default word boundaries (Unicode 17), without their white space."""
+    """The split at Unicode 17's default word boundaries, which leaves out white space."""
     with open(os.path.join(FOLDER, "word_breaks.json"), "rb") as file:
         sets = msgspec.json.decode(file.read(), type=dict[str, Ranges])
     sets["Extended_Pictographic"] = tables.grapheme_properties()["Extended_Pictographic"]
@@ -60,7 +60,7 @@ def unicode_words() -> Split:
 
 
 def between_spaces(text: str, form: int) -> list[Any]:
-    """What `str.split` gives."""
+    """The split at white space, which gives the words of `str.split`."""
     if form == TEXTS and type(text) is str and len(text) < LONG:
         return text.split()
     return _runs().split(text, form)

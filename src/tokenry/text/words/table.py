@@ -1,4 +1,4 @@
-"""Tables of word rules: their form, and reading the shipped ones and users' own."""
+"""The form of a table of word rules, and reading the shipped tables and users' own."""
 
 import os
 import tomllib
@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from tokenry.errors import ArgumentTypeError, FileError, FormatError
+from tokenry.errors import ArgumentTypeError, FileError, FormatError, Option
 
 FOLDER = os.path.join(os.path.dirname(__file__), "tables")
 LANGUAGES = ("de", "en", "es", "fr", "hi", "ja", "ta", "th", "zh")
@@ -18,7 +18,10 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A token is a `match` after one character of `previous`, and before a match of `next`."""
+    """One kind of token. It matches `match`, after one character that matches `previous`.
+
+    What follows it must match `next`. The rule applies only `when`, or `unless`, a setting is on.
+    """
 
     match: Annotated[str, msgspec.Meta(min_length=1)]
     kind: str = "word"
@@ -30,18 +33,25 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """In any pattern, `{name}` stands for one of `patterns`, or any entry of one of `lists`."""
+    """Rules, and the patterns and lists that they use.
+
+    In any pattern, `{name}` stands for one of `patterns`, or for any entry of one of `lists`.
+    """
 
     patterns: dict[str, str] = {}
     lists: dict[str, str | list[str]] = {}
     rules: list[Rule] = []
 
     def entries(self, name: str) -> list[str]:
+        """The entries of a list, which may be written as one string with spaces between them."""
         entries = self.lists.get(name, [])
         return entries.split() if isinstance(entries, str) else entries
 
     def extend(self, other: "Table") -> "Table":
-        """The other's patterns replace ours, its lists add to ours, and its rules come first."""
+        """This table with another laid over it.
+
+        The other's patterns replace these, its lists add to these, and its rules come first.
+        """
         names = self.lists | other.lists
         return Table(
             self.patterns | other.patterns,
@@ -52,17 +62,21 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def shipped(name: str) -> Table:
+    """One of the tables in the package: "default", "treebank", or a language's code."""
     return read(os.path.join(FOLDER, f"{name}.toml"))
 
 
 def describe(source: Source) -> str:
+    """What a message calls a user's rules."""
     return "the rules" if isinstance(source, Mapping) else f"the rules in {os.fspath(source)!r}"
 
 
 def read(source: Source) -> Table:
     """A table from a TOML file, or from a mapping of the same form."""
     if not isinstance(source, str | os.PathLike | Mapping):
-        raise ArgumentTypeError(f"rules must be a TOML file's path or a dict, not {source!r:.60}")
+        raise ArgumentTypeError(
+            Option("rules"), f" must be a TOML file's path or a dict, not {source!r:.60}"
+        )
     try:
         if isinstance(source, Mapping):
             return msgspec.convert(source, Table)
