@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
-    from tokenry.inputs.vocabulary import Vocabulary
+    from tokenry.inputs.vocabulary import VocabularyQueries
 
 Text = str | bytes
 AllowSpecial = bool | Iterable[str]
@@ -420,10 +420,10 @@ class Tokenizer:
         return self._vocabulary.starting_with(prefix)
 
     @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        from tokenry.inputs.vocabulary import Vocabulary
+    def _vocabulary(self) -> VocabularyQueries:
+        from tokenry.inputs.vocabulary import VocabularyQueries
 
-        return Vocabulary(self._engine)
+        return VocabularyQueries(self._engine)
 
     def with_tokens(self, tokens: Iterable[Any], special: bool = False) -> Tokenizer:
         """A new tokenizer with more added tokens. Every existing id stays.

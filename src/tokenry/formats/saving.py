@@ -6,7 +6,7 @@ import warnings
 from contextlib import ExitStack
 from pathlib import Path
 
-from tokenry.errors import ConversionError, FileError
+from tokenry.errors import ConversionError, FileError, Option, TokenryWarning
 from tokenry.files import atomic_write
 from tokenry.formats.finding.files import as_path, in_folder
 from tokenry.formats.settings.config import configure, write_config
@@ -58,11 +58,8 @@ def _export(spec: Spec, format: Format, path: Path, force: bool) -> None:
         raise ConversionError(*parts, "; save it as .json") from None
     _write(files, force)
     if any(spec.template.around()):
-        warnings.warn(
-            f"{str(path)!r} has no place for the template, so it gives the ids of"
-            " add_special_tokens=False",
-            stacklevel=4,
-        )
+        problem = f"{str(path)!r} has no place for the template, so it gives the ids of "
+        warnings.warn(TokenryWarning(problem, Option("add_special_tokens", False)), stacklevel=4)
 
 
 def _save_folder(spec: Spec, folder: Path, force: bool) -> None:

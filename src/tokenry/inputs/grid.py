@@ -94,6 +94,7 @@ class Grid:
 
     @cython.cfunc
     def add(self, slot: isize, source: isize, length: isize) -> cython.int:
+        """Add a run, unless it is empty."""
         if length:
             cython.cast(cython.pointer[Run], push(self.runs))[0] = Run(slot, source, length)
             self.size += length

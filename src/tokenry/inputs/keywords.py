@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 
 from msgspec import Struct
 
-from tokenry.errors import ArgumentError, Option
+from tokenry.errors import ArgumentError, Option, TokenryWarning
 from tokenry.inputs.arguments import one_of, whole_number
 from tokenry.spec.config import Config, Side
 
@@ -125,11 +125,17 @@ def truncation_of(keywords: Keywords, config: Config) -> Truncation | None:
     strategy = _STRATEGIES[one_of("truncation", asked, _TRUNCATIONS)]
     if strategy is None:
         if keywords.max_length is not None and keywords.padding != "max_length":
-            _warn(keywords, "max_length has no effect without truncation=True")
+            _warn(
+                keywords,
+                Option("max_length"),
+                " has no effect without ",
+                Option("truncation", True),
+            )
         return None
     limit = _limit(keywords, config)
     if limit is None:
-        _warn(keywords, "this tokenizer states no length, so nothing is truncated; pass max_length")
+        problem = "this tokenizer states no length, so nothing is truncated"
+        _warn(keywords, f"{problem}; pass ", Option("max_length"))
         return None
     return Truncation(
         limit,
@@ -182,6 +188,6 @@ def _limit(keywords: Keywords, config: Config) -> int | None:
     return whole_number("max_length", keywords.max_length)
 
 
-def _warn(keywords: Keywords, message: str) -> None:
+def _warn(keywords: Keywords, *message: str | Option) -> None:
     if keywords.verbose:
-        warnings.warn(message, stacklevel=_CALLER)
+        warnings.warn(TokenryWarning(*message), stacklevel=_CALLER)

@@ -14,7 +14,7 @@ from tokenry.forking import cached_property
 _LEAD_INS = ("", "\n", "(")
 
 
-class Vocabulary:
+class VocabularyQueries:
     """The look-ups behind `Tokenizer.spellings` and `Tokenizer.ids_starting_with`."""
 
     def __init__(self, engine: Engine) -> None:

@@ -1,8 +1,8 @@
-"""The table of algorithms. Each is a module in this package that defines `ALGORITHM`."""
+"""The table of algorithms. Each is a folder here, whose `__init__.py` defines `ALGORITHM`."""
 
 from importlib import import_module
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.training.interface import Algorithm
 from tokenry.training.settings import COMMON_OPTIONS
 
@@ -21,11 +21,15 @@ ALGORITHMS = (
 def find_algorithm(name: str, options: set[str]) -> Algorithm:
     """The algorithm of that name, which must take all the options that were given."""
     if str(name).lower() not in ALGORITHMS:
-        raise ArgumentError(f"algorithm takes {', '.join(ALGORITHMS)}, not {name!r:.60}")
+        raise ArgumentError(
+            Option("algorithm"), f" takes {', '.join(ALGORITHMS)}, not {name!r:.60}"
+        )
     algorithm = _load(name.lower())
     for option in sorted(options - COMMON_OPTIONS - {*algorithm.options}):
         takers = [other for other in ALGORITHMS if option in _load(other).options]
-        raise ArgumentError(f"{option} is an option of {', '.join(takers)}, and not of {name}")
+        raise ArgumentError(
+            Option(option), f" is an option of {', '.join(takers)}, and not of {name}"
+        )
     return algorithm
 
 

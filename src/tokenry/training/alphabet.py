@@ -7,35 +7,44 @@ from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import count_characters
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.interface import Job
+from tokenry.training.interface import Training
 
 _BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_ALPHABET)}
 
 
-def alphabet(job: Job, prefix: str = "", suffix: str = "") -> list[str]:
-    """The symbols in the order of their code points, and then their forms with an affix."""
-    if job.settings.byte_level:
+def alphabet(training: Training, prefix: str = "", suffix: str = "") -> list[str]:
+    """The symbols in the order of their code points, and then their forms with an affix.
+
+    `prefix` marks a symbol that does not start a piece, and `suffix` one that ends a piece.
+    """
+    if training.settings.byte_level:
         letters = sorted(BYTE_ALPHABET)
         return letters + [letter + suffix for letter in letters if suffix]
-    return _characters(job, prefix, suffix, (), job.settings.max_alphabet)
+    return _characters(training, prefix, suffix, (), training.settings.max_alphabet)
 
 
-def missing_symbols(job: Job, model: BPE) -> list[str]:
-    """The characters that a model lacks: the most frequent, in at most half of its new tokens."""
-    if job.settings.byte_level:
+def missing_symbols(training: Training, model: BPE) -> list[str]:
+    """The characters that a model lacks: the most frequent, for up to half of its new tokens."""
+    if training.settings.byte_level:
         return []
     known = set(model.tokens)
-    most = job.settings.max_alphabet or (job.size(len(model.tokens)) - len(model.tokens)) // 2
-    return [s for s in _characters(job, model.prefix, model.suffix, known, most) if s not in known]
+    most = (
+        training.settings.max_alphabet
+        or (training.size(len(model.tokens)) - len(model.tokens)) // 2
+    )
+    return [
+        s for s in _characters(training, model.prefix, model.suffix, known, most) if s not in known
+    ]
 
 
 def _characters(
-    job: Job, prefix: str, suffix: str, known: Container[str | None], most: int | None
+    training: Training, prefix: str, suffix: str, known: Container[str | None], most: int | None
 ) -> list[str]:
-    counts, ways = count_characters(job.pieces)
+    """The `known` characters and the `most` frequent others, each in the forms that occur."""
+    counts, ways = count_characters(training.pieces)
     new = sorted((c for c in counts if c not in known), key=counts.__getitem__, reverse=True)
     kept = {*new[:most], *(c for c in counts if c in known)}
-    if seeds := job.seeds():
+    if seeds := training.seeds():
         kept.update(*seeds)
         ways += count_characters(PieceCounts((seed, 1) for seed in seeds))[1]
     forms = (prefix * (not first) + c + suffix * last for c, first, last in ways if c in kept)
@@ -43,7 +52,8 @@ def _characters(
 
 
 def spell(data: bytes) -> str:
-    """
+    """Some bytes in the alphabet of a byte-level vocabulary.
+
     >>> spell(b" is")
     'Ġis'
     """
@@ -51,7 +61,7 @@ def spell(data: bytes) -> str:
 
 
 def unspell(token: str) -> bytes | None:
-    """The bytes that a byte-level token stands for, if it is one."""
+    """The bytes that a token of a byte-level vocabulary stands for, or None if it is not one."""
     try:
         return codecs.charmap_encode(token, "strict", _BYTES)[0]
     except UnicodeEncodeError:

@@ -1,8 +1,11 @@
-"""The tokenizer before training: all its stages, and a model of only the tokens that are given."""
+"""Makes the blank: the tokenizer before training.
+
+It has all its stages, and a model that holds only the tokens which are given in advance.
+"""
 
 from msgspec.structs import replace
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.formats.settings.config import configure
 from tokenry.formats.settings.reading import ModelSettings
 from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
@@ -14,7 +17,7 @@ from tokenry.training.settings import Settings
 
 
 def decide(settings: Settings, algorithm: Algorithm) -> Settings:
-    """The settings, with the choices made that they left open."""
+    """The settings, with the algorithm's choice for each of the main ones that was left open."""
     split = settings.split or ("whitespace" if settings.end_of_word else algorithm.split)
     byte_level = settings.byte_level
     if byte_level is None:
@@ -22,10 +25,16 @@ def decide(settings: Settings, algorithm: Algorithm) -> Settings:
         byte_level = "byte_level" in algorithm.options
         byte_level &= not needs_characters and split != "sentencepiece"
     if byte_level and (settings.byte_fallback or settings.max_alphabet):
-        raise ArgumentError("byte_fallback and max_alphabet are for a model over characters")
+        raise ArgumentError(
+            Option("byte_fallback"),
+            " and ",
+            Option("max_alphabet"),
+            " are for a model over characters",
+        )
     byte_fallback = settings.byte_fallback
     if byte_fallback is None:
-        # A split alone must not cost a byte-level algorithm its power to spell any text.
+        # If only the split made a byte-level algorithm work over characters, byte fallback keeps it
+        # able to spell any text.
         forced = split == "sentencepiece" and settings.byte_level is None
         wanted = algorithm.byte_fallback or (forced and "byte_level" in algorithm.options)
         byte_fallback = wanted and not byte_level
@@ -43,6 +52,7 @@ def decide(settings: Settings, algorithm: Algorithm) -> Settings:
 
 
 def new_blank(settings: Settings, algorithm: Algorithm) -> Spec:
+    """The blank for some settings that `decide` has completed."""
     unk = [settings.unk_token] if settings.unk_token else []
     special = [*settings.special_tokens, *unk, *stages.template_tokens(settings)]
     added = [AddedToken(id, text, special=True) for id, text in enumerate(dict.fromkeys(special))]
@@ -63,6 +73,7 @@ def new_blank(settings: Settings, algorithm: Algorithm) -> Spec:
 
 
 def given_tokens(added: list[AddedToken], settings: Settings) -> models.WordLevel:
+    """A model of the added tokens, followed by the tokens for byte fallback if that is on."""
     tokens = [token.content for token in added]
     for token in added:
         if token.special and settings.byte_level and token.content in set(BYTE_ALPHABET):

@@ -1,10 +1,11 @@
-"""Starting from an existing tokenizer: with its vocabulary, or with its pipeline alone."""
+"""Makes the blank from an existing tokenizer, for the options `extend` and `like`."""
 
 import math
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.formats.vocabulary.merge_order import strict_merges
 from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, models, normalizers, splitters
@@ -13,13 +14,6 @@ from tokenry.training.blank import given_tokens
 from tokenry.training.renumbering import renumbered, template_ids
 from tokenry.training.settings import PIPELINE_OPTIONS, Settings
 
-_ALGORITHMS = {
-    models.BPE: "bpe",
-    models.WordPiece: "wordpiece",
-    models.Unigram: "unigram",
-    models.Entropy: "entropy",
-    models.WordLevel: "word",
-}
 _INHERITED = PIPELINE_OPTIONS | {
     "unk_token",
     "byte_level",
@@ -31,13 +25,26 @@ _WORDS = splitters.Split(Pattern("▁+"), "MergedWithNext")
 
 
 def algorithm_of(spec: Spec) -> str:
-    return _ALGORITHMS[type(spec.model)]
+    """The name of the algorithm that learns a model of this spec's kind."""
+    match spec.model:
+        case models.BPE():
+            return "bpe"
+        case models.WordPiece():
+            return "wordpiece"
+        case models.Unigram():
+            return "unigram"
+        case models.Entropy():
+            return "entropy"
+        case models.WordLevel():
+            return "word"
+        case _:
+            assert_never(spec.model)
 
 
 def inherit(spec: Spec, settings: Settings, algorithm: str) -> Settings:
-    """The settings, with what the tokenizer has decided already."""
+    """The settings, with those that the existing tokenizer decides. The user may give none."""
     for option in sorted(settings.changed() & _INHERITED):
-        raise ArgumentError(f"{option} comes from the existing tokenizer; leave it out")
+        raise ArgumentError(Option(option), " comes from the existing tokenizer; leave it out")
     model = spec.model
     spelling = (splitters.ByteLevel, normalizers.ByteLevel)
     byte_level = any(isinstance(step, spelling) for step in spec.normalizers + spec.splitters)
@@ -61,25 +68,36 @@ def inherit(spec: Spec, settings: Settings, algorithm: str) -> Settings:
 
 
 def extensible(spec: Spec, settings: Settings) -> Spec:
-    """The tokenizer with its added tokens in the model too, so that new ids follow them all."""
+    """The blank for `extend`. Its model holds the added tokens too, so new ids follow them all."""
     if not isinstance(spec.model, models.BPE):
         raise ArgumentError(
-            f"extend needs a BPE tokenizer, not {type(spec.model).__name__}; train a new one with"
-            " like, or add tokens with with_tokens"
+            Option("extend"),
+            f" needs a BPE tokenizer, not {type(spec.model).__name__}; train a new one with ",
+            Option("like"),
+            ", or add tokens with with_tokens",
         )
     if settings.special_tokens:
-        raise ArgumentError("extend adds no special tokens; add them afterwards with with_tokens")
+        raise ArgumentError(
+            Option("extend"), " adds no special tokens; add them afterwards with with_tokens"
+        )
     tokens = tuple(spec.tokens())
     if (settings.vocab_size or (math.inf if settings.merges else 0)) <= len(tokens):
         raise ArgumentError(
-            f"extend needs a vocab_size above the tokenizer's {len(tokens)}, or a number of merges"
-            " to add"
+            *(Option("extend"), " needs a ", Option("vocab_size")),
+            *(
+                f" above the tokenizer's {len(tokens)}, or a number of ",
+                Option("merges"),
+                " to add",
+            ),
         )
     return replace(spec, model=replace(_untied(spec.model), tokens=tokens))
 
 
 def _untied(model: models.BPE) -> models.BPE:
-    """Tokens that tie in rank can be put in a strict order for saving only while they rank last."""
+    """The model with its merges in a strict order.
+
+    Saving can put tied tokens in order only while they rank last, which new merges would end.
+    """
     merges = MergeList(model.merges)
     if len(set(merges.ranks)) >= len(set(merges.joined)):
         return model
@@ -88,7 +106,7 @@ def _untied(model: models.BPE) -> models.BPE:
 
 
 def emptied(spec: Spec, settings: Settings) -> Spec:
-    """The pipeline, with the added tokens and those of the template numbered from 0."""
+    """The blank for `like`: the same pipeline, with only its added tokens, numbered from 0."""
     tokens, fixed = spec.tokens(), template_ids(spec.template)
     added = {token.content: token for token in sorted(spec.added, key=lambda token: token.id)}
     for text in (*(tokens[id] for id in fixed), settings.unk_token, *settings.special_tokens):
@@ -101,7 +119,7 @@ def emptied(spec: Spec, settings: Settings) -> Spec:
 
 
 def for_counting(spec: Spec) -> Spec:
-    """SentencePiece encodes a text as one piece, but learns its tokens within words."""
+    """The spec that splits the source. SentencePiece's encodes whole texts, but learns in words."""
     if all(isinstance(step, splitters.Metaspace) for step in spec.splitters):
         return replace(spec, splitters=(*spec.splitters, _WORDS))
     return spec

@@ -1,4 +1,8 @@
-"""Pruning a BPE tokenizer from the leaves of its merges, so that what stays can still be formed."""
+"""Makes a BPE tokenizer smaller.
+
+Only a leaf is ever removed, which is a token that is no part of another. So every token that stays
+can still be formed.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -10,11 +14,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from tokenry.corpus import Corpus, LongDocument, Reading, Source
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.formats.vocabulary.merge_order import forming_merges
+from tokenry.native.merges import MergeList
 from tokenry.spec import Spec
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.tokenizer import Tokenizer
+from tokenry.training.interface import too_small
 from tokenry.training.renumbering import renumbered, template_ids
 
 
@@ -27,7 +33,12 @@ def prune(
     """A BPE tokenizer of `vocab_size` tokens, and the new id of each old id that stays.
 
     The tokens that `source` uses least go first or, with no source, the last to be merged. The
-    alphabet and the added tokens stay, and so do the parts of any token that does.
+    alphabet and the added tokens stay, and so do the parts of any token that does. `reading` says
+    how to find the documents in the source's files.
+
+    >>> small, new_ids = prune(tokenry.load("openai-community/gpt2"), 1000, ["Hello world"])
+    >>> small.encode("Hello world") == [new_ids[15496], new_ids[995]]
+    True
     """
     if not isinstance(tokenizer, Tokenizer):
         raise ArgumentTypeError("prune takes a Tokenizer; get one from tokenry.load")
@@ -37,23 +48,22 @@ def prune(
     kept = {id for id, token in enumerate(spec.tokens()) if token is not None}
     if not isinstance(vocab_size, Integral) or vocab_size > len(kept):
         raise ArgumentError(
-            f"vocab_size must be a whole number up to the {len(kept)} tokens that there are, not"
-            f" {vocab_size!r:.60}"
+            Option("vocab_size"),
+            f" must be a whole number up to the {len(kept)} tokens that there are, not"
+            f" {vocab_size!r:.60}",
         )
     uses = [0] * tokenizer.vocab_size if source is None else _uses(tokenizer, source, reading)
     leaves = _least_used_leaves(model, tokenizer.vocab, _essential(spec, model), uses)
     while len(kept) > vocab_size:
         if (leaf := next(leaves, None)) is None:
-            raise ArgumentError(
-                f"vocab_size={vocab_size} is too small: the alphabet and the tokens that must be"
-                f" kept need at least {len(kept)}"
-            )
+            raise too_small(vocab_size, len(kept))
         kept.remove(leaf)
     new_ids = {old: new for new, old in enumerate(sorted(kept))}
     return Tokenizer(_renumbered(spec, model, new_ids)), new_ids
 
 
 def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list[int]:
+    """How often each id occurs in the encoded source."""
     uses = np.zeros(tokenizer.vocab_size, np.int64)
     options: Any = {"add_special_tokens": False, "allow_special": True, "on_unknown": "skip"}
     for item in Corpus(source, reading).items():
@@ -68,6 +78,7 @@ def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list
 
 
 def _essential(spec: Spec, model: BPE) -> set[int | None]:
+    """The ids that must stay: the alphabet's, the added tokens' and the template's."""
     fallback = set(BYTE_TOKENS if model.byte_fallback else ())
     return {
         model.unk_id,
@@ -86,13 +97,13 @@ def _essential(spec: Spec, model: BPE) -> set[int | None]:
 def _least_used_leaves(
     model: BPE, ids: Any, essential: set[int | None], uses: list[int]
 ) -> Iterator[int]:
-    """Tokens in the order in which to remove them. Each leaves its uses to its parts."""
+    """The ids in the order in which to remove them. A token's uses pass on to its two parts."""
     parts: defaultdict[int, list[int]] = defaultdict(list)
     ranks: dict[int, int] = {}
     for rank, left, right, joined in forming_merges(model):
         parts[ids[joined]] += ids[left], ids[right]
         ranks[ids[joined]] = rank
-    wholes = Counter(part for halves in parts.values() for part in halves)
+    wholes = Counter(part for halves in parts.values() for part in halves)  # that each is a part of
     leaves: list[tuple[int, float, int]] = []
 
     def offer(id: int) -> None:
@@ -111,18 +122,19 @@ def _least_used_leaves(
 
 
 def _renumbered(spec: Spec, model: BPE, new_ids: dict[int, int]) -> Spec:
+    """The spec with only the tokens that have a new id, and the merges among them."""
     table = np.full(len(spec.tokens()), -1)
     table[list(new_ids)] = list(new_ids.values())
-    merges = np.frombuffer(model.merges, np.uint32).reshape(-1, 4)
-    merges = merges[(table[merges[:, :3]] >= 0).all(axis=1)]
-    merges[:, :3] = table[merges[:, :3]]
+    old = MergeList(model.merges)
+    columns = np.vstack([table[np.array([old.lefts, old.rights, old.joined])], old.ranks])
+    merges = MergeList.of(zip(*columns[:, (columns >= 0).all(axis=0)].tolist(), strict=True))
     return replace(
         spec,
         model=replace(
             model,
             tokens=tuple(token for id, token in enumerate(model.tokens) if id in new_ids),
             unk_id=None if model.unk_id is None else new_ids[model.unk_id],
-            merges=merges.tobytes(),
+            merges=merges.packed,
             atoms=tuple(new_ids[id] for id in model.atoms),
         ),
         added=tuple(replace(token, id=new_ids[token.id]) for token in spec.added),

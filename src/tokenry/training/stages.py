@@ -1,9 +1,9 @@
-"""The stages around the model, from their names: normalizers, splitters, template and decoders."""
+"""Builds the stages around the model from the names that a user gives them."""
 
 import re
 from collections.abc import Iterator
 
-from tokenry.errors import ArgumentError, FormatError
+from tokenry.errors import ArgumentError, FormatError, Option
 from tokenry.formats.ranks.encodings import ENCODINGS
 from tokenry.patterns import compile_pattern
 from tokenry.spec import Pattern, Template, decoders, normalizers, splitters
@@ -45,13 +45,17 @@ _SLOT = re.compile(r"(.+?)(?::([0-9]{1,9}))?")
 
 
 def make_normalizers(names: str | tuple[str, ...]) -> Iterator[normalizers.Normalizer]:
+    """The normalizers for some names, which may be one string with commas between them."""
     for name in re.findall(r"[^,\s]+", names if isinstance(names, str) else ",".join(names)):
         if (steps := NORMALIZERS.get(name.lower().replace("_", "-"))) is None:
-            raise ArgumentError(f"normalize takes {', '.join(NORMALIZERS)}, not {name!r:.80}")
+            raise ArgumentError(
+                Option("normalize"), f" takes {', '.join(NORMALIZERS)}, not {name!r:.80}"
+            )
         yield from steps
 
 
 def make_splitters(split: str, byte_level: bool) -> tuple[splitters.Splitter, ...]:
+    """The splitters for a split's name or pattern, ending with ByteLevel if that is wanted."""
     if split == "gpt2" and byte_level:
         return (splitters.ByteLevel(),)
     steps = SPLITS[split] if split in SPLITS else (splitters.Split(_pattern(split)),)
@@ -60,16 +64,18 @@ def make_splitters(split: str, byte_level: bool) -> tuple[splitters.Splitter, ..
 
 def _pattern(source: str) -> Pattern:
     if re.fullmatch(r"[\w-]{3,}", source):  # a mistyped name would make a useless pattern
-        raise ArgumentError(f"split takes {', '.join(SPLITS)} or a pattern, not {source!r:.80}")
+        raise ArgumentError(
+            Option("split"), f" takes {', '.join(SPLITS)} or a pattern, not {source!r:.80}"
+        )
     try:
         compile_pattern(Pattern(source))
     except FormatError as error:
-        raise ArgumentError(f"split: {error}") from None
+        raise ArgumentError(Option("split"), ": ", *error.parts) from None
     return Pattern(source)
 
 
 def make_decoders(settings: Settings) -> tuple[decoders.Decoder, ...] | None:
-    """What undoes the spelling and the marks of these settings."""
+    """The decoders that undo the spelling and the marks of these settings."""
     drops_spaces = settings.split in DROPS_SPACES
     steps: list[decoders.Decoder] = [decoders.Fuse()]
     if settings.byte_level:
@@ -87,18 +93,23 @@ def make_decoders(settings: Settings) -> tuple[decoders.Decoder, ...] | None:
 
 
 def template_tokens(settings: Settings) -> list[str]:
+    """The tokens that the two templates name."""
     slots = _slots(f"{settings.template or ''} {settings.pair_template or ''}")
     return [name for name, _ in slots if name not in ("$A", "$B")]
 
 
 def make_template(settings: Settings, ids: dict[str, int]) -> Template:
-    """Without a template of its own, a pair's second text is followed by what follows the first."""
+    """The template of the settings, whose tokens have these `ids`.
+
+    With no `pair_template`, the second text of a pair is followed by whatever follows the first.
+    """
 
     def layout(option: str, slots: list[tuple[str, int]], texts: list[str]) -> Layout:
         if sorted(name for name, _ in slots if name in ("$A", "$B")) != texts:
             raise ArgumentError(
-                f"{option} must hold {' and '.join(texts)} once, set off by spaces,"
-                " as in '[CLS] $A [SEP]' or '[CLS] $A [SEP] $B:1 [SEP]:1'"
+                Option(option),
+                f" must hold {' and '.join(texts)} once, set off by spaces,"
+                " as in '[CLS] $A [SEP]' or '[CLS] $A [SEP] $B:1 [SEP]:1'",
             )
         places = {"$A": lambda kind: Text(0, kind), "$B": lambda kind: Text(1, kind)}
         return tuple(places[n](kind) if n in places else Fixed(ids[n], kind) for n, kind in slots)

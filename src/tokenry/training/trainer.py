@@ -1,16 +1,16 @@
-"""`train`: make the pipeline, count its pieces, and learn a model from the counts."""
+"""`train`, which makes the blank, counts its pieces, and learns a model from the counts."""
 
 import warnings
 from collections.abc import Mapping
 from numbers import Number
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec.structs import replace
 
 from tokenry.corpus import READING_KEYWORDS, ByLine, Reading, Source
 from tokenry.corpus.skips import warn_skipped
 from tokenry.corpus.workers import Workers
-from tokenry.errors import ArgumentError, ArgumentTypeError
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option, TokenryWarning
 from tokenry.progress import ProgressCallback
 from tokenry.spec import Spec
 from tokenry.tokenizer import Tokenizer
@@ -27,8 +27,8 @@ from tokenry.training.counting.sources import (
     count,
     parse_memory,
 )
-from tokenry.training.interface import Algorithm, Job, Progress
-from tokenry.training.settings import Settings, read_settings
+from tokenry.training.interface import Algorithm, Progress, Training
+from tokenry.training.settings import Settings, TrainingOptions, read_settings
 
 
 def train(
@@ -44,20 +44,28 @@ def train(
     scheduler: str | None = None,
     max_memory: int | str = DEFAULT_MAX_MEMORY,
     progress: Progress | ProgressCallback | None = None,
-    **options: Any,
+    **options: Unpack[TrainingOptions],
 ) -> Tokenizer:
     """Learn a tokenizer: by default, byte-level BPE of 32,000 tokens.
 
-    `source` is a Path, a list of Paths, an iterable of documents, a table of word counts, or a
-    source for each language. `extend` adds to a tokenizer's vocabulary, and `like` takes only its
-    pipeline. `options` are the fields of `tokenry.training.Settings`, which decide what is
-    learned, and of `tokenry.corpus.ReadingOptions`, which say how to find documents in files.
+    - `source` is a Path, a list of Paths, an iterable of documents, a table of word counts, or a
+      dict with a source for each language.
+    - `algorithm` is "bpe", "wordpiece", "unigram", "word", "char", "superbpe", "parity" or
+      "entropy". For "parity", `parallel` has the same lines in each language.
+    - `split` is a pattern, or "default", "gpt2", "cl100k", "o200k", "bert", "whitespace",
+      "sentencepiece" or "none".
+    - `extend` adds to a tokenizer's vocabulary, and `like` takes only a tokenizer's pipeline.
+    - Counting runs on all cores, on `workers` of them, or on the Dask cluster at `scheduler`. Past
+      `max_memory`, the rarest pieces are dropped with a warning.
+    - `progress` is a `Progress`, or a function that is told of the bytes read.
+    - `TrainingOptions` describes the other keywords.
 
     >>> train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, merges=3).merges
     [('u', 'g'), ('u', 'n'), ('h', 'ug')]
     """
-    reading = Reading.of({key: options.pop(key) for key in READING_KEYWORDS & options.keys()})
-    settings = read_settings(options | {"vocab_size": vocab_size, "split": split})
+    given: dict[str, Any] = {**options, "vocab_size": vocab_size, "split": split}
+    reading = Reading.of({key: given.pop(key) for key in READING_KEYWORDS & options.keys()})
+    settings = read_settings(given)
     method, settings, blank = _prepare(algorithm, settings, extend, like, parallel)
     counter = Counter(existing.for_counting(blank) if extend or like else blank)
     sources = _by_language(source, parallel, method)
@@ -72,13 +80,14 @@ def train(
             for name, text in sources.items()
         }
     pieces = _total(list(languages.values()))
-    if settings.byte_level and not blank.reads_bytes():  # an existing pipeline that spells early
+    # An existing pipeline may spell bytes before its last step, and algorithms expect plain text.
+    if settings.byte_level and not blank.reads_bytes():
         pieces = PieceCounts((_unspelled(text), number) for text, number in pieces.items())
     summary.distinct = len(pieces)
     _report(summary, progress)
-    job = Job(settings, blank, counter, pieces, languages, aligned, progress)
-    model = method.learn(job)
-    job.warn_if_short(len(model.tokens), method.fills)
+    training = Training(settings, blank, counter, pieces, languages, aligned, progress)
+    model = method.learn(training)
+    training.warn_if_short(len(model.tokens), method.fills_default_size)
     return Tokenizer(replace(blank, model=model))
 
 
@@ -89,6 +98,7 @@ def _prepare(
     like: Tokenizer | None,
     parallel: object,
 ) -> tuple[Algorithm, Settings, Spec]:
+    """The algorithm, the settings with every choice made, and the blank."""
     given = settings.changed()
     given |= {key for key, value in {"extend": extend, "parallel": parallel}.items() if value}
     old = like if extend is None else extend
@@ -97,9 +107,19 @@ def _prepare(
         settings = decide(settings, algorithm)
         return algorithm, settings, new_blank(settings, algorithm)
     if not isinstance(old, Tokenizer):
-        raise ArgumentTypeError("extend and like take a Tokenizer; get one from tokenry.load")
+        raise ArgumentTypeError(
+            Option("extend"),
+            " and ",
+            Option("like"),
+            " take a Tokenizer; get one from tokenry.load",
+        )
     if extend and like:
-        raise ArgumentError("extend keeps a vocabulary and like replaces it; give one of them")
+        raise ArgumentError(
+            Option("extend"),
+            " keeps a vocabulary and ",
+            Option("like"),
+            " replaces it; give one of them",
+        )
     blank = existing.extensible(old.spec, settings) if extend else None
     name = name or existing.algorithm_of(old.spec)
     algorithm = find_algorithm(name, given)
@@ -110,14 +130,18 @@ def _prepare(
 
 
 def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[str, Any]:
-    """A mapping names languages, unless it holds numbers and so is a table of word counts."""
+    """The source of each language, or the one source under the name "".
+
+    A mapping names languages, unless it holds numbers and so is a table of word counts.
+    """
     values = source.values() if isinstance(source, Mapping) else ()
     named = bool(values) and not any(isinstance(value, Number) for value in values)
     if "parallel" in algorithm.options:
         if not (named and isinstance(parallel, Mapping)):
             raise ArgumentError(
-                "this algorithm needs a source for each language, and parallel: the same text in"
-                " each of them"
+                "this algorithm needs a source for each language, and ",
+                Option("parallel"),
+                ": the same text in each of them",
             )
         for name in sorted(source.keys() ^ parallel.keys()):
             lack = "parallel text" if name in source else "source"
@@ -128,6 +152,7 @@ def _by_language(source: Any, parallel: Any, algorithm: Algorithm) -> Mapping[st
 def _count_parallel(
     texts: Mapping[str, Source], reading: Reading, counter: Counter, workers: Workers
 ) -> dict[str, PieceCounts]:
+    """The pieces of each language's parallel text. All must have as many lines."""
     by_line = ByLine(field=reading.field, encoding=reading.encoding)
     summaries = {name: Summary() for name in texts}
     pieces = {
@@ -143,12 +168,12 @@ def _count_parallel(
     return pieces
 
 
-def _total(tallies: list[PieceCounts]) -> PieceCounts:
-    if len(tallies) == 1:
-        return tallies[0]
+def _total(tables: list[PieceCounts]) -> PieceCounts:
+    if len(tables) == 1:
+        return tables[0]
     total = PieceCounts()
-    for tally in tallies:
-        total.update(tally)
+    for table in tables:
+        total.update(table)
     return total
 
 
@@ -157,17 +182,23 @@ def _unspelled(piece: str) -> str:
 
 
 def _report(summary: Summary, progress: Progress) -> None:
-    if not summary.distinct:
+    """Report the end of counting, and what it skipped or dropped. An empty source is refused."""
+    if summary.dropped and not summary.distinct:
         raise ArgumentError(
-            "no piece of the source fits in max_memory; raise it, or choose a finer split"
-            if summary.dropped
-            else "the source holds no text to learn from"
+            *("no piece of the source fits in ", Option("max_memory")),
+            *("; raise it, or choose a finer ", Option("split")),
         )
+    if not summary.distinct:
+        raise ArgumentError("the source holds no text to learn from")
     progress.counted(summary)
     warn_skipped(summary.skipped)
     if summary.dropped:
         warnings.warn(
-            f"to stay under the memory cap, the rarest pieces were dropped: {summary.dropped:,} of"
-            f" {summary.size:,} bytes of text ({summary.dropped / summary.size:.2%})",
+            TokenryWarning(
+                "to stay under ",
+                Option("max_memory"),
+                f", the rarest pieces were dropped: {summary.dropped:,} of {summary.size:,} bytes"
+                f" of text ({summary.dropped / summary.size:.2%})",
+            ),
             stacklevel=3,
         )

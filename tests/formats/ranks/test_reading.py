@@ -22,7 +22,7 @@ def test_ids_are_tiktokens_for_a_custom_pattern(folder, ranks, texts, pattern):
 
 @pytest.mark.parametrize("pattern", [None, "", "cl100k"])
 def test_a_missing_or_mistyped_pattern_says_what_to_pass(folder, pattern):
-    with pytest.raises(ArgumentError, match=r"ranks\.tiktoken.*set pattern to.*cl100k_base"):
+    with pytest.raises(ArgumentError, match=r"ranks\.tiktoken.*pass pattern=.*cl100k_base"):
         load_spec(folder("ranks.tiktoken"), pattern=pattern)
 
 

@@ -59,9 +59,9 @@ def read(data: bytes, pattern: str | None, special_tokens: Mapping[str, int] | N
     elif pattern is None or re.fullmatch(r"[\w-]*", pattern):  # a mistyped name matches no text
         given = "a rank file does not say" if pattern is None else f"{pattern!r} does not say"
         raise ArgumentError(
-            f"{given} how to split text; set ",
-            Option("pattern"),
-            f" to the model's regular expression, or to one of {', '.join(ENCODINGS)}",
+            f"{given} how to split text; pass ",
+            Option("pattern", "..."),
+            f" with the model's regular expression, or with one of {', '.join(ENCODINGS)}",
         )
     if special_tokens is None:
         special_tokens = known.special_tokens if known else {}

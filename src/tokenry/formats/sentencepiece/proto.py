@@ -7,7 +7,7 @@ from typing import Any
 from tokenry.errors import FormatError
 
 
-class Algorithm(IntEnum):
+class ModelType(IntEnum):
     """The type of a model, as the file numbers it."""
 
     UNIGRAM = 1

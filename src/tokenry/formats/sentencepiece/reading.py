@@ -12,7 +12,7 @@ from typing import Any
 
 from tokenry.errors import FormatError
 from tokenry.formats.interface import TokenizerFile
-from tokenry.formats.sentencepiece.proto import Algorithm, Kind, parse
+from tokenry.formats.sentencepiece.proto import Kind, ModelType, parse
 from tokenry.formats.settings import families
 from tokenry.formats.settings.added_tokens import sentinel
 from tokenry.formats.settings.applying import with_settings
@@ -92,7 +92,7 @@ def read(data: bytes, settings: ModelSettings) -> Spec:
     trainer, normalizer = model.trainer, model.normalizer
     require(not trainer.treat_whitespace_as_suffix, "treat_whitespace_as_suffix is not supported")
     require(not model.denormalizer.charsmap, "a denormalizer is not supported")
-    if trainer.algorithm == Algorithm.BPE and settings.class_name == PLAIN:
+    if trainer.algorithm == ModelType.BPE and settings.class_name == PLAIN:
         _rename_placeholders(model, settings)
     pieces = _Pieces(model)
     special = sorted((id, text) for text, id in pieces.of(Kind.UNKNOWN, Kind.CONTROL).items())
@@ -143,14 +143,14 @@ def _sentinels(pieces: _Pieces, settings: ModelSettings) -> list[str]:
 
 def _model(algorithm: int, pieces: _Pieces) -> BPE | Unigram:
     match algorithm:
-        case Algorithm.UNIGRAM:
+        case ModelType.UNIGRAM:
             return _unigram(pieces)
-        case Algorithm.BPE:
+        case ModelType.BPE:
             return _bpe(pieces, _merges(pieces))
-        case Algorithm.CHAR:
+        case ModelType.CHAR:
             return _bpe(pieces, merges=b"")
     # A word model joins unknown words across pieces, which no spec does.
-    name = "word" if algorithm == Algorithm.WORD else algorithm
+    name = "word" if algorithm == ModelType.WORD else algorithm
     raise FormatError(f"the model type {name} is not supported; unigram, bpe and char are")
 
 

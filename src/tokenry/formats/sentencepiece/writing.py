@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tokenry.errors import ConversionError
 from tokenry.formats.exporting import plain_special_tokens
-from tokenry.formats.sentencepiece.proto import Algorithm, Kind, serialize
+from tokenry.formats.sentencepiece.proto import Kind, ModelType, serialize
 from tokenry.spec import Spec
 from tokenry.spec.models import BYTE_TOKENS, Unigram
 from tokenry.spec.normalizers import Prepend
@@ -35,7 +35,7 @@ def files(spec: Spec, path: Path) -> dict[Path, bytes]:
     for token in sorted(scores.keys() - normal.keys()):
         if kinds[token] is not Kind.CONTROL:
             _require_unmatched(token, scores[token], normal)
-    trainer = {"algorithm": Algorithm.UNIGRAM, "vocab_size": len(tokens)}
+    trainer = {"algorithm": ModelType.UNIGRAM, "vocab_size": len(tokens)}
     data = serialize(
         pieces=[{"text": t.encode(), "score": normal.get(t, 0), "kind": kinds[t]} for t in tokens],
         trainer=trainer | {"byte_fallback": model.byte_fallback} | _roles(spec, tokens, kinds),

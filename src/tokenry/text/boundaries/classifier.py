@@ -77,6 +77,7 @@ class WeightLearner(Classifier):
     @cython.nogil
     @cython.exceptval(-1, check=True)
     def score(self, features: Featuresp, place: isize) -> cython.int:
+        """Keep the features as an example, and give a score that forces the right answer."""
         example = cython.cast(cython.pointer[Example], push(self.examples))
         example.count, example.prior = features.count, features.prior
         example.answer = self.answers[place]

@@ -1,15 +1,20 @@
-"""Byte-pair encoding (Sennrich et al. 2016), after the merges that must rank first."""
+"""Byte-pair encoding (Sennrich et al. 2016): merge the most frequent pair, again and again.
+
+`learner` has that loop, which WordPiece, SuperBPE and parity-aware BPE use too. `pairs` keeps the
+count of every pair, and `ranking` finds the best. This module puts first the merges that some
+options ask for, and `morphemes` does so for one of them.
+"""
 
 from msgspec.structs import replace
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.spec.models import BPE
 from tokenry.training.alphabet import alphabet, missing_symbols
-from tokenry.training.bpe.learner import Merger
+from tokenry.training.bpe.learner import MergeLearner
 from tokenry.training.bpe.morphemes import learn_morphemes
 from tokenry.training.counting.counter import count_graphemes
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.interface import Algorithm, Job
+from tokenry.training.interface import Algorithm, Training
 
 MERGE_OPTIONS = ("max_alphabet", "max_token_length", "merges", "ties")
 BPE_OPTIONS = (
@@ -21,66 +26,78 @@ BPE_OPTIONS = (
 )
 
 
-def learn(job: Job) -> BPE:
-    merger = begin(job)
-    if job.settings.morphemes:
-        learn_morphemes(merger, job.pieces, job.settings.morphemes)
-    merger.learn(job.pieces)
-    return merger.model()
+def learn(training: Training) -> BPE:
+    """The BPE model of the counted pieces."""
+    learner = begin(training)
+    if training.settings.morphemes:
+        learn_morphemes(learner, training.pieces, training.settings.morphemes)
+    learner.learn(training.pieces)
+    return learner.model()
 
 
-def begin(job: Job) -> Merger:
-    """The alphabet, with the merges that build graphemes and seed tokens."""
-    given, suffix = job.blank.model, job.settings.end_of_word or ""
+def begin(training: Training) -> MergeLearner:
+    """A learner that has the alphabet, and the merges that build graphemes and seed tokens."""
+    given, suffix = training.blank.model, training.settings.end_of_word or ""
     if isinstance(given, BPE):
-        start = replace(given, tokens=(*given.tokens, *missing_symbols(job, given)))
+        start = replace(given, tokens=(*given.tokens, *missing_symbols(training, given)))
     else:
-        tokens = tuple(dict.fromkeys([*given.tokens, *alphabet(job, suffix=suffix)]))
+        tokens = tuple(dict.fromkeys([*given.tokens, *alphabet(training, suffix=suffix)]))
         start = BPE(
-            tokens, given.unk_id, suffix=suffix, byte_fallback=bool(job.settings.byte_fallback)
+            tokens, given.unk_id, suffix=suffix, byte_fallback=bool(training.settings.byte_fallback)
         )
-    merger = Merger(start, job)
-    if job.settings.keep_graphemes or job.settings.morphemes:
-        _build_graphemes(merger, job)
-    if job.settings.seed_tokens:
-        _build_seeds(merger, job)
-    return merger
+    learner = MergeLearner(start, training)
+    if training.settings.keep_graphemes or training.settings.morphemes:
+        _build_graphemes(learner, training)
+    if training.settings.seed_tokens:
+        _build_seeds(learner, training)
+    return learner
 
 
-def _build_graphemes(merger: Merger, job: Job) -> None:
-    """They get at most half of the merges. One that is made later could be cut, so none is."""
-    settings = job.settings
-    option = "morphemes" if settings.morphemes else "keep_graphemes"
-    if settings.end_of_word or not settings.respect_characters or isinstance(job.blank.model, BPE):
+def _build_graphemes(learner: MergeLearner, training: Training) -> None:
+    """Learn the merges inside graphemes first, with up to half of all the merges.
+
+    A grapheme that became a token later could still be cut by an earlier merge, so none may.
+    """
+    settings = training.settings
+    option = Option("morphemes" if settings.morphemes else "keep_graphemes")
+    if (
+        settings.end_of_word
+        or not settings.respect_characters
+        or isinstance(training.blank.model, BPE)
+    ):
         raise ArgumentError(
-            f"{option} needs respect_characters, and cannot be combined with end_of_word or extend"
+            *(option, " needs ", Option("respect_characters"), ", and cannot be combined with "),
+            *(Option("end_of_word"), " or ", Option("extend")),
         )
-    if len(job.counter.split(PieceCounts([("மி", 1)]))) > 1:
+    if len(training.counter.split(PieceCounts([("மி", 1)]))) > 1:
         raise ArgumentError(
-            f"{option} needs a split that keeps marks with their letters, such as the"
-            " default or o200k"
+            option,
+            " needs a split that keeps marks with their letters, such as the default or o200k",
         )
-    graphemes = count_graphemes(job.pieces)
-    merger.learn(graphemes, size=(len(merger.tokens) + merger.size + 1) // 2)
-    merger.rules.append({text.encode() for text, _ in graphemes.items()}.__contains__)
+    graphemes = count_graphemes(training.pieces)
+    learner.learn(graphemes, size=(len(learner.tokens) + learner.size + 1) // 2)
+    learner.exclusions.append({text.encode() for text, _ in graphemes.items()}.__contains__)
 
 
-def _build_seeds(merger: Merger, job: Job) -> None:
-    """A seed that the split marks as a word's start is also a token without the mark."""
-    seeds = job.seeds()
-    given = set(job.settings.seed_tokens)
+def _build_seeds(learner: MergeLearner, training: Training) -> None:
+    """Learn the merges that make each seed token, whatever the exclusions say.
+
+    If the split puts a mark such as "▁" before a seed, the seed without it is a token too.
+    """
+    seeds = training.seeds()
+    given = set(training.settings.seed_tokens)
     bare = [seed[1:] for seed in seeds if seed[1:] in given]
-    rules, merger.rules = merger.rules, []
+    exclusions, learner.exclusions = learner.exclusions, []
     for texts in bare, seeds:
         table = PieceCounts((text, 1) for text in texts)
-        merger.learn(table, least=1)
-    merger.rules = rules
-    if missing := merger.rank_pairs(table).counts.length - len(seeds):
-        room = len(merger.tokens) + missing
+        learner.learn(table, least=1)
+    learner.exclusions = exclusions
+    if missing := learner.rank_pairs(table).counts.length - len(seeds):
+        if len(learner.tokens) == learner.size:
+            room = len(learner.tokens) + missing
+            raise ArgumentError("the seed tokens may need a ", Option("vocab_size"), f" of {room}")
         raise ArgumentError(
-            f"the seed tokens may need a vocab_size of {room}"
-            if len(merger.tokens) == merger.size
-            else "a seed token is longer than max_token_length, or no merge can make it"
+            "a seed token is longer than ", Option("max_token_length"), ", or no merge can make it"
         )
 
 

@@ -1,4 +1,9 @@
-"""The merge loop, which every kind of BPE and WordPiece share: take the best pair, and merge it."""
+"""The loop that every kind of BPE, and WordPiece, share:
+
+while the vocabulary is too small:
+    take the best pair of neighbouring tokens
+    if it may be a token: add it, and replace the pair wherever it occurs
+"""
 
 from collections.abc import Iterable
 
@@ -14,61 +19,64 @@ from tokenry.training.alphabet import unspell
 from tokenry.training.bpe.pairs import PairCounts
 from tokenry.training.bpe.ranking import ByFrequency, ByLikelihood
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.interface import Effort, Job, Progress
+from tokenry.training.interface import MergeCount, Progress, Training
 from tokenry.training.settings import Settings
 
-# Unchecked, a piece that is seen once can give tokens that add up to the square of its length.
+# One huge piece could grow a token by a symbol at a time, and those tokens would add up to the
+# square of its length. So tokens of over LONG bytes share a budget of LONG_TOTAL bytes.
 LONG = cython.declare(cython.const[isize], 256)  # bytes
-LONG_TOTAL = 4 << 20  # of all the tokens that are longer
+LONG_TOTAL = 4 << 20
 
 _BYTE_TOKENS = frozenset(BYTE_TOKENS)
 
 
 @cython.final
 @cython.cclass
-class Merger:
+class MergeLearner:
     """A BPE model that grows to `size` tokens. Every merge makes a token that is new.
 
-    It leaves room for the `owed` tokens, until a merge makes them. Its `rules` are functions
-    that are true for the bytes of a text that must not become a token.
+    `required` tokens must be in the final vocabulary, so it leaves room for those that no merge has
+    made yet. Each of its `exclusions` is a function that is true for the bytes of a text which must
+    not become a token.
     """
 
     tokens = cython.declare(list, visibility="readonly")
-    owed = cython.declare(dict, visibility="readonly")
+    required = cython.declare(dict, visibility="readonly")
     size = cython.declare(isize, visibility="readonly")
-    rules = cython.declare(list, visibility="public")
-    texts: list[bytes | None]  # of each token without its affixes; None if it stands for no text
-    taken: set[str | None]
+    exclusions = cython.declare(list, visibility="public")
+    texts: list[bytes | None]  # by id, without affixes; None for a token that must not be merged
+    taken: set[str | None]  # the same as `tokens`
     start: BPE
     settings: Settings
     progress: Progress
-    effort: Effort
+    made: MergeCount
     merges: Buffer
-    rank: u32
-    spare: isize  # bytes for long tokens
+    rank: u32  # of the next merge
+    long_budget: isize  # what is left of LONG_TOTAL
 
-    def __init__(self, start: BPE, job: Job, owed: Iterable[str] = ()) -> None:
-        self.start, self.settings, self.progress = start, job.settings, job.progress
-        self.effort = job.effort
+    def __init__(self, start: BPE, training: Training, required: Iterable[str] = ()) -> None:
+        self.start, self.settings, self.progress = start, training.settings, training.progress
+        self.made = training.made
         self.tokens = list(start.tokens)
         self.taken = set(self.tokens)
-        self.owed = dict.fromkeys(owed)
-        self.size = job.size(len(self.tokens) + len(self.owed))
+        self.required = dict.fromkeys(required)
+        self.size = training.size(len(self.tokens) + len(self.required))
         self.merges = Buffer(cython.sizeof(Merge))
         first: MergeList = MergeList(start.merges)
         self.merges.append(first.items, first.count)
         self.rank = max(first.ranks, default=-1) + 1
-        self.rules, self.spare = [], LONG_TOTAL
+        self.exclusions, self.long_budget = [], LONG_TOTAL
         self.texts = [self._text(token) for token in self.tokens]
-        for id in (start.unk_id, *start.atoms, *(token.id for token in job.blank.added)):
+        for id in (start.unk_id, *start.atoms, *(token.id for token in training.blank.added)):
             if id is not None and len(self.texts[id] or b"") > 1:
                 self.texts[id] = None
 
     def model(self) -> BPE:
+        """The model as it is now."""
         return replace(self.start, tokens=tuple(self.tokens), merges=bytes(self.merges))
 
     def rank_pairs(self, pieces: PieceCounts, least: int | None = None) -> ByFrequency:
-        """The pairs of the pieces as they are encoded now, if they occur `least` times."""
+        """A ranking of the pairs that occur `least` times in the pieces, as those encode now."""
         settings = self.settings
         counts = PairCounts(pieces, self.model(), bool(settings.byte_level), self.size)
         ranking = ByLikelihood if settings.score == "likelihood" else ByFrequency
@@ -79,12 +87,15 @@ class Merger:
         size = min(size or self.size, self.size)
         if len(self.tokens) < size:
             ranking = self.rank_pairs(pieces, least)
-            while len(self.tokens) + len(self.owed) < size and self.step(ranking):
+            while len(self.tokens) + len(self.required) < size and self.step(ranking):
                 ranking.merge(len(self.tokens) - 1)
 
     @cython.ccall
     def step(self, ranking: ByFrequency) -> tuple[int, int, int] | None:
-        """Make a token of the best pair that may be one, and give the ids of all three."""
+        """Make a token of the best pair that may be one, and give its left, right and new id.
+
+        The caller then merges the pair in the counts. None means that no pair is left.
+        """
         left: isize
         right: isize
         while best := ranking.pop():
@@ -106,27 +117,29 @@ class Merger:
     def _add(self, token: str, text: bytes, left: u32, right: u32) -> cython.int:
         cython.cast(Merges, push(self.merges))[0] = Merge(left, right, len(self.tokens), self.rank)
         self.rank += 1
-        self.effort.merges += 1
-        self.spare -= len(text) * (len(text) > LONG)
+        self.made.merges += 1
+        self.long_budget -= len(text) * (len(text) > LONG)
         self.tokens.append(token)
         self.texts.append(text)
         self.taken.add(token)
-        self.owed.pop(token, None)
+        self.required.pop(token, None)
         return 0
 
     @cython.cfunc
     def _allows(self, text: bytes) -> cython.bint:
+        """Whether a token may have this text."""
         settings = self.settings
         if settings.byte_level and settings.respect_characters and _straddles(text):
             return False
-        if len(text) > max(LONG, self.spare):
+        if len(text) > max(LONG, self.long_budget):
             return False
         limit = settings.max_token_length
         if limit and len(text if settings.byte_level else text.decode()) > limit:
             return False
-        return not (self.rules and [rule for rule in self.rules if rule(text)])
+        return not (self.exclusions and [rule for rule in self.exclusions if rule(text)])
 
     def _text(self, token: str | None) -> bytes | None:
+        """The bytes of text that a token stands for, or None if it stands for none."""
         if token is None or (self.start.byte_fallback and token in _BYTE_TOKENS):
             return None
         text = token.removeprefix(self.start.prefix).removesuffix(self.start.suffix) or token
@@ -135,7 +148,7 @@ class Merger:
 
 @cython.cfunc
 def _straddles(text: bytes) -> cython.bint:
-    """Whether a text holds a part of one character, and something of another."""
+    """Whether some bytes hold a part of one character, and anything of another."""
     data: u8p = text
     broken: cython.bint = False
     starts: isize = 0

@@ -1,6 +1,7 @@
-"""Merges that follow an analyser: whole letters, then the insides of morphemes.
+"""Guides BPE by a language's morphemes: it merges letters first, and then within morphemes.
 
-Later merges, learned from whole pieces, mostly join whole morphemes. The model is plain BPE.
+The later merges, which are learned from whole pieces, then mostly join whole morphemes. The result
+is plain BPE, which runs without the analyser.
 """
 
 import re
@@ -11,29 +12,32 @@ from itertools import pairwise
 
 from tokenry.text.graphemes import grapheme_spans, graphemes
 from tokenry.text.morphology import analyser
-from tokenry.training.bpe.learner import Merger
+from tokenry.training.bpe.learner import MergeLearner
 from tokenry.training.counting.counts import PieceCounts
 
-SHARE = 0.8  # of the merges; more would follow the analyser better, and take more tokens
+# The share of the merges that stay within morphemes. More would follow the analyser better, but
+# make texts take more tokens.
+SHARE = 0.8
 MOST_ANALYSED = 100_000  # of the most frequent pieces
 
 _WORDS = {"latin": re.compile("[A-Za-z]+"), "tamil": re.compile("[\u0b82-\u0bd7\u200c\u200d]+")}
 
 
-def learn_morphemes(merger: Merger, pieces: PieceCounts, language: str) -> None:
+def learn_morphemes(learner: MergeLearner, pieces: PieceCounts, language: str) -> None:
+    """Learn the merges that build the language's letters, and then those within morphemes."""
     items = nlargest(MOST_ANALYSED, pieces.items(), key=lambda item: (item[1], item[0]))
-    merger.learn(PieceCounts(_conjuncts(pieces, language)), least=1)
+    learner.learn(PieceCounts(_conjuncts(pieces, language)), least=1)
     segments = PieceCounts(
         (piece[start:end], count)
         for piece, count in items
         for start, end in pairwise([0, *cuts(piece, language), len(piece)])
     )
-    done = len(merger.tokens)
-    merger.learn(segments, size=done + int((merger.size - done) * SHARE))
+    done = len(learner.tokens)
+    learner.learn(segments, size=done + int((learner.size - done) * SHARE))
 
 
 def cuts(text: str, language: str) -> list[int]:
-    """Where the morphemes of a text's words meet, each moved back to the start of its letter."""
+    """The places where morphemes meet in a text, each moved back to the start of its letter."""
     found = analyser(language)
     places = set()
     for word in _WORDS[found.grammar.table.script].finditer(text):
@@ -48,7 +52,7 @@ def cuts(text: str, language: str) -> list[int]:
 
 
 def _conjuncts(pieces: PieceCounts, language: str) -> Iterator[tuple[str, int]]:
-    """The language's letters that are more than one grapheme."""
+    """The letters of the language that are several graphemes, such as Tamil's க்ஷ, with counts."""
     for piece, count in pieces.items():
         if not piece.isascii():
             letters, plain = graphemes(piece, language), set(graphemes(piece))

@@ -1,7 +1,36 @@
-"""The count of every pair of neighbouring tokens in a table of pieces, kept true through merges.
+"""Keeps the count of every pair of neighbouring tokens true through merges. The plain version:
 
-The pieces lie in one row of cells, and each pair lists the cells where it starts. A merge visits
-those alone, so it costs the same in one huge piece as in many short ones.
+    counts = Counter()
+    for tokens, count in pieces:
+        for pair in pairwise(tokens):
+            counts[pair] += count
+    # and after each merge, replace the pair in every piece and count again
+
+Here a merge visits only the places where its pair occurs, and corrects the counts of the pairs on
+each side. So it costs the same in one huge piece as in many short ones.
+
+All the pieces lie in one row of cells, a cell for each symbol that they start with. A token takes
+the cells of its symbols, and no cell ever moves. For "hugs", which occurs 5 times:
+
+    at first            (h,u) 5     (u,g) 5      (g,s) 5     NO_PAIR 5
+    after merging u g   (h,ug) 5    (ug,s) 5     INSIDE 2    NO_PAIR 5
+
+The tricks:
+
+- A longer token has its length in its second and its last cell. That leads to its neighbours in
+  both directions, without links.
+- Each pair has a list of its places, and nothing is ever removed from one. A place that the pair
+  has left is passed over, since its cell names another pair.
+- All of a pair's places arise at once, at the start or in the merge that makes its newer token. So
+  each list is made once, at its exact size, in one shared array.
+- Every pair that a merge makes holds the new token. So the other token and its side index an array
+  of those pairs' numbers, and a merge needs no hashing.
+- At the start a few pairs occur very often. `recent` spares those the look-up in `numbers`, without
+  which training on Chinese takes 7% more instructions.
+
+A merge removes one token and lists at most two places, so there are at most three places for each
+cell. Places have 32 bits, which gives MAX_CELLS. A cell with NO_PAIR lies before the first piece
+and after the last, so a token's neighbours can always be read.
 """
 
 import cython
@@ -22,11 +51,12 @@ from cython.cimports.tokenry.training.bpe.pairs import (
     FIRST_PAIR,
     INSIDE,
     NO_PAIR,
+    RECENT_PAIRS,
     Cell,
     Cells,
+    Occurrence,
     Pair,
     Pairs,
-    Sighting,
 )
 from cython.cimports.tokenry.training.counting.counts import PieceCounts
 
@@ -34,27 +64,30 @@ from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import encode_pieces
 
-MAX_CELLS = (1 << 32) // 3  # a cell is listed three times at most, in 32-bit numbers
-HEAVY = cython.declare(cython.const[u32], 0x80000000)
+MAX_CELLS = (1 << 32) // 3
+LARGE_COUNT = cython.declare(cython.const[u32], 0x80000000)
 AHEAD = cython.declare(cython.const[isize], 16)  # places that are fetched before their turn
 
 
 @cython.final
 @cython.cclass
 class PairCounts:
-    """Starts from the pieces as `model` encodes them, and has room for ids below `size`.
+    """The pairs in some pieces, starting from how `model` encodes them. Ids stay below `size`.
 
-    `uses` holds each token's count, and `length` their sum.
+    `length` is the number of tokens in all the pieces, with each piece taken as often as it occurs.
     """
 
     def __init__(self, pieces: PieceCounts, model: BPE, byte_level: bool, size: int) -> None:
         self.cells, self.pairs = Buffer(cython.sizeof(Cell), MAX_CELLS), Buffer(cython.sizeof(Pair))
-        self.places, self.sightings = Buffer(4), Buffer(cython.sizeof(Sighting))
+        self.places, self.new_occurrences = Buffer(4), Buffer(cython.sizeof(Occurrence))
         self.neighbours, self.uses, self.weights = Buffer(8), Buffer(8), Buffer(8)
         self.numbers, self.length = StringTable(), 0
         self.uses.fill(size, 0)
-        self.neighbours.fill(1 << 15, 0)
+        self.recent = Buffer(4)
+        self.recent.fill(RECENT_PAIRS, 0)
         self.cells.resize(pieces.size + 2)
+        # NO_PAIR and INSIDE get dummy pairs, with an id that no token has, so any cell's can be
+        # read.
         for dummy in range(FIRST_PAIR):
             cython.cast(Pairs, push(self.pairs))[0] = Pair(0, size, dummy, 0, 0)
             self.number_of(size, dummy)
@@ -68,12 +101,12 @@ class PairCounts:
         for at in range(self.cells.length):
             check_signals(at)
             if cython.cast(Cells, self.cells.data)[at].pair != NO_PAIR:
-                _list(self, cython.cast(Cells, self.cells.data)[at].pair, at)
+                _list_place(self, cython.cast(Cells, self.cells.data)[at].pair, at)
         cython.cast(Cells, push(self.cells))[0] = Cell(NO_PAIR, 0)  # after the last
         self.neighbours.fill(size, 0)
 
     def merge(self, left: u32, right: u32, joined: u32) -> None:
-        """Replace a pair with a new token, wherever it occurs."""
+        """Replace a pair with a new token. Unlike `join`, this finds the pair by its ids."""
         at: isize
         for at in range(self.numbers.entries.length, self.pairs.length):
             check_signals(at)
@@ -82,12 +115,12 @@ class PairCounts:
         number: isize = self.number_of(left, right)
         if number < self.pairs.length:
             self.join(number, joined)
-        else:  # pairs and `numbers` stay in step
+        else:  # it never occurred, but it has a number now, and so needs an entry
             cython.cast(Pairs, push(self.pairs))[0] = Pair(0, left, right, 0, 0)
 
     def number_of(self, left: u32, right: u32) -> isize:
-        """Pairs are numbered in the order in which they are first asked for."""
-        key = cython.declare(u32[HEAD])
+        """The number of a pair. One that is asked for the first time gets the next number."""
+        key = cython.declare(u32[HEAD])  # `digest` reads HEAD bytes, whatever the size
         key[0], key[1] = left, right
         query = cython.declare(Query)
         query.text, query.size = cython.cast(u8p, key), 8
@@ -96,10 +129,10 @@ class PairCounts:
         return entry - cython.cast(Entries, self.numbers.entries.data)
 
     def lay_out(self, ids: cython.p_const_uint, size: isize, weight: u64) -> cython.int:
-        """Add a piece. Until the first merge, `neighbours` remembers the numbers of some pairs."""
+        """Add the cells of a piece that occurs `weight` times, and count its pairs."""
         value: u32 = weight
-        if weight >= HEAVY:
-            value = HEAVY + self.weights.length
+        if weight >= LARGE_COUNT:
+            value = LARGE_COUNT + self.weights.length
             cython.cast(u64p, push(self.weights))[0] = weight
         cells: Cells = cython.cast(Cells, room(self.cells, size))
         self.length += size * weight
@@ -113,17 +146,18 @@ class PairCounts:
             check_signals(at + 1)
             left: u32 = ids[at]
             right: u32 = ids[at + 1]
-            known: u32p = cython.cast(u32p, self.neighbours.data) + ((left * 259 + right) & 0xFFFF)
+            # 259 is a little over the size of the alphabet of bytes, so its pairs seldom collide.
+            known: u32p = cython.cast(u32p, self.recent.data) + (left * 259 + right) % RECENT_PAIRS
             pair: Pairs = cython.cast(Pairs, self.pairs.data) + known[0]
             if pair.left != left or pair.right != right:
                 known[0] = self.number_of(left, right)
                 if known[0] == self.pairs.length:
                     cython.cast(Pairs, push(self.pairs))[0] = Pair(0, left, right, 0, 0)
-            _gain(self, cells + at, known[0], weight)
+            _count_at(self, cells + at, known[0], weight)
         return 0
 
     def join(self, number: u32, joined: u32) -> cython.int:
-        """Merge the pair of this number, from left to right."""
+        """Replace the pair of this number with the token `joined`, from left to right."""
         cells: Cells = cython.cast(Cells, self.cells.data)
         places: u32p = cython.cast(u32p, self.places.data)
         pair: Pair = cython.cast(Pairs, self.pairs.data)[number]
@@ -135,6 +169,7 @@ class PairCounts:
         for at in range(pair.start, pair.end):
             check_signals(at)
             ahead: Cells = cells + places[min(at + AHEAD, pair.end - 1)]
+            # Fetch both cache lines that the token's neighbours are likely to lie in.
             prefetch(ahead - 2)
             prefetch(ahead + 6)
             if cells[places[at]].pair == number:
@@ -146,14 +181,19 @@ class PairCounts:
         uses[joined] = count
         self.length -= count
         self.make_room(first_new)
-        for at in range(self.sightings.length):
-            sighting: Sighting = cython.cast(cython.pointer[Sighting], self.sightings.data)[at]
-            _list(self, sighting.pair, sighting.place)
-        self.sightings.length = 0
+        for at in range(self.new_occurrences.length):
+            occurrence: Occurrence = cython.cast(
+                cython.pointer[Occurrence], self.new_occurrences.data
+            )[at]
+            _list_place(self, occurrence.pair, occurrence.place)
+        self.new_occurrences.length = 0
         return 0
 
     def make_room(self, first: isize) -> cython.int:
-        """Give empty lists to the pairs from `first` on, whose `end` is their number of places."""
+        """Give an empty list of places to each pair from `first` on.
+
+        Until now, such a pair's `end` has counted how many places it needs.
+        """
         pairs: Pairs = cython.cast(Pairs, self.pairs.data)
         end: isize = self.places.length
         at: isize
@@ -166,7 +206,7 @@ class PairCounts:
         return 0
 
     def first_place(self, number: u32) -> u32:
-        """The first cell of a pair whose count is not 0."""
+        """The first cell where a pair still occurs. Its count must not be 0."""
         pair: Pairs = cython.cast(Pairs, self.pairs.data) + number
         places: u32p = cython.cast(u32p, self.places.data)
         while cython.cast(Cells, self.cells.data)[places[pair.start]].pair != number:
@@ -178,6 +218,7 @@ class PairCounts:
 def _lay_out_tokens(
     counts: PairCounts, pieces: PieceCounts, model: BPE, byte_level: bool
 ) -> cython.int:
+    """Lay out the pieces as the model encodes them."""
     entry: Entries = cython.cast(Entries, pieces.entries.data)
     ids: Buffer
     lengths: Buffer
@@ -193,7 +234,7 @@ def _lay_out_tokens(
 
 @cython.cfunc
 def _lay_out_bytes(counts: PairCounts, pieces: PieceCounts, model: BPE) -> cython.int:
-    """With no merges yet, a table does the encoder's work."""
+    """Lay out the pieces for a byte-level model with no merges, where a table encodes them."""
     table = cython.declare(u32[256], [model.tokens.index(letter) for letter in BYTE_ALPHABET])
     memory: Buffer = Buffer(4)
     index: isize
@@ -214,18 +255,18 @@ def _lay_out_bytes(counts: PairCounts, pieces: PieceCounts, model: BPE) -> cytho
 def _join_at(counts: PairCounts, left: Cells, joined: u32, first_new: isize) -> u64:
     """Join the token that starts at `left` with the next, and give the count of their piece."""
     weight: u64 = left.value
-    if weight >= HEAVY:
-        weight = cython.cast(u64p, counts.weights.data)[weight - HEAVY]
-    before: Cells = left - _span(left - 1)
-    right: Cells = left + _span(left + 1)
-    span: u32 = right - left + _span(right + 1)
+    if weight >= LARGE_COUNT:
+        weight = cython.cast(u64p, counts.weights.data)[weight - LARGE_COUNT]
+    before: Cells = left - _token_length(left - 1)
+    right: Cells = left + _token_length(left + 1)
+    length: u32 = right - left + _token_length(right + 1)
     if before.pair != NO_PAIR:
         _replace(counts, before, before, joined, weight, first_new)
     left.pair = NO_PAIR
     if right.pair != NO_PAIR:
         _replace(counts, right, left, joined, weight, first_new)
     right.pair = INSIDE
-    left[1].value = left[span - 1].value = span
+    left[1].value = left[length - 1].value = length
     return weight
 
 
@@ -233,8 +274,11 @@ def _join_at(counts: PairCounts, left: Cells, joined: u32, first_new: isize) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _span(cell: Cells) -> u32:
-    """The cells of a token, told by its last cell or by the one after its first."""
+def _token_length(cell: Cells) -> u32:
+    """The cells of a token, given its last cell or the cell after its first.
+
+    That is `value` if the cell is INSIDE, and otherwise 1. Multiplying avoids a branch.
+    """
     return 1 + (cell.value - 1) * (cell.pair == INSIDE)
 
 
@@ -245,22 +289,25 @@ def _span(cell: Cells) -> u32:
 def _replace(
     counts: PairCounts, old: Cells, new: Cells, joined: u32, weight: u64, first_new: isize
 ) -> cython.int:
-    """The pair at `old` gives way to one at `new`, of its outer token and the joined one.
+    """Replace the pair at `old`, beside a merge, by one at `new` that holds the joined token.
 
-    The outer token and its side find that pair's number in `neighbours`, with no hashing.
+    The new pair's other token, the `outer` one, is the one that the merge did not touch.
     """
     lost: Pairs = cython.cast(Pairs, counts.pairs.data) + old.pair
     lost.count -= weight
     follows: cython.bint = old != new
     outer: u32 = lost.right if follows else lost.left
     known: u32p = cython.cast(u32p, counts.neighbours.data) + 2 * outer + follows
+    # A lower number is left from an earlier merge, so this pair is new.
     if known[0] < first_new:
         known[0] = counts.pairs.length
         pair: Pair = Pair(0, joined, outer, 0, 0) if follows else Pair(0, outer, joined, 0, 0)
         cython.cast(Pairs, push(counts.pairs))[0] = pair
-    _gain(counts, new, known[0], weight)
+    _count_at(counts, new, known[0], weight)
     place: u32 = new - cython.cast(Cells, counts.cells.data)
-    cython.cast(cython.pointer[Sighting], push(counts.sightings))[0] = Sighting(known[0], place)
+    cython.cast(cython.pointer[Occurrence], push(counts.new_occurrences))[0] = Occurrence(
+        known[0], place
+    )
     return 0
 
 
@@ -268,7 +315,8 @@ def _replace(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _gain(counts: PairCounts, cell: Cells, number: u32, weight: u64) -> cython.void:
+def _count_at(counts: PairCounts, cell: Cells, number: u32, weight: u64) -> cython.void:
+    """Note that a pair occurs at a cell. Its place is listed later, once it has a list."""
     pair: Pairs = cython.cast(Pairs, counts.pairs.data) + number
     cell.pair = number
     pair.count += weight
@@ -279,7 +327,8 @@ def _gain(counts: PairCounts, cell: Cells, number: u32, weight: u64) -> cython.v
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _list(counts: PairCounts, number: u32, place: u32) -> cython.void:
+def _list_place(counts: PairCounts, number: u32, place: u32) -> cython.void:
+    """Add a place to a pair's list."""
     pair: Pairs = cython.cast(Pairs, counts.pairs.data) + number
     cython.cast(u32p, counts.places.data)[pair.end] = place
     pair.end += 1

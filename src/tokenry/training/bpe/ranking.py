@@ -1,4 +1,15 @@
-"""Which pair to merge next: a heap whose entries are corrected only when they reach its top."""
+"""Finds the pair to merge next. The plain version is `max(pairs, key=score)`, for each merge.
+
+Here the pairs wait in a heap, with two tricks:
+
+- An entry is not updated when its pair's count falls. It is checked when it reaches the top, and
+  put back with its true score if that has changed. This is right as long as every pair has an entry
+  that scores it no lower than the truth.
+- Most pairs are rare and are never merged. So the heap holds only those that occur `floor` times,
+  and when it runs empty the floor drops to a quarter.
+
+The heap gives the least key first, so a key is the complement, `~`, of the score's bits.
+"""
 
 import cython
 from cython.cimports.tokenry.native.buffer import Buffer, push
@@ -11,10 +22,9 @@ from cython.cimports.tokenry.training.bpe.pairs import PairCounts, Pairs
 
 @cython.cclass
 class ByFrequency:
-    """Ranks the pairs that occur `least` times or more.
+    """Ranks the pairs that occur `least` times or more, by their counts.
 
-    Ties go to the lowest ids or, if `first_seen`, to the earliest place. Most pairs are rare and
-    never merged, so the heap holds only those that occur `floor` times.
+    Ties go to the lowest ids or, with `first_seen`, to the earliest place.
     """
 
     counts = cython.declare(PairCounts, visibility="readonly")
@@ -23,7 +33,7 @@ class ByFrequency:
     floor: u64
     first_seen: cython.bint
     known: isize  # the pairs below this number have been offered to the heap
-    best: u32
+    best: u32  # the number of the pair that `pop` gave last
 
     def __init__(self, counts: PairCounts, least: int = 1, first_seen: bool = False) -> None:
         self.counts, self.least, self.first_seen = counts, max(least, 1), first_seen
@@ -55,6 +65,7 @@ class ByFrequency:
 
     @cython.cfunc
     def offer_from(self, first: isize) -> cython.int:
+        """Put in the heap each pair from the number `first` on that reaches the floor."""
         self.known = self.counts.pairs.length
         number: isize
         for number in range(first, self.known):
@@ -66,9 +77,9 @@ class ByFrequency:
     @cython.cfunc
     @cython.exceptval(check=False)
     def candidate(self, number: u32) -> HeapItem:
-        """The heap gives the least key first, so the key is the complement of the score."""
+        """The entry of the heap for a pair as it is now."""
         pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
-        tie: u64 = cython.cast(u64, pair.left) << 32 | pair.right
+        tie: u64 = cython.cast(u64, pair.left) << 32 | pair.right  # sorts by left id, then right
         if self.first_seen:
             tie = self.counts.first_place(number)
         return HeapItem(key=~pair.count, tie=tie, value=number)
@@ -77,10 +88,12 @@ class ByFrequency:
 @cython.final
 @cython.cclass
 class ByLikelihood(ByFrequency):
-    """Ranks by `count(ab) / (count(a) * count(b))`.
+    """Ranks pairs by `count(ab) / (count(a) * count(b))`, as WordPiece may.
 
-    A merge makes its two tokens rarer, which raises the score of all their other pairs. So each
-    token has a list of its pairs: `2 * number + side`, linked from `heads` through `links`.
+    A merge makes its two tokens rarer, which raises the score of all their other pairs. Those must
+    get new entries, so each token has a linked list of its pairs. A node is `2 * number` for the
+    list of a pair's left token, and one more for its right. `heads` has each token's first node,
+    `links` has the node after each, and 0 ends a list.
     """
 
     heads: Buffer
@@ -94,6 +107,7 @@ class ByLikelihood(ByFrequency):
         self.links.fill(2, 0)
 
     def merge(self, joined: u32) -> None:
+        """Merge the pair that `pop` has just given, and offer the pairs whose scores rose."""
         self.counts.join(self.best, joined)
         pairs: Pairs = cython.cast(Pairs, self.counts.pairs.data)
         side: isize
@@ -102,7 +116,7 @@ class ByLikelihood(ByFrequency):
             head += pairs[side // 2].right if side % 2 else pairs[side // 2].left
             cython.cast(u32p, push(self.links))[0] = head[0]
             head[0] = side
-        if self.heap.length > 2 * self.counts.pairs.length:  # mostly stale copies
+        if self.heap.length > 2 * self.counts.pairs.length:  # mostly outdated, so fill it anew
             self.heap.length = self.known = 0
         else:
             self.promote(pairs[self.best].left)
@@ -124,6 +138,7 @@ class ByLikelihood(ByFrequency):
     @cython.cfunc
     @cython.exceptval(check=False)
     def candidate(self, number: u32) -> HeapItem:
+        """The entry of the heap for a pair, with its likelihood in the place of its count."""
         pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
         uses: u64p = cython.cast(u64p, self.counts.uses.data)
         score: cython.double = cython.cast(cython.double, pair.count) / (

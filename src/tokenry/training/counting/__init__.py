@@ -1,1 +1,1 @@
-"""From text to the counts of its pieces, which is all that most trainers need of it."""
+"""Counts the pieces of a text, which is all that most algorithms need to know of it."""

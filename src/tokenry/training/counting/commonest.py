@@ -1,4 +1,8 @@
-"""The texts with the highest counts, in an order that depends on nothing else."""
+"""Finds the texts with the highest counts, in an order that depends on nothing else.
+
+The plain version sorts them all. Here a block of texts at a time is sorted together with the best
+so far, and the rest are dropped, which bounds the memory and the wait for Ctrl-C.
+"""
 
 import cython
 from cython.cimports.libc.stdlib import qsort
@@ -10,7 +14,7 @@ from cython.cimports.tokenry.native.types import isize
 from cython.cimports.tokenry.training.counting.commonest import Counted, Counteds
 from cython.cimports.tokenry.training.counting.counts import PieceCounts
 
-BLOCK = 1 << 17  # texts that join the best between two sorts, which bounds the wait for Ctrl-C
+BLOCK = 1 << 17  # texts
 
 
 def commonest(counts: PieceCounts, size: isize) -> dict[str, int]:
@@ -39,7 +43,7 @@ def commonest(counts: PieceCounts, size: isize) -> dict[str, int]:
 @cython.nogil
 @cython.exceptval(check=False)
 def _compare(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
-    """UTF-8 sorts as its code points do."""
+    """Order by falling count, and then by bytes, since UTF-8 sorts as its code points do."""
     a: Counteds = cython.cast(Counteds, first)
     b: Counteds = cython.cast(Counteds, second)
     if a.count != b.count:

@@ -1,6 +1,14 @@
-"""Counting the pieces of texts, and encoding pieces that were counted.
+"""Counts the pieces of texts, and encodes pieces that have been counted. The plain version is:
 
-As in encoding, text is cut into snippets, and the plain pipeline runs once for each distinct one.
+    for document in documents:
+        counts.update(split(normalize(document)))
+
+Normalizing and splitting are slow, and most text recurs. So, as in encoding, the engine's scanner
+cuts the text at safe places into snippets, and those are counted first. The pipeline then runs once
+for each distinct snippet, and each of its pieces gets the snippet's count.
+
+If the pipeline treats the start of a document specially, the first snippet is counted with the byte
+OPENS before it, which keeps it apart from others with the same text.
 """
 
 from collections.abc import Container, Iterable, Iterator
@@ -40,7 +48,10 @@ from tokenry.spec import Spec, Template, models, splitters
 from tokenry.unicode.sets import CODE_POINTS
 
 BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned or run at once
-OPENS = cython.declare(cython.const[u8], 0xFF)  # no UTF-8: marks the first snippet of a document
+OPENS = cython.declare(cython.const[u8], 0xFF)  # a byte that UTF-8 never has
+# A batch has up to a cut for each character. These are for its two ends, and for the eight that the
+# scanner may write past the last.
+SPARE_CUTS = cython.declare(cython.const[isize], 10)
 LIMIT = (1 << 31) - 1  # bytes between two safe cuts
 
 
@@ -65,7 +76,10 @@ class Counter:
         return Counter, (self.spec,)
 
     def count(self, texts: Iterable[str], continued: Container[int] = ()) -> PieceCounts:
-        """A text whose index is `continued` goes on from the one before, or from a safe cut."""
+        """The pieces of some texts, which are documents unless their index is in `continued`.
+
+        Such a text goes on from the one before it or, if it is the first, from a safe cut.
+        """
         sources: Buffer = Buffer(cython.sizeof(Source))
         held: list[str] = []
         for text in texts:
@@ -81,7 +95,7 @@ class Counter:
         return _divide(counter.snippets, self.pipeline, self.permissions, False)
 
     def split(self, texts: PieceCounts) -> PieceCounts:
-        """The pieces of texts that are counted already. Each is a document."""
+        """The pieces of texts that have been counted already, each taken as a document."""
         return _divide(texts, self.pipeline, self.permissions, True)
 
 
@@ -100,13 +114,14 @@ class _SnippetCounter:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.snippets = scanner, PieceCounts()
         self.text, self.cuts = Buffer(1, LIMIT), Buffer(4)
-        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + 10, 0))
+        cuts: u32p = cython.cast(u32p, self.cuts.fill(BATCH + SPARE_CUTS, 0))
         self.scan = Scan(text=cython.cast(u8p, self.text.data), cuts=cuts, size=0, count=1, row=0)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def read(self, source: Sources) -> cython.int:
+        """Scan a text, and count the snippets that end in it."""
         if source.opens:
             self.close()
             self.opens = self.scanner.starts_matter
@@ -136,6 +151,7 @@ class _SnippetCounter:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def flush(self) -> cython.int:
+        """Count the snippets between the cuts so far, and keep only the text after the last."""
         queries = cython.declare(Query[MOST_QUERIES])
         text: u8p = self.scan.text
         cuts: u32p = self.scan.cuts
@@ -155,17 +171,19 @@ class _SnippetCounter:
 
 
 def count_graphemes(pieces: PieceCounts) -> PieceCounts:
+    """The counts of the graphemes in some pieces."""
     return _divide(pieces, grapheme_splitter(), b"", True)
 
 
 def count_characters(pieces: PieceCounts) -> tuple[dict[str, int], list[tuple[str, bool, bool]]]:
-    """Each character's count, and each way in which it occurs: (character, is first, is last)."""
+    """Each character's count, and each way that it occurs: (character, is first, is last)."""
     count_memory: Buffer = Buffer(8)
     place_memory: Buffer = Buffer(1)
     highest: u8 = 0
     at: isize
     for at in range(pieces.text.length):
         highest = max(highest, cython.cast(u8p, pieces.text.data)[at])
+    # In UTF-8, only a character past 0xFFFF has a byte from 0xF0 up.
     size: isize = CODE_POINTS if highest >= 0xF0 else 0x10000
     counts: u64p = cython.cast(u64p, count_memory.fill(size, 0))
     places: u8p = cython.cast(u8p, place_memory.fill(size, 0))
@@ -191,7 +209,10 @@ def count_characters(pieces: PieceCounts) -> tuple[dict[str, int], list[tuple[st
 def encode_pieces(
     pieces: PieceCounts, model: models.Model, byte_level: bool
 ) -> Iterator[tuple[Buffer, Buffer]]:
-    """In batches, the pieces' ids and how many each has, as 32-bit numbers in reused buffers."""
+    """Encode the pieces in batches, each given as its ids and how many each piece has.
+
+    Both are buffers of 32-bit numbers, which the next batch overwrites.
+    """
     spelling = (splitters.ByteLevel(use_regex=False),) if byte_level else ()
     pipeline: Pipeline = whole_pipeline(Spec(model, splitters=spelling))
     permissions = bytes(len(model.tokens))
@@ -250,6 +271,7 @@ def _run(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _count_pieces(pieces: PieceCounts, work: Workspace, snippets: Entries) -> cython.int:
+    """Add each piece in the workspace to `pieces`, with the count of its snippet."""
     queries = cython.declare(Query[MOST_QUERIES])
     chars: u32p = cython.cast(u32p, work.chars.data)
     text: u8p = cython.cast(u8p, room(work.utf8, 4 * work.chars.length))

@@ -1,4 +1,4 @@
-"""How often each distinct text occurs, in 64-bit counts and in the order of first sight."""
+"""A table of how often each distinct text occurs, in the order in which they were first seen."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from cython.cimports.tokenry.native.types import isize, u8p, u64, u64p
 @cython.final
 @cython.cclass
 class PieceCounts(StringTable):
-    """A table in which each text's value is its count.
+    """A table in which each text's value is its count, of 64 bits.
 
     >>> list(PieceCounts([("to", 1), ("be", 1), ("to", 1)]).items())
     [('to', 2), ('be', 1)]
@@ -60,7 +60,17 @@ class PieceCounts(StringTable):
             total += entries[at].value * entries[at].size
         return total
 
+    def longest(self) -> int:
+        """The bytes of the longest text."""
+        entries: Entries = cython.cast(Entries, self.entries.data)
+        longest: isize = 0
+        at: isize
+        for at in range(self.entries.length):
+            longest = max(longest, entries[at].size)
+        return longest
+
     def items(self) -> Iterator[tuple[str, int]]:
+        """Each text with its count."""
         at: isize
         for at in range(self.entries.length):
             PyErr_CheckSignals()
@@ -69,7 +79,7 @@ class PieceCounts(StringTable):
 
     def rows(self) -> Buffer:
         """Three 64-bit numbers for each entry: its count, its size in bytes and its text's hash."""
-        rows: Buffer = Buffer(24)
+        rows: Buffer = Buffer(3 * cython.sizeof(u64))
         query = cython.declare(Query)
         at: isize
         for at in range(self.entries.length):

@@ -1,4 +1,9 @@
-"""The entropy tokenizer (after Seidl 2020), which learns with no knowledge of the language."""
+"""The entropy tokenizer (after Seidl 2020), which learns with no knowledge of the language.
+
+A `learner` counts tokens in a `network`. The paper's strategies find them by `joining`, and the
+default one by `branching` entropy over `contexts`. `vocabulary` makes a model of the counts, and
+`validity` has the paper's measure of a tokenizer.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,7 +13,7 @@ from msgspec.structs import replace
 
 from tokenry.corpus import Block, Corpus, Reading
 from tokenry.engine.engine import Engine
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, Option
 from tokenry.parts import recut
 from tokenry.spec import Spec
 from tokenry.training.counting.counts import PieceCounts
@@ -35,8 +40,9 @@ def observe(
         raise ArgumentError("entropy learns from running text, not from a table of word counts")
     if blank.splitters or settings.seed_tokens or settings.unk_token or not settings.byte_fallback:
         raise ArgumentError(
-            "entropy finds its own boundaries and spells any text, so it takes no split, like,"
-            " seed_tokens or unk_token"
+            "entropy finds its own boundaries and spells any text, so it takes no ",
+            *(Option("split"), ", ", Option("like"), ", "),
+            *(Option("seed_tokens"), " or ", Option("unk_token")),
         )
     learner = EntropyLearner(
         settings.strategy,

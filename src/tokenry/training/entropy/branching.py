@@ -11,10 +11,11 @@ import numpy as np
 from tokenry.training.entropy.contexts import find_contexts
 from tokenry.training.entropy.network import Network, levels_of
 
-DOUBT = 2  # a context that was seen this often has half the weight of a common one
-HABIT = 30  # the weight of what is usual beside the commonest letters
-COHESION = 0.5  # the weight of how much two letters attract each other
-LEAST_BITS, BITS_PER_CUT = 3.1, 8.8  # a line from the entropy of a letter to the rate of cuts
+SMOOTHING = 2  # a context that was seen this often has half the weight of a common one
+LETTER_WEIGHT = 30  # of the rise that is usual beside the two letters at a place
+COHESION_WEIGHT = 0.5  # of how much more often those two meet than by chance
+# The share of places to cut is (the entropy of one letter - LEAST_BITS) / BITS_PER_CUT.
+LEAST_BITS, BITS_PER_CUT = 3.1, 8.8
 
 
 def boundaries(contexts: Network, text: str) -> Any:
@@ -26,26 +27,32 @@ def boundaries(contexts: Network, text: str) -> Any:
     backward = _rise(counts, suffixes, parents, levels)[starting]
     forward = np.roll(_rise(counts, parents, suffixes, levels)[ending], 1)
     cohesion = _cohesion(counts, parents, suffixes, levels)[starting]
-    evidence = backward + forward + HABIT * _habit(backward, letters)
-    evidence -= COHESION * np.roll(cohesion, 1)
+    evidence = backward + forward + LETTER_WEIGHT * _usual_rise(backward, letters)
+    evidence -= COHESION_WEIGHT * np.roll(cohesion, 1)
     return evidence > np.quantile(evidence, 1 - _rate(counts[levels[0]]))
 
 
 def _rise(counts: Any, shorter: Any, nearer: Any, levels: list[Any]) -> Any:
     """How much more than usual the entropy rises at one end of each string.
 
-    `shorter` is each string without the letter at that end, and `nearer` without the one at the
-    other. The result is a mean over the string and all that are nearer, trusting the common more.
+    `shorter` is each string without the letter at that end, and `nearer` is each string without the
+    letter at its other end. The result is a mean over the string and all those nearer ones, in
+    which a string that was seen more often weighs more.
     """
     seen = np.bincount(shorter, counts, len(counts))
     sums = np.bincount(shorter, counts * np.log2(counts.clip(1)), len(counts))
     entropy = np.log2(seen.clip(1)) - sums / seen.clip(1)
     rises, weights = np.zeros(len(counts)), np.zeros(len(counts))
     for level in levels[1:]:
-        rise, trust = entropy[level] - entropy[shorter[level]], seen[level] / (seen[level] + DOUBT)
-        usual = (rise * trust * counts[level]).sum() / max((trust * counts[level]).sum(), 1)
-        rises[level] = rises[nearer[level]] + trust * (rise - usual)
-        weights[level] = weights[nearer[level]] + trust
+        rise, confidence = (
+            entropy[level] - entropy[shorter[level]],
+            seen[level] / (seen[level] + SMOOTHING),
+        )
+        usual = (rise * confidence * counts[level]).sum() / max(
+            (confidence * counts[level]).sum(), 1
+        )
+        rises[level] = rises[nearer[level]] + confidence * (rise - usual)
+        weights[level] = weights[nearer[level]] + confidence
     return (rises / (weights + 0.1)).astype(np.float32)
 
 
@@ -59,7 +66,7 @@ def _cohesion(counts: Any, parents: Any, suffixes: Any, levels: list[Any]) -> An
     return result
 
 
-def _habit(rises: Any, letters: Any) -> Any:
+def _usual_rise(rises: Any, letters: Any) -> Any:
     """The mean rise before the letter after each place, and after the letter before it.
 
     Each is scaled by how common the letter is, so a separator acts alike beside rare words too.

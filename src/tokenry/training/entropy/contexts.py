@@ -1,4 +1,4 @@
-"""The short strings around each place of a text, whose neighbours `branching` measures."""
+"""Counts the short strings of a text, from which `branching` measures what can follow each."""
 
 from typing import Any
 
@@ -7,9 +7,9 @@ import numpy as np
 from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.trie import Cursor, descend
 from cython.cimports.tokenry.native.types import i32, isize, u32p
+from cython.cimports.tokenry.training.entropy.contexts import LENGTHS, LONGEST
 from cython.cimports.tokenry.training.entropy.network import Network, extend, letters_of
 
-LONGEST = cython.declare(cython.const[isize], 7)
 # Past this length, a string is counted only once the string that it extends is common.
 SHORT = cython.declare(cython.const[isize], 3)
 COMMON = cython.declare(cython.const[cython.ulonglong], 4)
@@ -21,7 +21,7 @@ def count_contexts(network: Network, text: str) -> None:
     chars: u32p = letters_of(wide)
     size: isize = len(text)
     network.reserve(size * LONGEST)
-    ending = cython.declare(Cursor[8])  # by length
+    ending = cython.declare(Cursor[LENGTHS])  # by length, the string that ends at this letter
     ending[0] = network.trie.root
     longest: isize = 0
     at: isize
@@ -37,7 +37,7 @@ def count_contexts(network: Network, text: str) -> None:
 
 
 def find_contexts(network: Network, text: str) -> tuple[Any, Any, Any]:
-    """For each letter: itself, and the longest strings that start and that end with it."""
+    """For each letter, the index of itself and of the longest strings that start and end there."""
     wide: bytes = text.encode("utf-32")
     chars: u32p = letters_of(wide)
     size: isize = len(text)

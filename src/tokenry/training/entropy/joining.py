@@ -1,4 +1,4 @@
-"""The paper's loop over lines: tokenize, join neighbours into new tokens, and feed back."""
+"""The paper's loop: tokenize a line, join its neighbours into new tokens, and count those used."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,11 @@ from cython.cimports.tokenry.training.entropy.network import Links, Network, ext
 @cython.final
 @cython.cclass
 class Joiner:
-    """With `paths`, feedback counts the tokens on the way to each one that is used, too."""
+    """Learns a network's tokens by the strategy "greedy", "conquer" or "rollback".
+
+    If `selective`, it joins only tokens of more than the line's mean entropy. With `paths`, it also
+    counts the tokens on the way to each one that is used.
+    """
 
     network: Network
     conquers: cython.bint
@@ -31,6 +35,7 @@ class Joiner:
         self.parts, self.heap = Buffer(cython.sizeof(Part)), Buffer(cython.sizeof(HeapItem))
 
     def observe(self, lines: Iterable[str]) -> None:
+        """Learn from each line in turn."""
         for line in lines:
             wide: bytes = line.encode("utf-32")
             size: isize = len(line)
@@ -62,6 +67,7 @@ class Joiner:
 
     @cython.cfunc
     def join(self, chars: u32p, count: isize) -> cython.int:
+        """Make a token of each two neighbours in `parts`."""
         parts: Parts = cython.cast(Parts, self.parts.data)
         floor: cython.double = self.mean_entropy(parts, count) if self.selective else -1
         at: isize
@@ -75,7 +81,7 @@ class Joiner:
 
     @cython.cfunc
     def mean_entropy(self, parts: Parts, count: isize) -> cython.double:
-        """Also gives each part its entropy among the tokens of this line."""
+        """Give each part its entropy among the tokens of this line, and return their mean."""
         most: u64 = 0
         total: cython.double = 0
         at: isize
@@ -88,12 +94,13 @@ class Joiner:
 
     @cython.cfunc
     def feed_back(self, count: isize) -> cython.int:
+        """Add 1 to the count of each token in `parts` and, with `paths`, of its prefixes."""
         links: Links = cython.cast(Links, self.network.links.data)
         at: isize
         for at in range(count):
             id: i32 = cython.cast(Parts, self.parts.data)[at].id
             while id:
-                self.network.counts[id] += self.network.counts[id] > 0
+                self.network.counts[id] += self.network.counts[id] > 0  # a mere prefix stays at 0
                 self.network.most = max(self.network.most, self.network.counts[id])
                 id = links[id].parent if self.paths else 0
         return 0

@@ -1,13 +1,13 @@
-"""`EntropyLearner`: reads lines, for as long as they come, and gives a tokenizer at any time."""
+"""`EntropyLearner`, which reads lines for as long as they come, and gives a tokenizer any time."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Literal, TypedDict, Unpack, get_args
 
 import msgspec
 
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
 from tokenry.files import atomic_write
 from tokenry.formats.finding.files import as_path, naming, read_bytes
 from tokenry.spec.base import require
@@ -28,7 +28,16 @@ BATCH = 1 << 22  # characters that `branching` reads before it looks for their b
 LINE = re.compile("[^\r\n\ufeff\ud800-\udfff]{1,10000}")
 
 
-class _Options(msgspec.Struct, frozen=True):
+class VocabularyOptions(TypedDict, total=False):
+    """The keywords of `EntropyLearner.tokenizer`, which mean what they do for `train`."""
+
+    special_tokens: Sequence[str] | None
+    template: str | None
+    pair_template: str | None
+    min_frequency: int | None
+
+
+class _LearnerSettings(msgspec.Struct, frozen=True):
     strategy: Strategy
     selective_join: bool
     feedback: Literal["used", "path"]
@@ -41,16 +50,18 @@ class _Header(msgspec.Struct):
 
 
 class _Saved(_Header):
-    options: _Options
+    options: _LearnerSettings
     tokens: bytes
     contexts: bytes
-    waiting: list[str]  # lines whose words are not counted yet; only Tokenry 0.1.0 saved any
+    waiting: list[str]  # lines whose words are not counted yet; only files of 0.1.0 have any
 
 
 class EntropyLearner:
     """Learns tokens online. How the lines are divided among calls changes nothing.
 
-    Past `max_tokens` strings it forgets the rarest. A learner is for one thread at a time.
+    `strategy` is "branching", "greedy", "conquer" or "rollback". `selective_join` and `feedback`
+    are for the last three, and mean what they do for `train`. Past `max_tokens` strings, it forgets
+    the rarest. A learner is for one thread at a time.
 
     >>> learner = EntropyLearner("greedy")
     >>> learner.observe(["THE", "THE"])
@@ -68,20 +79,21 @@ class EntropyLearner:
     ) -> None:
         if strategy not in get_args(Strategy):
             known = ", ".join(get_args(Strategy))
-            raise ArgumentError(f"strategy takes {known}, not {strategy!r:.60}")
+            raise ArgumentError(Option("strategy"), f" takes {known}, not {strategy!r:.60}")
         read_settings({"selective_join": selective_join, "feedback": feedback})
         if strategy == "branching" and (selective_join or feedback):
             raise ArgumentError(
-                "selective_join and feedback need a strategy that joins tokens:"
-                " greedy, conquer or rollback"
+                *(Option("selective_join"), " and ", Option("feedback")),
+                " need a strategy that joins tokens: greedy, conquer or rollback",
             )
         if not (isinstance(max_tokens, int) and MIN_TOKENS <= max_tokens <= MAX_TOKENS):
             raise ArgumentError(
-                f"max_tokens must be from {MIN_TOKENS} to {MAX_TOKENS}, not {max_tokens!r:.60}"
+                Option("max_tokens"),
+                f" must be from {MIN_TOKENS} to {MAX_TOKENS}, not {max_tokens!r:.60}",
             )
         selective = strategy == "rollback" if selective_join is None else selective_join
         feedback = feedback or ("path" if strategy == "conquer" else "used")
-        self._options = _Options(strategy, selective, feedback, max_tokens)
+        self._options = _LearnerSettings(strategy, selective, feedback, max_tokens)
         self._tokens, self._contexts = Network(max_tokens), Network(max_tokens)
         self._waiting: list[str] = []  # lines whose contexts are counted, but not yet their words
         self._waiting_size = 0
@@ -109,24 +121,29 @@ class EntropyLearner:
             self._count_waiting(tokens)
         return dict(tokens.items())
 
-    def tokenizer(self, vocab_size: int | None = None, **options: Any) -> Tokenizer:
+    def tokenizer(
+        self, vocab_size: int | None = None, **options: Unpack[VocabularyOptions]
+    ) -> Tokenizer:
         """A tokenizer of at most `vocab_size` tokens, which further learning does not change.
 
         The options are `special_tokens`, `template`, `pair_template` and `min_frequency`.
         """
-        for name in sorted(options.keys() - vocabulary.LATE_OPTIONS):
-            known = ", ".join(sorted(vocabulary.LATE_OPTIONS))
+        for name in sorted(options.keys() - VocabularyOptions.__optional_keys__):
+            known = ", ".join(sorted(VocabularyOptions.__optional_keys__))
             raise ArgumentError(f"tokenizer has no option {name!r:.60}; its options are {known}")
         given = {"vocab_size": vocab_size, "strategy": self._options.strategy}
-        job = vocabulary.job_for(PieceCounts(self.counts().items()), read_settings(options | given))
-        model = vocabulary.learn(job)
-        job.warn_if_short(len(model.tokens), fills=False)
-        return Tokenizer(msgspec.structs.replace(job.blank, model=model))
+        training = vocabulary.training_for(
+            PieceCounts(self.counts().items()), read_settings({**options, **given})
+        )
+        model = vocabulary.learn(training)
+        training.warn_if_short(len(model.tokens), fills_default_size=False)
+        return Tokenizer(msgspec.structs.replace(training.blank, model=model))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write all that it takes to go on, which is counts and no text.
+        """Write all that it takes to go on learning, which is counts and no running text.
 
-        With `branching` this ends a block: the boundaries of the latest lines are settled now.
+        With "branching", the latest lines are divided into words now, without waiting for more
+        text. An existing file is replaced only with `force`.
         """
         with atomic_write(path, force=force) as file:
             self._end_block()
@@ -138,6 +155,7 @@ class EntropyLearner:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "EntropyLearner":
+        """Read a learner from a file that `save` wrote. Loading runs no code."""
         data = read_bytes(as_path(path))
         with naming(as_path(path)):
             saved, learner = _read(data), cls()
@@ -149,6 +167,7 @@ class EntropyLearner:
         return learner
 
     def _end_block(self) -> None:
+        """Find the words of the waiting lines, and count them for good."""
         if self._waiting:
             self._count_waiting(self._tokens)
             self._waiting, self._waiting_size = [], 0

@@ -3,7 +3,7 @@ from tokenry.native.entropy cimport Tokens
 from tokenry.native.types cimport isize, u32, u64
 from tokenry.native.trie cimport Cursor, Node, probe
 
-cdef struct Link:
+cdef struct Link:  # a string, as the index of the string that it extends and its last letter
     u32 parent
     u32 letter
 
@@ -12,7 +12,7 @@ ctypedef Cursor* Cursors
 
 
 cdef class Network(Tokens):
-    cdef Buffer links, numbers
+    cdef Buffer links, numbers  # by index: each string, and its count
     cdef readonly isize limit
     cdef isize capacity
     cdef int reserve(self, isize count) except -1
@@ -25,6 +25,7 @@ cdef inline int extend(Network network, Cursor* cursor, u32 letter) except -1 no
     cdef Node* node = nodes + slot
     if not node.parent:
         if cursor.value:
+            # Note the letter in the parent's filter of its children, as `Trie.add` does.
             nodes[cursor.number - 1].children |= <u32>1 << (letter & 31)
         node[0] = Node(cursor.number, letter, network.links.length, 0)
         (<Link*>push(network.links))[0] = Link(cursor.value, letter)

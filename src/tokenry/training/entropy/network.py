@@ -1,4 +1,4 @@
-"""The network: a trie of counted strings that grows, and forgets the rarest when it is full."""
+"""The paper's "network": a growing trie of counted strings, which forgets the rarest when full."""
 
 from __future__ import annotations
 
@@ -31,7 +31,11 @@ ROW = np.dtype([("parent", "<u4"), ("letter", "<u4"), ("count", "<u8")])
 @cython.final
 @cython.cclass
 class Network(Tokens):
-    """Holds about `limit` strings at most. The first is empty, and each comes after its parent."""
+    """Holds about `limit` strings at most, each known by its index, which is its trie's value.
+
+    String 0 is empty, and each other comes after the one that it extends. A string with a count of
+    0 is only a prefix of others.
+    """
 
     def __init__(self, limit: int, rows: Any = None) -> None:
         self.limit = limit
@@ -41,6 +45,7 @@ class Network(Tokens):
         return int(self.links.length)
 
     def rows(self) -> Any:
+        """A NumPy array with a ROW for each string, from which the same network can be built."""
         rows = np.empty(len(self), ROW)
         rows["parent"], rows["letter"] = np.frombuffer(self.links, np.uint32).reshape(-1, 2).T
         rows["count"] = np.frombuffer(self.numbers, np.uint64)
@@ -70,7 +75,7 @@ class Network(Tokens):
                 yield texts[at], self.counts[at]
 
     def suffixes(self) -> Any:
-        """For each string, the index of the same without its first letter; 0 if that is missing."""
+        """For each string, the index of the same without its first letter, or 0 if that is gone."""
         memory: Buffer = Buffer(cython.sizeof(Cursor))
         cursors: Cursors = cython.cast(Cursors, memory.fill(len(self), 0))
         links: Links = cython.cast(Links, self.links.data)
@@ -85,11 +90,11 @@ class Network(Tokens):
             elif descend(self.trie, cursors + at, links[at].letter):
                 found[at] = cursors[at].value
             else:
-                cursors[at].children = 0
+                cursors[at].children = 0  # so the strings that extend it find nothing either
         return result
 
     def count_between(self, text: str, cuts: u8[::1]) -> None:
-        """Count the stretches of the lines of a text. One ends before each place that is a cut."""
+        """Count the words of a text. One ends at a line end, and before each place in `cuts`."""
         wide: bytes = text.encode("utf-32")
         chars: cython.p_uint = letters_of(wide)
         size: isize = len(text)
@@ -99,7 +104,7 @@ class Network(Tokens):
             self.reserve(MAX_LENGTH)
             cursor: Cursor = self.trie.root
             stop: isize = min(size, at + MAX_LENGTH)
-            while at < stop and chars[at] != 10 and not (cursor.value and cuts[at]):
+            while at < stop and chars[at] != ord("\n") and not (cursor.value and cuts[at]):
                 extend(self, cython.address(cursor), chars[at])
                 at += 1
             if cursor.value:
@@ -108,7 +113,7 @@ class Network(Tokens):
                 at += 1
 
     def reserve(self, count: isize) -> cython.int:
-        """Make room for more strings. Pruning renumbers those that stay."""
+        """Make room for `count` more strings. If it forgets some, the rest get new indexes."""
         if self.links.length > self.limit:
             self._build(_commonest(self.rows(), self.limit // 2), count)
         elif self.links.length + count > self.capacity:
@@ -116,7 +121,10 @@ class Network(Tokens):
         return 0
 
     def _build(self, rows: Any, more: int) -> None:
-        """Ctrl-C must not leave it half built, so no Python code runs once it starts to change."""
+        """Start anew from some rows, with room for `more`.
+
+        Ctrl-C must not leave it half built, so no Python code runs once it starts to change.
+        """
         self.most = rows["count"].max()
         parents: u32[::1] = rows["parent"].astype(np.uint32)
         letters: u32[::1] = rows["letter"].astype(np.uint32)
@@ -156,7 +164,8 @@ def read_rows(data: bytes) -> Any:
     rows = np.frombuffer(data, ROW)
     parents, letters = rows["parent"], rows["letter"]
     require((parents < np.arange(len(rows)).clip(1)).all(), "the network is out of order")
-    require(((letters < 0x110000) & (letters >> 11 != 0x1B)).all(), "a letter is not Unicode")
+    is_surrogate = (letters >= 0xD800) & (letters <= 0xDFFF)
+    require(((letters < 0x110000) & ~is_surrogate).all(), "a letter is not Unicode")
     require(rows["count"].max() < 1 << 53, "a count is too large")
     ancestors = parents
     for _ in range(MAX_LENGTH - 1):

@@ -16,18 +16,26 @@ from tokenry.text.conllu import Span
 from tokenry.tokenizer import Tokenizer
 
 # Where a word starts, where its morphemes meet, and where it ends.
-Word = Sequence[int]
-Gold = tuple[str, Sequence[Word]]
+WordBounds = Sequence[int]
+Gold = tuple[str, Sequence[WordBounds]]
 
 
 class ValidTokens(NamedTuple):
-    """Long tokens and a large vocabulary both raise `score`, so report all three together."""
+    """The result of `valid_token_score`.
 
-    score: float  # valid / judged
-    characters_per_token: float  # over all tokens, spaces included
+    Long tokens and a large vocabulary both raise `score`, so report all three together.
+    """
+
+    score: float
+    """The share of the judged tokens that are valid."""
+    characters_per_token: float
+    """The mean over all tokens, with spaces included."""
     vocab_size: int
+    """The size of the tokenizer's vocabulary."""
     valid: int
-    judged: int  # the tokens that are more than space
+    """The number of valid tokens."""
+    judged: int
+    """The number of tokens that are more than white space."""
 
 
 def valid_token_score(
@@ -35,8 +43,12 @@ def valid_token_score(
 ) -> ValidTokens:
     """The share of tokens that are whole words or punctuation, or whole morphemes of one word.
 
-    `gold` is a CoNLL-U file, in which a word that starts with its lemma has a boundary after it.
-    Or it is pairs of a text and its words' boundaries: `("two cats", [(0, 3), (4, 7, 8)])`.
+    `gold` is a CoNLL-U file, in which a word that starts with its lemma has a boundary after it. Or
+    it is pairs of a text and its words' boundaries, where (4, 7, 8) is `cat` and `s`:
+
+    >>> gpt2 = tokenry.load("openai-community/gpt2")
+    >>> valid_token_score(gpt2, [("two cats", [(0, 3), (4, 7, 8)])]).score
+    1.0
     """
     if not isinstance(tokenizer, Tokenizer):
         raise ArgumentTypeError("valid_token_score takes a Tokenizer; get one from tokenry.load")
@@ -61,7 +73,7 @@ def _checked(gold: Iterable[Gold]) -> list[Gold]:
         ) from None
 
 
-def judge(text: str, words: Sequence[Word], spans: Sequence[Span]) -> Iterator[bool]:
+def judge(text: str, words: Sequence[WordBounds], spans: Sequence[Span]) -> Iterator[bool]:
     """Whether each token that is more than space is valid. A part of a character never is."""
     starts = {place: word for word in words for place in word[:-1]}
     ends = {place: word for word in words for place in word[1:]}
@@ -81,6 +93,7 @@ def judge(text: str, words: Sequence[Word], spans: Sequence[Span]) -> Iterator[b
 
 
 def read_gold(path: str | os.PathLike[str]) -> Iterator[Gold]:
+    """Each sentence of a CoNLL-U file, with the boundaries of its words."""
     for document in documents(Path(path), Reading(format="text")):
         lines = list(StringIO(document.text, newline=None))
         blocks = (
@@ -94,7 +107,7 @@ def read_gold(path: str | os.PathLike[str]) -> Iterator[Gold]:
             yield sentence.text, [_word(sentence.text, span, lemmas) for span in sentence.words]
 
 
-def _word(text: str, span: Span, lemmas: dict[str, str]) -> Word:
+def _word(text: str, span: Span, lemmas: dict[str, str]) -> WordBounds:
     start, end = span
     form = text[start:end]
     lemma = lemmas.get(form, form)

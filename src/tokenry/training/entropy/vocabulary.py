@@ -1,4 +1,4 @@
-"""From the counted tokens of a learner to a model of the wanted size."""
+"""Makes a model of the wanted size from the tokens that a learner has counted."""
 
 from collections.abc import Iterable
 
@@ -14,52 +14,53 @@ from tokenry.training.blank import decide, new_blank
 from tokenry.training.counting.commonest import commonest
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
-from tokenry.training.interface import Algorithm, Job, Progress
+from tokenry.training.interface import Algorithm, Progress, Training
 from tokenry.training.settings import Settings
 
-LATE_OPTIONS = {"special_tokens", "template", "pair_template", "min_frequency"}
-# Counts are raised to this power: stems and endings show in how many words have them, not in how
-# common those words are.
+# Counts are raised to this power. What shows a stem or an ending is how many words have it, and not
+# how common those words are.
 DAMPING = 0.25
 PART_BONUS = 2  # added to the log probability of each part
 
 
-def learn(job: Job) -> Entropy:
-    if job.settings.strategy == "branching":
-        return _likeliest(job)
-    given = job.blank.model.tokens
-    barred, least = set(given), job.settings.min_frequency
-    size = job.size(len(given))
+def learn(training: Training) -> Entropy:
+    """The model of the best tokens: the most frequent or, for "branching", the likeliest."""
+    if training.settings.strategy == "branching":
+        return _likeliest(training)
+    given = training.blank.model.tokens
+    barred, least = set(given), training.settings.min_frequency
+    size = training.size(len(given))
     room = size - len(given)
 
     def allowed(counts: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
         return [(text, count) for text, count in counts if count >= least and text not in barred]
 
-    # However seldom it stands alone, a letter spares the bytes, and `conquer` starts from it.
-    singles = allowed(item for item in job.pieces.items() if len(item[0]) == 1)
+    # Letters are kept first, even rare ones: each saves spelling its bytes, and `conquer` needs
+    # them.
+    singles = allowed(item for item in training.pieces.items() if len(item[0]) == 1)
     letters = commonest(PieceCounts(singles), room // 2)
     barred.update(letters)
-    others = allowed(commonest(job.pieces, size).items())[: room - len(letters)]
+    others = allowed(commonest(training.pieces, size).items())[: room - len(letters)]
     kept = commonest(PieceCounts([*letters.items(), *others]), room)
     weights = (0.0,) * len(given) + tuple(map(float, kept.values()))
-    return Entropy((*given, *kept), strategy=job.settings.strategy, weights=weights)
+    return Entropy((*given, *kept), strategy=training.settings.strategy, weights=weights)
 
 
-def _likeliest(job: Job) -> Entropy:
+def _likeliest(training: Training) -> Entropy:
     """Keep the words and parts of words that best spell all the words that were found."""
-    words = _taken_apart(dict(job.pieces.items()))
-    least = job.settings.min_frequency
+    words = _taken_apart(dict(training.pieces.items()))
+    least = training.settings.min_frequency
     damped = PieceCounts(
         (word, round(2 * n**DAMPING) - 1) for word, n in words.items() if n >= least
     )
     model = unigram.learn(
-        replace(job, settings=replace(job.settings, min_frequency=1), pieces=damped)
+        replace(training, settings=replace(training.settings, min_frequency=1), pieces=damped)
     )
     return Entropy(model.tokens, strategy="branching", weights=model.scores)
 
 
 def _taken_apart(counts: dict[str, int]) -> dict[str, int]:
-    """Divide each word whose parts meet about as often as chance would have them."""
+    """The counts, with each word divided whose parts meet about as often as by chance."""
     words, numbers = tuple(counts), np.array([*counts.values()], float)
     scores = tuple((np.log(numbers / numbers.sum()) + PART_BONUS).tolist())
     parts = Tokenizer(Spec(Unigram(words, None, scores, unk_score=-1e6))).encode_batch(words)
@@ -67,13 +68,13 @@ def _taken_apart(counts: dict[str, int]) -> dict[str, int]:
     return {word: int(n) for word, n in zip(words, uses.tolist(), strict=True) if n}
 
 
-def job_for(counts: PieceCounts, settings: Settings) -> Job:
-    """The job of making a model from a learner's counts."""
+def training_for(counts: PieceCounts, settings: Settings) -> Training:
+    """The Training that makes a model from a learner's counts."""
     if not counts:
         raise ArgumentError("the learner has seen no text; give it some with observe")
     settings = decide(settings, FROM_COUNTS)
     blank = new_blank(settings, FROM_COUNTS)
-    return Job(settings, blank, Counter(blank), counts, {}, {}, Progress())
+    return Training(settings, blank, Counter(blank), counts, {}, {}, Progress())
 
 
 FROM_COUNTS = Algorithm(

@@ -1,8 +1,22 @@
-"""Every way to spell the counted pieces with the candidate tokens.
+"""Holds every way to spell the counted pieces in candidate tokens, and runs EM's E step over it.
 
-The candidates that start at a place are prefixes of each other. So a place holds only its longest,
-and each candidate links to the next shorter: the lattice takes four bytes a letter, is found once,
-and is renumbered as the vocabulary shrinks.
+The plain version is:
+
+    for piece, count in pieces:
+        for spelling in all_spellings(piece):
+            for token in spelling:
+                expected[token] += count * probability(spelling) / probability(piece)
+
+The forward-backward algorithm gives the same without listing the spellings. `backward` works out,
+for each token at each place, the chance that a spelling which reaches the place takes that token.
+`forward` then sends the piece's count along those chances. Two tricks:
+
+- The candidates that start at a place are prefixes of each other. So a place holds only its
+  longest, and each candidate links to the next shorter. The lattice takes four bytes a letter.
+- It is built once. Pruning renumbers the candidates, and never searches the text again.
+
+Every letter is a candidate, so each place has an edge of length 1, and only an END has no
+candidate. A run has at most LONGEST_RUN places, for which `sums` is sized.
 """
 
 from typing import Any
@@ -15,23 +29,28 @@ from cython.cimports.tokenry.native.lattice import Edge, Edges, weigh
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
 from cython.cimports.tokenry.training.unigram.lattice import Candidate, Candidates
-from cython.cimports.tokenry.training.unigram.seeds import RUN, Groups, Places, Seeds
+from cython.cimports.tokenry.training.unigram.seeds import AHEAD, LONGEST_RUN, Groups, Places, Seeds
 
 ROUND = cython.declare(cython.const[isize], 1 << 18)  # places between two checks for Ctrl-C
+# The struct Candidate, as NumPy sees it.
 CANDIDATE = np.dtype(
     [("count", "f8"), ("score", "f4"), ("shorter", "u4"), ("length", "u4"), ("start", "u4")]
 )
+assert CANDIDATE.itemsize == cython.sizeof(Candidate)
 
 
 @cython.final
 @cython.cclass
 class Lattice:
-    """Takes over the memory of the seeds. Each count starts as that of the candidate's text."""
+    """The lattice of some seeds, whose memory it takes over.
+
+    Each candidate's count starts as the number of times that its text occurs.
+    """
 
     places: Buffer
-    longest: Buffer
-    table: Buffer
-    edges: Buffer
+    longest: Buffer  # by place, the number of the longest candidate that starts there
+    table: Buffer  # the candidates
+    edges: Buffer  # of the present run
     scratch: Buffer
     sums: cython.p_double  # one for each place in a run
 
@@ -39,12 +58,13 @@ class Lattice:
         self.places, self.longest = seeds.places, seeds.spare
         self.table, self.edges = Buffer(cython.sizeof(Candidate)), Buffer(cython.sizeof(Edge))
         self.scratch = Buffer(8)
-        self.sums = cython.cast(cython.p_double, self.scratch.fill(RUN + 1, 0))
+        self.sums = cython.cast(cython.p_double, self.scratch.fill(LONGEST_RUN + 1, 0))
         order: u32p = cython.cast(u32p, seeds.order.data)
         longest: u32p = cython.cast(u32p, self.longest.fill(self.places.length, 0))
         table: Candidates = cython.cast(Candidates, self.table.fill(seeds.found.length + 1, 0))
         id: isize
         at: isize
+        # A seed comes after its prefixes, so it finds the longest of them at its own places.
         for id in range(1, self.table.length):
             group: Groups = cython.cast(Groups, seeds.found.data) + id - 1
             start: u32 = order[group.first]
@@ -55,7 +75,7 @@ class Lattice:
 
     @property
     def candidates(self) -> Any:
-        """A view of the table from number 1 on, in which the caller sets the scores."""
+        """A NumPy view of the candidates from number 1 on, in which the caller sets the scores."""
         return np.frombuffer(self.table, CANDIDATE)[1:]
 
     @property
@@ -64,6 +84,7 @@ class Lattice:
         return np.frombuffer(self.places, np.uint32)[::2]
 
     def text(self, index: isize) -> str:
+        """The text of the candidate at this index of `candidates`."""
         candidate: Candidate = cython.cast(Candidates, self.table.data)[index + 1]
         places: Places = cython.cast(Places, self.places.data) + candidate.start
         return "".join([chr(place.letter) for place in places[: candidate.length]])
@@ -73,6 +94,7 @@ class Lattice:
         is_kept: u8p = chosen
         table: Candidates = cython.cast(Candidates, self.table.data)
         memory: Buffer = Buffer(4)
+        # By old number: a candidate's new number or, if it is dropped, that of its longest prefix.
         numbers: u32p = cython.cast(u32p, memory.fill(self.table.length, 0))
         count: isize = 1
         at: isize
@@ -97,17 +119,19 @@ class Lattice:
             check_signals(first)
             with cython.nogil:
                 for end in range(first, min(first + ROUND, self.longest.length)):
-                    prefetch(cython.cast(Candidates, self.table.data) + longest[end + 12])
+                    prefetch(cython.cast(Candidates, self.table.data) + longest[end + AHEAD])
                     if not longest[end]:
-                        self.look_back(longest + start, end - start)
-                        self.flow(end - start, cython.cast(Places, self.places.data)[start].weight)
+                        self.backward(longest + start, end - start)
+                        self.forward(
+                            end - start, cython.cast(Places, self.places.data)[start].weight
+                        )
                         start = end + 1
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def look_back(self, longest: u32p, length: isize) -> cython.int:
-        """List a run's edges, last place first, each with its chance once its place is reached."""
+    def backward(self, longest: u32p, length: isize) -> cython.int:
+        """List a run's edges from its last place to its first, each with its chance there."""
         table: Candidates = cython.cast(Candidates, self.table.data)
         rest: cython.p_double = self.sums
         rest[length] = self.edges.length = 0
@@ -127,8 +151,8 @@ class Lattice:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def flow(self, length: isize, weight: cython.double) -> cython.void:
-        """Send a run's occurrences along its edges. Each place's edges start with its letter."""
+    def forward(self, length: isize, weight: cython.double) -> cython.void:
+        """Send a run's `weight` along its edges, and add to the count of each one's candidate."""
         table: Candidates = cython.cast(Candidates, self.table.data)
         arrived: cython.p_double = self.sums
         at: isize
@@ -138,7 +162,7 @@ class Lattice:
         place: isize = -1
         for at in range(self.edges.length - 1, -1, -1):
             edge: Edge = cython.cast(Edges, self.edges.data)[at]
-            place += edge.length == 1
+            place += edge.length == 1  # in this order, each place's first edge is its letter
             share: cython.double = arrived[place] * edge.weight
             arrived[place + edge.length] += share
             table[edge.id].count += share

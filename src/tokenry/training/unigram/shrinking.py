@@ -1,4 +1,4 @@
-"""From the seed vocabulary to the final one: EM and pruning in turn."""
+"""Shrinks the seed vocabulary to its final size, by rounds of EM and of pruning in turn."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
@@ -12,10 +12,10 @@ LEAST_COUNT = 0.01
 
 
 class Shrinker:
-    """Learns `room` tokens besides the `kept` ones, and never a `barred` one.
+    """Chooses `room` tokens besides the `kept` ones, and never a `barred` one.
 
-    A letter that is pruned stays in the lattice, where it stands for its bytes. Unless the model
-    is `byte_level`, each letter of a longer token has to be a token too.
+    A letter that is pruned stays in the lattice, marked in `as_bytes`, where it stands for its
+    bytes. Unless the model is `byte_level`, each letter of a longer token has to be a token too.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Shrinker:
         self._drop(self._among(barred) & ~self.kept)
 
     def learn(self, report: Callable[[int, int], None]) -> Iterator[tuple[str, float]]:
-        """The tokens with their log probabilities."""
+        """The tokens, with the logarithms of their probabilities. `report` is told of progress."""
         total = self._excess()
         self._maximize()
         self._iterate()
@@ -45,9 +45,11 @@ class Shrinker:
         return ((self.lattice.text(at), scores[at]) for at in np.flatnonzero(~self.as_bytes))
 
     def _excess(self) -> int:
+        """How many more candidates have to be pruned."""
         return int(np.count_nonzero(~self.kept & ~self.as_bytes)) - self.room
 
     def _iterate(self) -> None:
+        """One round of EM."""
         self.lattice.expect()
         self._maximize()
 
@@ -59,9 +61,10 @@ class Shrinker:
         table["score"][self.as_bytes] = self._sizes(self.as_bytes) * -np.log(2 + counts.sum())
 
     def _prune(self, count: int) -> None:
-        """Drop the candidates that save the fewest tokens, taking a longer one to save one a use.
+        """Drop the `count` candidates that save the fewest tokens.
 
-        That compresses text about 2% better than ranking them by the loss in likelihood.
+        A longer candidate is taken to save one token with each use, and a letter one less than its
+        bytes. That compresses text about 2% better than ranking them by the loss in likelihood.
         """
         table = self.lattice.candidates
         is_letter, savings = table["length"] == 1, table["count"].copy()
@@ -77,6 +80,7 @@ class Shrinker:
         return np.searchsorted([0, 0x80, 0x800, 0x10000], letters, "right")
 
     def _needed_letters(self) -> Any:
+        """Which candidates are letters that some longer candidate holds, and so must stay."""
         table, letters = self.lattice.candidates, self.lattice.letters
         used = np.zeros(0x110000, bool)
         starts, lengths = table["start"], table["length"]
@@ -94,6 +98,7 @@ class Shrinker:
     def _among(self, texts: Collection[str]) -> Any:
         """Which candidates are one of these texts."""
         table, texts = self.lattice.candidates, set(texts)
+        # The first letter and the length, as one number, rule out most without making a string.
         shapes = self.lattice.letters[table["start"]].astype(np.int64) << 32 | table["length"]
         found = np.isin(shapes, [ord(text[0]) << 32 | len(text) for text in texts])
         found[found] = [self.lattice.text(at) in texts for at in np.flatnonzero(found)]
