@@ -83,7 +83,9 @@ def extensible(spec: Spec, settings: Settings) -> Spec:
     tokens = tuple(spec.tokens())
     if (settings.vocab_size or (math.inf if settings.merges else 0)) <= len(tokens):
         raise ArgumentError(
-            *(Option("extend"), " needs a ", Option("vocab_size")),
+            Option("extend"),
+            " needs a ",
+            Option("vocab_size"),
             *(
                 f" above the tokenizer's {len(tokens)}, or a number of ",
                 Option("merges"),

@@ -7,6 +7,7 @@ can still be formed.
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -101,9 +102,10 @@ def _least_used_leaves(
     parts: defaultdict[int, list[int]] = defaultdict(list)
     ranks: dict[int, int] = {}
     for rank, left, right, joined in forming_merges(model):
-        parts[ids[joined]] += ids[left], ids[right]
-        ranks[ids[joined]] = rank
-    wholes = Counter(part for halves in parts.values() for part in halves)  # that each is a part of
+        id = ids[joined]
+        parts[id] += ids[left], ids[right]
+        ranks[id] = rank
+    wholes = Counter(chain.from_iterable(parts.values()))  # that each is a part of
     leaves: list[tuple[int, float, int]] = []
 
     def offer(id: int) -> None:

@@ -185,8 +185,10 @@ def _report(summary: Summary, progress: Progress) -> None:
     """Report the end of counting, and what it skipped or dropped. An empty source is refused."""
     if summary.dropped and not summary.distinct:
         raise ArgumentError(
-            *("no piece of the source fits in ", Option("max_memory")),
-            *("; raise it, or choose a finer ", Option("split")),
+            "no piece of the source fits in ",
+            Option("max_memory"),
+            "; raise it, or choose a finer ",
+            Option("split"),
         )
     if not summary.distinct:
         raise ArgumentError("the source holds no text to learn from")

@@ -143,8 +143,14 @@ class SentencePieceProcessor:
             return [self._offset_mapping(text, options) for text in input]
         if options.add_bos or options.add_eos or options.reverse or options.emit_unk_piece:
             raise UnsupportedError(
-                *("offsets allow no ", Option("add_bos"), ", ", Option("add_eos"), ", "),
-                *(Option("reverse"), " or ", Option("emit_unk_piece")),
+                "offsets allow no ",
+                Option("add_bos"),
+                ", ",
+                Option("add_eos"),
+                ", ",
+                Option("reverse"),
+                " or ",
+                Option("emit_unk_piece"),
             )
         if options.return_bytes or isinstance(input, bytes):
             raise UnsupportedError("offsets in bytes are not supported; pass a str")

@@ -60,8 +60,7 @@ class Repository:
             # A 404 may be a passing fault. If it repeats, this is a mirror that lists no files.
             self._listing = self._list() or self._list()
         except Exception as error:
-            # A caller who named a revision must learn that the hub refuses it. Others get the
-            # cache.
+            # Only a caller who named a revision needs to learn that the hub refuses it.
             if not cached or (self._revision and _status(error) in range(400, 429)):
                 raise
             self._failure, self._commit, self._listing = error, cached, self._cache.listing(cached)

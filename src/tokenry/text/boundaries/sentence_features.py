@@ -36,11 +36,11 @@ def describe(features: Featuresp, lexicon: LexiconTable, text: Textp, gap: Gapp)
     earlier: TokenSummary = read(lexicon, text, token_start(text, start), start)
     on_left: LexiconEntryp = look_up(lexicon, left.word)
     on_right: LexiconEntryp = look_up(lexicon, right.word)
-    # French puts a space before some punctuation.
+    # The punctuation before the gap. It may be a token of its own, as French sets off `!` and `?`.
     stop: u64 = left.after if left.size else combine(earlier.after, left.before)
-    opening: u64 = combine(right.before, right.shape & 0xFF)  # with the first letter's kind
+    opening: u64 = combine(right.before, right.shape & 0xFF)  # the low byte is the first kind
     both: u64 = combine(stop, opening)
-    next_word: u64 = combine(opening, on_right.cost)  # how often that word opens a sentence
+    next_word: u64 = combine(opening, on_right.cost)  # cost: how often it opens a sentence
     ending: u64 = combine(stop, combine(left.shape, on_left.tag))
     features.count = features.prior = 0
     add_twice(features, gap, stop)
@@ -62,7 +62,7 @@ def describe(features: Featuresp, lexicon: LexiconTable, text: Textp, gap: Gapp)
     add(features, combine(ending, combine(left.before, alone)))
     add(features, combine(both, combine(right.shape, on_right.tag)))
     add(features, combine(both, kind_at(text, gap.start)))
-    add(features, combine(both, gap.enclosed << 1 | (gap.end == gap.next)))
+    add(features, combine(both, gap.enclosed << 1 | (gap.end == gap.next)))  # two flags
     add(features, combine(gap.enclosed, kind_at(text, gap.end - 1)))
     add(features, combine(kind_at(text, gap.end - 1), right.shape & 0xFF))
 

@@ -17,7 +17,7 @@ number follows. The tricks:
 - A snippet can be in one of two slots. The first keeps the first snippet that came, which is likely
   a frequent one, and the second is overwritten. Nothing is probed, and nothing grows.
 
-A snippet goes straight to the lexer if it has over KEY_LENGTH characters, over SLOT_TOKENS tokens,
+A snippet is always lexed anew if it has over KEY_LENGTH characters, over SLOT_TOKENS tokens,
 a character past 16 bits, or a mark. The GIL guards the cache.
 
 This is a table of its own because `StringTable` reads three places for a hit, and cannot forget one
@@ -72,8 +72,8 @@ class CachedLexer:
     def __init__(self, lexer: Lexer) -> None:
         self.lexer = lexer
         self.memory = Buffer(cython.sizeof(Slot))
-        # One slot is spare, so that the first can start at a multiple of its size: `-address %
-        # size` is the distance to the next one.
+        # One slot is spare, so that the first can start at a multiple of its size.
+        # `-address % size` is the distance to the next such multiple.
         address: cython.size_t = cython.cast(
             cython.size_t, self.memory.fill((1 << SLOT_BITS) + 1, 0)
         )
@@ -175,8 +175,7 @@ def _find_slots(cache: CachedLexer, block: Blocks, count: isize) -> cython.void:
             chars: u64 = load64(block.chars + start + PART_LENGTH * part) & mask.parts[part]
             block.keys[index].parts[part] = chars
             hash = mix(fold(hash) ^ chars)
-        # The hash's high bits choose a slot, and clearing the lowest of those gives its pair's
-        # first.
+        # The hash's high bits choose a slot, and `& ~1` moves to the first slot of its pair.
         block.slots[index] = cache.slots + (hash >> 64 - SLOT_BITS & ~1)
         prefetch(block.slots[index])
         prefetch(block.slots[index] + 1)

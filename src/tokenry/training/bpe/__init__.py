@@ -66,8 +66,13 @@ def _build_graphemes(learner: MergeLearner, training: Training) -> None:
         or isinstance(training.blank.model, BPE)
     ):
         raise ArgumentError(
-            *(option, " needs ", Option("respect_characters"), ", and cannot be combined with "),
-            *(Option("end_of_word"), " or ", Option("extend")),
+            option,
+            " needs ",
+            Option("respect_characters"),
+            ", and cannot be combined with ",
+            Option("end_of_word"),
+            " or ",
+            Option("extend"),
         )
     if len(training.counter.split(PieceCounts([("மி", 1)]))) > 1:
         raise ArgumentError(

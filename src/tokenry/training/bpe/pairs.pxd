@@ -13,8 +13,7 @@ cdef enum:
 cdef struct Cell:
     u32 pair  # the number of the pair whose left token starts here
     # Where a token starts, this is the piece's count or, for a large one, LARGE_COUNT plus its
-    # index in `weights`. At the second and the last cell of a longer token, it is the token's
-    # length.
+    # index in `weights`. At the second and the last cell of a longer token, it is its length.
     u32 value
 
 cdef struct Pair:

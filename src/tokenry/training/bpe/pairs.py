@@ -25,8 +25,8 @@ The tricks:
   each list is made once, at its exact size, in one shared array.
 - Every pair that a merge makes holds the new token. So the other token and its side index an array
   of those pairs' numbers, and a merge needs no hashing.
-- At the start a few pairs occur very often. `recent` spares those the look-up in `numbers`, without
-  which training on Chinese takes 7% more instructions.
+- At the start a few pairs occur very often. `recent` spares those the look-up in `numbers`. Without
+  it, training on Chinese takes 7% more instructions.
 
 A merge removes one token and lists at most two places, so there are at most three places for each
 cell. Places have 32 bits, which gives MAX_CELLS. A cell with NO_PAIR lies before the first piece
@@ -86,8 +86,7 @@ class PairCounts:
         self.recent = Buffer(4)
         self.recent.fill(RECENT_PAIRS, 0)
         self.cells.resize(pieces.size + 2)
-        # NO_PAIR and INSIDE get dummy pairs, with an id that no token has, so any cell's can be
-        # read.
+        # The numbers NO_PAIR and INSIDE are taken by dummy pairs, with an id that no token has.
         for dummy in range(FIRST_PAIR):
             cython.cast(Pairs, push(self.pairs))[0] = Pair(0, size, dummy, 0, 0)
             self.number_of(size, dummy)
@@ -181,11 +180,9 @@ class PairCounts:
         uses[joined] = count
         self.length -= count
         self.make_room(first_new)
+        new = cython.cast(cython.pointer[Occurrence], self.new_occurrences.data)
         for at in range(self.new_occurrences.length):
-            occurrence: Occurrence = cython.cast(
-                cython.pointer[Occurrence], self.new_occurrences.data
-            )[at]
-            _list_place(self, occurrence.pair, occurrence.place)
+            _list_place(self, new[at].pair, new[at].place)
         self.new_occurrences.length = 0
         return 0
 

@@ -41,8 +41,13 @@ def observe(
     if blank.splitters or settings.seed_tokens or settings.unk_token or not settings.byte_fallback:
         raise ArgumentError(
             "entropy finds its own boundaries and spells any text, so it takes no ",
-            *(Option("split"), ", ", Option("like"), ", "),
-            *(Option("seed_tokens"), " or ", Option("unk_token")),
+            Option("split"),
+            ", ",
+            Option("like"),
+            ", ",
+            Option("seed_tokens"),
+            " or ",
+            Option("unk_token"),
         )
     learner = EntropyLearner(
         settings.strategy,

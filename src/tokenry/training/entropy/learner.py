@@ -83,7 +83,9 @@ class EntropyLearner:
         read_settings({"selective_join": selective_join, "feedback": feedback})
         if strategy == "branching" and (selective_join or feedback):
             raise ArgumentError(
-                *(Option("selective_join"), " and ", Option("feedback")),
+                Option("selective_join"),
+                " and ",
+                Option("feedback"),
                 " need a strategy that joins tokens: greedy, conquer or rollback",
             )
         if not (isinstance(max_tokens, int) and MIN_TOKENS <= max_tokens <= MAX_TOKENS):

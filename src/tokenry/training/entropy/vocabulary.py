@@ -35,8 +35,7 @@ def learn(training: Training) -> Entropy:
     def allowed(counts: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
         return [(text, count) for text, count in counts if count >= least and text not in barred]
 
-    # Letters are kept first, even rare ones: each saves spelling its bytes, and `conquer` needs
-    # them.
+    # Even a rare letter is kept first: it saves spelling its bytes, and `conquer` starts from it.
     singles = allowed(item for item in training.pieces.items() if len(item[0]) == 1)
     letters = commonest(PieceCounts(singles), room // 2)
     barred.update(letters)
