@@ -53,7 +53,7 @@ fuzz: build $(VENV)/fuzz.group
 	$(BIN)/python -m tools.fuzz $(ARGS)
 
 fetch: build $(VENV)/test.group
-	$(BIN)/python -m benchmarks.fetch
+	$(BIN)/python -m tests.fixtures.fetch
 
 # An editable install leaves out the bytecode that any other has, and start-up would pay for it.
 build: $(VENV)/compiled

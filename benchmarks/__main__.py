@@ -7,22 +7,13 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks import (
-    analysis,
-    chart,
-    corpora,
-    guided,
-    jobs,
-    morphemes,
-    sentences,
-    sharding,
-    training,
-)
+from benchmarks import analysis, chart, guided, jobs, morphemes, sentences, sharding, training
 from benchmarks import words as word_splitting
-from benchmarks.fetch import UnavailableError
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
 from benchmarks.tables import print_heading, print_row
+from tests.fixtures import corpora
+from tests.fixtures.fetch import UnavailableError
 
 START_UP = ["o200k", "bert"]
 TABLES = {

@@ -4,10 +4,10 @@ import subprocess
 import sys
 from statistics import median
 
-from benchmarks import chromium, corpora
-from benchmarks.fetch import fetch
 from benchmarks.jobs import timed
 from benchmarks.measure import OURS, RunError, in_fresh_process
+from tests.fixtures import chromium, corpora
+from tests.fixtures.fetch import fetch
 
 ROWS = [("stats", "english"), ("compare", "udhr"), ("viewer", "english"), ("viewer", "indic")]
 COLUMNS = ["seconds", "MB/s"]

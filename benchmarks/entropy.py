@@ -9,7 +9,7 @@ import time
 import warnings
 
 import tokenry
-from benchmarks import corpora, treebanks
+from tests.fixtures import corpora, treebanks
 
 METHODS = {
     "greedy": {"algorithm": "entropy", "strategy": "greedy"},

@@ -5,7 +5,7 @@ from itertools import product
 import regex
 
 import tokenry
-from benchmarks import corpora
+from tests.fixtures import corpora
 
 # The corpus, script and FLORES file of each language.
 LANGUAGES = {

@@ -8,10 +8,10 @@ from statistics import median
 import numpy
 
 import tokenry
-from benchmarks import corpora
-from benchmarks.fetch import fetch
 from benchmarks.jobs import bulk, timed
 from benchmarks.tables import print_heading, print_row
+from tests.fixtures import corpora
+from tests.fixtures.fetch import fetch
 
 
 def move(documents, count):

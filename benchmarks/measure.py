@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
 
-from benchmarks import corpora, environments, ranks, references
-from benchmarks.fetch import SOURCES, UnavailableError, fetch
 from benchmarks.libraries import LIBRARIES, Files
+from tests.fixtures import corpora, environments, ranks, references
+from tests.fixtures.fetch import SOURCES, UnavailableError, fetch
 
 OURS = "tokenry"
 MOST_WRONG = 0.02

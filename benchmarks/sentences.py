@@ -1,12 +1,12 @@
 """The table of sentences: span F1 on held-out text, and speed on one core, beside the peers."""
 
 import tokenry
-from benchmarks import treebanks
 from benchmarks.jobs.sentences import SPLITTERS
 from benchmarks.measure import OURS
 from benchmarks.words import COLUMNS as COLUMNS
 from benchmarks.words import CORPORA, speed
 from benchmarks.words import describe as describe
+from tests.fixtures import treebanks
 
 ROWS = [
     # Thai marks no ends of sentences.

@@ -5,9 +5,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks import corpora
 from benchmarks.jobs.shard import CHECKED, SHARDERS
 from benchmarks.measure import OURS, RunError, files_of, in_fresh_process, reference_of
+from tests.fixtures import corpora
 
 # A tokenizer, a corpus, and the size up to which it is repeated. Repeated text finds the cache
 # warm, so such a row is for Tokenry's memory.

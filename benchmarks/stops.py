@@ -1,38 +1,10 @@
-"""How many full stops end a sentence, in each script: `python -m benchmarks.stops`.
-
-The rules for scripts without capitals were written with the first 500 lines of FLORES and the
-Persian, Hebrew and Korean treebanks in view. The other lines and the Tamil treebank are unseen.
-"""
-
-from itertools import accumulate
-
-import regex
+"""How many full stops end a sentence, in each script: `python -m benchmarks.stops`."""
 
 import tokenry
-from benchmarks import corpora, treebanks
+from tests.fixtures import treebanks
+from tests.fixtures.stops import flores, stops_found
 
-SEEN = 500  # lines
 WITHOUT_CAPITALS = ["ta_ttb-ud-dev", "fa_seraji-ud-dev", "he_iahltwiki-ud-dev", "ko_gsd-ud-dev"]
-_LAST_STOP = regex.compile(r"""[.。।۔።។။][\p{Pe}\p{Pf}\p{Pi}"']*$""")
-
-
-def flores():
-    """The unseen lines of each language, by a name such as `tam_Taml`."""
-    return {
-        path.stem: [line.strip(" \u200b") for line in path.read_text("utf-8").splitlines()[SEEN:]]
-        for path in corpora.files("parallel/flores/*.txt", corpora.DATA)
-    }
-
-
-def stops_found(lines, language):
-    """Of lines joined by spaces: how many end with a full stop, and how many of those are split.
-
-    The third number counts the splits inside lines, of which some hold several sentences.
-    """
-    ends = [end - 1 for end in accumulate(len(line) + 1 for line in lines)]
-    stops = {end for end, line in zip(ends, lines, strict=True) if _LAST_STOP.search(line)}
-    splits = {end for _, end in tokenry.sentence_spans(" ".join(lines), language)}
-    return len(stops), len(stops & splits), len(splits - set(ends))
 
 
 def false_splits(treebank):

@@ -4,10 +4,10 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks import corpora
 from benchmarks.jobs.train import TRAINERS
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import MARGIN, OURS, RunError, in_fresh_process
+from tests.fixtures import corpora
 
 # Each row's algorithm and corpus, with the most megabytes to read. A twentieth stays unseen.
 ROWS = {

@@ -3,9 +3,9 @@
 from statistics import median
 
 import tokenry
-from benchmarks import corpora, treebanks
 from benchmarks.jobs.words import SPLITTERS
 from benchmarks.measure import OURS, in_fresh_process
+from tests.fixtures import corpora, treebanks
 
 COLUMNS = ["span F1", "MB/s", "Tokenry's ratio"]
 ROWS = [
@@ -25,14 +25,6 @@ def rows(words):
     return [row for row in ROWS if words <= set(row)]
 
 
-def unseen(language, data):
-    """The rules were tuned on the English training split, and on the others' first two thirds."""
-    if language == "en" or language in UNSPACED or language in treebanks.ONLY_SCORED:
-        return treebanks.held_out(language, data)
-    sentences = treebanks.read(treebanks.TREEBANKS[language], data)
-    return treebanks.as_paragraphs(sentences[len(sentences) * 2 // 3 :], language)
-
-
 def peer_spans(name, language):
     split = SPLITTERS[name](language)
 
@@ -46,7 +38,7 @@ def peer_spans(name, language):
 
 
 def accuracy(names, language, options):
-    paragraphs = unseen(language, options.data)
+    paragraphs = treebanks.unseen_by_rules(language, options.data)
     splits = {name: peer_spans(name, language) for name in names if name != OURS}
     splits = {OURS: tokenry.WordSplitter(language).spans} | splits
     return {name: [treebanks.f1(paragraphs, "words", splits[name]), None] for name in names}

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks import corpora, environments, fetch
+from tests.fixtures import corpora, environments, fetch
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -66,7 +66,7 @@ def sample(name):
 
 @pytest.fixture(scope="session")
 def real():
-    """`real(name)` is the path of a tokenizer named in benchmarks/fetch.py."""
+    """`real(name)` is the path of a tokenizer named in tests/fixtures/fetch.py."""
     return lambda name: or_skip(fetch.fetch, name)
 
 

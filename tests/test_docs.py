@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 import tokenry
-from benchmarks import fetch
+from tests.fixtures import fetch
 
 ROOT = Path(__file__).parents[1]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -6,7 +6,7 @@ import pytest
 import tokenizers
 
 import tokenry
-from benchmarks import corpora, ranks, references
+from tests.fixtures import corpora, ranks, references
 
 NAMES = [
     *("gpt2", "roberta", "smollm", "modernbert", "whisper", "deepseek", "clip"),

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import tokenry
-from benchmarks.leaks import LIBC, allocated, mixed_calls
+from tests.fixtures.leaks import LIBC, allocated, mixed_calls
 
 pytestmark = pytest.mark.unsanitized  # the sanitizer replaces both allocators that are read here
 

@@ -16,8 +16,8 @@ import numpy as np
 import pytest
 
 import tokenry
-from benchmarks import ranks
-from benchmarks.references import reference
+from tests.fixtures import ranks
+from tests.fixtures.references import reference
 from tokenry import ArgumentError, ArgumentTypeError, DecodeError, EncodeError, FormatError
 
 

@@ -1,7 +1,7 @@
 """Rebuild the shipped boundary models: `python -m tools.boundary_models [NAME ...]`.
 
-It needs the data folder (see benchmarks/corpora.py) and the dependency group `lexicons`. No model
-sees the sentences that `benchmarks.treebanks.held_out` returns.
+It needs the data folder (see tests/fixtures/corpora.py) and the dependency group `lexicons`.
+No model sees the sentences that `tests.fixtures.treebanks.held_out` returns.
 """
 
 import lzma
@@ -18,7 +18,7 @@ from pathlib import Path
 import regex
 from msgspec.structs import replace
 
-from benchmarks import corpora, treebanks
+from tests.fixtures import corpora, treebanks
 from tokenry.text import conllu
 from tokenry.text.boundaries.model import BLANK, SHIPPED, BoundaryModel, CaselessWords
 from tokenry.text.boundaries.training import fit

@@ -9,7 +9,7 @@ import sys
 import textwrap
 from collections import Counter
 
-from benchmarks import corpora, morphemes
+from tests.fixtures import corpora, morphemes
 from tokenry.text.morphology import joining, tables
 from tokenry.text.morphology.analyser import Analyser
 from tokenry.text.morphology.grammar import ROOT, Grammar

@@ -5,8 +5,8 @@ from collections import deque
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from benchmarks.fetch import fetch
 from benchmarks.jobs import WARM_UP, timed
+from tests.fixtures.fetch import fetch
 
 CELLS = []
 PUNKT = {"de": "german", "es": "spanish", "fr": "french"}

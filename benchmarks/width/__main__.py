@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks import corpora
 from benchmarks.jobs import timed
 from benchmarks.tables import print_heading, print_row
 from benchmarks.width import areas
 from benchmarks.width.inputs import INPUTS
+from tests.fixtures import corpora
 
 FAR_BEHIND = 4  # a peer is stopped once it has taken this many times as long
 LEGEND = f"""

@@ -4,7 +4,7 @@ import base64
 import random
 import unicodedata
 
-from benchmarks import corpora
+from tests.fixtures import corpora
 
 EMOJI = [*map(chr, range(0x1F300, 0x1F650)), "👩‍👩‍👧", "👍🏽", "🇮🇳", "❤️"]
 CONTROL = ["<|endoftext|>", "[SEP]", "</s>", "<|im_start|>", "[MASK]"]

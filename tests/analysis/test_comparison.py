@@ -7,7 +7,7 @@ import tokenizers
 from tokenizers import models
 
 import tokenry
-from benchmarks import corpora
+from tests.fixtures import corpora
 from tokenry.analysis import fairness, reading
 from tokenry.corpus import Corpus
 

@@ -7,7 +7,7 @@ import pytest
 import tokenizers
 
 import tokenry
-from benchmarks import corpora
+from tests.fixtures import corpora
 from tokenry.analysis import reading
 from tokenry.analysis.characters import fold_case
 from tokenry.unicode import tables

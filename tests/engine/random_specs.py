@@ -9,7 +9,7 @@ import sentencepiece
 from sentencepiece import sentencepiece_model_pb2
 from tokenizers import pre_tokenizers
 
-from benchmarks.ranks import OPTIONS
+from tests.fixtures.ranks import OPTIONS
 
 LETTERS = [
     *"aabbst'ABé1 2   \n\n\t\r.,<>▁_中文的あ，дкि्한😀İßﬁ½ ",

@@ -4,8 +4,8 @@ import pytest
 import tokenizers
 from tokenizers import normalizers, pre_tokenizers
 
-from benchmarks.ranks import OPTIONS
 from tests.engine.random_specs import BYTE_LEVEL, spell
+from tests.fixtures.ranks import OPTIONS
 from tokenry import Tokenizer
 from tokenry.engine.engine import Engine
 from tokenry.formats import load_spec, tokenizer_json

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 import regex
 
-from benchmarks.references import reference
+from tests.fixtures.references import reference
 from tokenry import ArgumentError, ArgumentTypeError, word_spans
 
 FAMILY = "👨‍👩‍👧"

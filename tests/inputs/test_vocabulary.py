@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.references import reference
+from tests.fixtures.references import reference
 from tokenry import ArgumentError, ArgumentTypeError
 
 

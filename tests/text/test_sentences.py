@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokenry
-from benchmarks import stops, treebanks
-from benchmarks.fetch import UnavailableError
+from tests.fixtures import stops, treebanks
+from tests.fixtures.fetch import UnavailableError
 
 CASES = [
     ("en", "Tokenizers convert text. |They are essential in NLP."),

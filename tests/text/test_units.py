@@ -7,7 +7,7 @@ from pathlib import Path
 import nltk
 import pytest
 
-from benchmarks import corpora
+from tests.fixtures import corpora
 from tokenry import TokenryError, collocations, grapheme_spans, graphemes, ngrams, words
 
 

@@ -2,7 +2,7 @@ import pytest
 import tokenizers
 from playwright.sync_api import expect
 
-from benchmarks import chromium
+from tests.fixtures import chromium
 
 pytestmark = pytest.mark.unsanitized
 

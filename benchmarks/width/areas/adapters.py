@@ -5,9 +5,9 @@ from collections import deque
 from functools import partial
 from importlib import import_module
 
-from benchmarks.fetch import fetch
 from benchmarks.jobs import WARM_UP
 from benchmarks.width import Job
+from tests.fixtures.fetch import fetch
 
 REPOSITORIES = {
     "bert": "google-bert/bert-base-uncased",

@@ -4,10 +4,10 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
-from benchmarks.fetch import fetch
 from benchmarks.jobs import stats, words
 from benchmarks.width import Job, whole
 from benchmarks.width.areas.training import alone, calling
+from tests.fixtures.fetch import fetch
 
 
 def blingfire():

@@ -9,11 +9,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import convert, environments, ranks
-from benchmarks.fetch import SOURCES, fetch
 from benchmarks.libraries import LIBRARIES
 from benchmarks.measure import files_of
 from benchmarks.width import Job
+from tests.fixtures import convert, environments, ranks
+from tests.fixtures.fetch import SOURCES, fetch
 
 OURS = "import tokenry; tokenry.load(path).encode(text)"
 FROM_FILE = "from tokenizers import Tokenizer; Tokenizer.from_file(path)"

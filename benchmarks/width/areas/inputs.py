@@ -4,10 +4,10 @@ from copy import copy
 from functools import partial
 
 import tokenry
-from benchmarks.fetch import fetch
 from benchmarks.width import Job
 from benchmarks.width.areas import adapters
 from benchmarks.width.areas.adapters import PADDED, REPOSITORIES, batch, chats, entry
+from tests.fixtures.fetch import fetch
 
 
 def look_ups(tokenizer, text):

@@ -4,10 +4,10 @@ import warnings
 from functools import partial
 from pathlib import Path
 
-from benchmarks.fetch import fetch
 from benchmarks.jobs import WARM_UP
 from benchmarks.jobs.train import GPT2, SIZE, TRAINERS
 from benchmarks.width import Job, whole
+from tests.fixtures.fetch import fetch
 
 LARGE = 200_000  # tokens
 STRATEGIES = {"branching": 0.1, "greedy": 0.1, "conquer": 0.1, "rollback": 0.5}  # megabytes

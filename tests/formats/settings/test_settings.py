@@ -17,7 +17,7 @@ from transformers.models.auto import tokenization_auto
 from transformers.models.whisper.tokenization_whisper import TO_LANGUAGE_CODE
 
 import tokenry
-from benchmarks import convert
+from tests.fixtures import convert
 from tokenry.errors import ConversionError, FormatError
 from tokenry.formats.settings import families, model_types, whisper
 from tokenry.formats.settings.reading import ModelSettings

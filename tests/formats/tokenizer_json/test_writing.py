@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
-from benchmarks.ranks import CL100K, O200K, OPTIONS
+from tests.fixtures.ranks import CL100K, O200K, OPTIONS
 from tokenry.errors import ConversionError
 from tokenry.formats.loading import load_spec
 from tokenry.formats.tokenizer_json import read

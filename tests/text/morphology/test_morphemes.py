@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tokenry
-from benchmarks import morphemes as scores
-from benchmarks.fetch import UnavailableError
+from tests.fixtures import morphemes as scores
+from tests.fixtures.fetch import UnavailableError
 from tokenry import join_morphemes, lemmatize, morphemes
 from tokenry.cli import main
 

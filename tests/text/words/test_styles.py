@@ -6,8 +6,7 @@ import unicodedata
 import pytest
 from nltk.tokenize import NLTKWordTokenizer, regexp_tokenize
 
-from benchmarks import treebanks
-from benchmarks import words as benchmark
+from tests.fixtures import treebanks
 from tokenry import WordSplitter, word_spans, word_tokens, words
 
 KINDS = {
@@ -114,5 +113,5 @@ def test_a_pattern_gives_what_nltk_does():
     ("language", "least"), {"en": 98.8, "de": 99.5, "es": 99.8, "fr": 99.5, "hi": 99.5}.items()
 )
 def test_unseen_treebank_text_is_split_accurately(language, least, udhr):
-    paragraphs = benchmark.unseen(language, treebanks.DATA)
+    paragraphs = treebanks.unseen_by_rules(language)
     assert treebanks.f1(paragraphs, "words", WordSplitter(language).spans) >= least

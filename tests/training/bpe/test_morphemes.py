@@ -2,7 +2,7 @@ import pytest
 import tokenizers
 
 import tokenry
-from benchmarks.guided import WORD, score
+from tests.fixtures.guided import WORD, score
 
 
 @pytest.fixture(scope="module")
