@@ -1,5 +1,7 @@
 """What the adapters' tests share: awkward texts, and a way to compare results and errors alike."""
 
+from collections import Counter
+
 import pytest
 
 FRAGMENTS = [
@@ -21,14 +23,42 @@ def random_text():
     return random_text
 
 
+def outcome(function, arguments, options):
+    """Return what a call returns, or the built-in class of what it raises."""
+    try:
+        return function(*arguments, **options)
+    except BUILT_IN as error:
+        return next(kind for kind in BUILT_IN if isinstance(error, kind))
+
+
+class Comparison:
+    """Calls a method on an adapter and on its reference, and asserts the same result or error."""
+
+    def __init__(self, ours, theirs):
+        self.pair = ours, theirs
+        self.successes = Counter()  # by method; one that has only failed is here with 0
+
+    def __call__(self, method, *arguments, **options):
+        ours, theirs = (outcome(getattr(one, method), arguments, options) for one in self.pair)
+        assert repr(ours) == repr(theirs), (method, arguments, options)
+        self.successes[method] += not any(theirs is kind for kind in BUILT_IN)
+
+    @property
+    def fewest_successes(self):
+        """The least number of calls that any one method has answered without an error.
+
+        A mistake in a test, such as a misspelt keyword, fails on both sides alike. So each test
+        states how many of its calls succeed.
+        """
+        return min(self.successes.values())
+
+
 @pytest.fixture(scope="session")
-def outcome():
-    """What a call returns, or the built-in class of what it raises."""
+def comparison():
+    return Comparison
 
-    def outcome(function, *arguments, **options):
-        try:
-            return function(*arguments, **options)
-        except BUILT_IN as error:
-            return next(kind for kind in BUILT_IN if isinstance(error, kind))
 
-    return outcome
+@pytest.fixture
+def agree(pair):
+    """A comparison of the test module's `pair`: an adapter and its reference."""
+    return Comparison(*pair)

@@ -21,15 +21,6 @@ def pair(request, real):
     return [library.SentencePieceProcessor(str(real(request.param))) for library in LIBRARIES]
 
 
-@pytest.fixture
-def agree(pair, outcome):
-    def agree(method, *arguments, **options):
-        ours, theirs = (outcome(getattr(one, method), *arguments, **options) for one in pair)
-        assert repr(ours) == repr(theirs), (method, arguments, options)
-
-    return agree
-
-
 def test_encoding_matches_over_random_arguments(agree, random_text):
     random = Random(0)
     for _ in range(1500):
@@ -40,6 +31,7 @@ def test_encoding_matches_over_random_arguments(agree, random_text):
             [None, int, str, str, bytes, "numpy"]
         )
         agree(random.choice(["encode", "Encode", "tokenize"]), input, **options)
+    assert agree.fewest_successes >= 300
 
 
 def test_offsets_and_normalized_text_match(agree, random_text):
@@ -48,6 +40,7 @@ def test_offsets_and_normalized_text_match(agree, random_text):
         text = random_text(random, ["e\u0301", "㍿"])
         agree("encode_as_offset_mapping", text)
         agree("normalize", random.choice([text, text.encode(), [text, ""]]))
+    assert agree.fewest_successes >= 400
 
 
 def test_decoding_matches_over_random_arguments(pair, agree, random_text):
@@ -62,6 +55,7 @@ def test_decoding_matches_over_random_arguments(pair, agree, random_text):
         inputs = [ids, ids[2:], tuple(ids), np.array(ids), np.array([ids, ids]), [[], ids], ids[-1]]
         input = random.choice([*inputs, pieces, pieces, [[], pieces], as_bytes, pieces[-1]])
         agree("decode", input, out_type=random.choice([None, None, str, bytes]))
+    assert agree.fewest_successes >= 800
 
 
 def test_the_vocabulary_matches(pair, agree):
@@ -69,18 +63,21 @@ def test_the_vocabulary_matches(pair, agree):
     for method in ["id_to_piece", "get_score", "is_unknown", "is_control", "is_unused", "IsByte"]:
         for id in list(range(size)), 2, np.int64(5), np.arange(3), (1, 2), -1, size, "a":
             agree(method, id)
+    assert agree.fewest_successes >= 3
     for piece in "▁the", b"a", "no such piece", "", ["</s>", "<unk>"], 1:
         agree("piece_to_id", piece)
         agree("__getitem__", piece)
     for method in ["unk_id", "bos_id", "eos_id", "pad_id", "vocab_size", "GetPieceSize", "__len__"]:
         agree(method)
     agree("serialized_model_proto")
+    assert agree.fewest_successes >= 1
 
 
-@pytest.mark.parametrize("input", [None, "", [], [[]], [1.5], [5, "a"], ["a", 5], ("a", "b"), 7])
-def test_odd_input_gets_the_same_result_or_error(agree, input):
-    agree("encode", input)
-    agree("decode", input)
+def test_odd_input_gets_the_same_result_or_error(agree):
+    for input in None, "", [], [[]], [1.5], [5, "a"], ["a", 5], ("a", "b"), 7:
+        agree("encode", input)
+        agree("decode", input)
+    assert agree.fewest_successes >= 2
 
 
 @pytest.mark.parametrize("surrogate", ["\ud800", "\udc80"])
@@ -101,6 +98,8 @@ def test_shorthands_and_bad_options_match(agree):
         agree(method, "Hello ☃", add_eos=True)
     agree("parallel_encode_as_ids", "Hello world", chunk_len=1000)
     agree("encode", "Hello", False, True)
+    agree("decode", [5])
+    assert agree.fewest_successes >= 1
     for options in {"out_type": float}, {"out_type": str, "return_type": int}, {"add_eso": True}:
         agree("encode", "Hello", **options)
         agree("decode", [5], **options)
@@ -126,11 +125,13 @@ def test_a_missing_or_damaged_model_is_a_runtime_error(library, tmp_path):
         library.SentencePieceProcessor().encode("a")
 
 
-def test_the_n_best_spellings_agree(agree):
+def test_the_n_best_spellings_agree(pair, agree):
     for text in "Tokenization is essential", ["New York ☃☃ now", "unrelated"], "":
         agree("nbest_encode_as_ids", text, 6)
         agree("NBestEncodeAsPieces", text, nbest_size=3, add_eos=True, reverse=True)
         agree("nbest_encode", text, None, True, nbest_size=0)
+    is_unigram = pair[1].bos_id() < 0  # T5. Mistral's model is BPE, for which both refuse.
+    assert agree.fewest_successes == (3 if is_unigram else 0)
 
 
 @pytest.mark.parametrize("nbest_size", [-1, 3])

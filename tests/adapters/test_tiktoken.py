@@ -45,23 +45,23 @@ def random_options(random):
     return {name: value for name, value in options.items() if random.random() < 0.7}
 
 
-def test_encoding_matches_over_random_arguments(pair, random_text, outcome):
+def test_encoding_matches_over_random_arguments(pair, random_text, agree):
     ours, theirs = pair
     random = Random(0)
     for _ in range(600):
         text, options = random_text(random, SPECIAL + SURROGATES), random_options(random)
-        assert outcome(ours.encode, text, **options) == outcome(theirs.encode, text, **options)
+        agree("encode", text, **options)
         assert ours.encode_ordinary(text) == theirs.encode_ordinary(text)
+    assert agree.fewest_successes >= 300
 
 
-def test_batches_and_arrays_match(pair, random_text, outcome):
+def test_batches_and_arrays_match(pair, random_text, agree):
     ours, theirs = pair
     random = Random(1)
     for _ in range(40):
         texts = [random_text(random, SPECIAL, most) for most in (2, 12, 600)]
         options = random_options(random) | {"disallowed_special": random.choice([(), "all"])}
-        expected = outcome(theirs.encode_batch, texts, **options)
-        assert outcome(ours.encode_batch, texts, **options) == expected
+        agree("encode_batch", texts, **options)
         rows = theirs.encode_ordinary_batch(texts)
         assert ours.encode_ordinary_batch(texts, num_threads=2) == rows
         assert ours.decode_batch(rows) == texts
@@ -70,19 +70,19 @@ def test_batches_and_arrays_match(pair, random_text, outcome):
             array = ours.encode_to_numpy(text, allowed_special="all")
             assert array.dtype == np.uint32
             assert array.tolist() == theirs.encode(text, allowed_special="all")
+    assert agree.fewest_successes >= 15
 
 
-def test_decoding_matches_over_random_ids(pair, random_text, outcome):
-    ours, theirs = pair
-    random = Random(2)
+def test_decoding_matches_over_random_ids(pair, random_text, agree):
+    random, theirs = Random(2), pair[1]
     odd = [-1, 1 << 32, 100256, theirs.eot_token, theirs.n_vocab, 1.5, *range(120, 130)]
     for _ in range(500):
         ids = theirs.encode_ordinary(random_text(random))
         ids += random.sample(odd, random.randint(0, 1))
         for name in "decode", "decode_bytes", "decode_tokens_bytes", "decode_with_offsets":
-            assert outcome(getattr(ours, name), ids) == outcome(getattr(theirs, name), ids)
-        errors = random.choice(["strict", "ignore"])
-        assert outcome(ours.decode, ids, errors) == outcome(theirs.decode, ids, errors)
+            agree(name, ids)
+        agree("decode", ids, random.choice(["strict", "ignore"]))
+    assert agree.fewest_successes >= 200
 
 
 def test_unstable_endings_match(pair):
@@ -103,7 +103,7 @@ def test_unstable_endings_match(pair):
         assert ours.encode_with_unstable(text, allowed_special="all") == expected
 
 
-def test_the_vocabulary_matches(pair, outcome):
+def test_the_vocabulary_matches(pair, agree):
     ours, theirs = pair
     names = "name n_vocab max_token_value eot_token special_tokens_set"
     for name in [*names.split(), "_pat_str", "_special_tokens", "_mergeable_ranks"]:
@@ -113,9 +113,8 @@ def test_the_vocabulary_matches(pair, outcome):
     for id in 0, theirs.eot_token:
         assert ours.is_special_token(id) == theirs.is_special_token(id)
     for token in "hello", b" the", b"\xff", b"\xff\xff\xfe", "no such token", "", 5, *SPECIAL:
-        assert outcome(ours.encode_single_token, token) == outcome(
-            theirs.encode_single_token, token
-        )
+        agree("encode_single_token", token)
+    assert agree.fewest_successes >= 5
 
 
 def test_every_public_name_of_an_encoding_is_there():
@@ -153,9 +152,11 @@ def test_a_custom_encoding_matches_and_pickles():
         {"mergeable_ranks": {"a": 0}},
     ],
 )
-def test_a_bad_custom_encoding_gets_the_same_error(change, outcome):
-    expected = outcome(tiktoken.Encoding, "bad", **SMALL | change)
-    assert outcome(adapter.Encoding, "bad", **SMALL | change) is expected
+def test_a_bad_custom_encoding_gets_the_same_error(change, comparison):
+    agree = comparison(adapter, tiktoken)
+    agree("Encoding", "good", **SMALL)
+    agree("Encoding", "bad", **SMALL | change)
+    assert agree.fewest_successes == 1
 
 
 def test_a_named_encoding_is_loaded_once_and_pickled_by_name(pair):
@@ -164,14 +165,15 @@ def test_a_named_encoding_is_loaded_once_and_pickled_by_name(pair):
     assert pickle.loads(pickle.dumps(ours)) is ours
 
 
-def test_names_of_models_and_encodings_match(outcome):
+def test_names_of_models_and_encodings_match(comparison):
+    agree = comparison(adapter, tiktoken)
     assert adapter.list_encoding_names() == tiktoken.list_encoding_names()
     assert adapter.model.MODEL_TO_ENCODING == tiktoken.model.MODEL_TO_ENCODING
     for name in "llama", *(prefix + "x" for prefix in tiktoken.model.MODEL_PREFIX_TO_ENCODING):
-        expected = outcome(tiktoken.encoding_name_for_model, name)
-        assert outcome(adapter.encoding_name_for_model, name) == expected
+        agree("encoding_name_for_model", name)
+    assert agree.fewest_successes == len(tiktoken.model.MODEL_PREFIX_TO_ENCODING)
     assert adapter.encoding_for_model("gpt-4").name == "cl100k_base"
-    assert outcome(adapter.get_encoding, "gpt-4") is outcome(tiktoken.get_encoding, "gpt-4")
+    agree("get_encoding", "gpt-4")  # a model's name, which both refuse
 
 
 def test_a_rank_file_loads_unless_its_hash_is_wrong(real, monkeypatch):

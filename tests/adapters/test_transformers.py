@@ -111,14 +111,15 @@ def test_calls_match_over_random_arguments(load, name, random_text, monkeypatch)
 
 
 @pytest.mark.parametrize("name", REPOSITORIES)
-def test_decoding_matches_over_random_arguments(load, name, random_text, outcome):
+def test_decoding_matches_over_random_arguments(load, name, random_text, comparison):
     ours, theirs = load(name)
-    random = Random(1)
+    random, agree = Random(1), comparison(ours, theirs)
     for _ in range(300):
         ids = theirs.encode(random_text(random))
         ids.insert(random.randint(0, len(ids)), random.choice([0, 1, 500, 70_000, -100]))
         options = {"skip_special_tokens": random.random() < 0.5}
-        assert outcome(ours.decode, ids, **options) == outcome(theirs.decode, ids, **options)
+        agree("decode", ids, **options)
+    assert agree.fewest_successes >= 200
 
 
 @pytest.mark.parametrize("name", REPOSITORIES)
