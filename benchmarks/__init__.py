@@ -1,1 +1,1 @@
-"""Real tokenizers, their references and corpora, and the benchmark that runs peers on them."""
+"""Time Tokenry beside its peers, and check every result. docs/benchmarks.md has the method."""

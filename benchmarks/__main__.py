@@ -1,153 +1,109 @@
-"""Measure Tokenry beside its peers and print Markdown tables: `python -m benchmarks --help`."""
+"""Time Tokenry beside its peers and print a Markdown table: `python -m benchmarks --help`."""
 
 import argparse
-import pkgutil
+import os
 import sys
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
-from benchmarks import analysis, chart, guided, jobs, morphemes, sentences, sharding, training
-from benchmarks import words as word_splitting
-from benchmarks.libraries import LIBRARIES
-from benchmarks.measure import MOST_WRONG, OURS, RunError, fastest_peer, files_of, measure, start_up
+from benchmarks import chart, report
+from benchmarks.case import Case, texts_of
+from benchmarks.cells import Cell, selected
+from benchmarks.corpus import HALVES, folder_of
+from benchmarks.inputs import KINDS
+from benchmarks.job import OURS
+from benchmarks.measure import Contest, Result, measure
 from benchmarks.tables import print_heading, print_row
 from tests.fixtures import corpora
 from tests.fixtures.fetch import UnavailableError
 
-START_UP = ["o200k", "bert"]
-TABLES = {
-    word_splitting: "Words",
-    sentences: "Sentences",
-    morphemes: "Morphemes",
-    guided: "Vocabularies guided by morphemes",
-    training: "Training 32,000 tokens",
-    sharding: "JSON Lines to shards",
-    analysis: "Analyses",
-}
-LEGEND = f"""
-Rates are MB/s; the ratio is Tokenry's over that of the fastest peer that counts.
-~ ran only on the first part of the input, being far behind. - is not made for this tokenizer.
-(n%) is the share of checked outputs that were wrong; over {MOST_WRONG:.0%}, a rate does not count.
-"""
+UNSEEN_MEGABYTES = 0.5
 
 
-def parse():
+def source_tree(name: str) -> Path:
+    """Refuse a folder without the package, since the installed one would run in its place."""
+    if not Path(name, "src", "tokenry", "__init__.py").exists():
+        raise argparse.ArgumentTypeError(f"{name} has no src/tokenry")
+    return Path(name).resolve()
+
+
+def data_folder(name: str) -> Path:
+    folder = folder_of(name) if name in HALVES else Path(name).resolve()
+    if not (folder / "corpora").is_dir():
+        raise argparse.ArgumentTypeError(f"{folder} has no corpora/; `make corpus` builds them")
+    return folder
+
+
+def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__.split(":")[0])
-    add = parser.add_argument
-    add("--only", nargs="+", default=[], metavar="WORD", help="rows with these words, or: core")
-    add("--libraries", nargs="+", default=list(LIBRARIES), choices=LIBRARIES, metavar="NAME")
-    add("--data", type=Path, default=corpora.DATA, help="the folder that holds corpora/")
-    add("--megabytes", type=float, help="the most text in a cell, in place of each job's own")
-    add("--runs", type=int, default=3, help="how many runs a median is taken over")
-    add("--chart", type=Path, metavar="SVG", help="draw the first table of rates there")
+    add, several = parser.add_argument, {"nargs": "+", "default": []}
+    inputs = [*corpora.NAMES, *KINDS]
+    add("--only", **several, metavar="WORD", help="the cells that have all these words")
+    add("--inputs", **several, choices=inputs, metavar="NAME", help="run each on: %(choices)s")
+    add("--cores", **several, type=int, metavar="N", help="run each on so many cores")
+    add("--list", action="store_true", help="name the cells and their peers, and run nothing")
+    add("--data", type=data_folder, default="report", help="report (default), tuning or a folder")
+    add("--megabytes", type=float, help="the size of the input, in place of each job's own")
+    add("--runs", type=int, default=3, help="how many runs a median is taken over (default: 3)")
+    add("--json", type=Path, metavar="FILE", help="save every run's figures there")
+    add("--chart", type=Path, metavar="SVG", help="draw the cells that have a ratio there")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--peers", nargs="*", metavar="NAME", help="only these peers, and each to its end")
+    add("--trees", nargs=2, type=source_tree, metavar=("OLD", "NEW"), help="compare two checkouts")
     return parser.parse_args()
 
 
-def all_cells():
-    for module in pkgutil.iter_modules(jobs.__path__):
-        yield from import_module(f"{jobs.__name__}.{module.name}").CELLS
+def contestants(cell: Cell, options: argparse.Namespace) -> tuple[Result, list[Result]]:
+    """Return empty results for Tokenry and its peers. Of two trees, the old one is the peer."""
+    if options.trees:
+        old, new = options.trees
+        return Result("new", OURS, new), [Result("old", OURS, old)]
+    names = [name for name in cell.job.peers if options.peers is None or name in options.peers]
+    return Result(OURS, OURS), [Result(name, name) for name in names]
 
 
-def group_of(cell):
-    """The headline is the geometric mean of the core cells alone."""
-    return "core" if cell.job in ("bulk", "short", "decode") else "extra"
+def unseen_texts(cell: Cell, half: str) -> list[str]:
+    return texts_of(cell, UNSEEN_MEGABYTES, data_folder(half))
 
 
-def describe(result):
-    if result is None:
-        return "-"
-    if result.error:
-        return "fails"
-    wrong = f" ({100 * result.wrong:.3g}%)" if result.wrong else ""
-    return f"{'~' if result.trial else ''}{result.rate:.1f}{wrong}"
+def run_cell(cell: Cell, options: argparse.Namespace) -> Contest:
+    texts = texts_of(cell, options.megabytes or cell.job.megabytes, options.data)
+    other_half = "tuning" if options.data == folder_of("report") else "report"
+    with TemporaryDirectory(prefix="tokenry-bench-") as folder:
+        case = Case(cell, texts, partial(unseen_texts, cell, other_half), Path(folder))
+        return measure(case, *contestants(cell, options), options.runs, bool(options.peers))
 
 
-def ratio_of(results):
-    peer = fastest_peer(results)
-    if peer and OURS in results and results[OURS].counts:
-        return results[OURS].rate / results[peer].rate
-    return None
-
-
-def print_speed(cells, options):
-    """Return whether Tokenry ran everywhere and was never wrong."""
-    widths = print_heading("Cell", ["ratio", *options.libraries])
-    ratios, drawn, errors, right = [], {}, {}, True
-    for cell in cells:
-        results = measure(cell, options.libraries, options.runs, options.megabytes, options.data)
-        if ratio := ratio_of(results):
-            ratios.append(ratio)
-            drawn[cell] = results
-        rates = [describe(results.get(name)) for name in options.libraries]
-        print_row(str(cell), [f"{ratio:.2f}" if ratio else "-", *rates], widths)
-        errors |= {(name, cell.tokenizer): r.error for name, r in results.items() if r.error}
-        if ours := results.get(OURS):
-            right &= not (ours.error or ours.wrong)
-    if ratios:
-        mean = geometric_mean(ratios)
-        print(f"\nGeometric mean of {len(ratios)} ratios: {mean:.2f}. Lowest: {min(ratios):.2f}.")
-    if options.chart and drawn:
-        chart.draw(drawn, options.chart)
-        options.chart = None
-    print(LEGEND)
-    for (name, tokenizer), error in errors.items():
-        print(f"- {name} fails on {tokenizer}: {error[:120]}")
-    return right
-
-
-def print_start_up(tokenizers, options):
-    print()
-    widths = print_heading("Import, load and first call", ["seconds", "MB held", "MB at peak"])
-    for tokenizer in tokenizers:
-        for name in options.libraries:
-            if not LIBRARIES[name].reads(files_of(tokenizer)):
-                continue
-            try:
-                seconds, held, peak = start_up(tokenizer, name, options.runs)
-                columns = [f"{seconds:.3f}", f"{held:.0f}", f"{peak:.0f}"]
-            except RunError:
-                columns = ["fails", "-", "-"]
-            print_row(f"load {tokenizer} {name}", columns, widths)
-
-
-def print_table(table, rows, options):
-    """Return whether Tokenry ran everywhere."""
-    print()
-    widths = print_heading(TABLES[table], table.COLUMNS)
-    failures = []
-    for row in rows:
-        results = table.measure(*row, options)
-        for name in results:
-            print_row(" ".join(filter(None, [*row, name])), table.describe(name, results), widths)
-        failures += [(name, r) for name, r in results.items() if isinstance(r, str)]
-    for name, error in failures:
-        print(f"- {name} fails: {error[:120]}")
-    return OURS not in dict(failures)
-
-
-def main():
+def main() -> None:
     options = parse()
-    words = set(options.only)
-    cells = [cell for cell in all_cells() if words <= {*str(cell).split(), group_of(cell)}]
-    tokenizers = [name for name in START_UP if words <= {"load", name}]
-    if not cells and not tokenizers and not any(table.rows(words) for table in TABLES):
-        sys.exit(f"No row has all of these words: {' '.join(options.only)}")
-    right = True
-    for group in "core", "extra":
-        if chosen := [cell for cell in cells if group_of(cell) == group]:
-            right &= print_speed(chosen, options)
-    if tokenizers:
-        print_start_up(tokenizers, options)
-    for table in TABLES:
-        if rows := table.rows(words):
-            right &= print_table(table, rows, options)
-    if not right:
-        sys.exit("Tokenry failed or gave a wrong result.")
+    cells = selected(options.only, options.inputs, options.cores)
+    if not cells:
+        sys.exit(f"No cell has all of these words: {' '.join(options.only)}. Try --list.")
+    if unknown := set(options.peers or []).difference(*(cell.job.peers for cell in cells)):
+        sys.exit(f"None of these cells has the peer {', '.join(sorted(unknown))}. Try --list.")
+    if options.list:
+        for cell in cells:
+            print(f"{cell.area}: {cell}", *(f"[{peer}]" for peer in cell.job.peers))
+        return
+    if (most := max(cell.cores for cell in cells)) > len(os.sched_getaffinity(0)):
+        sys.exit(f"This machine does not have {most} cores. Pass --cores with fewer.")
+    contests = []
+    print_heading(report.COLUMNS)
+    for cell in cells:
+        contests.append(run_cell(cell, options))
+        print_row(report.row(contests[-1]))
+        if options.json:  # after each cell, so that an interruption loses only one
+            report.save(contests, options.data, options.json)
+    report.print_summary(contests)
+    if options.chart:
+        chart.draw([contest for contest in contests if contest.ratio], options.chart)
+    if wrong := [contest.label for contest in contests if not contest.is_right]:
+        sys.exit(f"Tokenry failed or gave a wrong result in: {'; '.join(wrong)}")
 
 
 if __name__ == "__main__":
     try:
         main()
-    except UnavailableError as error:
+    except (UnavailableError, argparse.ArgumentTypeError) as error:
         sys.exit(str(error))

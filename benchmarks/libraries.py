@@ -1,61 +1,74 @@
 """Tokenry and its peers behind one interface, each through its fastest calls.
 
-A library is imported only when it is loaded, so that its import can be timed and its absence
-harms no other. None adds a template: several cannot.
+A library is imported only when it is loaded, so that its absence harms no other. This module
+imports next to nothing itself, so that timing a library's import misses none of its cost.
 """
 
-from dataclasses import dataclass
+from collections import namedtuple
 from itertools import pairwise
 
+# One tokenizer in each form at hand. `original` is the file that its makers publish, and `model`
+# is SentencePiece's file or None. A rank file has a `pattern`, and pairs of a token and its id.
+Files = namedtuple("Files", ["original", "json", "model", "pattern", "special_tokens"])
 
-@dataclass(frozen=True)
-class Files:
-    """One tokenizer in each form at hand."""
 
-    original: str
-    json: str
-    model: str | None
-    options: dict  # the pattern and special tokens, if the original is a rank file
+class UnsupportedError(Exception):
+    """The tokenizer does not come in the form that a library reads."""
+
+
+def rank_file(files):
+    if not files.pattern:
+        raise UnsupportedError
+    return files.original
 
 
 class Library:
-    """Subclasses load in `__init__(files)`, and give `encode(text)` as a list of ints."""
+    """A subclass gives `load(files)`, and whichever calls differ from those of `tokenizers`."""
 
-    @staticmethod
-    def reads(files):
-        """Whether the tokenizer comes in a form that this library is made for."""
-        return True
+    def __init__(self, files):
+        self.files = files
+        self.tokenizer = self.load(files)
+
+    def encode(self, text):
+        """Return a list of ints, with no template: several libraries cannot add one."""
+        return self.tokenizer.encode(text, add_special_tokens=False).ids
 
     def encode_batch(self, texts):
-        """The ids in the library's fastest form."""
+        """Return the ids in the library's fastest form."""
         return self.tokenizer.encode_batch(texts, add_special_tokens=False)
 
     def rows(self, batch):
-        """A sequence of ids for each document in a result of `encode_batch`; never timed."""
+        """Return each document's ids, from a result of `encode_batch`. This is never timed."""
         return batch
+
+    def count(self, text):
+        return len(self.encode(text))
 
     def decode_batch(self, rows):
         return self.tokenizer.decode_batch(rows, skip_special_tokens=False)
 
 
 class Tokenry(Library):
-    def __init__(self, files):
+    def load(self, files):
         import tokenry
 
-        self.tokenizer = tokenry.load(files.original, **files.options)
+        if files.pattern:
+            special = dict(files.special_tokens)
+            return tokenry.load(files.original, pattern=files.pattern, special_tokens=special)
+        return tokenry.load(files.original)
 
     def encode(self, text):
         return self.tokenizer.encode(text, add_special_tokens=False)
 
+    def count(self, text):
+        return self.tokenizer.count(text, add_special_tokens=False)
+
 
 class Tokenizers(Library):
-    def __init__(self, files):
+    def load(self, files):
         from tokenizers import Tokenizer
 
-        self.tokenizer = Tokenizer.from_file(files.json)
-
-    def encode(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False).ids
+        return Tokenizer.from_file(files.json)
 
     def encode_batch(self, texts):
         return self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
@@ -65,120 +78,158 @@ class Tokenizers(Library):
 
 
 class Tokenizers1(Tokenizers):
-    def __init__(self, files):
-        super().__init__(files)
-        self.tokenizer = self.tokenizer.compile()
-
     encode_batch = Library.encode_batch
+
+    def load(self, files):
+        return super().load(files).compile()
 
     def decode_batch(self, rows):
         return [self.tokenizer.decode(row, skip_special_tokens=False) for row in rows]
 
 
-class Transformers(Library):
-    @staticmethod
-    def reads(files):
-        return False  # it only adds to the time of tokenizers, so it runs where a job names it
-
-    def __init__(self, files):
-        from transformers import PreTrainedTokenizerFast
-
-        self.tokenizer = PreTrainedTokenizerFast(tokenizer_file=files.json)
-
-    def encode(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False)
-
-    def encode_batch(self, texts):
-        return self.tokenizer(texts, add_special_tokens=False)["input_ids"]
-
-
 class Gigatoken(Library):
-    def __init__(self, files):
+    def load(self, files):
         from gigatoken import Tokenizer
 
         if files.original == files.model:
-            self.tokenizer = Tokenizer.from_sentencepiece(files.model)
-        else:
-            self.tokenizer = Tokenizer(files.json)
+            return Tokenizer.from_sentencepiece(files.model)
+        return Tokenizer(files.json)
+
+    def __init__(self, files):
+        super().__init__(files)
+        self.backend = self.tokenizer.backend  # its calls skip a layer of Python
 
     def encode(self, text):
-        return self.tokenizer.encode(text).tolist()
+        return self.backend.encode(text).tolist()
 
     def encode_batch(self, texts):
         return self.tokenizer.encode_batch(texts)
 
     def rows(self, batch):
-        return [row.to_numpy() for row in batch]
+        import awkward
+
+        ids, lengths = awkward.flatten(batch).to_numpy(), awkward.num(batch).to_numpy()
+        return between(ids, [0, *lengths.cumsum()])
 
     def decode_batch(self, rows):
-        return [self.tokenizer.decode(row).decode(errors="replace") for row in rows]
+        return [self.backend.decode(row).decode(errors="replace") for row in rows]
 
 
-class Fastokens(Library):
-    def __init__(self, files):
-        from fastokens import Tokenizer
+class GigatokenRanks(Gigatoken):
+    def load(self, files):
+        from gigatoken import Tokenizer
 
-        self.tokenizer = Tokenizer.from_file(files.json)
+        path = rank_file(files)
+        scheme = path.rpartition("/")[2].removesuffix(".tiktoken")  # it has its own patterns
+        return Tokenizer.from_tiktoken(path, scheme, dict(files.special_tokens))
+
+
+class Snaptokens(Library):
+    def load(self, files):
+        from snaptokens import Tokenizer
+
+        return Tokenizer.from_file(files.json)
 
     def encode(self, text):
-        return self.tokenizer.encode_ordinary(text).ids
+        return self.tokenizer.encode(text).ids
 
     def encode_batch(self, texts):
         return self.tokenizer.encode_batch_flat(texts)
 
     def rows(self, batch):
-        ids, bounds = memoryview(batch[0]).cast("I"), memoryview(batch[1]).cast("Q")
-        return [ids[start:end] for start, end in pairwise(bounds)]
+        return packed_rows(*batch)
+
+
+class Fastokens(Snaptokens):
+    def load(self, files):
+        from fastokens import Tokenizer
+
+        return Tokenizer.from_file(files.json)
+
+    def encode(self, text):
+        return self.tokenizer.encode_ordinary(text).ids
+
+
+class FastokensRanks(Fastokens):
+    def load(self, files):
+        from fastokens import Tokenizer
+
+        return Tokenizer.from_tiktoken(rank_file(files), files.pattern, dict(files.special_tokens))
+
+
+class Splintr(Library):
+    def load(self, files):
+        from splintr import from_json
+
+        return from_json(files.json)
+
+    def __init__(self, files):
+        super().__init__(files)
+        self.encode = self.tokenizer.encode_raw
+        self.decode_batch = self.tokenizer.decode_batch
+
+    def encode_batch(self, texts):
+        return self.tokenizer.encode_batch_flat(texts)
+
+    def rows(self, batch):
+        """Take off the template, which its batches always have."""
+        templated, bare = self.tokenizer.encode("a"), self.encode("a")
+        before = templated.index(bare[0])
+        after = len(templated) - before - len(bare)
+        return [row[before : len(row) - after] for row in packed_rows(*batch)]
+
+
+class SplintrRanks(Splintr):
+    def load(self, files):
+        from splintr import Tokenizer
+
+        return Tokenizer(rank_file(files), files.pattern, dict(files.special_tokens))
 
 
 class Nanotoken(Library):
-    def __init__(self, files):
+    def load(self, files):
         from nanotoken import Tokenizer
 
-        self.tokenizer = Tokenizer(files.json)
+        return Tokenizer(files.json)
+
+    def __init__(self, files):
+        super().__init__(files)
+        self.backend = self.tokenizer.backend  # its calls skip a layer of Python
 
     def encode(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False).tolist()
+        return self.backend.encode(text, False).tolist()
 
 
 class Tokie(Library):
-    def __init__(self, files):
+    def load(self, files):
         from tokie import Tokenizer
 
-        self.tokenizer = Tokenizer.from_json(files.json)
+        return Tokenizer.from_json(files.json)
 
-    def encode(self, text):
-        return self.tokenizer.encode(text, add_special_tokens=False).ids
+    def __init__(self, files):
+        super().__init__(files)
+        self.count = self.tokenizer.count_tokens
+        self.decode_batch = self.tokenizer.decode_batch
 
     def encode_batch(self, texts):
         return self.tokenizer.encode_batch_flat(texts, add_special_tokens=False)
 
     def rows(self, batch):
         ids, lengths = batch
-        return [ids[start:end] for start, end in pairwise([0, *lengths.cumsum()])]
-
-    def decode_batch(self, rows):
-        return self.tokenizer.decode_batch(rows)
+        return between(ids, [0, *lengths.cumsum()])
 
 
 class Tiktoken(Library):
-    @staticmethod
-    def reads(files):
-        return bool(files.options)
-
-    def __init__(self, files):
+    def load(self, files):
         from tiktoken import Encoding
         from tiktoken.load import load_tiktoken_bpe
 
-        self.tokenizer = Encoding(
-            "",
-            pat_str=files.options["pattern"],
-            mergeable_ranks=load_tiktoken_bpe(files.original),
-            special_tokens=files.options["special_tokens"],
-        )
+        ranks, special = load_tiktoken_bpe(rank_file(files)), dict(files.special_tokens)
+        return Encoding("", pat_str=files.pattern, mergeable_ranks=ranks, special_tokens=special)
 
-    def encode(self, text):
-        return self.tokenizer.encode_ordinary(text)
+    def __init__(self, files):
+        super().__init__(files)
+        self.encode = self.tokenizer.encode_ordinary
 
     def encode_batch(self, texts):
         return [self.tokenizer.encode_to_numpy(text, disallowed_special=()) for text in texts]
@@ -188,39 +239,38 @@ class Tiktoken(Library):
 
 
 class SentencePiece(Library):
-    @staticmethod
-    def reads(files):
-        return files.model is not None
-
-    def __init__(self, files):
+    def load(self, files):
         from sentencepiece import SentencePieceProcessor
 
-        self.tokenizer = SentencePieceProcessor(model_file=files.model)
-        self.renumbered = files.model.endswith("xlmr.model")
+        if not files.model:
+            raise UnsupportedError
+        # XLM-R's tokenizer.json has ids one above those of its .model, and 3 for the unknown.
+        self.is_renumbered = files.original.endswith("xlmr.json")
+        return SentencePieceProcessor(model_file=files.model)
 
-    def renumber(self, ids):
-        """XLM-R's ids are one above those of its .model file, and its unknown id is 3."""
-        return [n + 1 if n else 3 for n in ids]
+    def renumbered(self, ids):
+        return [id + 1 if id else 3 for id in ids] if self.is_renumbered else ids
 
     def encode(self, text):
-        ids = self.tokenizer.encode(text)
-        return self.renumber(ids) if self.renumbered else ids
+        return self.renumbered(self.tokenizer.encode(text))
 
     def encode_batch(self, texts):
         return self.tokenizer.encode(texts, return_type="numpy")
 
     def rows(self, batch):
-        return [self.renumber(row.tolist()) for row in batch] if self.renumbered else batch
+        return [self.renumbered(row.tolist()) for row in batch]
 
     def decode_batch(self, rows):
+        if self.is_renumbered:
+            rows = [[0 if id == 3 else id - 1 for id in row] for row in rows]
         return self.tokenizer.decode(rows)
 
 
 class Kitoken(Library):
-    def __init__(self, files):
+    def load(self, files):
         from kitoken import Kitoken
 
-        self.tokenizer = Kitoken.from_tokenizers_file(files.json)
+        return Kitoken.from_file(files.original)
 
     def encode(self, text):
         return self.tokenizer.encode(text, True)
@@ -232,19 +282,31 @@ class Kitoken(Library):
         return [text.decode(errors="replace") for text in self.tokenizer.decode_all(rows, True)]
 
 
+def between(ids, bounds):
+    return [ids[start:end] for start, end in pairwise(bounds)]
+
+
+def packed_rows(ids, bounds):
+    """Return the rows in two buffers: one of 32-bit ids, and one of 64-bit bounds."""
+    return between(memoryview(ids).cast("I"), memoryview(bounds).cast("Q"))
+
+
+# A library that reads both tokenizer.json and rank files is here twice, as its speed differs.
 LIBRARIES = {
-    library.__name__.lower(): library
-    for library in [
-        Tokenry,
-        Gigatoken,
-        Fastokens,
-        Nanotoken,
-        Tokie,
-        Tokenizers1,
-        Tokenizers,
-        Tiktoken,
-        SentencePiece,
-        Kitoken,
-        Transformers,
-    ]
+    "tokenry": Tokenry,
+    "gigatoken": Gigatoken,
+    "gigatoken-ranks": GigatokenRanks,
+    "fastokens": Fastokens,
+    "fastokens-ranks": FastokensRanks,
+    "snaptokens": Snaptokens,
+    "splintr": Splintr,
+    "splintr-ranks": SplintrRanks,
+    "nanotoken": Nanotoken,
+    "tokie": Tokie,
+    "tokenizers1": Tokenizers1,
+    "sentencepiece": SentencePiece,
+    "tiktoken": Tiktoken,
+    "kitoken": Kitoken,
+    "tokenizers": Tokenizers,
 }
+PEERS = [name for name in LIBRARIES if name != "tokenry"]

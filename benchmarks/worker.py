@@ -1,35 +1,48 @@
-"""One run in a fresh process: a pickled request on standard input, its result in a file."""
+"""Make one run in this fresh process, in the folder where `Case.run` has left its request."""
 
 import os
 import pickle
 import sys
-from functools import partial
+import warnings
+from collections.abc import Mapping
+from contextlib import chdir
+from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
+from typing import Any
 
-from benchmarks.jobs import WARM_UP, timed
-from benchmarks.libraries import LIBRARIES
+from benchmarks.libraries import UnsupportedError
 
-
-def megabytes(field):
-    with open("/proc/self/status") as status:
-        return next(int(line.split()[1]) for line in status if line.startswith(field)) * 1024 / 1e6
+UNSUPPORTED = 3  # the exit status of a library that is not made for the tokenizer
 
 
-def start_up(load):
-    """The seconds to import, load and encode once; then the process's resident and peak MB."""
-    loading, library = timed(load)
-    calling, _ = timed(library.encode, WARM_UP)
-    return loading + calling, megabytes("VmRSS"), megabytes("VmHWM")
+def plain(output: Any) -> Any:
+    """Put lists and dicts in place of each library's own containers, so that outputs compare."""
+    if hasattr(output, "tolist"):
+        return output.tolist()
+    if isinstance(output, Mapping):
+        return {key: plain(value) for key, value in output.items()}
+    if isinstance(output, list | tuple):
+        return [plain(item) for item in output]
+    return output
 
 
-def main(output):
-    job, library, files, cores, inputs = pickle.load(sys.stdin.buffer)
+def main(folder: Path) -> None:
+    cell, run, inputs = pickle.loads((folder / "request").read_bytes())
+    area, index, cores = cell
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
-    load = partial(LIBRARIES[library], files)
-    result = import_module(f"benchmarks.jobs.{job}").run(load, inputs) if job else start_up(load)
-    with open(output, "wb") as file:
-        pickle.dump(result, file)
+    warnings.simplefilter("ignore")  # a small input fills no vocabulary
+    job = import_module(f"benchmarks.jobs.{area}").JOBS[index]
+    warm_up, run.input = pickle.loads(inputs.read_bytes())
+    for number, turn in enumerate([replace(run, input=warm_up, limit=0, is_warm_up=True), run]):
+        (folder / str(number)).mkdir()
+        with chdir(folder / str(number)):
+            output = job.function(turn)
+    (folder / "reply").write_bytes(pickle.dumps((replace(run, input=None), plain(output))))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    try:
+        main(Path(sys.argv[1]))
+    except UnsupportedError:
+        sys.exit(UNSUPPORTED)

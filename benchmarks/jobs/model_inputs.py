@@ -1,0 +1,86 @@
+"""Model inputs and chats beside transformers, and chunks beside two libraries that make them."""
+
+from functools import cache, partial
+
+import tokenry
+from benchmarks.checks import each, letters, same_as
+from benchmarks.job import Job
+from benchmarks.jobs import adapters
+from benchmarks.jobs.adapters import MODEL_INPUTS, PADDED, PADDED_CELLS, batches, chats, texts
+
+CHUNK_TOKENS = 256
+
+
+@cache
+def load(name, is_ours):
+    if is_ours:
+        return tokenry.load(adapters.hub_id(name))
+    return adapters.load_transformers(name, is_ours=False)
+
+
+def beside_transformers(name, call, items, cells=("bert",), their_call=None):
+    """Return a job that makes `call(tokenizer, item)` for each of `items(tokenizer, texts)`."""
+
+    def function(run):
+        tokenizer = load(run.tokenizer, run.is_ours)
+        own_call = call if run.is_ours else their_call or call
+        return run.each(partial(own_call, tokenizer), items(tokenizer, run.input))
+
+    return Job(name, function, same_as("transformers"), cells, ["transformers"])
+
+
+def chatting(name, turns):
+    return beside_transformers(
+        name,
+        lambda tokenizer, chat: tokenizer.encode_chat(chat),
+        partial(chats, turns=turns),
+        ["smollm"],
+        lambda tokenizer, chat: tokenizer.apply_chat_template(chat)["input_ids"],
+    )
+
+
+def look_ups(tokenizer, text):
+    inputs = tokenizer(text)
+    return [inputs.char_to_token(place) for place in range(0, len(text), 1 + len(text) // 100)]
+
+
+def padded(run):
+    """Make padded, truncated NumPy batches, with every key that BERT takes."""
+    if run.library == "nanotoken":
+        call = partial(run.load().tokenizer.encode_batch_padded, max_length=PADDED["max_length"])
+    else:
+        call = partial(load(run.tokenizer, run.is_ours), **PADDED)
+    return run.each(call, batches(None, run.input))
+
+
+def chunks(run):
+    if run.is_ours:
+        divide = partial(run.load().tokenizer.chunks, max_tokens=CHUNK_TOKENS)
+        return [[chunk.text for chunk in found] for found in run.each(divide, run.input)]
+    if run.library == "semchunk":
+        from semchunk import chunkerify
+        from tokenizers import Tokenizer
+
+        encode = Tokenizer.from_file(run.files.json).encode
+        return run.each(chunkerify(lambda text: len(encode(text)), CHUNK_TOKENS), run.input)
+    from semantic_text_splitter import TextSplitter
+
+    splitter = TextSplitter.from_huggingface_tokenizer_file(run.files.json, CHUNK_TOKENS)
+    return run.each(splitter.chunks, run.input)
+
+
+def fit_and_join_up(case, text, found):
+    fit = all(len(case.ids(chunk)) <= CHUNK_TOKENS for chunk in found)
+    return fit and letters("".join(found)) == letters(text)
+
+
+CHUNKERS = ["semchunk", "semantic-text-splitter"]
+JOBS = [
+    *(beside_transformers(name, call, items) for name, (call, items) in MODEL_INPUTS.items()),
+    Job("padded", padded, same_as("transformers"), PADDED_CELLS, ["nanotoken", "transformers"], 4),
+    beside_transformers("call pairs", adapters.pairs, batches, ["bert lines"]),
+    beside_transformers("char_to_token", look_ups, texts),
+    chatting("encode_chat", turns=4),
+    chatting("encode_chat long", turns=100_000),
+    Job("chunks", chunks, each(fit_and_join_up), ["gpt2", "bert"], CHUNKERS),
+]

@@ -1,1 +1,0 @@
-"""The jobs, by the part of Tokenry that they time."""
