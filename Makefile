@@ -16,13 +16,17 @@ RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
-.PHONY: demo test sanitize leaks lint exact bench fuzz fetch build clean
+.PHONY: demo test test-install sanitize leaks lint docs exact bench corpus fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
 
 test: build $(VENV)/test.group $(TOKENIZERS1)
 	$(PYTEST) $(ARGS)
+
+# It compiles everything again, so the other targets leave it out.
+test-install: build $(VENV)/test.group
+	$(BIN)/pytest tests/test_install.py $(ARGS)
 
 # Needs GCC on Linux. An error in a child process fails the run even if its test passes.
 sanitize: build $(VENV)/test.group $(TOKENIZERS1)
@@ -41,12 +45,21 @@ lint: build $(VENV)/lint.group
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Writes the manual to build/docs. It reads the source, so nothing is compiled.
+docs: $(VENV)/docs.group
+	$(BIN)/mkdocs build $(ARGS)
+
 # The whole corpora in place of a sample. With CI set, missing data fails instead of skipping.
 exact: build $(VENV)/test.group
 	CI=1 $(BIN)/pytest tests/test_exactness.py --whole $(ARGS)
 
+# For example, make bench ARGS="--only core". ARGS=--help lists the options.
 bench: build $(VENV)/bench.group $(TOKENIZERS1)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The benchmarks' text, from Debian's packages. It is kept beside the tests' tokenizers.
+corpus: $(VENV)/bench.group
+	$(BIN)/python -m benchmarks.corpus
 
 # For example, make fuzz ARGS="patterns --seconds 180".
 fuzz: build $(VENV)/fuzz.group

@@ -1,10 +1,12 @@
 """The examples in docstrings, the README and docs/ run, and print what they show.
 
 `...` in shown output stands for any text. A page's blocks share one folder and one namespace.
+Every public name has a docstring, from which `make docs` builds the API reference.
 """
 
 import ast
 import doctest
+import inspect
 import os
 import re
 import subprocess
@@ -12,6 +14,7 @@ import sysconfig
 import textwrap
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -98,3 +101,40 @@ def test_examples_in_docstrings_work(file, prepare):
     module = import_module(".".join(Path(file).with_suffix("").parts[1:]).removesuffix(".__init__"))
     for session in sessions:
         check_session(session, {"tokenry": tokenry, **vars(module)}, file)
+
+
+def undocumented(name, value):
+    """Yield the name if it has no docstring, and likewise a class's methods and properties.
+
+    A record's fields cannot have docstrings at run time, so its own docstring describes them.
+    """
+    # A dataclass or a named tuple without a docstring is given its signature as one.
+    if not value.__doc__ or value.__doc__.startswith(f"{name}("):
+        yield name
+    if not inspect.isclass(value):
+        return
+    for owner in [value, *(base for base in value.__mro__[1:] if "tokenry" in base.__module__)]:
+        for key, member in vars(owner).items():
+            is_field = key in inspect.get_annotations(owner) or inspect.ismemberdescriptor(member)
+            if key[0] != "_" and not is_field and not getattr(owner, key).__doc__:
+                yield f"{name}.{key}"
+
+
+def test_every_public_name_has_a_docstring():
+    missing = [undocumented(name, getattr(tokenry, name)) for name in tokenry.__all__]
+    assert [name for names in missing for name in names] == []
+
+
+def test_a_missing_docstring_is_noticed():
+    class Pair(NamedTuple):
+        left: int
+
+        def swapped(self): ...
+
+        @property
+        def size(self): ...
+
+        def told(self):
+            """This has one."""
+
+    assert list(undocumented("Pair", Pair)) == ["Pair", "Pair.swapped", "Pair.size"]

@@ -1,4 +1,7 @@
-"""An sdist builds a wheel, and the wheel works in a new environment, away from the checkout."""
+"""An sdist builds a wheel, and the wheel works in a new environment, away from the checkout.
+
+`make test-install` runs this file, which `make test` leaves out.
+"""
 
 import os
 import shutil
@@ -15,8 +18,6 @@ import pytest
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import tokenry
-
-pytestmark = pytest.mark.unsanitized
 
 ROOT = Path(__file__).parents[1]
 PRODUCTS = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "*.so")
