@@ -15,7 +15,10 @@ CHUNK_TOKENS = 256
 def load(name, is_ours):
     if is_ours:
         return tokenry.load(adapters.hub_id(name))
-    return adapters.load_transformers(name, is_ours=False)
+    tokenizer = adapters.load_transformers(name, is_ours=False)
+    # As in Tokenry, text that spells a special token is plain, unless a template writes it.
+    tokenizer.split_special_tokens = not tokenizer.chat_template
+    return tokenizer
 
 
 def beside_transformers(name, call, items, cells=("bert",), their_call=None):
