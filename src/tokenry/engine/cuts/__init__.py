@@ -3,6 +3,10 @@
 The text between two of them is a snippet. With GPT-2, "It's 42 km" has the snippets "It", "'s",
 " 42" and " km". Snippets repeat, so their ids can be cached; and threads can share one long text.
 
+Each side is encoded knowing two things: whether it starts the document, and whether a blank follows
+it. Every rule below holds of a snippet as it does of the whole text, so any set of the cuts may be
+made together.
+
 `description` says which places are safe, in three kinds: `neighbours`, `ascii` and `cjk`. Each step
 of the pipeline derives that description for its input from the one for its output, with the help of
 `automata` if it has a pattern. `tables` compiles the result, and `scanner` finds the places in

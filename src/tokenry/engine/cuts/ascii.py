@@ -16,7 +16,7 @@ from string import ascii_letters, digits, punctuation
 from typing import NamedTuple
 
 from tokenry.engine.cuts.automata import (
-    END,
+    AT_END,
     FAILS,
     rows_of,
     stops_as_at_end,
@@ -26,6 +26,7 @@ from tokenry.patterns import Automaton
 from tokenry.patterns.dfa import DEAD, START
 
 BLANKS = " \t"
+LARGEST_GROUP = 4  # of digits; longer ones are too many to repeat
 # What NFC can make of an ASCII letter and the marks after it. A rule for letters must hold of
 # these.
 ACCENTED = {*map(chr, range(0xC0, 0x250)), *map(chr, range(0x1E00, 0x1F00))} - {*"×÷"}
@@ -65,8 +66,9 @@ class AsciiCuts(NamedTuple):
             return cuts
         rows = rows_of(pattern)
         if {rows[START][pattern.classes[ord(b)]].state for b in BLANKS} <= sure_states(rows):
+            # Blanks now end up in pieces of this split's making, so only its own indents hold.
             cuts = cuts._replace(indents=_indents(pattern))
-        if group := _group(pattern):
+        if group := _group_size(pattern):
             cuts = cuts._replace(group=group, ungrouped=frozenset())
         return cuts._replace(leads=cuts.leads | _leads(pattern))
 
@@ -102,8 +104,8 @@ def _indents(pattern: Automaton) -> frozenset[str]:
 def _leads(pattern: Automaton) -> frozenset[str]:
     """The pairs of ASCII characters, such as `("`, after which a match ends if a letter follows.
 
-    The second alone would not do, since it could also start the letter's match. The first rules
-    that out if it surely lies in a match, and no match can end between the two.
+    The second alone would not do, since it could also start the letter's match. That cannot
+    happen if the first surely lies in a match, and no match can end between the two.
     """
     rows, classes = rows_of(pattern), pattern.classes
     letters = _letter_classes(pattern)
@@ -124,7 +126,7 @@ def _leads(pattern: Automaton) -> frozenset[str]:
     return frozenset(p for p in pairs if (classes[ord(p[0])], classes[ord(p[1])]) in valid)
 
 
-def _group(pattern: Automaton) -> int:
+def _group_size(pattern: Automaton) -> int:
     """How many ASCII digits each match takes from a longer run of them, or 0 if that varies."""
     rows, classes = rows_of(pattern), pattern.classes
     digit = classes[ord("0")]
@@ -134,8 +136,8 @@ def _group(pattern: Automaton) -> int:
     if any(rows[row[a].state][digit].state != DEAD for row in rows for a in others):
         return 0  # a match can run into the digits
     state = START
-    for size in range(1, 10):
+    for size in range(1, LARGEST_GROUP + 1):
         state = rows[state][digit].state
         if rows[state][digit].state == DEAD:
-            return size if rows[state][digit].accepts and rows[state][END].accepts else 0
+            return size if rows[state][digit].accepts and rows[state][AT_END].accepts else 0
     return 0

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeGuard
 from tokenry.patterns import Automaton, Backtracker
 from tokenry.patterns.dfa import DEAD, START
 
-END = -1  # the column for the end of the text
+AT_END = -1  # the column for the end of the text
+MATCH, GAP = True, False
 
 
 class Move(NamedTuple):
@@ -31,7 +32,7 @@ FAILS = Move(DEAD, False)
 class Breaks(NamedTuple):
     """`pairs` are the classes, left and right, between which a break lies.
 
-    By class, `before` holds True if such a character can end a match at a break, and False if it
+    By class, `before` holds MATCH if such a character can end a match at a break, and GAP if it
     can end a gap there. `after` says the same of starting one.
     """
 
@@ -54,12 +55,12 @@ def is_analysable(pattern: Automaton | Backtracker) -> TypeGuard[Automaton]:
 
 def stops_as_at_end(row: Sequence[Move], kind: int) -> bool:
     """Whether a state treats a class as it does the end: it stops, with the same result."""
-    return row[kind] == (DEAD, row[END].accepts)
+    return row[kind] == (DEAD, row[AT_END].accepts)
 
 
 def sure_states(rows: Rows) -> set[int]:
     """The states from which a match ends here or later, whatever follows."""
-    sure = {state for state, row in enumerate(rows) if row[END].accepts}
+    sure = {state for state, row in enumerate(rows) if row[AT_END].accepts}
     while unsure := {s for s in sure if not all(m.accepts or m.state in sure for m in rows[s])}:
         sure -= unsure
     return sure
@@ -77,9 +78,9 @@ def find_breaks(pattern: Automaton | Backtracker) -> Breaks | None:
     for a in classes:
         reached = {row[a].state for row in rows}
         pairs |= {(a, b) for b in set.intersection(*(stops[state] for state in reached))}
-        in_gap = set() if rows[START][a].state in sure else {False}
-        before.append(in_gap | {True for state in reached if rows[state][END].accepts})
-        after.append(in_gap | (set() if rows[START][a] == FAILS else {True}))
+        in_gap = set() if rows[START][a].state in sure else {GAP}
+        before.append(in_gap | {MATCH for state in reached if rows[state][AT_END].accepts})
+        after.append(in_gap | (set() if rows[START][a] == FAILS else {MATCH}))
     return Breaks(pattern.classes, pairs, before, after)
 
 

@@ -12,8 +12,8 @@ import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.cuts.cjk import (
     CLASSES_PER_BYTE,
-    END,
-    FIRST,
+    END_OF_LETTERS,
+    FIRST_LETTER,
     FIRST_BYTE,
     LAST_BYTE,
     LEFT_CLASSES,
@@ -64,7 +64,7 @@ class CjkCuts:
         is_member: u8p = members
         class_of: u8p = classes
         c: isize
-        for c in range(FIRST, min(END, len(members))):
+        for c in range(FIRST_LETTER, min(END_OF_LETTERS, len(members))):
             is_member[c] &= class_of[c] == kept
         if blocking:
             blocks: bytes = classes[:COVERED].translate(bytes(n in blocking for n in range(256)))
@@ -76,7 +76,7 @@ class CjkCuts:
 
 def commonest_class(classes: bytes) -> int:
     """The class that most of the letters have in a table, by a sample of them."""
-    return Counter(classes[FIRST:END:256]).most_common()[0][0]
+    return Counter(classes[FIRST_LETTER:END_OF_LETTERS:256]).most_common()[0][0]
 
 
 def between_tokens(tokens: Strings) -> CjkCuts:
@@ -91,7 +91,7 @@ def between_tokens(tokens: Strings) -> CjkCuts:
             if _opens_letter(token.data[at]) and is_continuation(token.data[at - 1]):
                 _forbid(apart, token, at)
     members = bytearray(COVERED)
-    members[FIRST:END] = bytes([True]) * (END - FIRST)
+    members[FIRST_LETTER:END_OF_LETTERS] = bytes([True]) * (END_OF_LETTERS - FIRST_LETTER)
     members[0x3000] = False  # a space, which an added token may strip
     return CjkCuts(bytes(table), bytes(members))
 
@@ -133,7 +133,7 @@ def _forbid(apart: u8p, token: String, at: isize) -> cython.void:
     left: isize = token.data[at - 1] % 64
     step: isize = 64
     if at >= 3:
-        if read_utf8(token.data + at - 3, 3, cython.address(c)) < 3 or not FIRST <= c < END:
+        if read_utf8(token.data + at - 3, 3, cython.address(c)) < 3 or not FIRST_LETTER <= c < END_OF_LETTERS:
             return
         left, step = left_class(c), LEFT_CLASSES
     while left < LEFT_CLASSES:

@@ -44,7 +44,10 @@ class Labels:
         return mask
 
     def paired_with(self, classes: bytes) -> Labels:
-        """Label each character with the pair of its class and its present label."""
+        """Label each character with the pair of its class and its present label.
+
+        `classes` has a byte for each of at least COVERED characters.
+        """
         result = Labels(b"")
         table = bytearray(COVERED)
         known = bytearray(256 * 256)  # the new label's number, by class and old number

@@ -4,7 +4,7 @@ The plain version is a table of yes or no for every pair of characters `a`, `b`.
 so each character has two bit masks: a left one for when it is `a`, and a right one for when it is
 `b`. A bit is one reason against a cut, and a cut is safe if `left[a] & right[b] == 0`.
 
-Take a model that forbids cuts between two letters (bit 4) and between two digits (bit 8):
+Take a model that forbids cuts between two letters (the bit of value 4) and two digits (8):
 
     left["x"] = right["x"] = 4     "x|x" is unsafe, as 4 & 4 is not 0
     left["1"] = right["1"] = 8     "x|1" is safe
@@ -13,7 +13,7 @@ Masks make the way back through a normalizer easy. If one turns "½" into "1", t
 masks of "1". If it might give "x" or "1", it takes their union, 12, and is safe only where both
 are.
 
-Every left mask also has bit 1, and every right mask bit 2. So no mask is 0, and the mask NEVER, of
+Every left mask also has the bit of value 1, and every right mask that of value 2. So no mask is 0, and the mask NEVER, of
 all ones, rules a cut out whatever the neighbour is.
 """
 
@@ -81,7 +81,8 @@ class NeighbourCuts:
         Characters with the same class and mask behave alike, so `is_safe` fills a small table with
         a row for each such group on the left and a column for each on the right. Every distinct
         column becomes one bit: its own group has it on the right, and the rows that it is unsafe
-        with have it on the left. Label 0 is skipped, since it stays NEVER.
+        with have it on the left. Label 0 is skipped: after pairing it holds only the groups that
+        found no room, and they get NEVER.
         """
         left = self.left.paired_with(classes)
         right = self.right.paired_with(right_classes or classes)

@@ -53,7 +53,7 @@ class Stages(msgspec.Struct, frozen=True):
         )
 
     def steps(self) -> list[Step]:
-        """ByteBPE reads the bytes themselves, so the step that spells them need not run."""
+        """ByteBPE reads the bytes themselves, so the last splitter, which spells them, is left out."""
         split = self.split[:-1] if isinstance(self.model, ByteBPE) else self.split
         return [*self.added, *self.normalize, *split, self.model]
 
@@ -69,7 +69,8 @@ class Stages(msgspec.Struct, frozen=True):
         for step in [model, *reversed(steps)] if inside_pieces else reversed(steps):
             cuts = step.cuts(cuts)
         if cuts.ascii.indents or cuts.neighbours.allows("a", " "):
-            # A blank stays with the word after it, which halves the look-ups. So a snippet that
-            # ends with a blank, and does not end its document, ends inside an indentation.
+            # With indents, the worker takes a snippet that ends with a blank for one that ends in
+            # an indentation, so no other cut may follow a blank. And where a word may be cut from
+            # the space after it, keeping that space with the next word halves the look-ups.
             return cuts._replace(neighbours=cuts.neighbours.forbid(table_of(BLANKS), ANY))
         return cuts

@@ -46,7 +46,10 @@ class Strip(Rewriter):
         return work.keep(start, end)
 
     def cuts(self, later: Cuts) -> Cuts:
-        """Never after one of the characters, so no snippet has any to strip at a cut."""
+        """Never after one of the characters, so that no snippet's end is stripped at a cut.
+
+        A start is stripped only in a document's first snippet.
+        """
         cuts = later.neighbours.forbid(self.table, ANY)
         return Cuts(cuts.with_starts_apart() if self.left else cuts)
 

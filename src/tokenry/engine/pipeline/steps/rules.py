@@ -181,7 +181,7 @@ class GraphemeRules(Rewriter):
         # A key that stops short of its grapheme's end is followed by a character that joins it.
         inherited = dict.fromkeys(kinds, 0)
         _: isize
-        for _ in range(GRAPHEME_BYTES):
+        for _ in range(GRAPHEME_BYTES):  # a grapheme that is replaced has no more characters
             for a, b in joins:
                 inherited[b] |= endings[a] | inherited[a]
 
