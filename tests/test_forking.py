@@ -36,7 +36,7 @@ sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
     [
         "tokenry.words('a b')",
         "tok.chunks('a b')",
-        "tok.encode_batch(['a b'])",
+        "tok.encode_batch(['a b']).ids.size",
         "tok.sample('a b')",
         "tok.encode_chat([{'role': 'user', 'content': 'a'}], chat_template='{{ 1 }}')",
     ],
