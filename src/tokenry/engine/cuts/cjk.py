@@ -13,8 +13,8 @@ from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.cuts.cjk import (
     CLASSES_PER_BYTE,
     END_OF_LETTERS,
-    FIRST_LETTER,
     FIRST_BYTE,
+    FIRST_LETTER,
     LAST_BYTE,
     LEFT_CLASSES,
     RIGHT_CLASSES,
@@ -133,7 +133,10 @@ def _forbid(apart: u8p, token: String, at: isize) -> cython.void:
     left: isize = token.data[at - 1] % 64
     step: isize = 64
     if at >= 3:
-        if read_utf8(token.data + at - 3, 3, cython.address(c)) < 3 or not FIRST_LETTER <= c < END_OF_LETTERS:
+        if (
+            read_utf8(token.data + at - 3, 3, cython.address(c)) < 3
+            or not FIRST_LETTER <= c < END_OF_LETTERS
+        ):
             return
         left, step = left_class(c), LEFT_CLASSES
     while left < LEFT_CLASSES:

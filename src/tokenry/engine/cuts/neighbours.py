@@ -13,8 +13,8 @@ Masks make the way back through a normalizer easy. If one turns "½" into "1", t
 masks of "1". If it might give "x" or "1", it takes their union, 12, and is safe only where both
 are.
 
-Every left mask also has the bit of value 1, and every right mask that of value 2. So no mask is 0, and the mask NEVER, of
-all ones, rules a cut out whatever the neighbour is.
+Every left mask also has the bit of value 1, and every right mask that of value 2. So no mask is 0,
+and the mask NEVER, of all ones, rules a cut out whatever the neighbour is.
 """
 
 from collections import Counter

@@ -53,7 +53,7 @@ class Stages(msgspec.Struct, frozen=True):
         )
 
     def steps(self) -> list[Step]:
-        """ByteBPE reads the bytes themselves, so the last splitter, which spells them, is left out."""
+        """ByteBPE reads the bytes themselves, so the last splitter, ToByteAlphabet, is left out."""
         split = self.split[:-1] if isinstance(self.model, ByteBPE) else self.split
         return [*self.added, *self.normalize, *split, self.model]
 
