@@ -1,7 +1,9 @@
 """Compile every module that imports `cython`; the rest of the build is in pyproject.toml."""
 
 import os
+import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -27,25 +29,47 @@ else:
 # Only Linux hands out huge pages on request.
 MACROS = [] if sys.platform == "linux" else [("MADV_HUGEPAGE", "MADV_NORMAL")]
 
-extensions = [
-    Extension(
+# SSSE3 is in every x86-64 processor since 2011. The modules that use vectors are built for AVX2
+# too.
+IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+NARROW_FLAGS = ["-msse4.1"] if IS_X86 else []
+WIDE_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+
+
+def extension(path):
+    return Extension(
         ".".join(path.relative_to(SOURCE).with_suffix("").parts),
         [path.as_posix()],
-        extra_compile_args=FLAGS,
+        extra_compile_args=FLAGS + NARROW_FLAGS,
         define_macros=MACROS,
     )
-    for path in sorted(SOURCE.rglob("*.py"))
-    if "import cython" in path.read_text(encoding="utf-8").splitlines()
-]
+
+
+def wide_twin(module):
+    """The same C file again, as a module in the folder that `tokenry.native.wide` looks in."""
+    package, _, name = module.name.rpartition(".")
+    source = Path(module.sources[0])
+    copy = source.parent / "avx2" / source.name  # the object file is named after its source
+    copy.parent.mkdir(exist_ok=True)
+    shutil.copy2(source, copy)
+    SOURCE.joinpath(*package.split("."), "avx2").mkdir(exist_ok=True)  # for a build in place
+    flags = FLAGS + WIDE_FLAGS
+    return Extension(
+        f"{package}.avx2.{name}", [copy.as_posix()], extra_compile_args=flags, define_macros=MACROS
+    )
+
 
 if __name__ == "__main__":  # Cython's worker processes may import this file
+    texts = {path: path.read_text(encoding="utf-8") for path in sorted(SOURCE.rglob("*.py"))}
+    modules = cythonize(
+        [extension(path) for path, text in texts.items() if "import cython" in text.splitlines()],
+        build_dir=BUILD,
+        include_path=[str(SOURCE)],
+        compiler_directives=DIRECTIVES,
+        nthreads=os.cpu_count(),
+    )
+    wide = {extension(path).name for path, text in texts.items() if "native.vectors import" in text}
     setup(
-        ext_modules=cythonize(
-            extensions,
-            build_dir=BUILD,
-            include_path=[str(SOURCE)],
-            compiler_directives=DIRECTIVES,
-            nthreads=os.cpu_count(),
-        ),
+        ext_modules=modules + [wide_twin(m) for m in modules if IS_X86 and m.name in wide],
         options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},
     )

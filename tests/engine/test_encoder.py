@@ -1,7 +1,9 @@
 """Random tokenizers: the plain pipeline against `tokenizers`, and the fast path against that."""
 
 import os
+from array import array
 from functools import partial
+from itertools import accumulate, chain
 from random import Random
 
 import pytest
@@ -10,10 +12,13 @@ import tokenizers
 from tests.engine import random_specs
 from tokenry import Batch, Tokenizer
 from tokenry.engine.cuts.description import Cuts
+from tokenry.engine.engine import Engine
 from tokenry.engine.pipeline.lowering import lower
 from tokenry.engine.runtime.encoder import Encoder
 from tokenry.engine.runtime.results import AlignedResult, Result
 from tokenry.formats import tokenizer_json
+from tokenry.native.views import TextViews
+from tokenry.spec import Spec, models
 
 SEEDS = range(*map(int, os.environ.get("TOKENRY_SEEDS", "0 250").split()))
 
@@ -97,3 +102,38 @@ def test_a_document_in_parts_has_the_ids_of_the_whole(seed):
     parts = [text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
     ids = [id for part in tok.encode_parts(parts, on_unknown="skip") for id in part]
     assert ids == tok.encode(text, on_unknown="skip")
+
+
+def views(documents):
+    data = [document.encode() for document in documents]
+    bounds = array("q", accumulate(map(len, data), initial=0))
+    texts = TextViews()
+    texts.extend(b"".join(data), bounds[:-1], bounds[1:])
+    return texts
+
+
+@pytest.mark.parametrize("seed", SEEDS[::5])
+def test_utf8_gives_what_strings_do(seed):
+    rng = Random(seed)
+    tok = Tokenizer(tokenizer_json.read(random_specs.tokenizer_json(rng).encode()))
+    documents = [*texts(rng), random_specs.text(rng, 3000), random_specs.runs(rng, 900)]
+    ours, theirs = (
+        tok.encode_batch(t, True, on_unknown="skip") for t in (views(documents), documents)
+    )
+    assert (ours.tolist(), ours.offsets.tolist()) == (theirs.tolist(), theirs.offsets.tolist())
+
+
+@pytest.mark.parametrize("threads", [1, 5])
+@pytest.mark.parametrize(("id_size", "code"), [(4, "i"), (2, "H"), (0, None)])
+def test_ids_of_any_size_come_in_order_between_their_marks(threads, id_size, code):
+    """There are more ids than a result expects, so it grows while threads are filling it."""
+    letters = Spec(models.BPE(("a", "é", "中", "<", ">")))
+    rng, engine = Random(0), Engine(letters)
+    documents = ["".join(rng.choices("aé中", k=rng.choice([0, 9, 9000]))) for _ in range(600)]
+    documents.append("é中a" * 400_000)
+    options = engine.options(True, False, "error").with_marks([3], [4])
+    result = engine.encode_narrow(views(documents), options, threads, id_size)
+    rows = [[3, *map("aé中".index, document), 4] for document in documents]
+    assert memoryview(result.ends).cast("q").tolist() == [*accumulate(map(len, rows), initial=0)]
+    if code:
+        assert memoryview(result.ids).cast(code).tolist() == [*chain(*rows)]

@@ -1,6 +1,7 @@
 """One spec, compiled. This is the only module of the engine that other packages import."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from msgspec.structs import replace
@@ -13,15 +14,18 @@ from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
 from tokenry.engine.pipeline.lowering import lower
 from tokenry.engine.pipeline.runner import Pipeline
+from tokenry.engine.pipeline.stages import Stages
 from tokenry.engine.pipeline.steps.split import Split
 from tokenry.engine.runtime.encoder import Encoder
 from tokenry.engine.runtime.options import CallOptions, SpecialTokens
 from tokenry.engine.runtime.results import AlignedResult, Result
 from tokenry.errors import ArgumentTypeError
 from tokenry.forking import cached_property
+from tokenry.native.strings import Strings
 from tokenry.parts import recut
 from tokenry.patterns import graphemes
 from tokenry.spec import Spec, Template, models
+from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.unicode import well_formed
 
 if TYPE_CHECKING:
@@ -49,6 +53,7 @@ class Engine:
         self.spec = spec
         self.stages = lower(spec)
         self.encoder = Encoder(spec, self.stages, self.stages.cuts())
+        self.encoder.prepare(_likely_snippets(spec, self.stages))
         self.options = self.encoder.special_tokens.options
         self._chain = Chain(spec)  # which refuses a decoder that cannot run
 
@@ -111,6 +116,12 @@ class Engine:
         if not aligned:
             return self.encoder.encode_batch(texts, options, threads, Result)
         return self._aligner.encode_batch(texts, options, threads, AlignedResult)
+
+    def encode_narrow(
+        self, texts: Iterable[object], options: CallOptions, threads: int | None, id_size: int
+    ) -> Result:
+        """The ids of each text in `id_size` bytes each: 4, 2 if they fit, or 0 to count them."""
+        return self.encoder.encode_batch(texts, options, threads, partial(Result, id_size=id_size))
 
     def aliased(self, aliases: Mapping[int, str]) -> Encoder:
         """An encoder in which the added tokens with these ids are matched by their aliases alone.
@@ -193,3 +204,13 @@ def _checked_part(part: object) -> str:
     if not isinstance(part, str):
         raise ArgumentTypeError(f"a part must be a str, not {type(part).__name__}")
     return part
+
+
+def _likely_snippets(spec: Spec, stages: Stages) -> Strings:
+    """The text of each token, as it would stand in a document. A wrong guess only takes a slot."""
+    tokens = spec.model.tokens
+    if stages.byte_level:
+        return Strings(tokens, BYTE_ALPHABET)
+    if isinstance(model := spec.model, models.WordPiece):
+        return Strings([" " + t for t in tokens if t and not t.startswith(model.prefix)])
+    return Strings([" " + t[1:] for t in tokens if t and t[0] == "▁"])

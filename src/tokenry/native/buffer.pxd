@@ -1,4 +1,4 @@
-from tokenry.native.types cimport isize
+from tokenry.native.types cimport isize, u32
 
 
 cdef class Buffer:
@@ -35,3 +35,11 @@ cdef inline void take(Buffer buffer, Buffer source) noexcept nogil:
     # Moves the items of `source` to `buffer`, whose old memory `source` gets, empty.
     swap(buffer, source)
     source.length = 0
+
+
+cdef inline Buffer numbers(object values):
+    # A buffer of these 32-bit numbers.
+    cdef Buffer buffer = Buffer(4)
+    for value in values:
+        (<u32*>push(buffer))[0] = value
+    return buffer

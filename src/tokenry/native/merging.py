@@ -81,7 +81,7 @@ class Merger:
         """Finish every row. If there are `permissions`, by id, no merge makes a barred token."""
         count: isize = self.start(pairs, interrupts)
         active = cython.cast(cython.pointer[Rows], self.active.data)
-        table: Table = pairs.table
+        table: Table = pairs.table()
         index: isize
         while count:
             for index in range(count):
@@ -103,7 +103,7 @@ class Merger:
 
     def start(self, pairs: PairTable, interrupts: Interrupts) -> isize:
         """Find each row's best pair. Lists the rows that can merge in `active`, and counts them."""
-        table: Table = pairs.table
+        table: Table = pairs.table()
         symbols: Symbols = cython.cast(Symbols, self.symbols.data)
         index: isize
         for index in range(self.symbols.length - 1):
@@ -160,8 +160,9 @@ class Merger:
 
 def merge_best(pairs: PairTable, row: Rows) -> cython.void:
     """Join the pair at `row.place`, which is the best unless the caller has set another."""
-    _join(cython.address(pairs.table), row)
-    _fetch_new_pairs(cython.address(pairs.table), row)
+    table: Table = pairs.table()
+    _join(cython.address(table), row)
+    _fetch_new_pairs(cython.address(table), row)
     _update_tree(row)
 
 
@@ -173,9 +174,10 @@ def skip_best(pairs: PairTable, row: Rows) -> cython.void:
 
 def restore(pairs: PairTable, row: Rows, place: u32) -> cython.void:
     """Bring back a pair that was skipped since the row's last merge. It may become the best."""
+    table: Table = pairs.table()
     left: Symbols = row.symbols + place
-    _ask(cython.address(pairs.table), left, row.symbols + left.next)
-    _fetch(cython.address(pairs.table), left)
+    _ask(cython.address(table), left, row.symbols + left.next)
+    _fetch(cython.address(table), left)
     row.place = row.absorbed = place
     _update_tree(row)
 
@@ -195,7 +197,10 @@ def _is_barred(row: Rows, permissions: cython.p_const_uchar) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _skip(pairs: PairTable, row: Rows) -> cython.void:
-    row.absorbed, row.symbols[row.place].merge = row.place, cython.address(pairs.no_merge)
+    row.absorbed, row.symbols[row.place].merge = (
+        row.place,
+        cython.cast(Merges, pairs.slots.data) + pairs.slots.length - 1,
+    )
 
 
 @cython.cfunc

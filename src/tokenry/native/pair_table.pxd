@@ -1,5 +1,5 @@
 from tokenry.native.merges cimport Merge
-from tokenry.native.slab cimport Slab
+from tokenry.native.buffer cimport Buffer
 from tokenry.native.types cimport isize, u8, u32, u64
 
 cdef enum:
@@ -15,9 +15,10 @@ cdef struct Table:  # plain data, which a hot loop copies to keep it in register
 
 
 cdef class PairTable:
-    cdef Slab memory
-    cdef Table table
-    cdef Merge no_merge  # matches no pair
+    cdef Buffer slots, buckets
+    cdef u64 seed
+    cdef readonly u32 highest_rank
+    cdef Table table(self) noexcept nogil
     cdef bint build(self, Merge* merges, isize count) except -1
     cdef bint place(self, u64* hashes, isize count, u8* taken)
 

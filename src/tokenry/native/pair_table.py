@@ -22,7 +22,6 @@ from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.merges import Merge, MergeList, Merges
 from cython.cimports.tokenry.native.pair_table import (
-    NO_RANK,
     RANK_BIAS,
     Table,
     bucket_of,
@@ -32,7 +31,6 @@ from cython.cimports.tokenry.native.pair_table import (
     slot_of,
 )
 from cython.cimports.tokenry.native.platform import prefetch
-from cython.cimports.tokenry.native.slab import Slab
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64p
 
 
@@ -44,29 +42,32 @@ class PairTable:
     def __init__(self, listed: MergeList) -> None:
         merges: Merges = listed.items
         count: isize = listed.count
-        self.memory = Slab()
-        table: cython.pointer[Table] = cython.address(self.table)
-        self.no_merge = Merge(left=0, right=0, joined=0, rank=NO_RANK)
-        table.bucket_count = count * 2 // 5 + 1
-        table.slot_count = count * 4 // 3 + 8
-        size: isize = table.slot_count * cython.sizeof(Merge) + table.bucket_count * 4
-        table.slots = cython.cast(Merges, self.memory.renew(size))
-        table.buckets = cython.cast(u32p, table.slots + table.slot_count)
-        table.seed = 0x9E3779B97F4A7C15
+        self.slots, self.buckets = Buffer(cython.sizeof(Merge)), Buffer(4)
+        # One more slot, at the end, stays free: it is the candidate of a pair that is skipped.
+        self.slots.fill(count * 4 // 3 + 9, 0xFF)
+        self.buckets.fill(count * 2 // 5 + 1, 0)
+        self.seed, self.highest_rank = 0x9E3779B97F4A7C15, 0
         while not self.build(merges, count):
-            table.seed *= 0x5851F42D4C957F2D  # odd, so the seed stays odd
+            self.seed *= 0x5851F42D4C957F2D  # odd, so the seed stays odd
 
-        memset(table.slots, 0xFF, table.slot_count * cython.sizeof(Merge))
+        plain: Table = self.table()
+        table: cython.pointer[Table] = cython.address(plain)
         index: isize
         for index in range(count):
             prefetch(candidate(table, _hash(table, merges + min(index + 16, count - 1))))
             slot: Merges = candidate(table, _hash(table, merges + index))
             slot[0] = merges[index]
             slot.rank += RANK_BIAS
+            self.highest_rank = max(self.highest_rank, merges[index].rank)
+
+    def table(self) -> Table:
+        buckets, slots = cython.cast(u32p, self.buckets.data), cython.cast(Merges, self.slots.data)
+        return Table(buckets, slots, self.seed, self.buckets.length, self.slots.length - 1)
 
     def build(self, merges: Merges, count: isize) -> cython.bint:
         """Fill the buckets. False if this seed will not do."""
-        table: cython.pointer[Table] = cython.address(self.table)
+        plain: Table = self.table()
+        table: cython.pointer[Table] = cython.address(plain)
         memset(table.buckets, 0, 4 * table.bucket_count)
         start_memory: Buffer = Buffer(4)
         hash_memory: Buffer = Buffer(8)
@@ -107,7 +108,8 @@ class PairTable:
 
     def place(self, hashes: u64p, count: isize, taken: u8p) -> cython.bint:
         """Find the pilot of the bucket that has these hashes. False if there is none."""
-        table: cython.pointer[Table] = cython.address(self.table)
+        plain: Table = self.table()
+        table: cython.pointer[Table] = cython.address(plain)
         kept: isize = 1  # first drop the copies of a pair, which could never get a slot each
         index: isize
         for index in range(1, count):

@@ -7,6 +7,17 @@ cdef enum:
 cdef extern from * nogil:
     # Starts loading an address into the processor's cache. Any address is safe, even a wild one.
     void prefetch "__builtin_prefetch" (const void* address)
+    int lowest_bit "__builtin_ctzll" (unsigned long long bits)  # its position; `bits` is not 0
+
+cdef extern from * nogil:
+    """
+    #ifdef __x86_64__
+    #define has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    #else
+    #define has_avx2() 0
+    #endif
+    """
+    bint has_avx2()
 
 cdef extern from "<sys/mman.h>" nogil:
     int MADV_HUGEPAGE

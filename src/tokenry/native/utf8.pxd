@@ -106,16 +106,17 @@ cdef inline isize decode_utf8(const u8* data, isize size, u32* out) noexcept nog
 
 cdef inline isize encode_utf8(const u32* chars, isize count, u8* out) noexcept nogil:
     # Writes `count` characters, and returns their size. `out` has room for four bytes each.
+    # They are first narrowed on the guess that they are ASCII, which needs no branch.
     cdef isize at, size = 0
+    cdef u32 union = 0
+    for at in range(count):
+        out[at] = chars[at]
+        union |= chars[at]
+    if union < 0x80:
+        return count
     for at in range(count):
         size += write_utf8(out + size, chars[at])
     return size
-
-
-cdef inline u8 first_byte(u32 c) noexcept nogil:
-    cdef u8[4] encoded
-    write_utf8(encoded, c)
-    return encoded[0]
 
 
 cdef inline isize utf8_size(u32 c) noexcept nogil:

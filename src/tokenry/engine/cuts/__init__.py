@@ -12,3 +12,7 @@ of the pipeline derives that description for its input from the one for its outp
 `automata` if it has a pattern. `tables` compiles the result, and `scanner` finds the places in
 text. Missing a safe cut only costs time, so every rule here leaves out what it cannot prove.
 """
+
+from tokenry.native.wide import prefer_wide
+
+prefer_wide(__path__)

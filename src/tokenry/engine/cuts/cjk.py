@@ -96,17 +96,6 @@ def between_tokens(tokens: Strings) -> CjkCuts:
     return CjkCuts(bytes(table), bytes(members))
 
 
-def with_outer_letters(tokens: Strings) -> list[int]:
-    """The ids of the tokens that start or end with one of the letters."""
-    ids = []
-    id: isize
-    for id in range(tokens.count):
-        text: String = string_at(tokens, id)
-        if text.size > 2 and _opens_letter(text.data[0]) | _opens_letter(text.data[text.size - 3]):
-            ids.append(id)
-    return ids
-
-
 def outer_letters(tokens: Strings, ids: Iterable[int]) -> list[int]:
     """The first and the last character of each of those tokens."""
     texts = [string_at(tokens, id).data[: string_at(tokens, id).size] for id in ids]

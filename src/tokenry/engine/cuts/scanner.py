@@ -1,19 +1,23 @@
-"""Reads a `str` in one pass, writing its UTF-8 and the places of its safe cuts. The plain version:
+"""Reads a text in one pass, writing its UTF-8 and the offsets of its safe cuts. The plain version:
 
-    for a, b in pairwise(text):
-        if kinds[characters[a].row, characters[b].column] == CUT:
+    row = 0
+    for c in text:
+        if kinds[row, characters[c].column] == CUT:
             cuts.append(len(utf8))
-        utf8 += b.encode()
+        utf8 += c.encode()
+        row = characters[c].row
 
-`_scan_any` is that loop without the branch: it writes every place down, and counts only the cuts.
-Most text is ASCII, which `_scan_ascii` takes eight places at a time:
+`_scan_any` is that loop without the branch: it writes every offset down, and counts only the cuts.
+Most text is ASCII, and a stretch of that takes three passes with vectors instead:
 
-1. One look-up for each pair of bytes gives four bits: CUT, TWO_BLANKS, BEFORE_WORD and LEAD. Eight
-   places' bits are gathered into a 32-bit number, in which each byte is the mask of one kind.
-2. The cuts that need context are those masks, shifted by one place and combined.
-3. A table turns the mask of cuts into their offsets, which are written eight at a time.
+1. `_copy_ascii` narrows the characters to bytes, up to the first that is not ASCII.
+2. `_find_cuts` looks each byte up in the tables of `ascii_tables`, and gets a 64-bit mask of cuts
+   for every 64 bytes. Bit n is for the place before byte n. The cuts that need context come from
+   masks of the characters' roles, shifted against each other.
+3. `_list_cuts` turns the masks into offsets, eight bits at a time, by a table.
 
-The cuts that need context are missed at the ends of an ASCII stretch, which costs only time.
+Context does not reach from one stretch into the next, so a few cuts are missed, which costs only
+time. A source is never read past its end, but `scan.text` is read and written past its own.
 """
 
 # mypy: disable-error-code="attr-defined"
@@ -23,110 +27,170 @@ from itertools import pairwise
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tokenry.engine.cuts.scanner import MOST_MASKS, STRETCH, Scan, Source, Sources
+from cython.cimports.tokenry.engine.cuts.scanner import (
+    MOST_DECODED,
+    MOST_MASKS,
+    SPARE_CUTS,
+    STEP,
+    STRETCH,
+    UTF8,
+    Roles,
+    Scan,
+    Source,
+    Sources,
+)
 from cython.cimports.tokenry.engine.cuts.tables import (
-    BEFORE_WORD,
     BLOCKED,
     CUT,
-    LEAD,
-    TWO_BLANKS,
-    TWO_DIGITS,
-    UNIT,
-    UNKNOWN_PHASE,
-    Character,
+    ROW_ALIGNMENT,
+    Characters,
     CutTables,
+    character_of,
     kind_of,
-    load_pair,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.interrupts import check_signals
-from cython.cimports.tokenry.native.memory import load64
-from cython.cimports.tokenry.native.platform import prefetch
+from cython.cimports.tokenry.native.platform import lowest_bit, prefetch
 from cython.cimports.tokenry.native.python import PyUnicode_DATA, PyUnicode_KIND
-from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p, u64, u64p
-from cython.cimports.tokenry.native.utf8 import write_utf8
-
-from tokenry.engine.cuts.labels import COVERED
+from cython.cimports.tokenry.native.types import isize, u8, u8p, u16p, u32, u32p, u64, u64p
+from cython.cimports.tokenry.native.utf8 import is_continuation, is_surrogate, read_utf8, write_utf8
+from cython.cimports.tokenry.native.vectors import (
+    WIDTH,
+    Vector,
+    v_add,
+    v_add32,
+    v_and,
+    v_equal,
+    v_high_bits,
+    v_load,
+    v_narrow16,
+    v_narrow32,
+    v_or,
+    v_shift_in,
+    v_shuffle,
+    v_splat,
+    v_splat32,
+    v_store,
+    v_xor,
+)
 
 Unit = cython.fused_type(cython.uchar, cython.ushort, cython.uint)
 
-_COVERED = cython.declare(u32, COVERED)
-STRIDE = cython.declare(cython.const[isize], 16)  # characters that are tested for ASCII at once
+# For each byte: eight positions, first those of its bits that are set; and how many those are.
+_POSITIONS = cython.declare(u32[2048])
+_COUNTS = cython.declare(u8[256], [byte.bit_count() for byte in range(256)])
+_POSITIONS = [n for byte in range(256) for n in sorted(range(8), key=lambda n: not byte >> n & 1)]
 
 
 @cython.final
 @cython.cclass
 class Scanner(CutTables):
-    def __cinit__(self) -> None:
-        for byte in range(0x100):
-            offsets = [offset for offset in range(8) if byte >> offset & 1]
-            self.offsets[byte] = offsets + [0] * (8 - len(offsets))
-            self.counts[byte] = len(offsets)
+    """Finds the safe cuts of texts. It is immutable, so threads share it."""
 
-    def scan(
-        self, scan: cython.pointer[Scan], source: Sources, start: isize, end: isize
-    ) -> cython.void:
-        """Append to `scan`, which has room for 4 bytes and a cut a character, and 8 cuts more."""
-        if source.width == 1:
-            _scan(self, scan, cython.cast(cython.p_uchar, source.data), start, end, False)
+    def scan(self, scan: cython.pointer[Scan], source: Sources, start: isize, end: isize) -> isize:
+        """Append some units of a source to `scan`, and return where they end.
+
+        That is `end` or, in UTF-8, the end of the character there. The scan must have room for four
+        bytes and a cut for each unit, and for SPARE_CUTS more.
+        """
+        if source.width == UTF8:
+            end = _character_start(cython.cast(u8p, source.data), end, source.length)
+        if source.width <= 1:
+            _scan(self, scan, source, cython.cast(u8p, source.data), start, end)
         elif source.width == 2:
-            _scan(self, scan, cython.cast(cython.p_ushort, source.data), start, end, source.escaped)
+            _scan(self, scan, source, cython.cast(u16p, source.data), start, end)
         else:
-            _scan(self, scan, cython.cast(cython.p_uint, source.data), start, end, source.escaped)
+            _scan(self, scan, source, cython.cast(u32p, source.data), start, end)
+        return end
 
     def snippets(self, text: str) -> list[str]:
         """The text, cut at every place that `scan` finds."""
-        source: Source = Source(
-            PyUnicode_DATA(text), len(text), PyUnicode_KIND(text), False, True, True
-        )
+        source: Source = _source_of(text)
         memory: Buffer = Buffer(1)
-        places: Buffer = Buffer(4)
-        scan: Scan = Scan(
-            cython.cast(u8p, room(memory, 4 * len(text))),
-            cython.cast(u32p, room(places, len(text))),
-            0,
-            0,
-            0,
-        )
+        offsets: Buffer = Buffer(4)
+        scan: Scan = Scan(text=cython.NULL, cuts=cython.NULL, size=0, count=0, row=0)
+        scan.text = cython.cast(u8p, room(memory, 4 * len(text)))
+        scan.cuts = cython.cast(u32p, room(offsets, len(text) + SPARE_CUTS))
         self.scan(cython.address(scan), cython.address(source), 0, len(text))
         cuts = [0, *[scan.cuts[at] for at in range(scan.count)], scan.size]
         data: bytes = scan.text[: scan.size]
         return [data[start:end].decode() for start, end in pairwise(cuts)]
 
-    def next_cut(self, text: str, start: isize, escaped: cython.bint) -> isize:
-        """The first safe cut after `start`, or else the end."""
+    def next_cut(self, source: Sources, start: isize) -> isize:
+        """The first place after `start` that is safe by its two neighbours, or else the end."""
         at: isize
-        for at in range(start + 1, len(text)):
-            if _is_cut(self, text, at, escaped):
+        for at in range(start + 1, source.length):
+            if _is_cut(self, source, at):
                 return at
-        return len(text)
+        return source.length
 
     def last_cut(self, text: str) -> isize:
-        """The last safe cut inside the text, or else 0."""
+        """The last place inside a text that is safe by its two neighbours, or else 0."""
+        source: Source = _source_of(text)
         at: isize
-        for at in range(len(text) - 1, 0, -1):
-            if _is_cut(self, text, at, False):
+        for at in range(source.length - 1, 0, -1):
+            if _is_cut(self, cython.address(source), at):
                 return at
         return 0
 
 
 @cython.cfunc
+def _source_of(text: str) -> Source:
+    return Source(PyUnicode_DATA(text), len(text), PyUnicode_KIND(text), False, True, True)
+
+
+@cython.cfunc
 @cython.inline
 @cython.exceptval(-1, check=False)
-def _is_cut(scanner: Scanner, text: str, at: isize, escaped: cython.bint) -> cython.bint:
-    """Whether a place is safe by its two neighbours alone. CJK cuts depend on earlier text."""
+def _is_cut(scanner: Scanner, source: Sources, at: isize) -> cython.bint:
+    """The letters' columns are left out, since a CJK cut depends on how its run started."""
     check_signals(at)
-    row: u32 = scanner.characters[min(_plain(ord(text[at - 1]), escaped), _COVERED)].row
-    column: u32 = scanner.characters[min(_plain(ord(text[at]), escaped), _COVERED)].column
+    a: u32 = 0
+    b: u32 = 0
+    if source.width == UTF8:
+        data: u8p = cython.cast(u8p, source.data)
+        before: isize = at - 1
+        while before > max(at - 4, 0) and is_continuation(data[before]):
+            before -= 1
+        if before + read_utf8(data + before, source.length - before, cython.address(a)) != at:
+            return False
+        read_utf8(data + at, source.length - at, cython.address(b))
+    else:
+        a, b = _unit_at(source, at - 1), _unit_at(source, at)
+    row: u32 = character_of(scanner, _well_formed(a, source.escaped)).row
+    column: u32 = character_of(scanner, _well_formed(b, source.escaped)).column
     return column < scanner.letter_columns and kind_of(scanner, row, column) == CUT
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _unit_at(source: Sources, at: isize) -> u32:
+    if source.width == 1:
+        return cython.cast(u8p, source.data)[at]
+    if source.width == 2:
+        return cython.cast(u16p, source.data)[at]
+    return cython.cast(u32p, source.data)[at]
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _plain(c: u32, escaped: cython.bint) -> u32:
-    return 0xFFFD if 0xD800 <= c < 0xE000 and not escaped else c
+def _well_formed(c: u32, escaped: cython.bint) -> u32:
+    return 0xFFFD if is_surrogate(c) and not escaped else c
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _character_start(data: u8p, at: isize, length: isize) -> isize:
+    """The first place from `at` on that is not inside a character of UTF-8."""
+    last: isize = min(at + 3, length)
+    while at < last and is_continuation(data[at]):
+        at += 1
+    return at
 
 
 @cython.cfunc
@@ -136,151 +200,224 @@ def _plain(c: u32, escaped: cython.bint) -> u32:
 def _scan(
     scanner: Scanner,
     scan: cython.pointer[Scan],
+    source: Sources,
     units: cython.pointer[Unit],
     at: isize,
     end: isize,
-    escaped: cython.bint,
 ) -> cython.void:
-    width: isize = cython.sizeof(units[0])
+    """Take turns between a stretch of ASCII and other text, which lasts until a vector of ASCII."""
     while at < end:
-        # ASCII is first copied for as long as it lasts, and then scanned as pairs of bytes.
-        start: isize = at
-        text: u8p = scan.text + scan.size - start
-        last: isize = min(end, start + STRETCH) - STRIDE
-        while at <= last and _is_ascii(units + at, width):
-            _narrow(units + at, text + at)
-            at += STRIDE
-        if start <= last < at and _is_ascii(units + last, width):
-            _narrow(units + last, text + last)
-            at = last + STRIDE
-        if at > start:
-            _scan_ascii(scanner, scan, at - start, cython.cast(u8p, units + at), width)
-        stop: isize = min(at + STRIDE, end)
-        while end - stop >= STRIDE and not _is_ascii(units + stop, width):
-            stop += STRIDE
-        _scan_any(scanner, scan, units + at, stop - at, escaped)
-        at = stop
+        length: isize = _copy_ascii(units + at, min(end - at, STRETCH), scan.text + scan.size)
+        if length:
+            _scan_ascii(scanner, scan, length)
+        at += length
+        stop: isize = min(at + STEP, end) if length < STRETCH else at
+        while at < stop <= end - WIDTH and _not_ascii(_narrow(units + stop)):
+            stop += STEP
+        if source.width == UTF8:
+            at = _scan_utf8(scanner, scan, cython.cast(u8p, units), at, stop, end)
+        else:
+            _scan_any(scanner, scan, units + at, stop - at, source.escaped)
+            at = stop
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_ascii(units: cython.p_const_void, width: isize) -> cython.bint:
-    union: u64 = 0
-    index: isize
-    for index in range(STRIDE * width // 8):
-        union |= load64(cython.cast(u64p, units) + index)
-    everything: u64 = -1
-    ones: u64 = everything // (everything >> 64 - 8 * width)  # the lowest bit of each unit
-    return not union & ~(ones * 0x7F)
+def _narrow(units: cython.pointer[Unit]) -> Vector:
+    """WIDTH units as bytes. Whatever is not ASCII is clamped to 0x7F, or has the high bit set."""
+    if cython.sizeof(units[0]) == 1:
+        return v_load(units)
+    if cython.sizeof(units[0]) == 2:
+        return v_narrow16(v_load(units), v_load(units + WIDTH // 2))
+    first: Vector = v_narrow32(v_load(units), v_load(units + WIDTH // 4))
+    second: Vector = v_narrow32(v_load(units + WIDTH // 2), v_load(units + WIDTH // 4 * 3))
+    return v_narrow16(first, second)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _narrow(units: cython.pointer[Unit], text: u8p) -> cython.void:
-    narrow = cython.declare(u8[16])
-    index: isize
-    for index in range(STRIDE):
-        narrow[index] = cython.cast(u8, units[index])
-    memcpy(text, narrow, STRIDE)
+def _not_ascii(narrowed: Vector) -> u32:
+    """A bit for each byte from 0x7F up. Adding 1 gives 0x7F the high bit too."""
+    return v_high_bits(v_or(narrowed, v_add(narrowed, v_splat(1))))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _gather(pairs: u32p, text: u8p, first: u32) -> u32:
-    """The four masks of eight places."""
-    masks: u32 = 0
-    index: isize
-    for index in range(7, 0, -1):
-        masks = 2 * masks + pairs[load_pair(text + index - 1)]
-    return 2 * masks + first
+def _copy_ascii(units: cython.pointer[Unit], count: isize, text: u8p) -> isize:
+    """Copy units up to the first that is not ASCII, and return how many they are."""
+    done: isize = 0
+    if count < WIDTH:
+        while done < count and units[done] < 0x7F:
+            text[done] = units[done]
+            done += 1
+        return done
+    while done < count:
+        done = min(done, count - WIDTH)  # the last vector overlaps the one before it
+        prefetch(cython.cast(u8p, units + done) + 2048)
+        narrowed: Vector = _narrow(units + done)
+        v_store(text + done, narrowed)
+        others: u32 = _not_ascii(narrowed)
+        if others:
+            return done + lowest_bit(others)
+        done += WIDTH
+    return count
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _scan_ascii(
-    scanner: Scanner, scan: cython.pointer[Scan], length: isize, coming: u8p, width: isize
-) -> cython.void:
-    """Gather bits for each place, and expand them by table: no branch depends on the text."""
+def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> cython.void:
+    """Add the cuts of a stretch of ASCII, which has been copied to the end of the scan's text."""
     text: u8p = scan.text + scan.size
-    memset(text + length, 0, 8)
-    count: isize = (length + 7) // 8
-    masks = cython.declare(u32[MOST_MASKS])
-    bits = cython.declare(u32[MOST_MASKS])
-    first: u32 = kind_of(scanner, scan.row, scanner.characters[text[0]].column)
-    masks[1] = _gather(scanner.pairs, text, first)
+    masks = cython.declare(u64[MOST_MASKS])
+    count: isize = (length + 63) // 64
+    # The first place depends on the character before the stretch, which may be any.
+    first: u64 = kind_of(scanner, scan.row, character_of(scanner, text[0]).column)
+    memset(text + length, 0, 64)  # so that no stale byte passes for what follows an indentation
+    _find_cuts(scanner, text, count, first, masks + 1)
+    masks[count] &= cython.cast(u64, -1) >> (64 * count - length)
+    scan.count += _list_cuts(masks + 1, count, scan.size, scan.cuts + scan.count)
+    scan.size += length
+    scan.row = character_of(scanner, text[length - 1]).row
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _look_up(table: u8p, ascii: Vector) -> Vector:
+    """`table[c]` for each byte. A shuffle has only 16 entries, so the table is eight rows.
+
+    Row k takes part for the bytes from 16 * k up, since taking that from the others sets their high
+    bit. Each row is stored XOR the one before, so those that take part add up to the byte's own.
+    """
+    found: Vector = v_shuffle(v_load(table), ascii)
+    row: isize
+    for row in range(1, 8):
+        indexes: Vector = v_add(ascii, v_splat(-16 * row))
+        found = v_xor(found, v_shuffle(v_load(table + 32 * row), indexes))
+    return found
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_cuts(scanner: Scanner, text: u8p, count: isize, first: u64, masks: u64p) -> cython.void:
+    """Fill `count` masks. The one before them is overwritten too."""
+    tables: u8p = cython.cast(u8p, scanner.vector_tables.data)
+    lefts: Vector = v_splat(0)
+    before: Roles = Roles(0, 0, 0, 0, 0, 0, 0)
+    # Unless the stretch starts at a cut, its first digits may go on from others.
+    before.ungrouped = (first ^ 1) << 63
+    group_starts: u64 = 0
     index: isize
-    for index in range(1, count):
-        prefetch(coming + 8 * width * index)  # it also stops GCC from vectorising this, badly
-        eight: u8p = text + 8 * index
-        masks[index + 1] = _gather(scanner.pairs, eight, scanner.pairs[load_pair(eight - 1)])
-    masks[0] = masks[count + 1] = 0
-    # The last eight may reach past the text. The product repeats a mask for all four kinds.
-    masks[count] &= cython.cast(u32, 0x01010101) * (0xFF >> (-length & 7))
-
-    numbers: u32 = 0
+    part: isize
+    role: isize
     for index in range(count):
-        here: u32 = masks[index + 1]
-        word_after: u32 = _mask(here, BEFORE_WORD) >> 1 | _mask(masks[index + 2], BEFORE_WORD) << 7
-        lead_before: u32 = _mask(here, LEAD) << 1 | _mask(masks[index], LEAD) >> 7
-        indents: u32 = _mask(here, TWO_BLANKS) & word_after
-        bits[index] = _mask(here, CUT) | indents | (_mask(here, BEFORE_WORD) & lead_before)
-        between_digits: u32 = _between_digits(here)  # folded, to find four such places in a row
-        between_digits &= between_digits >> 1
-        numbers |= between_digits & between_digits >> 2
-    if numbers and scanner.has_groups:  # shorter numbers are few enough to be cached whole
-        masks[1] |= 0 if first else TWO_DIGITS
-        _group_digits(scanner, masks + 1, bits, count)
-
-    cuts: u32p = scan.cuts + scan.count
-    base: u32 = scan.size
-    for index in range(count):
-        cuts += _expand(scanner, bits[index], base + 8 * index, cuts)
-    scan.size, scan.count = scan.size + length, cuts - scan.cuts
-    scan.row = scanner.characters[text[length - 1]].row
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _mask(masks: u32, kind: u32) -> u32:
-    """The places, among eight, that are of one kind."""
-    return masks // kind % 256
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _between_digits(masks: u32) -> u32:
-    return _mask(masks, TWO_BLANKS) & _mask(masks, LEAD)
+        cuts: u64 = 0
+        here: Roles = Roles(0, 0, 0, 0, 0, 0, 0)
+        for part in range(64 // WIDTH):
+            ascii: Vector = v_load(text + 64 * index + WIDTH * part)
+            earlier: Vector = lefts
+            lefts = _look_up(tables, ascii)
+            reasons: Vector = v_and(v_shift_in(earlier, lefts), _look_up(tables + 256, ascii))
+            cuts |= cython.cast(u64, v_high_bits(v_equal(reasons, v_splat(0)))) << WIDTH * part
+            if scanner.has_roles:
+                roles: Vector = _look_up(tables + 512, ascii)
+                for role in range(cython.sizeof(Roles) // 8):
+                    mask: u64 = v_high_bits(roles)
+                    cython.cast(u64p, cython.address(here))[role] |= mask << WIDTH * part
+                    roles = v_add(roles, roles)  # which moves the next role to the high bit
+        if scanner.has_roles:
+            # An indent is found at the character after two blanks, and cut one place earlier.
+            indents: u64 = here.indented & _back(here.blank, before.blank, 1)
+            indents &= _back(here.blank, before.blank, 2)
+            masks[index - 1] |= indents << 63
+            leads: u64 = here.letter & _back(here.lead_second, before.lead_second, 1)
+            cuts |= indents >> 1 | leads & _back(here.lead_first, before.lead_first, 2)
+            if scanner.group:
+                cuts |= _group_digits(scanner.group, here, before, cython.address(group_starts))
+            before = here
+        masks[index] = cuts
+    masks[0] = masks[0] & ~cython.cast(u64, 1) | first
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _group_digits(scanner: Scanner, masks: u32p, bits: u32p, count: isize) -> cython.void:
-    entry: u32 = UNKNOWN_PHASE << 8
+def _back(here: u64, before: u64, distance: isize) -> u64:
+    """For each of 64 characters, the bit of the one that lies `distance` before it."""
+    return here << distance | before >> (64 - distance)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _group_digits(size: isize, here: Roles, before: Roles, starts: u64p) -> u64:
+    """The cuts in runs of digits. `starts` has the groups that began in the 64 before these."""
+    after_group: u64 = here.digit  # the digits that follow `size` others
+    distance: isize
+    for distance in range(1, size + 1):
+        after_group &= _back(here.digit, before.digit, distance)
+    runs: u64 = here.digit & ~_back(here.digit | here.ungrouped, before.digit | before.ungrouped, 1)
+    cuts: u64 = 0
+    latest: u64 = _back(runs, starts[0], size) & after_group
+    while latest:
+        cuts |= latest
+        latest = latest << size & after_group
+    starts[0] = runs | cuts
+    return cuts
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _list_cuts(masks: u64p, count: isize, base: u32, cuts: u32p) -> isize:
+    """Write the offset of each bit that is set, and return how many are.
+
+    Each byte of a mask writes eight offsets, and the next byte overwrites those that do not count.
+    """
+    bases: Vector = v_splat32(base)
+    end: u32p = cuts
     index: isize
+    part: isize
+    at: isize
     for index in range(count):
-        digits: u32 = _between_digits(masks[index])
-        entry = scanner.groups[entry & 0xFF00 | digits]
-        # A LEAD that is followed by places between digits starts a run that gets no cuts.
-        if (
-            _mask(masks[index], LEAD)
-            & ~digits
-            & (digits | _between_digits(masks[index + 1]) << 8) >> 1
-        ):
-            entry = UNKNOWN_PHASE << 8
-        bits[index] |= entry & 0xFF
+        for part in range(8):
+            byte: isize = cython.cast(u8p, masks + index)[part]
+            for at in range(8 * 4 // WIDTH):
+                positions: Vector = v_load(_POSITIONS + 8 * byte + at * WIDTH // 4)
+                v_store(end + at * WIDTH // 4, v_add32(positions, bases))
+            end, bases = end + _COUNTS[byte], v_add32(bases, v_splat32(8))
+    return end - cuts
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _scan_utf8(
+    scanner: Scanner, scan: cython.pointer[Scan], data: u8p, at: isize, stop: isize, end: isize
+) -> isize:
+    """Decode the characters that start before `stop` and scan them. Returns where they end."""
+    chars = cython.declare(u32[MOST_DECODED])
+    while at < stop:
+        count: isize = 0
+        while at < stop and count < MOST_DECODED:
+            at += read_utf8(data + at, end - at, chars + count)
+            count += 1
+        _scan_any(scanner, scan, cython.cast(u32p, chars), count, False)
+    return at
 
 
 @cython.cfunc
@@ -294,43 +431,25 @@ def _scan_any(
     length: isize,
     escaped: cython.bint,
 ) -> cython.void:
-    """Each place is written down as a cut, and counted only if it is one."""
     text: u8p = scan.text
     cuts: u32p = scan.cuts + scan.count
     size: isize = scan.size
     row: isize = scan.row
-    characters: cython.pointer[Character] = scanner.characters
-    kinds: u8p = scanner.kinds
+    characters: Characters = cython.cast(Characters, scanner.characters.data)
+    kinds: u8p = cython.cast(u8p, scanner.kinds.data)
     index: isize
     for index in range(length):
         c: u32 = units[index]
-        character: cython.pointer[Character] = characters + (c & 0xFFFF)
-        width: isize = character.size
-        memcpy(text + size, character.utf8, 4)
-        if c > 0xFFFF or not width:
-            c = _plain(c, escaped)
-            character, width = characters + min(c, _COVERED), write_utf8(text + size, c)
-        kind: isize = kinds[UNIT * row + character.column]
-        row = character.row
-        cuts[0] = size
+        character: Characters = characters + c % 0x10000
+        added: isize = character.size
+        memcpy(text + size, character, 4)  # its UTF-8, and a byte that the next one overwrites
+        if c > 0xFFFF or not added:
+            c = _well_formed(c, escaped)
+            character, added = character_of(scanner, c), write_utf8(text + size, c)
+        kind: isize = kinds[ROW_ALIGNMENT * row + character.column]
+        cuts[0], size = size, size + added
         if kind == BLOCKED:
-            row, size = scanner.blocked_row, size + width
+            row = scanner.blocked_row
             continue
-        cuts += kind
-        size += width
+        row, cuts = character.row, cuts + kind
     scan.size, scan.count, scan.row = size, cuts - scan.cuts, row
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _expand(scanner: Scanner, mask: isize, base: u32, cuts: u32p) -> isize:
-    """Write down the place of each of eight bits that is set, and return how many are."""
-    places = cython.declare(u32[8])
-    memcpy(places, scanner.offsets[mask], 32)
-    index: isize
-    for index in range(8):
-        places[index] += base
-    memcpy(cuts, places, 32)
-    return scanner.counts[mask]

@@ -2,21 +2,21 @@
 
 Characters with the same left mask share a row of `kinds`, and those with the same right mask share
 a column. So the place between `a` and `b` is `kinds[characters[a].row, characters[b].column]`: a
-CUT or not. For ASCII, `pairs` gives that in one look-up, with more bits for the cuts that need
-context.
+CUT or not. CJK cuts add rows and columns for the letters. They also need one bit of memory, for a
+run that follows a blocker, and the choice of row holds it:
 
-CJK cuts add a row for each left class of the letters, and a column for each right class. They also
-need one bit of memory, for a run that follows a blocker. So blockers have a second copy of the
-ordinary rows, in which a letter gives BLOCKED. The scanner then stays in `blocked_row`, which is
-like a letter's row but gives BLOCKED again for every letter, until the run ends.
+    rows                       ordinary columns     columns of the letters' right classes
+    one for each left mask     by the masks         as for the mask that the letters had
+    the same, for blockers     by the masks         the same, but BLOCKED in place of 0
+    the letters' left classes  as for their mask    CUT if the two are apart
+    `blocked_row`              as for their mask    BLOCKED
+
+BLOCKED sends the scanner to `blocked_row`, so it stays there until the run ends. There are at most
+2 * 256 + 576 + 1 rows of 58 * ROW_ALIGNMENT bytes, so a row's start fits a Character's 16 bits.
 """
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
-
-from collections.abc import Iterable
-from itertools import product
-from string import ascii_letters, digits, punctuation
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
@@ -26,24 +26,12 @@ from cython.cimports.tokenry.engine.cuts.cjk import (
     left_class,
     right_class,
 )
-from cython.cimports.tokenry.engine.cuts.tables import (
-    BEFORE_WORD,
-    BLOCKED,
-    LEAD,
-    PHASES_AND_MASKS,
-    TWO_BLANKS,
-    TWO_DIGITS,
-    UNIT,
-    UNKNOWN_PHASE,
-    Character,
-    kind_of,
-    load_pair,
-)
+from cython.cimports.tokenry.engine.cuts.tables import BLOCKED, ROW_ALIGNMENT, Character, Characters
 from cython.cimports.tokenry.native.buffer import Buffer
-from cython.cimports.tokenry.native.types import isize, u8, u8p, u16, u32
-from cython.cimports.tokenry.native.utf8 import write_utf8
+from cython.cimports.tokenry.native.types import isize, u8, u8p, u32
+from cython.cimports.tokenry.native.utf8 import is_surrogate, write_utf8
 
-from tokenry.engine.cuts.ascii import BLANKS, AsciiCuts
+from tokenry.engine.cuts.ascii_tables import vector_tables
 from tokenry.engine.cuts.cjk import CjkCuts, commonest_class
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.cuts.labels import COVERED
@@ -55,118 +43,73 @@ class CutTables:
     """The tables of one description of cuts. Row 0 has no cuts, and serves a document's start."""
 
     def __init__(self, description: Cuts) -> None:
-        cuts, cjk = description.neighbours, description.cjk
-        self.starts_matter = cuts.starts_matter
+        cuts, ascii, cjk = description
+        self.starts_matter, self.indents = cuts.starts_matter, bool(ascii.indents)
+        self.group, self.has_roles = ascii.group, bool(ascii.indents or ascii.leads or ascii.group)
+        tables: bytes = vector_tables(description)
+        self.vector_tables = Buffer(1)
+        self.vector_tables.append(cython.cast(u8p, tables), len(tables))
+
         rows: isize = len(cuts.left.labels)
         columns: isize = len(cuts.right.labels)
-        width: isize = (columns + RIGHT_CLASSES * bool(cjk) + UNIT - 1) // UNIT
-        self.letter_rows, self.letter_columns = 2 * rows * width, columns
-        self.blocked_row = self.letter_rows + LEFT_CLASSES * width * bool(cjk)
-        self.kind_memory, self.character_memory = Buffer(UNIT), Buffer(cython.sizeof(Character))
-        self.kinds = cython.cast(u8p, self.kind_memory.fill(self.blocked_row + width, 0))
+        stride: isize = (columns + RIGHT_CLASSES * bool(cjk) + ROW_ALIGNMENT - 1) // ROW_ALIGNMENT
+        self.letter_columns = columns
+        self.blocked_row = (2 * rows + LEFT_CLASSES * bool(cjk)) * stride
+        self.kinds, self.characters = Buffer(ROW_ALIGNMENT), Buffer(cython.sizeof(Character))
+        kinds: u8p = cython.cast(u8p, self.kinds.fill(self.blocked_row + stride, 0))
         row: isize
         for row, left in enumerate(cuts.left.labels):
-            kinds = bytes([not left & right for right in cuts.right.labels])
-            memcpy(self.kinds + UNIT * width * row, cython.cast(u8p, kinds), columns)
-        _add_characters(self, cuts.left.table, cuts.right.table, width)
+            is_cut = bytes([not left & right for right in cuts.right.labels])
+            memcpy(kinds + ROW_ALIGNMENT * stride * row, cython.cast(u8p, is_cut), columns)
+        _add_characters(self, cuts.left.table, cuts.right.table, stride)
         if cjk:
-            _add_cjk(self, cuts, cjk, width)
-
-        pair = cython.declare(u8[2])
-        c: u32
-        for c in range(0x80 * 0x80):
-            pair[0], pair[1] = c >> 7, c & 0x7F
-            kind: u8 = kind_of(self, self.characters[pair[0]].row, self.characters[pair[1]].column)
-            self.pairs[load_pair(pair)] = kind
-        self.add_ascii_cuts(description.ascii)
-
-    def add_ascii_cuts(self, cuts: AsciiCuts) -> None:
-        self.indents = bool(cuts.indents)
-        if cuts.indents:
-            self.mark(product(BLANKS, BLANKS), TWO_BLANKS)
-            self.mark(product(BLANKS, cuts.indents), BEFORE_WORD)
-        if cuts.leads:
-            self.mark(cuts.leads, LEAD)
-            self.mark(product(punctuation, ascii_letters), BEFORE_WORD)
-        self.has_groups = 0 < cuts.group <= UNKNOWN_PHASE
-        if self.has_groups:
-            self.mark(product(digits, digits), TWO_DIGITS)
-            self.mark(product(filter(str.isascii, cuts.ungrouped), digits), LEAD)
-            index: isize
-            for index in range(PHASES_AND_MASKS):
-                self.groups[index] = _group(index >> 8, index & 0xFF, cuts.group)
-
-    def mark(self, pairs: Iterable[Iterable[str]], kind: u32) -> None:
-        for pair in pairs:
-            encoded: bytes = "".join(pair).encode()
-            self.pairs[load_pair(encoded)] |= kind
+            _add_cjk(self, cuts, cjk, stride)
 
 
 @cython.cfunc
-def _add_characters(tables: CutTables, left: bytes, right: bytes, width: isize) -> cython.int:
-    """One more character stands for all the characters beyond."""
-    tables.characters = cython.cast(
-        cython.pointer[Character], tables.character_memory.fill(COVERED + 1, 0)
-    )
+def _add_characters(tables: CutTables, left: bytes, right: bytes, stride: isize) -> cython.int:
+    characters: Characters = cython.cast(Characters, tables.characters.fill(COVERED + 1, 0))
     c: u32
     for c in range(len(left)):
-        character: cython.pointer[Character] = tables.characters + c
-        character.row, character.column = left[c] * width, right[c]
-        if c < 0x10000 and not 0xD800 <= c < 0xE000:
-            character.size = write_utf8(character.utf8, c)
+        characters[c].row, characters[c].column = left[c] * stride, right[c]
+        if c < 0x10000 and not is_surrogate(c):
+            characters[c].size = write_utf8(characters[c].utf8, c)
     return 0
 
 
 @cython.cfunc
-def _add_cjk(tables: CutTables, cuts: NeighbourCuts, cjk: CjkCuts, width: isize) -> cython.int:
-    """The letters' rows and columns start as those of the labels that they had."""
+def _add_cjk(tables: CutTables, cuts: NeighbourCuts, cjk: CjkCuts, stride: isize) -> cython.int:
+    """Only the letters with the commonest masks take part, so that one row and column fit all."""
     left: u8 = commonest_class(cuts.left.table)
     right: u8 = commonest_class(cuts.right.table)
     cjk = cjk.within(cuts.left.table, left).within(cuts.right.table, right)
     rows: isize = len(cuts.left.labels)
     columns: isize = len(cuts.right.labels)
-    size: isize = UNIT * width
-    kinds: u8p = tables.kinds
+    size: isize = ROW_ALIGNMENT * stride
+    kinds: u8p = cython.cast(u8p, tables.kinds.data)
     index: isize
     for index in range(rows):
         kind: u8 = kinds[index * size + right]
         memset(kinds + index * size + columns, kind, RIGHT_CLASSES)
         memcpy(kinds + (rows + index) * size, kinds + index * size, columns)
         memset(kinds + (rows + index) * size + columns, kind or BLOCKED, RIGHT_CLASSES)
-    memcpy(kinds + UNIT * tables.blocked_row, kinds + (rows + left) * size, size)
+    memcpy(kinds + ROW_ALIGNMENT * tables.blocked_row, kinds + (rows + left) * size, size)
     apart: u8p = cjk.apart
     for index in range(LEFT_CLASSES):
-        row: u8p = kinds + UNIT * tables.letter_rows + index * size
+        row: u8p = kinds + (2 * rows + index) * size
         memcpy(row, kinds + left * size, columns)
         memcpy(row + columns, apart + index * RIGHT_CLASSES, RIGHT_CLASSES)
 
+    characters: Characters = cython.cast(Characters, tables.characters.data)
     members: u8p = cjk.members
-    table = cjk.blockers or bytearray(COVERED)
+    table = cjk.blockers or bytes(COVERED)
     blockers: u8p = table
     beyond: isize = COVERED
-    tables.characters[beyond].row = rows * width * bool(cjk.blockers)
+    characters[beyond].row = rows * stride * bool(cjk.blockers)
     for index in range(beyond):
-        character: cython.pointer[Character] = tables.characters + index
         if members[index]:
-            character.row = tables.letter_rows + left_class(index) * width
-            character.column = columns + right_class(index)
+            characters[index].row = (2 * rows + left_class(index)) * stride
+            characters[index].column = columns + right_class(index)
         elif blockers[index]:
-            character.row += rows * width
+            characters[index].row += rows * stride
     return 0
-
-
-@cython.cfunc
-def _group(phase: cython.int, between_digits: u8, size: cython.int) -> u16:
-    """The phase after eight places, in the high byte, and a mask of the cuts among them.
-
-    The phase counts the places in a run of digits since its last cut.
-    """
-    cuts: u16 = 0
-    place: cython.int
-    for place in range(8):
-        if not between_digits >> place & 1:
-            phase = 0
-        elif phase != UNKNOWN_PHASE:
-            phase = (phase + 1) % size
-            cuts |= (phase == 0) << place
-    return phase << 8 | cuts

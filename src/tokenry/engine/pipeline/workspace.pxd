@@ -1,3 +1,5 @@
+from tokenry.native.byte_merging cimport ByteMerger
+from tokenry.native.utf8 cimport decode_utf8
 from tokenry.native.interrupts cimport Interrupts
 from tokenry.native.merging cimport ALLOWED, ORDINARY, Merger
 from tokenry.patterns.matcher cimport Match, Matcher, Search
@@ -45,10 +47,11 @@ ctypedef Snippet* Snippets
 
 cdef class Workspace(Interrupts):
     cdef Buffer snippets, chars, spans, pieces, next_chars, next_spans, next_pieces, output
-    cdef Search search  # this and the next four are scratch space
+    cdef Search search  # this and the next five are scratch space
     cdef Merger merger
+    cdef ByteMerger byte_merger
     cdef Buffer utf8, lattice, heap
-    cdef isize next_row  # of the merger, for BPE to output
+    cdef isize next_row, next_short_row  # of the two mergers, for BPE to output
     cdef u32 trimmed  # the character that spans leave out at their ends, or 0
     cdef bint keeps_prefix  # but for a single one that starts the document
     cdef const u8* permissions  # by id: ORDINARY, ALLOWED or BARRED
@@ -57,13 +60,23 @@ cdef class Workspace(Interrupts):
     cdef bint tracks  # `spans` is kept
     cdef bint has_first  # a snippet starts its document
     cdef void clear(self) noexcept nogil
-    cdef int add(self, const u8* text, isize size, bint first) except -1 nogil
     cdef int add_bytes(self, bytes text, bint first) except -1
     cdef int track(self) except -1 nogil
     cdef int keep(self, isize start, isize end) except -1 nogil
     cdef int put_all(self, const u32* chars, isize count, isize source) except -1 nogil
     cdef void set_span(self, Record* record, isize start, isize end) noexcept nogil
     cdef str text(self, isize start, isize end)
+
+
+cdef inline int add_snippet(Workspace work, const u8* text, isize size, bint first, bint blank_follows) except -1 nogil:
+    # Adds a snippet, given as UTF-8 in a Buffer, as one piece. The `first` one starts its document.
+    cdef isize start = work.chars.length
+    cdef isize count = decode_utf8(text, size, <u32*>room(work.chars, size))
+    work.chars.length += count
+    (<Piece*>push(work.pieces))[0] = Piece(start, start + count, TEXT, work.snippets.length, first, blank_follows)
+    (<Snippet*>push(work.snippets))[0] = Snippet(count, 0, 0, False)
+    work.has_first |= first
+    return 0
 
 
 cdef inline Match* find_matches(Workspace work, Matcher matcher, Piece* piece, bint blank) except NULL nogil:

@@ -13,22 +13,21 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.pipeline.workspace import (
-    TEXT,
     Piece,
     Pieces,
     Record,
     Snippet,
-    Snippets,
     Span,
     Spans,
+    add_snippet,
 )
-from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.byte_merging import ByteMerger
 from cython.cimports.tokenry.native.heap import HeapItem
 from cython.cimports.tokenry.native.interrupts import Interrupts
 from cython.cimports.tokenry.native.memory import copy_chunks
 from cython.cimports.tokenry.native.merging import Merger, Symbol
 from cython.cimports.tokenry.native.types import isize, u32p
-from cython.cimports.tokenry.native.utf8 import decode_utf8
 from cython.cimports.tokenry.patterns.matcher import Search
 
 # A snippet is encoded whole, which takes up to 70 bytes of memory for each of its own.
@@ -51,6 +50,7 @@ class Workspace(Interrupts):
         self.pieces, self.next_pieces = Buffer(cython.sizeof(Piece)), Buffer(cython.sizeof(Piece))
         self.output = Buffer(4, (1 << 31) - 1, TOO_LONG)
         self.search, self.merger = Search(), Merger()
+        self.byte_merger = ByteMerger()
         self.merger.symbols = Buffer(cython.sizeof(Symbol), LIMIT, TOO_LONG)
         self.utf8, self.heap = Buffer(1), Buffer(cython.sizeof(HeapItem))
         self.lattice = Buffer(16)  # Unigram and the entropy model each have a struct of this size
@@ -61,31 +61,11 @@ class Workspace(Interrupts):
         self.next_chars.length = self.next_spans.length = self.next_pieces.length = 0
         self.tracks = self.has_first = False
 
-    def add(self, text: cython.p_const_uchar, size: isize, first: cython.bint) -> cython.int:
-        """Add a snippet, given as UTF-8 in a Buffer. The `first` one starts its document."""
-        count: isize = decode_utf8(text, size, cython.cast(u32p, room(self.chars, size)))
-        start: isize = self.chars.length
-        self.chars.length += count
-        cython.cast(Pieces, push(self.pieces))[0] = Piece(
-            start=start,
-            end=start + count,
-            token=TEXT,
-            snippet=self.snippets.length,
-            at_start=first,
-            blank_follows=False,
-        )
-        cython.cast(Snippets, push(self.snippets))[0] = Snippet(
-            length=count, start=0, count=0, uses_options=False
-        )
-        if first:
-            self.has_first = True
-        return 0
-
     def add_bytes(self, text: bytes, first: cython.bint) -> cython.int:
         copy: cython.p_void = memcpy(
             room(self.utf8, len(text)), cython.cast(cython.p_char, text), len(text)
         )
-        return self.add(cython.cast(cython.p_uchar, copy), len(text), first)
+        return add_snippet(self, cython.cast(cython.p_uchar, copy), len(text), first, False)
 
     def track(self) -> cython.int:
         """From here on, keep the span of every character."""

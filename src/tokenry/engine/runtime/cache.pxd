@@ -1,66 +1,67 @@
+from libc.string cimport memcpy
+
 from tokenry.native.buffer cimport Buffer
 from tokenry.native.hashing cimport hash_bytes
-from tokenry.native.memory cimport load64, same_bytes
-from tokenry.native.types cimport isize, u8, u32, u64
+from tokenry.native.memory cimport same_bytes
 from tokenry.native.slab cimport Slab
+from tokenry.native.types cimport isize, u8, u32, u64
 
 cdef enum:
     SHORT = 15  # a snippet of at most this many bytes is its own key
-    NO_SHAPE = SHORT + 1  # this shape and the next three give a key that no slot has
-    SHAPES = NO_SHAPE + 4
-    SHAPE = 32  # the size of a Shape, in bytes
     LONGEST = 120  # a longer snippet is not worth keeping
     INLINE = 3  # a slot holds this many values; more go to the arena
-    FIRST = 0x10  # in a key's last byte: the snippet starts its document
-    LONG = 0x20  # there too: the key is a hash, and the snippet's bytes are in the arena
-    LAST = 0x80  # there too: it ends its document, and with a blank
-    SPILLED = 0x40  # there too, in a slot only: its values are in the arena
+    MASKS = SHORT + 2  # one for each size from 0, and one for all the longer snippets
 
-cdef struct Key:  # the bytes, zeros, and in the last byte the length and flags
+cdef enum:  # flags in a key's last byte, above the size of a short snippet
+    FIRST = 0x10  # the snippet starts its document, and the tokenizer minds that
+    HASHED = 0x20  # the key is a hash, and the snippet's bytes are in the arena
+    SPILLED = 0x40  # only in a slot: its values are in the arena
+    LAST = 0x80  # the snippet ends its document, and with a blank
+
+cdef struct Key:  # 16 bytes, the last of which is the highest of `high`
     u64 low
     u64 high
 
-cdef struct Slot:  # the values come first, so that a copy of 32 bytes stays inside the table
+cdef struct Slot:  # the values come first, so that copying 32 bytes from them stays in the slot
     u32[INLINE] values  # if it is SPILLED, the first is their place in the arena
     u32 count
     Key key
 
-cdef struct Shape:  # how to make the key of a snippet of one length
-    Key mask
-    u64 tag
-    u64 padding  # to a power of two
+cdef struct KeyMask:  # the key of a snippet of one size is `text & kept | tag`
+    Key kept
+    Key tag
 
 ctypedef Slot* Slots
-ctypedef Shape* Shapes
 
 
 cdef class Cache:
     cdef Slab memory, spare
-    cdef Buffer arena
+    cdef Buffer arena  # of 32-bit numbers: a snippet's values, and then its bytes if it is long
     cdef Slot* slots
     cdef int bits, max_bits
     cdef isize count
-    cdef Shape[SHAPES] shapes  # by a snippet's size
+    cdef KeyMask[MASKS] masks
     cdef int allocate(self, int bits) except -1 nogil
-    cdef int store(self, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
+    cdef int reserve(self, isize more) except -1 nogil
+    cdef int spill(self, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
 
 
-cdef inline Key short_key(const Shape* shape, const u8* text) noexcept nogil:
-    return Key(load64(text) & shape.mask.low, (load64(text + 8) & shape.mask.high) | shape.tag)
+cdef inline bint is_blank(u8 byte) noexcept nogil:
+    return (byte == ord(" ")) | (byte == ord("\t"))
 
 
-cdef inline Key with_flags(Key key, u8 flags) noexcept nogil:
-    # Sets bits in the key's last byte, whatever the processor's byte order.
-    cdef const char* last_byte = b"\0\0\0\0\0\0\0\1"
-    return Key(key.low, key.high | load64(last_byte) * flags)
+cdef inline Key with_flags(Key key, u64 flags) noexcept nogil:
+    return Key(key.low, key.high | flags << 56)
 
 
 cdef inline u8 flags_of(Key key) noexcept nogil:
-    return (<u8*>&key)[15]
+    return key.high >> 56
 
 
-cdef inline Key long_key(const u8* text, isize size) noexcept nogil:
-    return with_flags(Key(hash_bytes(text, size, 0), size << 8), LONG)
+cdef inline Key hashed_key(const u8* text, isize size, u8 flags) noexcept nogil:
+    # Snippets over LONGEST are never stored, so only their start is hashed.
+    size = min(size, <isize>LONGEST + 1)
+    return with_flags(Key(hash_bytes(text, size, 0), size), HASHED | flags)
 
 
 cdef inline u64 hash_key(Key key) noexcept nogil:
@@ -86,6 +87,26 @@ cdef inline bint holds(Slot* slot, Key key) noexcept nogil:
     return not differs(with_flags(slot.key, SPILLED), with_flags(key, SPILLED))
 
 
+cdef inline void put(Cache cache, Slot new) noexcept nogil:
+    # At home if that is free or has the same key, and else in the other slot, with no branch.
+    cdef Slot* slot = home_of(cache, new.key)
+    cdef bint is_taken = (slot.key.high != 0) & (differs(slot.key, new.key) != 0)
+    slot = <Slot*>(<size_t>slot ^ is_taken * sizeof(Slot))
+    cache.count += not slot.key.high
+    slot[0] = new
+
+
+cdef inline int store(Cache cache, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil:
+    # Keeps a snippet's values. `text` and `values` lie in Buffers.
+    if (size > SHORT) | (count > INLINE):
+        return cache.spill(key, text, size, values, count)
+    cdef Slot slot
+    memcpy(slot.values, values, sizeof(slot.values))
+    slot.key, slot.count = key, count
+    put(cache, slot)
+    return 0
+
+
 cdef inline void drop(Cache cache, Key key) noexcept nogil:
     cdef Slot* slot = home_of(cache, key)
     cdef int turn
@@ -97,9 +118,9 @@ cdef inline void drop(Cache cache, Key key) noexcept nogil:
 
 
 cdef inline const u32* likely_values(Cache cache, Slot* home, Key key) noexcept nogil:
-    # What `find` will read in the arena, for prefetching.
-    cdef Slot* slot = home if holds(home, key) else other_slot(home)
-    return <u32*>cache.arena.data + (slot.values[0] if holds(slot, key) else 0)
+    # What `find` will read in the arena, for prefetching. It is chosen with no branch.
+    cdef Slot* slot = <Slot*>(<size_t>home ^ (not holds(home, key)) * sizeof(Slot))
+    return <u32*>cache.arena.data + slot.values[0] * <u32>(not differs(slot.key, with_flags(key, SPILLED)))
 
 
 cdef inline const u32* find(Cache cache, Slot* home, Key key, const u8* text, isize size) noexcept nogil:

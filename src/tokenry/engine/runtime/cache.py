@@ -18,20 +18,17 @@ slot is all zeros, which no key is, since its last byte holds a size or a flag.
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.runtime.cache import (
-    INLINE,
-    LONG,
-    SHAPES,
+    HASHED,
+    MASKS,
     SHORT,
     SPILLED,
     Key,
-    Shapes,
     Slot,
     Slots,
-    differs,
-    home_of,
-    other_slot,
+    flags_of,
+    put,
     with_flags,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, room
@@ -40,36 +37,61 @@ from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.slab import Slab
 from cython.cimports.tokenry.native.types import isize, u32, u32p
 
-# The table takes 32 MB at most (40 while it grows), and the arena 8 MB.
+# The table takes 32 MB at most (48 while it grows), and the arena a quarter as much.
 MAX_BITS = 20
+FEWEST_BITS = 12
 
 
 @cython.final
 @cython.cclass
 class Cache:
-    def __init__(self, max_bits: int = MAX_BITS) -> None:
-        self.memory, self.spare = Slab(), Slab()
-        self.arena = Buffer(4)
-        self.bits = 0
+    """It has at most `2 ** max_bits` slots, and starts with the `prepared` ones of another."""
+
+    def __init__(self, max_bits: int = MAX_BITS, prepared: Buffer | None = None) -> None:
+        self.memory, self.spare, self.arena = Slab(), Slab(), Buffer(4)
         self.max_bits = max_bits
-        self.allocate(min(12, max_bits))
+        count: isize = 0 if prepared is None else prepared.length
+        self.allocate(min(max(FEWEST_BITS, int(3 * count).bit_length()), max_bits))
+        if count:
+            _put_all(self, cython.cast(Slots, prepared.data), count)
         size: isize
-        for size in range(SHAPES):
+        for size in range(MASKS):
+            # The key of an empty or a long snippet is a stand-in, which no slot has.
             is_short: cython.bint = 0 < size <= SHORT
-            shape: Shapes = self.shapes + size
-            memset(cython.address(shape.mask), 0xFF, size if is_short else 0)
-            shape.tag = with_flags(Key(0, 0), size if is_short else LONG).high
+            memset(cython.address(self.masks[size].kept), 0xFF, size if is_short else 0)
+            self.masks[size].tag = with_flags(Key(0, 0), size if is_short else HASHED)
+
+    def whole_slots(self) -> Buffer:
+        """A copy of the slots that have nothing in the arena, in the table's order."""
+        slots: Buffer = Buffer(cython.sizeof(Slot))
+        index: isize
+        for index in range(1 << self.bits):
+            if self.slots[index].key.high and not flags_of(self.slots[index].key) & SPILLED:
+                slots.append(self.slots + index, 1)
+        return slots
 
     def allocate(self, bits: cython.int) -> cython.int:
         """Start an empty table. The old one stays readable, as `spare`."""
         self.slots = cython.cast(Slots, self.spare.renew(cython.sizeof(Slot) << bits))
         self.memory.data, self.spare.data = self.spare.data, self.memory.data
         self.memory.size, self.spare.size = self.spare.size, self.memory.size
-        self.bits = bits
-        self.count = 0
+        self.bits, self.count = bits, 0
         return 0
 
-    def store(
+    def reserve(self, more: isize) -> cython.int:
+        """Grow if the table would be over a third full with this many more snippets."""
+        slots: Slots = self.slots
+        old: cython.int = self.bits
+        bits: cython.int = old
+        while (self.count + more) * 3 > 1 << bits and bits < self.max_bits:
+            bits = min(bits + 2, self.max_bits)
+        if bits > old:
+            self.allocate(bits)
+            _put_all(self, slots, 1 << old)
+            self.spare.release()
+        return 0
+
+    def spill(
         self,
         key: Key,
         text: cython.p_const_uchar,
@@ -77,54 +99,32 @@ class Cache:
         values: cython.p_const_uint,
         count: u32,
     ) -> cython.int:
-        """Keep a snippet's values. `text` and `values` lie in Buffers."""
-        if self.count * 3 > 1 << self.bits and self.bits < self.max_bits:
-            _grow(self)
+        """Keep a snippet whose bytes or values do not fit a slot."""
+        capacity: isize = 2 << self.max_bits  # in 32-bit numbers
+        needed: isize = count + ((size + 3) // 4 if size > SHORT else 0)
+        if needed > capacity // 16:  # a few such snippets would empty the cache
+            return 0
+        if self.arena.length + needed > capacity:
+            self.arena.length = self.count = 0
+            memset(self.slots, 0, cython.sizeof(Slot) << self.bits)
         slot = cython.declare(Slot)
-        slot.key, slot.count = key, count
-        memcpy(slot.values, values, 4 * INLINE)
-        if size > SHORT or count > INLINE:
-            capacity: isize = 2 << self.max_bits
-            needed: isize = count + (size + 3) // 4 * (size > SHORT)
-            if needed > capacity // 16:
-                return 0
-            if self.arena.length + needed > capacity:
-                self.arena.length = self.count = 0
-                memset(self.slots, 0, cython.sizeof(Slot) << self.bits)
-            slot.key, slot.values[0] = with_flags(key, SPILLED), self.arena.length
-            target: u32p = cython.cast(u32p, room(self.arena, needed))
-            copy_chunks(target, values, 4 * count)
-            if size > SHORT:
-                copy_chunks(target + count, text, size)
-            self.arena.length += needed
-        _put(self, cython.address(slot))
+        slot.key, slot.count, slot.values[0] = with_flags(key, SPILLED), count, self.arena.length
+        target: u32p = cython.cast(u32p, room(self.arena, needed))
+        copy_chunks(target, values, 4 * count)
+        if size > SHORT:
+            copy_chunks(target + count, text, size)
+        self.arena.length += needed
+        put(self, slot)
         return 0
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _put(cache: Cache, new: Slots) -> cython.void:
-    slot: Slots = home_of(cache, new.key)
-    if slot.key.high and differs(slot.key, new.key):
-        slot = other_slot(slot)
-    cache.count += not slot.key.high
-    slot[0] = new[0]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _grow(cache: Cache) -> cython.int:
-    slots: Slots = cache.slots
-    bits: cython.int = cache.bits
-    cache.allocate(min(bits + 2, cache.max_bits))
+def _put_all(cache: Cache, slots: Slots, count: isize) -> cython.void:
+    """Take in the slots of another table. Hashes' high bits choose slots, so they come in order."""
     index: isize
-    for index in range(1 << bits):
-        # A slot is chosen by a hash's high bits, so the keys go to the new table in order.
-        prefetch(cache.slots + ((index + 64) << (cache.bits - bits)))
+    for index in range(count):
+        prefetch(cache.slots + ((index + 64) << cache.bits) // count)
         if slots[index].key.high:
-            _put(cache, slots + index)
-    cache.spare.release()
-    return 0
+            put(cache, slots[index])

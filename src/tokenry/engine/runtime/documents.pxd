@@ -1,13 +1,14 @@
+from tokenry.engine.cuts.scanner cimport Scanner, Source
 from tokenry.native.buffer cimport Buffer
 from tokenry.native.types cimport isize
-from tokenry.engine.cuts.scanner cimport Scanner, Source
-
 
 
 cdef class Documents:
-    cdef list texts, jobs
+    cdef object held  # keeps the texts' memory alive
+    cdef list copies  # and that of the strings that were made for them
+    cdef list jobs  # each is a range of `sources`
     cdef Buffer sources
-    cdef isize size
+    cdef isize size  # in units
 
 
 cdef str view(object text, bint byte_level, Source* source)

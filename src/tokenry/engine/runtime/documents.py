@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.cuts.scanner import Scanner, Source, Sources
-from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.engine.cuts.scanner import UTF8, Scanner, Source, Sources
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.python import (
     PyUnicode_DATA,
     PyUnicode_GetLength,
     PyUnicode_KIND,
 )
+from cython.cimports.tokenry.native.strings import String
 from cython.cimports.tokenry.native.types import isize
+from cython.cimports.tokenry.native.views import TextViews
 
 from tokenry.errors import ArgumentTypeError, EncodeError
 
@@ -24,42 +26,72 @@ OVERHEAD = cython.declare(cython.const[isize], 16)
 @cython.final
 @cython.cclass
 class Documents:
-    """`jobs` are ranges of `sources`. A long document is divided at safe cuts."""
+    """A long document is divided at safe cuts, so that threads can share it."""
 
     def __init__(self, texts: Iterable[object], scanner: Scanner, byte_level: cython.bint) -> None:
-        self.texts: list[str] = []  # which keeps their memory alive
-        self.jobs: list[tuple[int, int]] = []
-        self.sources = Buffer(cython.sizeof(Source))
-        self.size = 0
-        whole = cython.declare(Source)
+        self.sources, self.copies, self.size = Buffer(cython.sizeof(Source)), [], 0
+        if isinstance(texts, TextViews):
+            _add_views(self, texts, scanner)
+        else:
+            _add_strings(self, tuple(texts), scanner, byte_level)
+        self.jobs = []
+        sources: Sources = cython.cast(Sources, self.sources.data)
         first: isize = 0
         load: isize = 0
-        for item in texts:
-            try:
-                text: str = view(item, byte_level, cython.address(whole))
-            except (ArgumentTypeError, EncodeError) as error:
-                raise error.within(f"texts[{len(self.texts)}]") from None
-            self.texts.append(text)
-            self.size += whole.length
-            start: isize = 0
-            while True:
-                end: isize = whole.length
-                if end - start > 2 * JOB:
-                    end = scanner.next_cut(text, start + JOB, whole.escaped)
-                part: Sources = cython.cast(Sources, push(self.sources))
-                part[0] = whole
-                part.data = cython.cast(cython.p_const_char, whole.data) + start * whole.width
-                part.length, part.opens, part.closes = end - start, start == 0, end == whole.length
-                load += part.length + OVERHEAD
-                if load >= JOB:
-                    self.jobs.append((first, self.sources.length))
-                    first, load = self.sources.length, 0
-                    PyErr_CheckSignals()
-                if end == whole.length:
-                    break
-                start = end
-        if load:
-            self.jobs.append((first, self.sources.length))
+        index: isize
+        for index in range(self.sources.length):
+            self.size += sources[index].length
+            load += sources[index].length + OVERHEAD
+            if load >= JOB or index + 1 == self.sources.length:
+                self.jobs.append((first, index + 1))
+                first, load = index + 1, 0
+
+
+@cython.cfunc
+def _add_views(documents: Documents, texts: TextViews, scanner: Scanner) -> cython.int:
+    documents.held = texts
+    room(documents.sources, texts.items.length)
+    index: isize
+    for index in range(texts.items.length):
+        text: String = cython.cast(cython.pointer[String], texts.items.data)[index]
+        _add(documents, Source(text.data, text.size, UTF8, False, True, True), scanner)
+    return 0
+
+
+@cython.cfunc
+def _add_strings(
+    documents: Documents, texts: tuple[object, ...], scanner: Scanner, byte_level: cython.bint
+) -> cython.int:
+    documents.held = texts
+    room(documents.sources, len(texts))
+    whole = cython.declare(Source)
+    index: isize = 0
+    try:
+        for index in range(len(texts)):
+            check_signals(index)
+            text = texts[index]
+            if (plain := view(text, byte_level, cython.address(whole))) is not text:
+                documents.copies.append(plain)
+            _add(documents, whole, scanner)
+    except (ArgumentTypeError, EncodeError) as error:
+        raise error.within(f"texts[{index}]") from None
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+def _add(documents: Documents, rest: Source, scanner: Scanner) -> cython.int:
+    while rest.length > 2 * JOB:
+        end: isize = scanner.next_cut(cython.address(rest), JOB)
+        if end == rest.length:
+            break
+        part: Sources = cython.cast(Sources, push(documents.sources))
+        part[0] = rest
+        part.length, part.closes = end, False
+        rest.data = cython.cast(cython.p_const_char, rest.data) + end * max(rest.width, 1)
+        rest.length, rest.opens = rest.length - end, False
+    cython.cast(Sources, push(documents.sources))[0] = rest
+    return 0
 
 
 def view(text: object, byte_level: cython.bint, source: Sources) -> str:

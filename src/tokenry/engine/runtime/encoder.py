@@ -1,7 +1,6 @@
 """Text to ids: a spec's compiled steps, and the workers that calls borrow to run them."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -9,30 +8,27 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.cuts.scanner import Scanner, Source, Sources
 from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
-from cython.cimports.tokenry.engine.pipeline.workspace import IS_FIXED
+from cython.cimports.tokenry.engine.pipeline.workspace import IS_FIXED, Workspace
 from cython.cimports.tokenry.engine.runtime.cache import Cache
 from cython.cimports.tokenry.engine.runtime.documents import Documents, view
 from cython.cimports.tokenry.engine.runtime.options import CallOptions, SpecialTokens
 from cython.cimports.tokenry.engine.runtime.results import Result, listed
 from cython.cimports.tokenry.engine.runtime.worker import Worker
-from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.buffer import Buffer, numbers
 from cython.cimports.tokenry.native.strings import Strings
-from cython.cimports.tokenry.native.types import isize, u32, u32p
+from cython.cimports.tokenry.native.types import isize, u32
 
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.pipeline.stages import Stages
 from tokenry.engine.runtime.cache import MAX_BITS
-from tokenry.engine.runtime.threads import share
 from tokenry.errors import EncodeError
 from tokenry.native.cores import thread_count
 from tokenry.spec import Spec
-from tokenry.spec.alphabet import BYTE_ALPHABET
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
 KEEPS_GIL = cython.declare(cython.const[isize], 2048)
 # Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
-SEEDS = 50_000
 # More threads than this cannot run at once for long, so their caches are not kept between calls.
 MOST_IDLE = cython.declare(isize, thread_count(None) + 2)
 
@@ -57,7 +53,8 @@ class Encoder:
     after: Buffer
     nothing: Buffer
     idle: list[Worker]
-    seeds: tuple[str | None, ...]
+    prepared: Buffer  # the slots that a new cache starts with, or None
+    caches: isize  # that have been made
 
     def __init__(
         self,
@@ -78,14 +75,9 @@ class Encoder:
         self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
         self.nothing = Buffer(4)
         self.idle = []
-        self.seeds = spec.model.tokens[:SEEDS] if stages.byte_level and not aligned else ()
 
     def template_values(self, ids: list[int]) -> Buffer:
-        values: Buffer = Buffer(4)
-        for id in ids:
-            for value in (id | IS_FIXED, 0, 0) if self.aligned else (id,):
-                cython.cast(u32p, push(values))[0] = value
-        return values
+        return numbers([n for id in ids for n in (id | IS_FIXED, 0, 0)] if self.aligned else ids)
 
     def encode(
         self, text: object, add_special_tokens: object, allow_special: object, on_unknown: object
@@ -117,7 +109,7 @@ class Encoder:
             return result.ids.length if counts else listed(result.ids, 0, result.ids.length)
         worker: Worker = self.borrow(options)
         try:
-            _encode(worker, cython.address(source), 1, source.length)
+            _encode(worker, cython.address(source), 1, source.length, None)
             return (
                 worker.output.length if counts else listed(worker.output, 0, worker.output.length)
             )
@@ -139,90 +131,85 @@ class Encoder:
         if documents.sources.length:
             sources[0].opens, sources[documents.sources.length - 1].closes = opens, closes
         result: Result = make_result(documents.size // 2)
-        shared: cython.bint = len(documents.jobs) > 1
-        threads = thread_count(threads) if shared or threads is not None else 1
-        if threads == 1 or not shared:
+        jobs: isize = len(documents.jobs)
+        threads = thread_count(threads) if jobs > 1 or threads is not None else 1
+        if threads == 1 or jobs <= 1:
             self.run_here(documents, options, result)
         else:
-            self.run_in_threads(documents, options, result, threads)
+            from tokenry.engine.runtime.collector import Collector
+            from tokenry.engine.runtime.threads import share
+
+            stopped: list[bool] = []
+            run = partial(self.run_job, documents, options, Collector(result), stopped)
+            share(run, jobs, threads, stopped)
         result.finish()
         return result
 
     @cython.cfunc
     def run_here(self, documents: Documents, options: CallOptions, result: Result) -> cython.int:
-        """Plain ids go straight into the result, as one job: the GIL can be slow to get back."""
+        """Whole ids go straight into the result, as one job: the GIL can be slow to get back."""
         worker: Worker = self.borrow(options)
         own = worker.output, worker.ends
         try:
-            if self.aligned:
-                for job in documents.jobs:
-                    _run(worker, documents, job)
-                    _extend(result, worker.output, worker.ends)
-                    PyErr_CheckSignals()
-            else:
+            if not self.aligned and result.ids.itemsize == 4:
                 worker.output, worker.ends = result.ids, result.ends
-                _run(worker, documents, (0, documents.sources.length))
+                _run(worker, documents, (0, documents.sources.length), None)
+            else:
+                for job in documents.jobs:
+                    _run(worker, documents, job, result)
+                    PyErr_CheckSignals()
         finally:
             worker.output, worker.ends = own
             self.give_back(worker)
         return 0
 
-    def run_in_threads(
-        self, documents: Documents, options: CallOptions, result: Result, threads: int
-    ) -> None:
-        spare: list[tuple[Buffer, Buffer]] = []
-        stopped: list[bool] = []
-        run = partial(self.run_job, documents, options, spare, stopped)
-        with closing(share(run, documents.jobs, threads, stopped)) as outputs:
-            for output in outputs:
-                _extend(result, output[0], output[1])
-                spare.append(output)
-
     def run_job(
         self,
         documents: Documents,
         options: CallOptions,
-        spare: list[tuple[Buffer, Buffer]],
+        collector: Any,
         stopped: list[bool],
-        job: tuple[int, int],
-    ) -> tuple[Buffer, Buffer]:
-        """The job's values and its documents' ends. The worker gets `spare` buffers in exchange."""
+        number: int,
+    ) -> None:
+        """Run one job of several, on any thread."""
         worker: Worker = self.borrow(options)
         worker.work.stopped = stopped
         try:
-            _run(worker, documents, job)
+            _run(worker, documents, documents.jobs[number], None)
             output = worker.output, worker.ends
-            worker.output, worker.ends = spare.pop() if spare else (Buffer(4), Buffer(8))
-            return output
+            worker.output = worker.ends = None  # which are the collector's now, whatever happens
+            worker.output, worker.ends = collector.add(number, output)
         finally:
             self.give_back(worker)
 
     @cython.cfunc
     def new_worker(self, cache: Cache) -> Worker:
-        worker: Worker = Worker(self.pipeline, self.scanner, cache, self.aligned)
-        worker.work.trimmed, worker.work.keeps_prefix = self.trimmed, self.keeps_prefix
-        return worker
+        work: Workspace = Workspace()
+        work.aligned, work.trimmed, work.keeps_prefix = (
+            self.aligned,
+            self.trimmed,
+            self.keeps_prefix,
+        )
+        return Worker(self.pipeline, self.scanner, cache, work)
+
+    def prepare(self, snippets: Strings) -> None:
+        """Have the first caches start with these snippets, which cost least in large batches."""
+        worker: Worker = self.borrow(self.special_tokens.options(False, False, "skip"))
+        worker.learn(snippets)
+        worker.misses.forget(worker.cache)
+        self.prepared = worker.cache.whole_slots()
+        self.give_back(worker)
 
     @cython.cfunc
-    def seed(self, worker: Worker) -> cython.int:
-        """Start the first cache with the commonest tokens, which cost least in large batches."""
-        texts: Strings = Strings(self.seeds, BYTE_ALPHABET)
-        self.seeds = ()
-        worker.work.permissions, worker.work.skip_unknown = self.special_tokens.barred, True
-        start: isize
-        for start in range(0, texts.count, 512):
-            worker.misses.add_tokens(worker.cache, texts, start, min(start + 512, texts.count))
-            with suppress(EncodeError):  # no text of the caller's is at fault
-                worker.flush()
-            worker.misses.clear()
-        return 0
+    def new_cache(self) -> Cache:
+        """Filling a cache takes milliseconds, so only those that will be kept start full."""
+        self.caches += 1
+        return Cache(self.cache_bits, self.prepared if self.caches <= MOST_IDLE else None)
 
     @cython.cfunc
     def borrow(self, options: CallOptions) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
-        worker: Worker = self.idle.pop() if self.idle else self.new_worker(Cache(self.cache_bits))
-        if self.seeds:
-            self.seed(worker)
+        worker: Worker = self.idle.pop() if self.idle else self.new_worker(self.new_cache())
         if (
             worker.permissions is not options.permissions
             or worker.work.skip_unknown != options.skip_unknown
@@ -233,15 +220,19 @@ class Encoder:
                 options.permissions,
                 options.skip_unknown,
             )
-        worker.before = self.before if options.add_special_tokens else self.nothing
-        worker.after = self.after if options.add_special_tokens else self.nothing
+        if options.before is not None:
+            worker.before, worker.after = options.before, options.after
+        elif options.add_special_tokens:
+            worker.before, worker.after = self.before, self.after
+        else:
+            worker.before = worker.after = self.nothing
         worker.output.length = worker.ends.length = 0
         worker.work.stopped = None
         return worker
 
     @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
-        if len(self.idle) >= MOST_IDLE:
+        if len(self.idle) >= MOST_IDLE or worker.output is None:
             return 0
         if worker.is_oversized():
             worker.misses.forget(worker.cache)
@@ -251,31 +242,42 @@ class Encoder:
 
 
 @cython.cfunc
-def _run(worker: Worker, documents: Documents, job: tuple[int, int]) -> cython.int:
+def _run(
+    worker: Worker, documents: Documents, job: tuple[int, int], result: Result | None
+) -> cython.int:
     first: isize = job[0]
     count: isize = job[1] - first
     sources: Sources = cython.cast(Sources, documents.sources.data) + first
-    return _encode(worker, sources, count, documents.size + count)
+    return _encode(worker, sources, count, documents.size + count, result)
 
 
 @cython.cfunc
 @cython.inline
-def _encode(worker: Worker, sources: Sources, count: isize, size: isize) -> cython.int:
-    if size <= KEEPS_GIL:
-        worker.encode(sources, count)
-    else:
-        with cython.nogil:
-            worker.encode(sources, count)
+def _encode(
+    worker: Worker, sources: Sources, count: isize, size: isize, result: Result | None
+) -> cython.int:
+    """Encode into the worker's output, and from there into `result` if there is one."""
+    try:
+        if size <= KEEPS_GIL:
+            _encode_into(worker, sources, count, result)
+        else:
+            with cython.nogil:
+                _encode_into(worker, sources, count, result)
+    except EncodeError:  # the misses were sorted, so it may not be about the first that has one
+        worker.misses.encode(worker.pipeline, worker.cache, False)
+        raise
     return 0
 
 
 @cython.cfunc
-def _extend(result: Result, values: Buffer, ends: Buffer) -> cython.int:
-    """Move a job's output to the result."""
-    if values.length <= KEEPS_GIL:
-        result.extend(values, ends)
-    else:
-        with cython.nogil:
-            result.extend(values, ends)
-    values.length = ends.length = 0
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _encode_into(
+    worker: Worker, sources: Sources, count: isize, result: Result | None
+) -> cython.int:
+    worker.encode(sources, count)
+    if result is not None:
+        result.fill(result.make_room(worker.output, worker.ends), worker.output, worker.ends)
+        worker.output.length = worker.ends.length = 0
     return 0

@@ -1,26 +1,31 @@
-from tokenry.native.buffer cimport Buffer
-from tokenry.engine.runtime.cache cimport Cache, Key
-from tokenry.native.strings cimport Strings
-from tokenry.native.types cimport isize, u8, u16
+from tokenry.engine.pipeline.runner cimport Pipeline
 from tokenry.engine.pipeline.workspace cimport Workspace
+from tokenry.engine.runtime.cache cimport Cache, Key
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport isize, u8, u16, u32
 
 cdef enum:
     RECENT_BITS = 12
     RECENT = 1 << RECENT_BITS
+    SIZES = 64  # snippets are sorted by size, and those from this size on count as equal
 
 cdef struct Miss:
     Key key
-    isize size  # 0 if the snippet is too long to keep
-    isize place  # of a long snippet's bytes in `texts`
+    u32 size
+    u32 text  # where its bytes are in `texts`
+    u32 start  # of its values in the workspace's output, once the pipeline has run
+    u32 count  # of those values
+
+ctypedef Miss* MissPointer
 
 
 cdef class Misses:
     cdef Workspace work
-    cdef Buffer waiting, texts
+    cdef Buffer waiting, texts, order
+    cdef bint has_indents  # so a snippet that ends with a blank is followed by one, unless it is LAST
     cdef Buffer conditional  # the keys in the cache whose values hold only under the present options
-    cdef u16[RECENT] recent  # by hash, where a snippet may be waiting already
-    cdef isize add(self, Key key, const u8* text, isize size, bint blank_follows) except -1 nogil
-    cdef int add_tokens(self, Cache cache, Strings texts, isize start, isize end) except -1 nogil
-    cdef int store(self, Cache cache) except -1 nogil
+    cdef u16[RECENT] recent  # by hash, the number of a miss that may have that key
+    cdef isize add(self, Key key, const u8* text, isize size) except -1 nogil
+    cdef int encode(self, Pipeline pipeline, Cache cache, bint sorts) except -1 nogil
     cdef void forget(self, Cache cache) noexcept
     cdef void clear(self) noexcept nogil

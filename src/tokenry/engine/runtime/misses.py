@@ -1,12 +1,19 @@
-"""The snippets that the cache lacks, gathered into a batch for the plain pipeline."""
+"""The snippets that the cache lacks, gathered into a batch for the plain pipeline.
+
+Every step has a loop over a snippet's characters, whose end the processor mispredicts. So the batch
+is sorted by size first, and each loop then runs as often as it did for the snippet before.
+"""
 
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
 import cython
-from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Snippets, Workspace
+from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
+from cython.cimports.tokenry.engine.pipeline.workspace import Snippets, Workspace, add_snippet
 from cython.cimports.tokenry.engine.runtime.cache import (
     FIRST,
+    LAST,
     LONGEST,
     SHORT,
     Cache,
@@ -16,80 +23,79 @@ from cython.cimports.tokenry.engine.runtime.cache import (
     flags_of,
     hash_key,
     home_of,
-    short_key,
+    is_blank,
+    store,
 )
-from cython.cimports.tokenry.engine.runtime.misses import RECENT_BITS, Miss
+from cython.cimports.tokenry.engine.runtime.misses import RECENT_BITS, SIZES, Miss, MissPointer
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
 from cython.cimports.tokenry.native.memory import copy_chunks, same_bytes
 from cython.cimports.tokenry.native.platform import prefetch
-from cython.cimports.tokenry.native.strings import String, Strings, string_at
-from cython.cimports.tokenry.native.types import isize, u8p, u16, u16p, u32p
+from cython.cimports.tokenry.native.types import isize, u8p, u16, u16p, u32, u32p
 
 MOST_CONDITIONAL = cython.declare(cython.const[isize], 1 << 16)
+FEWEST_SORTED = cython.declare(cython.const[isize], 32)
 
 
 @cython.final
 @cython.cclass
 class Misses:
-    def __init__(self, work: Workspace) -> None:
-        self.work = work
-        self.waiting, self.texts = Buffer(cython.sizeof(Miss)), Buffer(1)
+    def __init__(self, work: Workspace, has_indents: bool) -> None:
+        self.work, self.has_indents = work, has_indents
+        self.waiting, self.texts, self.order = Buffer(cython.sizeof(Miss)), Buffer(1), Buffer(4)
         self.conditional = Buffer(cython.sizeof(Key))
 
-    def add(
-        self, key: Key, text: cython.p_const_uchar, size: isize, blank_follows: cython.bint
-    ) -> isize:
+    def add(self, key: Key, text: cython.p_const_uchar, size: isize) -> isize:
         """Add a snippet to the batch, unless it is there already, and give its number there."""
         number: isize = self.waiting.length
+        # `recent` is never cleared, and its numbers are cut to 16 bits, so each is only a guess.
         recent: u16p = self.recent + (hash_key(key) >> (64 - RECENT_BITS))
-        miss: cython.pointer[Miss] = (
-            cython.cast(cython.pointer[Miss], self.waiting.data) + recent[0]
-        )
-        texts: u8p = cython.cast(u8p, self.texts.data)
-        if recent[0] < number and not differs(miss.key, key) and size <= LONGEST:  # noqa: SIM102
-            if size <= SHORT or same_bytes(texts + miss.place, text, size):
+        miss: MissPointer = cython.cast(MissPointer, self.waiting.data) + min(recent[0], number)
+        if not differs(miss.key, key) and recent[0] < number and size <= LONGEST:  # noqa: SIM102
+            if size <= SHORT or same_bytes(
+                cython.cast(u8p, self.texts.data) + miss.text, text, size
+            ):
                 return recent[0]
         recent[0] = cython.cast(u16, number)
-        self.work.add(text, size, flags_of(key) & FIRST != 0)
-        cython.cast(Pieces, self.work.pieces.data)[number].blank_follows = blank_follows
-        miss = cython.cast(cython.pointer[Miss], push(self.waiting))
-        miss.key, miss.size, miss.place = key, size * (size <= LONGEST), self.texts.length
-        if miss.size > SHORT:
-            copy_chunks(room(self.texts, size), text, size)
-            self.texts.length += size
+        miss = cython.cast(MissPointer, push(self.waiting))
+        miss.key, miss.size, miss.text = key, size, self.texts.length
+        copy_chunks(room(self.texts, size), text, size)
+        self.texts.length += size
         return number
 
-    def add_tokens(self, cache: Cache, texts: Strings, start: isize, end: isize) -> cython.int:
-        """Add the tokens with these ids, if short, as if a document had had them."""
-        id: isize
-        for id in range(start, end):
-            text: String = string_at(texts, id)
-            if 0 < text.size <= SHORT and text.data[text.size - 1] > ord(" "):
-                self.add(
-                    short_key(cache.shapes + text.size, text.data), text.data, text.size, False
-                )
-        return 0
+    def encode(self, pipeline: Pipeline, cache: Cache, sorts: cython.bint) -> cython.int:
+        """Run the pipeline, note each miss's values, and keep them in the cache.
 
-    def store(self, cache: Cache) -> cython.int:
-        """Keep what the pipeline has made of them."""
-        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
-        misses: cython.pointer[Miss] = cython.cast(cython.pointer[Miss], self.waiting.data)
-        values: u32p = cython.cast(u32p, self.work.output.data)
+        Unless it `sorts`, an error is about the first snippet that has one.
+        """
+        misses: MissPointer = cython.cast(MissPointer, self.waiting.data)
         texts: u8p = cython.cast(u8p, self.texts.data)
         count: isize = self.waiting.length
+        order: u32p = cython.cast(u32p, room(self.order, count))
+        _order(misses, count, order, sorts and count >= FEWEST_SORTED)
+        self.work.clear()
         index: isize
         for index in range(count):
-            prefetch(home_of(cache, misses[min(index + 24, count - 1)].key))
-            miss: Miss = misses[index]
-            snippet: Snippets = snippets + index
-            if snippet.uses_options and miss.size:
+            miss: MissPointer = misses + order[index]
+            text: u8p = texts + miss.text
+            blank_follows: cython.bint = self.has_indents & is_blank(text[miss.size - 1])
+            blank_follows &= not flags_of(miss.key) & LAST
+            add_snippet(self.work, text, miss.size, flags_of(miss.key) & FIRST != 0, blank_follows)
+        pipeline.run(self.work)
+
+        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
+        values: u32p = cython.cast(u32p, self.work.output.data)
+        cache.reserve(count)
+        for index in range(count):
+            prefetch(home_of(cache, misses[order[min(index + 24, count - 1)]].key))
+            miss = misses + order[index]
+            miss.start, miss.count = snippets[index].start, snippets[index].count
+            if miss.size > LONGEST:
+                continue
+            if snippets[index].uses_options:
                 if self.conditional.length == MOST_CONDITIONAL:
                     continue
                 self.conditional.append(cython.address(miss.key), 1)
-            if miss.size:
-                cache.store(
-                    miss.key, texts + miss.place, miss.size, values + snippet.start, snippet.count
-                )
+            store(cache, miss.key, texts + miss.text, miss.size, values + miss.start, miss.count)
         return 0
 
     def forget(self, cache: Cache) -> cython.void:
@@ -101,4 +107,26 @@ class Misses:
 
     def clear(self) -> cython.void:
         self.waiting.length = self.texts.length = 0
-        self.work.clear()
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _order(misses: MissPointer, count: isize, order: u32p, sorts: cython.bint) -> cython.void:
+    """Write the misses' numbers, by a counting sort on their sizes if it `sorts`."""
+    index: isize
+    if not sorts:
+        for index in range(count):
+            order[index] = index
+        return
+    ends = cython.declare(u32[SIZES])
+    memset(ends, 0, cython.sizeof(ends))
+    for index in range(count):
+        ends[min(misses[index].size, SIZES - 1)] += 1
+    for index in range(1, SIZES):
+        ends[index] += ends[index - 1]
+    for index in range(count):
+        end: u32p = ends + min(misses[index].size, SIZES - 1)
+        end[0] -= 1
+        order[end[0]] = index

@@ -1,6 +1,10 @@
+from tokenry.native.buffer cimport Buffer
+
+
 cdef class CallOptions:
     cdef readonly bint add_special_tokens, skip_unknown
     cdef readonly bytes permissions
+    cdef Buffer before, after  # ids around each document in place of the template's, or None
 
 
 cdef class SpecialTokens:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.tokenry.native.buffer import numbers
 from cython.cimports.tokenry.native.merging import ALLOWED, BARRED
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
@@ -18,6 +19,12 @@ class CallOptions:
         self.add_special_tokens = add_special_tokens
         self.permissions = permissions
         self.skip_unknown = skip_unknown
+
+    def with_marks(self, before: Iterable[int], after: Iterable[int]) -> "CallOptions":
+        """The same options, with these ids around each document in place of the template."""
+        options: CallOptions = CallOptions(False, self.permissions, self.skip_unknown)
+        options.before, options.after = numbers(before), numbers(after)
+        return options
 
 
 @cython.final

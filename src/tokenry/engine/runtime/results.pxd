@@ -4,7 +4,9 @@ from tokenry.native.types cimport isize
 
 cdef class Result:
     cdef readonly Buffer ids, ends
-    cdef int extend(self, Buffer values, Buffer ends) except -1 nogil
+    cdef bint can_share(self, Buffer values) noexcept nogil
+    cdef isize make_room(self, Buffer values, Buffer ends) except -1 nogil
+    cdef void fill(self, isize place, Buffer values, Buffer ends) noexcept nogil
 
 
 cdef list listed(Buffer ids, isize start, isize end)

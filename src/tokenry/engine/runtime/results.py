@@ -6,6 +6,7 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.pipeline.workspace import (
     ENDS_SNIPPET,
     ID_BITS,
@@ -14,26 +15,50 @@ from cython.cimports.tokenry.engine.pipeline.workspace import (
     OPENS_WORD,
     Record,
 )
-from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.python import untracked
-from cython.cimports.tokenry.native.types import i32, isize, u32, u32p
+from cython.cimports.tokenry.native.types import i32, i64p, isize, u16p, u32, u32p
 
 
 @cython.cclass
 class Result:
-    """`ids` are 32-bit. `ends` are 64-bit: a 0, and then where each document's ids end."""
+    """`ids` take `id_size` bytes each: 4, 2, or 0 to keep only their number.
 
-    def __init__(self, expected: isize) -> None:
-        self.ids, self.ends = Buffer(4), Buffer(8)
+    `ends` are 64-bit: a 0, and then where each document's ids end. A job's output comes in two
+    steps, `make_room` and then `fill`, so that several threads can be filling at once.
+    """
+
+    def __init__(self, expected: isize, id_size: isize = 4) -> None:
+        self.ids, self.ends = Buffer(id_size), Buffer(8)
         self.ids.resize(expected)  # untouched memory is free, and moving it is not
         self.ends.fill(1, 0)
 
-    def extend(self, values: Buffer, ends: Buffer) -> cython.int:
+    def can_share(self, values: Buffer) -> cython.bint:
+        """Whether this output can be taken while another is still being filled in."""
+        return self.ids.length + values.length <= self.ids.capacity
+
+    def make_room(self, values: Buffer, ends: Buffer) -> isize:
+        """Add the ends of a job's documents, and return the place for its ids."""
+        place: isize = self.ids.length
+        target: i64p = cython.cast(i64p, room(self.ends, ends.length))
         index: isize
         for index in range(ends.length):
-            end: isize = self.ids.length + cython.cast(cython.p_longlong, ends.data)[index]
-            cython.cast(cython.p_longlong, push(self.ends))[0] = end
-        return self.ids.append(values.data, values.length)
+            target[index] = place + cython.cast(i64p, ends.data)[index]
+        self.ends.length += ends.length
+        room(self.ids, values.length)
+        self.ids.length += values.length
+        return place
+
+    def fill(self, place: isize, values: Buffer, ends: Buffer) -> cython.void:
+        ids: u32p = cython.cast(u32p, values.data)
+        count: isize = values.length
+        index: isize
+        if self.ids.itemsize == 4:
+            memcpy(cython.cast(u32p, self.ids.data) + place, ids, 4 * count)
+        elif self.ids.itemsize == 2:
+            narrow: u16p = cython.cast(u16p, self.ids.data) + place
+            for index in range(count):
+                narrow[index] = ids[index]
 
     def finish(self) -> None:
         self.ids.resize(self.ids.length)
@@ -58,24 +83,45 @@ class AlignedResult(Result):
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def extend(self, values: Buffer, ends: Buffer) -> cython.int:
-        done: isize = 0
-        index: isize
-        for index in range(ends.length):
-            end: isize = cython.cast(cython.p_longlong, ends.data)[index]
-            self.add(cython.cast(u32p, values.data) + done, (end - done) // 3)
-            cython.cast(cython.p_longlong, push(self.ends))[0] = self.ids.length
-            done, self.base, self.word = end, 0, -1
-        return self.add(cython.cast(u32p, values.data) + done, (values.length - done) // 3)
+    @cython.exceptval(check=False)
+    def can_share(self, values: Buffer) -> cython.bint:
+        """A span depends on those before it, and not every record is a token."""
+        return False
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add(self, data: u32p, count: isize) -> cython.int:
-        ids: u32p = cython.cast(u32p, room(self.ids, count))
-        spans: cython.p_longlong = cython.cast(cython.p_longlong, room(self.offsets, count))
-        words: cython.pointer[i32] = cython.cast(cython.pointer[i32], room(self.words, count))
+    def make_room(self, values: Buffer, ends: Buffer) -> isize:
+        room(self.ends, ends.length)
+        room(self.ids, values.length // 3 + 1)
+        room(self.offsets, values.length // 3 + 1)
+        room(self.words, values.length // 3 + 1)
+        return self.ids.length
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fill(self, place: isize, values: Buffer, ends: Buffer) -> cython.void:
+        done: isize = 0
+        index: isize
+        for index in range(ends.length):
+            end: isize = cython.cast(i64p, ends.data)[index]
+            self.add(cython.cast(u32p, values.data) + done, (end - done) // 3)
+            cython.cast(i64p, self.ends.data)[self.ends.length + index] = self.ids.length
+            done, self.base, self.word = end, 0, -1
+        self.ends.length += ends.length
+        self.add(cython.cast(u32p, values.data) + done, (values.length - done) // 3)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(self, data: u32p, count: isize) -> cython.void:
+        """Each record is written, and counted only if it is a token."""
+        ids: u32p = cython.cast(u32p, self.ids.data) + self.ids.length
+        spans: i64p = cython.cast(i64p, self.offsets.data) + 2 * self.ids.length
+        words: cython.pointer[i32] = (
+            cython.cast(cython.pointer[i32], self.words.data) + self.ids.length
+        )
         base: isize = self.base
         word: i32 = self.word
         kept: isize = 0
@@ -93,7 +139,6 @@ class AlignedResult(Result):
         self.base, self.word = base, word
         self.ids.length += kept
         self.offsets.length = self.words.length = self.ids.length
-        return 0
 
     def finish(self) -> None:
         super().finish()
@@ -103,7 +148,7 @@ class AlignedResult(Result):
     def tokens(self, kind: type[Any], spellings: list[str | None]) -> list[Any]:
         """A named tuple of this `kind` for each id, with its spelling, span and word."""
         ids: u32p = cython.cast(u32p, self.ids.data)
-        spans: cython.p_longlong = cython.cast(cython.p_longlong, self.offsets.data)
+        spans: i64p = cython.cast(i64p, self.offsets.data)
         words: cython.pointer[i32] = cython.cast(cython.pointer[i32], self.words.data)
         make = tuple.__new__
         tokens = []

@@ -21,60 +21,67 @@ edges, so its cuts fit MOST_CUTS.
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
+from contextlib import suppress
+
 import cython
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.tokenry.engine.cuts.scanner import Scanner, Sources
 from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
-from cython.cimports.tokenry.engine.pipeline.workspace import Snippets, Workspace
+from cython.cimports.tokenry.engine.pipeline.workspace import Workspace
 from cython.cimports.tokenry.engine.runtime.cache import (
     FIRST,
+    HASHED,
     INLINE,
     LAST,
-    LONGEST,
-    NO_SHAPE,
-    SHAPE,
     SHORT,
     Cache,
     Key,
-    Shapes,
+    KeyMask,
     Slots,
-    differs,
     find,
     flags_of,
     hash_key,
+    hashed_key,
     home_of,
+    is_blank,
     likely_values,
-    long_key,
-    short_key,
     with_flags,
 )
-from cython.cimports.tokenry.engine.runtime.misses import Misses
+from cython.cimports.tokenry.engine.runtime.misses import Misses, MissPointer
 from cython.cimports.tokenry.engine.runtime.worker import (
     BLOCK,
-    CLOSES,
     CLOSING,
     FOUND,
     MISS,
     OPENING,
-    OPENS,
     Edge,
     Edges,
     Hole,
     Holes,
-    Lookup,
-    Lookups,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
 from cython.cimports.tokenry.native.interrupts import check_interrupt
 from cython.cimports.tokenry.native.memory import copy_chunks, select
 from cython.cimports.tokenry.native.platform import prefetch
-from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p
+from cython.cimports.tokenry.native.strings import String, Strings, string_at
+from cython.cimports.tokenry.native.types import i64p, isize, u8, u8p, u32, u32p
+from cython.cimports.tokenry.native.vectors import (
+    Vector16,
+    v16_and,
+    v16_differ,
+    v16_high,
+    v16_load,
+    v16_low,
+    v16_or,
+    v16_store,
+)
 
 from tokenry.engine.pipeline.workspace import LONGEST_SNIPPET, TOO_LONG
+from tokenry.errors import EncodeError
 
-# A flush comes after this many characters of misses, or values of output.
-BATCH = cython.declare(cython.const[isize], 4096)
-STAGE = cython.declare(cython.const[isize], 32768)
+# A flush comes after this many bytes of misses, or this many values and holes.
+MOST_MISSED = cython.declare(cython.const[isize], 4096)
+MOST_STAGED = cython.declare(cython.const[isize], 32768)
 
 
 @cython.final
@@ -82,20 +89,18 @@ STAGE = cython.declare(cython.const[isize], 32768)
 class Worker:
     """One thread's cache and scratch space.
 
-    The caller sets the options in `work`. `output` gets each document's values
-    between those of `before` and `after`, and `ends` gets the length of `output` after each.
+    The caller sets the options in `work`, and replaces `before` and `after`. `output` gets each
+    document's values between those two, and `ends` gets the length of `output` after each.
     """
 
-    def __init__(self, pipeline: Pipeline, scanner: Scanner, cache: Cache, aligned: bool) -> None:
-        self.pipeline, self.scanner, self.cache = pipeline, scanner, cache
-        self.work = Workspace()
-        self.work.aligned = aligned
+    def __init__(self, pipeline: Pipeline, scanner: Scanner, cache: Cache, work: Workspace) -> None:
+        self.pipeline, self.scanner, self.cache, self.work = pipeline, scanner, cache, work
         self.edges = Buffer(cython.sizeof(Edge))
-        self.before = self.after = Buffer(4)
+        self.before, self.after = Buffer(4), Buffer(4)
         self.output, self.ends = Buffer(4), Buffer(8)
         self.text = Buffer(1, LONGEST_SNIPPET + 8 * BLOCK, TOO_LONG)
         self.staged, self.found = Buffer(4), Buffer(4)
-        self.holes, self.misses = Buffer(cython.sizeof(Hole)), Misses(self.work)
+        self.holes, self.misses = Buffer(cython.sizeof(Hole)), Misses(work, scanner.indents)
 
     def encode(self, sources: Sources, count: isize) -> cython.int:
         self.misses.clear()
@@ -121,12 +126,13 @@ class Worker:
             if self.load >= BLOCK:
                 self.look_up()
                 check_interrupt(self.work, BLOCK // 32)
-                if self.work.chars.length > BATCH or self.staged.length + self.found.length > STAGE:
+                waiting: isize = self.staged.length + self.found.length + self.holes.length
+                if self.misses.texts.length > MOST_MISSED or waiting > MOST_STAGED:
                     self.flush()
             if start == source.length:
                 break
             end: isize = min(start + BLOCK - self.load, source.length)
-            self.scanner.scan(cython.address(self.scan), source, start, end)
+            end = self.scanner.scan(cython.address(self.scan), source, start, end)
             self.load += end - start
             start = end
         if source.length:
@@ -140,37 +146,26 @@ class Worker:
         count: isize = self.scan.count - 1
         text: u8p = cython.cast(u8p, self.text.data)
         cuts: u32p = self.cuts
-        shapes: u32p = self.shapes
-        index: isize
-        for index in range(count):
-            size: cython.int = cuts[index + 1] - cuts[index]
-            shapes[index] = min(size, NO_SHAPE) * SHAPE
-        _mark_ends(self, count)
-
-        lookups: Lookups = self.lookups
-        table: u8p = cython.cast(u8p, self.cache.shapes)
-        slots: Slots = self.cache.slots
-        shift: cython.int = 64 - self.cache.bits
-        for index in range(count):
-            key: Key = short_key(cython.cast(Shapes, table + shapes[index]), text + cuts[index])
-            slot: Slots = slots + (hash_key(key) >> shift)
-            lookups[index].key, lookups[index].home = key, slot
-            prefetch(slot)
+        _make_keys(self, text, count)
+        _flag_edges(self, count)
 
         room(self.staged, INLINE * count)
         staged: u32p = cython.cast(u32p, self.staged.data)
         place: isize = self.staged.length
         holes: Holes = cython.cast(Holes, room(self.holes, count))
         hole: Holes = holes
+        index: isize
         for index in range(count):
-            slot = lookups[index].home
-            # Both the values and a hole are written. This mask, all ones or 0, keeps one of them.
-            missed: isize = -cython.cast(isize, differs(slot.key, lookups[index].key) != 0)
+            # Both the values and a hole are written, and only one of them is then counted.
+            slot: Slots = self.homes[index]
+            missed: isize = v16_differ(
+                v16_load(cython.address(slot.key)), v16_load(self.keys + index)
+            )
             values: isize = slot.count
-            memcpy(staged + place, slot.values, 16)
+            v16_store(staged + place, v16_load(slot.values))
             hole.place, hole.source = place, index
-            hole = cython.cast(Holes, cython.cast(u8p, hole) + (missed & cython.sizeof(Hole)))
-            place += values & ~missed
+            hole += missed
+            place += values & (missed - 1)
         self.staged.length = place
         self.holes.length += hole - holes
         self.settle(holes, hole - holes)
@@ -190,23 +185,20 @@ class Worker:
         index: isize
         for index in range(count):
             snippet: isize = holes[index].source
-            size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
-            marks: u32 = self.shapes[snippet] // SHAPE
-            if marks > SHORT:  # the quick key was a stand-in, so the real one is made now
-                text: u8p = block + self.cuts[snippet]
-                key: Key = long_key(text, min(size, LONGEST + 1))
-                if size <= SHORT:
-                    key = short_key(self.cache.shapes + size, text)
-                key = with_flags(key, FIRST * (marks & OPENS > 0) | LAST * (marks & CLOSES > 0))
-                self.lookups[snippet] = Lookup(key, home_of(self.cache, key))
-                prefetch(self.lookups[snippet].home)
+            if flags_of(self.keys[snippet]) & HASHED:  # the stand-in gives way to the real key
+                size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
+                key: Key = hashed_key(
+                    block + self.cuts[snippet], size, flags_of(self.keys[snippet])
+                )
+                self.keys[snippet], self.homes[snippet] = key, home_of(self.cache, key)
+                prefetch(self.homes[snippet])
         for index in range(count):
-            lookup: Lookups = self.lookups + holes[index].source
-            prefetch(likely_values(self.cache, lookup.home, lookup.key))
+            snippet = holes[index].source
+            prefetch(likely_values(self.cache, self.homes[snippet], self.keys[snippet]))
         for index in range(count):
             hole: Holes = holes + index
-            snippet, lookup = hole.source, self.lookups + hole.source
-            text = block + self.cuts[snippet]
+            snippet = hole.source
+            text: u8p = block + self.cuts[snippet]
             size = self.cuts[snippet + 1] - self.cuts[snippet]
             if not size:
                 if edge.kind == OPENING:
@@ -215,60 +207,103 @@ class Worker:
                     _keep(self, hole, CLOSING, self.after.data, self.after.length)
                 edge += 1
                 continue
-            values: cython.p_const_uint = find(self.cache, lookup.home, lookup.key, text, size)
+            home: Slots = self.homes[snippet]
+            values: cython.p_const_uint = find(self.cache, home, self.keys[snippet], text, size)
             if values:
-                _keep(self, hole, FOUND, values, lookup.home.count)
-                continue
-            # Where a snippet ends with a blank and its document goes on, an indentation was cut.
-            blank_follows: cython.bint = _is_blank(text[size - 1]) & self.scanner.indents
-            blank_follows &= not flags_of(lookup.key) & LAST
-            hole.kind, hole.source = MISS, self.misses.add(lookup.key, text, size, blank_follows)
+                _keep(self, hole, FOUND, values, home.count)
+            else:
+                hole.kind, hole.source = MISS, self.misses.add(self.keys[snippet], text, size)
         return 0
 
     def flush(self) -> cython.int:
         """Encode the misses, and write out the staged values with the holes filled."""
-        if self.misses.waiting.length:
-            self.pipeline.run(self.work)
-        staged: u32p = cython.cast(u32p, self.staged.data)
-        holes: Holes = cython.cast(Holes, self.holes.data)
         # The values of the misses join those that were found, so that any hole is filled alike.
         base: u32 = self.found.length
-        self.found.append(self.work.output.data, self.work.output.length)
+        if self.misses.waiting.length:
+            self.misses.encode(self.pipeline, self.cache, True)
+            self.found.append(self.work.output.data, self.work.output.length)
+        staged: u32p = cython.cast(u32p, self.staged.data)
         found: u32p = cython.cast(u32p, self.found.data)
-        snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
+        holes: Holes = cython.cast(Holes, self.holes.data)
+        misses: MissPointer = cython.cast(MissPointer, self.misses.waiting.data)
         total: isize = self.staged.length
         index: isize
         for index in range(self.holes.length):
             hole: Holes = holes + index
             missed: cython.bint = hole.kind == MISS
-            snippet: Snippets = snippets + select(missed, hole.source, 0)
-            hole.source = select(missed, base + snippet.start, hole.source)
-            hole.count = select(missed, snippet.count, hole.count)
+            miss: MissPointer = misses + select(missed, hole.source, 0)
+            hole.source = select(missed, base + miss.start, hole.source)
+            hole.count = select(missed, miss.count, hole.count)
             total += hole.count
         out: u32p = cython.cast(u32p, room(self.output, total))
         done: isize = 0
         for index in range(self.holes.length):
             hole = holes + index
             run: isize = hole.place - done
-            memcpy(out, staged + done, 64)
+            memcpy(out, staged + done, 64)  # 16 values: a Buffer's slack, and enough for most runs
             if run > 16:
                 copy_chunks(out + 16, staged + done + 16, 4 * (run - 16))
             done = hole.place
             copy_chunks(out + run, found + hole.source, 4 * hole.count)
             out += run + hole.count
             if hole.kind == CLOSING:
-                end: isize = out - cython.cast(u32p, self.output.data)
-                cython.cast(cython.p_longlong, push(self.ends))[0] = end
+                cython.cast(i64p, push(self.ends))[0] = out - cython.cast(u32p, self.output.data)
         memcpy(out, staged + done, 4 * (self.staged.length - done))
         self.output.length += total
         self.staged.length = self.holes.length = self.found.length = 0
-        self.misses.store(self.cache)
         self.misses.clear()
+        return 0
+
+    def learn(self, snippets: Strings) -> cython.int:
+        """Put snippets in the cache as if documents had had them, but not those that need flags."""
+        self.cache.reserve(snippets.count)
+        index: isize
+        for index in range(snippets.count):
+            snippet: String = string_at(snippets, index)
+            if 0 < snippet.size <= SHORT and not is_blank(snippet.data[snippet.size - 1]):
+                key: Vector16 = _short_key(self.cache.masks + snippet.size, snippet.data)
+                self.misses.add(Key(v16_low(key), v16_high(key)), snippet.data, snippet.size)
+            if self.misses.texts.length > MOST_MISSED or index + 1 == snippets.count:
+                with suppress(EncodeError):  # no text of the caller's is at fault
+                    self.flush()
+                self.misses.clear()
         return 0
 
     def is_oversized(self) -> cython.bint:
         """Whether a text with no cuts has left much memory in the scratch space."""
         return max(self.work.chars.capacity, self.work.next_chars.capacity) > 1 << 16
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _short_key(mask: cython.pointer[KeyMask], text: u8p) -> Vector16:
+    kept: Vector16 = v16_and(v16_load(text), v16_load(cython.address(mask.kept)))
+    return v16_or(kept, v16_load(cython.address(mask.tag)))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _make_keys(worker: Worker, text: u8p, count: isize) -> cython.void:
+    """Make each snippet's key, and start fetching its home slot."""
+    cuts: u32p = worker.cuts
+    index: isize
+    for index in range(count):  # a loop of its own, which the compiler does with vectors
+        size: cython.int = cuts[index + 1] - cuts[index]
+        worker.masks[index] = min(size, SHORT + 1) * cython.cast(u32, cython.sizeof(KeyMask))
+    masks: u8p = cython.cast(u8p, worker.cache.masks)
+    slots: Slots = worker.cache.slots
+    shift: cython.int = 64 - worker.cache.bits
+    for index in range(count):
+        mask = cython.cast(cython.pointer[KeyMask], masks + worker.masks[index])
+        key: Vector16 = _short_key(mask, text + cuts[index])
+        v16_store(worker.keys + index, key)
+        home: Slots = slots + (hash_key(Key(v16_low(key), v16_high(key))) >> shift)
+        worker.homes[index] = home
+        prefetch(home)
 
 
 @cython.cfunc
@@ -296,39 +331,32 @@ def _add_edge(worker: Worker, kind: u32) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _mark_ends(worker: Worker, count: isize) -> cython.void:
+def _flag_edges(worker: Worker, count: isize) -> cython.void:
     """Give a key of its own to a document's first or last snippet, where its place matters."""
     edges: Edges = cython.cast(Edges, worker.edges.data)
     if worker.follows_opening and count:
         worker.follows_opening = False
-        _mark(worker, 0, OPENS)
+        _flag(worker, 0, count, FIRST)
     index: isize
     for index in range(worker.edges.length):
         snippet: isize = edges[index].snippet
         if edges[index].kind == OPENING and worker.scanner.starts_matter:
             worker.follows_opening = snippet + 1 == count
-            _mark(worker, snippet + 1, OPENS)
+            _flag(worker, snippet + 1, count, FIRST)
         elif edges[index].kind == CLOSING and worker.scanner.indents:
             end: isize = worker.cuts[snippet]
-            if end and _is_blank(worker.scan.text[end - 1]):
-                _mark(worker, snippet - 1, CLOSES)
+            if end and is_blank(worker.scan.text[end - 1]):
+                _flag(worker, snippet - 1, count, LAST)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _mark(worker: Worker, snippet: isize, mark: u32) -> cython.void:
-    """Give a snippet one of the shapes from NO_SHAPE on, which miss, and which carry the marks."""
-    worker.shapes[snippet] = max(worker.shapes[snippet], NO_SHAPE * SHAPE) | mark * SHAPE
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_blank(byte: u8) -> cython.bint:
-    return byte == ord(" ") or byte == ord("\t")
+def _flag(worker: Worker, snippet: isize, count: isize, flag: u8) -> cython.void:
+    if snippet < count:
+        worker.keys[snippet] = with_flags(worker.keys[snippet], flag)
+        worker.homes[snippet] = home_of(worker.cache, worker.keys[snippet])
 
 
 @cython.cfunc

@@ -6,7 +6,7 @@ import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import Model
 from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
 from cython.cimports.tokenry.engine.pipeline.steps.base import Step
-from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Workspace, emit
+from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace, emit
 from cython.cimports.tokenry.engine.runtime.results import listed
 from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.merging import Merger
@@ -42,7 +42,7 @@ class RandomModel(Model):
             self.prepare(work)
             for index in range(work.pieces.length):
                 piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
-                if piece.token != TEXT:
+                if piece.token >= 0:
                     emit(work, piece.token, piece.start, piece.end)
                 elif piece.start < piece.end:
                     self.draw(work, piece, draw)

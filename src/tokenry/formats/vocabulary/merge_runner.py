@@ -7,7 +7,13 @@ from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.interrupts import Interrupts
 from cython.cimports.tokenry.native.merges import Merge, MergeList, Merges
 from cython.cimports.tokenry.native.merging import EDGE, Merger, Rows, add_symbol, end_row
-from cython.cimports.tokenry.native.pair_table import RANK_BIAS, PairTable, candidate, hash_pair
+from cython.cimports.tokenry.native.pair_table import (
+    RANK_BIAS,
+    PairTable,
+    Table,
+    candidate,
+    hash_pair,
+)
 from cython.cimports.tokenry.native.strings import String, Strings, string_at
 from cython.cimports.tokenry.native.types import isize
 
@@ -36,7 +42,8 @@ class MergeRunner:
         listed: MergeList = MergeList(model.merges)
         self._pairs, listed = PairTable(listed), listed.by_rank()
         kept: Buffer = Buffer(cython.sizeof(Merge))
-        table = cython.address(self._pairs.table)
+        copy: Table = self._pairs.table()
+        table = cython.address(copy)
         at: isize
         for at in range(listed.count):
             merge: Merges = listed.items + at

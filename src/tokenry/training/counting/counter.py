@@ -18,6 +18,7 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.string import memmove
 from cython.cimports.tokenry.engine.engine import (
+    SPARE_CUTS,
     TEXT,
     Pieces,
     Pipeline,
@@ -27,6 +28,7 @@ from cython.cimports.tokenry.engine.engine import (
     Source,
     Sources,
     Workspace,
+    add_snippet,
     view,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
@@ -133,9 +135,8 @@ class _SnippetCounter:
             self.text.length = self.scan.size
             room(self.text, 4 * BATCH)
             self.scan.text = cython.cast(u8p, self.text.data)
-            self.scanner.scan(cython.address(self.scan), source, start, end)
+            start = self.scanner.scan(cython.address(self.scan), source, start, end)
             self.flush()
-            start = end
         return 0
 
     @cython.cfunc
@@ -261,7 +262,7 @@ def _run(
         entry: Entries = cython.cast(Entries, texts.entries.data) + at
         text: u8p = text_of(texts, entry)
         marked: cython.bint = not documents and text[0] == OPENS
-        work.add(text + marked, entry.size - marked, documents or marked)
+        add_snippet(work, text + marked, entry.size - marked, documents or marked, False)
         at += 1
     pipeline.run(work)
     return at

@@ -11,10 +11,11 @@ cdef struct Unknown:  # characters that wait to become one unknown symbol; `end`
 
 cdef class BPE(Model):
     cdef PairTable pairs
-    cdef StringTable whole_tokens  # with `ignore_merges`, each token's id by its bytes; else empty
+    cdef StringTable whole_tokens  # the id of each piece that skips the merges, by its bytes
     cdef isize longest  # the bytes of the longest of those
     cdef bint merges_special  # a special token is a part or the result of a merge
     cdef bint fuse_unk
+    cdef int merge_pieces(self, Workspace work) except -1 nogil
     cdef int add_symbols(self, Workspace work, Piece* piece) except -1 nogil
     cdef int add_unknown(self, Workspace work, Piece* piece, Unknown* run, isize at) except -1 nogil
     cdef int end_unknown(self, Workspace work, Unknown* run) except -1 nogil

@@ -10,6 +10,7 @@ from cython.cimports.tokenry.engine.pipeline.workspace import (
     Pieces,
     Snippets,
     Workspace,
+    add_snippet,
     emit,
     note_options_used,
 )
@@ -24,7 +25,9 @@ from cython.cimports.tokenry.native.string_table import (
     Queries,
     Query,
     StringTable,
+    digest,
     find,
+    insert,
     prepare,
 )
 from cython.cimports.tokenry.native.strings import Strings, string_at
@@ -34,7 +37,7 @@ from cython.cimports.tokenry.native.utf8 import encode_utf8
 from tokenry.spec import models
 
 # Tokens are tried at load in batches of this many, which stay in the processor's cache.
-TRIAL_BATCH = 256
+TRIAL_BATCH = cython.declare(cython.const[isize], 256)
 
 
 @cython.cclass
@@ -63,36 +66,42 @@ class BPE(Model):
                 return True
         return False
 
-    def take_whole(self, tokens: Strings) -> None:
-        """From now on, a piece that is one of these tokens skips the merges."""
-        self.whole_tokens = StringTable(tokens.count)
-        self.whole_tokens.add_numbered(tokens)
+    def take_whole(self, tokens: Strings, ids: Sequence[int]) -> None:
+        """From now on, a piece that is the token of one of these ids skips the merges."""
+        self.whole_tokens = StringTable(len(ids))
+        query = cython.declare(Query)
         id: isize
-        for id in range(tokens.count):
-            self.longest = max(self.longest, string_at(tokens, id).size)
+        for id in ids:
+            query.text, query.size = string_at(tokens, id).data, string_at(tokens, id).size
+            digest(cython.address(query), self.whole_tokens.seed)
+            insert(self.whole_tokens, cython.address(query)).value = id
+            self.longest = max(self.longest, query.size)
 
-    def formed_whole(self, tokens: Strings, ids: Sequence[int]) -> list[int]:
-        """Those of `ids` whose own text merges into that one token."""
+    def unformed(self, tokens: Strings) -> list[int]:
+        """The ids of the tokens whose own text does not merge into them, whatever the options."""
         work: Workspace = Workspace()
         permissions = bytes(tokens.count)
         work.permissions, work.skip_unknown = permissions, True
-        whole = []
+        ids = []
         first: isize
         id: isize
-        for first in range(0, len(ids), TRIAL_BATCH):
+        for first in range(0, tokens.count, TRIAL_BATCH):
             work.clear()
-            batch = ids[first : first + TRIAL_BATCH]
-            for id in batch:
-                work.add(string_at(tokens, id).data, string_at(tokens, id).size, False)
+            last: isize = min(first + TRIAL_BATCH, tokens.count)
+            for id in range(first, last):
+                add_snippet(
+                    work, string_at(tokens, id).data, string_at(tokens, id).size, False, False
+                )
             self.run(work)
             output: u32p = cython.cast(u32p, work.output.data)
-            snippet: Snippets = cython.cast(Snippets, work.snippets.data)
-            for id in batch:
-                if snippet.count == 1 and output[0] == id and not snippet.uses_options:
-                    whole.append(id)
-                output += snippet.count
-                snippet += 1
-        return whole
+            for id in range(first, last):
+                snippet: Snippets = cython.cast(Snippets, work.snippets.data) + id - first
+                is_formed: cython.bint = snippet.count == 1 and output[snippet.start] == id
+                if snippet.length and (
+                    self.merges_special or snippet.uses_options or not is_formed
+                ):
+                    ids.append(id)
+        return ids
 
     def add_symbols(self, work: Workspace, piece: Pieces) -> cython.int:
         """Add the first symbols of a piece."""
@@ -120,9 +129,13 @@ class BPE(Model):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prepare(self, work: Workspace) -> cython.int:
-        pieces: Pieces = cython.cast(Pieces, work.pieces.data)
         if self.longest:
             _find_whole_tokens(self, work)
+        return self.merge_pieces(work)
+
+    def merge_pieces(self, work: Workspace) -> cython.int:
+        """Merge the symbols of every piece that is still text."""
+        pieces: Pieces = cython.cast(Pieces, work.pieces.data)
         work.merger.clear()
         index: isize
         for index in range(work.pieces.length):
@@ -132,6 +145,8 @@ class BPE(Model):
                 self.add_symbols(work, piece)
                 end_row(work.merger)
         work.next_row = 0
+        if not work.merger.rows.length:
+            return 0
         permissions: cython.p_const_uchar = work.permissions if self.merges_special else cython.NULL
         return work.merger.merge_all(self.pairs, permissions, work)
 

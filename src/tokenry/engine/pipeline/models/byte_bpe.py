@@ -1,42 +1,38 @@
-"""BPE whose first symbols are bytes, apart from the merges that are sure to happen."""
+"""BPE whose first symbols are the bytes of a piece's UTF-8."""
 
 from collections.abc import Set
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import may_give
 from cython.cimports.tokenry.engine.pipeline.models.bpe import BPE, Unknown
-from cython.cimports.tokenry.engine.pipeline.models.sure_merges import (
-    NO_BYTE,
-    ROW,
-    BytePairs,
-    SureMerges,
-    SureToken,
-    SureTokens,
-)
-from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace
+from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Workspace, emit
 from cython.cimports.tokenry.native.buffer import room
-from cython.cimports.tokenry.native.memory import select
-from cython.cimports.tokenry.native.merging import Symbols, add_symbol
+from cython.cimports.tokenry.native.byte_merging import LONGEST_ROW, ByteTables, Nodes, nodes_of
+from cython.cimports.tokenry.native.merging import add_symbol
 from cython.cimports.tokenry.native.strings import Strings, string_at
-from cython.cimports.tokenry.native.types import i32, isize, u8, u32, u32p
-from cython.cimports.tokenry.native.utf8 import first_byte, utf8_size, write_utf8
+from cython.cimports.tokenry.native.types import i32, isize, u8, u8p, u32, u32p
+from cython.cimports.tokenry.native.utf8 import encode_utf8, utf8_size, write_utf8
 
-from tokenry.engine.cuts.cjk import CjkCuts, between_tokens, outer_letters, with_outer_letters
+from tokenry.engine.cuts.cjk import CjkCuts, between_tokens, outer_letters
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.engine.pipeline.models.sure_merges import single_letters
-from tokenry.native.merges import MergeList
+from tokenry.native.byte_merging import MAX_RANK
 from tokenry.spec import models
 from tokenry.spec.alphabet import BYTE_ALPHABET
+
+SHORT_ROW = cython.declare(cython.const[i32], -2)  # the token of a piece that the ByteMerger has
+# The ByteMerger takes 20 bytes for each of a piece's, so it gets only this many pieces of a batch.
+MOST_SHORT_ROWS = cython.declare(cython.const[isize], 1 << 16)
 
 
 @cython.final
 @cython.cclass
 class ByteBPE(BPE):
+    """Most pieces go to a ByteMerger. Long ones, and those with odd bytes, take the general way."""
+
     cjk_cuts: CjkCuts
     ids: i32[256]  # of each byte, or -1
-    ordinary: i32[256]  # the same, with -1 for a special token too
-    sure: SureMerges
+    tables: ByteTables  # None if no piece can go to a ByteMerger
 
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, special)
@@ -46,22 +42,15 @@ class ByteBPE(BPE):
         for id in range(tokens.count):
             if string_at(tokens, id).size == 1:
                 self.ids[string_at(tokens, id).data[0]] = id
-        self.ordinary = [-1 if one in special else one for one in self.ids]
-        self.sure = SureMerges()
-        if not self.merges_special:
-            self.sure.learn(
-                tokens, MergeList(spec.merges), self.formed_whole(tokens, single_letters(tokens))
-            )
+        ordinary = [-1 if one in special else one for one in self.ids]
+        if not self.merges_special and self.pairs.highest_rank < MAX_RANK:
+            self.tables = ByteTables(self.pairs, ordinary)
+        # Only the tokens that the merges would not make of their own text need to be looked up.
+        strays = self.unformed(tokens) if spec.ignore_merges else []
+        self.take_whole(tokens, strays)
         self.cjk_cuts = CjkCuts()
-        if min(self.ordinary) >= 0:
-            # A part of a piece must not be taken whole for a token that the merges would not make.
-            doubtful = with_outer_letters(tokens) if spec.ignore_merges else []
-            strays = {*doubtful} - {
-                *self.formed_whole(tokens, [] if self.merges_special else doubtful)
-            }
+        if min(ordinary) >= 0:  # a part of a piece must not be taken for one of those
             self.cjk_cuts = between_tokens(tokens).without(outer_letters(tokens, strays))
-        if spec.ignore_merges:
-            self.take_whole(tokens)
 
     def cuts(self, later: Cuts) -> Cuts:
         return Cuts(NeighbourCuts.none(), cjk=self.cjk_cuts)
@@ -69,87 +58,46 @@ class ByteBPE(BPE):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_symbols(self, work: Workspace, piece: Pieces) -> cython.int:
+    def merge_pieces(self, work: Workspace) -> cython.int:
+        if self.tables is None:
+            return BPE.merge_pieces(self, work)
         chars: u32p = cython.cast(u32p, work.chars.data)
-        if chars[piece.start] | chars[piece.end - 1] < 0x80 and self.add_ascii(work, piece):
-            return 0
-        letters: SureTokens = self.sure.letters
-        byte_pairs: BytePairs = self.sure.byte_pairs
-        end: isize = piece.end
-        symbol: Symbols = cython.cast(Symbols, room(work.merger.symbols, _most_bytes(chars, piece)))
-        before: u32 = NO_BYTE
-        encoded = cython.declare(u8[4])
-        at: isize
+        text: u8p = cython.cast(u8p, room(work.utf8, 4 * LONGEST_ROW))
+        work.byte_merger.clear()
+        work.next_short_row = 0
         index: isize
-        for at in range(piece.start, end):
-            c: u32 = chars[at]
-            if c < 0x80 and self.ordinary[c] >= 0:
-                symbol.id, symbol.start, symbol.end = self.ordinary[c], at, at + 1
-                symbol += 1
-                before = c
-                continue
-            size: isize = write_utf8(encoded, c)
-            last: u32 = encoded[size - 1]
-            after: u32 = first_byte(chars[at + 1]) if at + 1 < end else NO_BYTE
-            least: u32 = min(
-                byte_pairs[before * ROW + encoded[0]].head, byte_pairs[last * ROW + after].tail
-            )
-            before = last
-            if c < 0x10000 and letters[c].last_rank < least:
-                symbol.id, symbol.start, symbol.end = letters[c].id, at, at + 1
-                symbol += 1
-                continue
-            for index in range(size):
-                if self.ordinary[encoded[index]] < 0:
-                    return self.add_checked(work, piece)
-                symbol.id, symbol.start, symbol.end = self.ordinary[encoded[index]], at, at + 1
-                symbol += 1
-        work.merger.symbols.length = symbol - cython.cast(Symbols, work.merger.symbols.data)
+        for index in range(min(work.pieces.length, MOST_SHORT_ROWS)):
+            piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
+            if piece.token == TEXT and 0 < piece.end - piece.start <= LONGEST_ROW:
+                size: isize = encode_utf8(chars + piece.start, piece.end - piece.start, text)
+                if size <= LONGEST_ROW and work.byte_merger.add_row(self.tables, text, size):
+                    piece.token = SHORT_ROW
+        work.byte_merger.merge_all(self.tables)
+        return BPE.merge_pieces(self, work)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def encode(self, work: Workspace, piece: Pieces) -> cython.int:
+        if piece.token != SHORT_ROW:
+            return BPE.encode(self, work, piece)
+        nodes: Nodes = nodes_of(work.byte_merger, work.next_short_row)
+        work.next_short_row += 1
+        if work.aligned:
+            return _emit_with_spans(work, piece, nodes)
+        ids: u32p = cython.cast(u32p, room(work.output, LONGEST_ROW))
+        count: isize = 0
+        place: u32 = 1
+        while nodes[place].next:
+            ids[count] = nodes[place].id
+            count, place = count + 1, nodes[place].next
+        work.output.length += count
         return 0
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_ascii(self, work: Workspace, piece: Pieces) -> cython.bint:
-        """Add a symbol for each character, or for two whose merge is sure, with no branch on them.
-
-        It returns False, and adds nothing, unless the piece is ASCII whose bytes are ordinary
-        tokens. `union` finds that out afterwards: another character, or an id of -1 when shifted,
-        sets a bit from 0x80 up. A pair is joined a turn late, when the next character is known.
-        """
-        chars: u32p = cython.cast(u32p, work.chars.data)
-        byte_pairs: BytePairs = self.sure.byte_pairs
-        end: isize = piece.end
-        symbol: Symbols = cython.cast(Symbols, room(work.merger.symbols, end - piece.start + 1))
-        c: u32 = chars[piece.start]
-        symbol.id, symbol.start = self.ordinary[c], piece.start
-        union: u32 = symbol.id >> 24
-        head: u32 = -1
-        pair: SureToken = SureToken(
-            id=0, last_rank=-1
-        )  # the last two symbols, unless the first is taken
-        at: isize
-        for at in range(piece.start + 1, end):
-            adjacent: BytePairs = byte_pairs + c * ROW + cython.cast(u8, chars[at])
-            c = cython.cast(u8, chars[at])
-            symbol = _end_symbol(symbol, pair, adjacent.tail, at) + 1
-            symbol.id, symbol.start = self.ordinary[c], at
-            union |= chars[at] | symbol.id >> 24
-            pair.id, pair.last_rank = adjacent.pair.id, adjacent.pair.last_rank
-            pair.last_rank = select(pair.last_rank >= head, -1, pair.last_rank)
-            head = adjacent.head
-        symbol = _end_symbol(symbol, pair, -1, end) + 1
-        if union >= 0x80:
-            return False
-        work.merger.symbols.length = symbol - cython.cast(Symbols, work.merger.symbols.data)
-        return True
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def add_checked(self, work: Workspace, piece: Pieces) -> cython.int:
-        """For a piece with a byte that has no token, or a control token."""
+    def add_symbols(self, work: Workspace, piece: Pieces) -> cython.int:
         run: Unknown = Unknown(start=0, end=0)
         encoded = cython.declare(u8[4])
         at: isize
@@ -157,7 +105,8 @@ class ByteBPE(BPE):
         for at in range(piece.start, piece.end):
             for index in range(write_utf8(encoded, cython.cast(u32p, work.chars.data)[at])):
                 if may_give(self, work, piece, self.ids[encoded[index]]):
-                    self.end_unknown(work, cython.address(run))
+                    if run.end:
+                        self.end_unknown(work, cython.address(run))
                     add_symbol(work.merger, self.ids[encoded[index]], at, at + 1)
                 else:
                     self.add_unknown(work, piece, cython.address(run), at)
@@ -165,28 +114,18 @@ class ByteBPE(BPE):
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def _end_symbol(last: Symbols, pair: SureToken, tail: u32, end: isize) -> Symbols:
-    """Join the last two symbols if their `pair` ranks below `tail`. Returns the new last."""
-    joins: isize = pair.last_rank < tail
-    id: u32 = select(joins, pair.id, last.id)
-    last -= joins
-    last.id, last.end = id, end
-    return last
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _most_bytes(chars: u32p, piece: Pieces) -> isize:
-    """At least the size of a piece's UTF-8. It is exact for a long piece, to spare memory."""
-    if piece.end - piece.start < 1000:
-        return 4 * (piece.end - piece.start)
-    size: isize = 0
-    at: isize
-    for at in range(piece.start, piece.end):
-        size += utf8_size(chars[at])
-    return size
+@cython.exceptval(-1, check=False)
+def _emit_with_spans(work: Workspace, piece: Pieces, nodes: Nodes) -> cython.int:
+    """Output a row's tokens, each with the characters that its bytes belong to."""
+    chars: u32p = cython.cast(u32p, work.chars.data)
+    end: isize = piece.start  # the characters before it have all the bytes before `covered`
+    covered: isize = 1
+    place: isize = 1
+    while nodes[place].next:
+        start: isize = end if covered == place else end - 1
+        while covered < nodes[place].next:
+            covered, end = covered + utf8_size(chars[end]), end + 1
+        emit(work, nodes[place].id, start, end)
+        place = nodes[place].next
+    return 0

@@ -53,7 +53,7 @@ class CharBPE(BPE):
         for place, id in found.items():
             cython.cast(cython.pointer[i32], self.letters.data)[place] = id
         if spec.ignore_merges:
-            self.take_whole(Strings(spec.tokens))
+            self.take_whole(Strings(spec.tokens), [id for id, t in enumerate(spec.tokens) if t])
 
     @cython.cfunc
     @cython.nogil
