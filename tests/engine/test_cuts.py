@@ -63,6 +63,7 @@ def test_a_letter_may_be_composed_and_then_replaced(text, image):
         ("o200k", "It's| 42| km|,| said| the| guide|."),
         ("o200k", 'def| f|(x|):\n   | return| g|("|name|",| 123|456|789|012|)\n' + " " * 9),
         ("o200k", "我们|喜欢|音乐"),
+        ("deepseek", "我们|喜欢|音乐"),
         ("bert", "It|'|s| 42| km|,| said| the| guide|.| 我|们"),
     ],
 )

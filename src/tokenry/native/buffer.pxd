@@ -5,6 +5,9 @@ cdef class Buffer:
     cdef void* data
     cdef readonly isize length, capacity, itemsize, limit
     cdef str too_long
+    cdef bint is_fixed
+    cdef object owner  # of the memory, if the buffer has only borrowed it
+    cdef void* fill_table(self, isize length, int byte) except NULL
     cdef int resize(self, isize capacity) except -1 nogil
     cdef int grow(self, isize length) except -1 nogil
     cdef void* fill(self, isize length, int byte) except NULL nogil
@@ -42,4 +45,10 @@ cdef inline Buffer numbers(object values):
     cdef Buffer buffer = Buffer(4)
     for value in values:
         (<u32*>push(buffer))[0] = value
+    return buffer
+
+
+cdef inline Buffer copy_of(bytes data):
+    cdef Buffer buffer = Buffer(1)
+    buffer.append(<char*>data, len(data))
     return buffer

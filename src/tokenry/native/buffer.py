@@ -10,6 +10,7 @@ from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.native.memory import SLACK
 from cython.cimports.tokenry.native.platform import HUGE_PAGE, MADV_HUGEPAGE, PAGE, madvise
+from cython.cimports.tokenry.native.slab import Slab
 from cython.cimports.tokenry.native.types import isize
 
 from tokenry.errors import EncodeError
@@ -33,7 +34,8 @@ class Buffer:
         self.resize(16)
 
     def __dealloc__(self) -> None:
-        free(self.data)
+        if not self.is_fixed:
+            free(self.data)
 
     def __getbuffer__(self, view: cython.pointer[cython.Py_buffer], flags: cython.int) -> None:
         """Lend the bytes to Python. Only a finished buffer is lent, so they do not move."""
@@ -67,6 +69,13 @@ class Buffer:
         self.length = length
         return memset(self.data, byte, length * self.itemsize)
 
+    def fill_table(self, length: isize, byte: cython.int) -> cython.p_void:
+        """As `fill`, for a new buffer that is read at random and never grows: in huge pages."""
+        if length * self.itemsize >= HUGE_PAGE // 4:
+            slab: Slab = Slab()
+            _borrow(self, slab, slab.renew(length * self.itemsize + SLACK), length)
+        return self.fill(length, byte)
+
     def append(self, items: cython.p_const_void, count: isize) -> cython.int:
         if self.length + count > self.capacity:
             self.grow(self.length + count)
@@ -74,3 +83,11 @@ class Buffer:
         memcpy(end, items, count * self.itemsize)
         self.length += count
         return 0
+
+
+@cython.cfunc
+def _borrow(buffer: Buffer, owner: object, data: cython.p_void, length: isize) -> cython.int:
+    free(buffer.data)
+    buffer.owner, buffer.data, buffer.is_fixed = owner, data, True
+    buffer.length = buffer.capacity = buffer.limit = length
+    return 0

@@ -1,49 +1,39 @@
 from tokenry.native.buffer cimport Buffer
-from tokenry.native.merges cimport Merge
-from tokenry.native.pair_table cimport PairTable
-from tokenry.native.types cimport i32, isize, u8, u16, u32
+from tokenry.native.byte_tables cimport PLACES, ByteTables
+from tokenry.native.sure_letters cimport SureLetters
+from tokenry.native.types cimport isize, u8, u16, u32, u64
 
 cdef enum:
-    PLACE_BITS = 8
-    PLACES = 1 << PLACE_BITS
     LONGEST_ROW = PLACES - 2  # bytes, between two edges
+    MOST_IDS = LONGEST_ROW + 4  # a row that turns out too long has one character too many
 
 cdef struct Node:  # a symbol, at the place of its first byte, counted from 1
     u32 id
-    u32 joined  # the token that it would make with the next symbol
-    u32 previous
-    u32 next
+    u16 previous
+    u16 next
 
-cdef struct BytePair:
-    u32 key  # without a place
-    u32 joined
+ctypedef Node* Nodes
 
 cdef struct Progress:  # of a row that can still merge
     u32* keys  # they end where the row's nodes start
     Node* nodes
     u32 best  # the least key
     u32 before  # the place of the symbol before the latest merge
-    Merge* candidates[2]  # for the two pairs that the merge made
+    u64 pairs[2]  # the two that the merge made, packed
+    u64* slots[2]  # the only ones that can hold them
 
-ctypedef Node* Nodes
-
-
-cdef class ByteTables:
-    cdef PairTable pairs
-    cdef Buffer byte_pairs  # at `left + 256 * right`
-    cdef i32[256] ids
+cdef struct RowPlace:  # in a merger's memory, counted in 32-bit numbers
+    u32 keys
+    u32 nodes
 
 
 cdef class ByteMerger:
     cdef Buffer memory, rows, active
+    cdef Buffer unkeyed  # the rows whose keys still hold the numbers of slots
     cdef void clear(self) noexcept nogil
     cdef bint add_row(self, ByteTables tables, const u8* text, isize size) except -1 nogil
+    cdef bint add_letters(self, ByteTables tables, SureLetters sure, const u32* chars, isize count) except -1 nogil
     cdef int merge_all(self, ByteTables tables) except -1 nogil
-
-
-cdef struct RowPlace:  # in `memory`, counted in 32-bit numbers
-    u32 keys
-    u32 nodes
 
 
 cdef inline Node* nodes_of(ByteMerger merger, isize row) noexcept nogil:

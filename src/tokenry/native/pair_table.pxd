@@ -46,11 +46,15 @@ cdef inline u64 slot_of(const Table* pairs, u64 hash, u32 bucket) noexcept nogil
     return scale((hash ^ bucket) * pairs.seed, pairs.slot_count)
 
 
-cdef inline Merge* candidate(const Table* pairs, u64 hash) noexcept nogil:
+cdef inline u64 slot_number(const Table* pairs, u64 hash) noexcept nogil:
     # The one slot that can hold a pair. If the filter rules the pair out, the product is 0: slot 0
     # is always in the processor's cache, and does not hold this pair either.
     cdef u32 bucket = pairs.buckets[bucket_of(pairs, hash)]
-    return pairs.slots + slot_of(pairs, hash, bucket) * (bucket >> filter_bit(hash) & 1)
+    return slot_of(pairs, hash, bucket) * (bucket >> filter_bit(hash) & 1)
+
+
+cdef inline Merge* candidate(const Table* pairs, u64 hash) noexcept nogil:
+    return pairs.slots + slot_number(pairs, hash)
 
 
 cdef inline u64 rank_of(const Merge* merge, u32 left, u32 right) noexcept nogil:

@@ -44,8 +44,8 @@ class PairTable:
         count: isize = listed.count
         self.slots, self.buckets = Buffer(cython.sizeof(Merge)), Buffer(4)
         # One more slot, at the end, stays free: it is the candidate of a pair that is skipped.
-        self.slots.fill(count * 4 // 3 + 9, 0xFF)
-        self.buckets.fill(count * 2 // 5 + 1, 0)
+        self.slots.fill_table(count * 4 // 3 + 9, 0xFF)
+        self.buckets.fill_table(count * 2 // 5 + 1, 0)
         self.seed, self.highest_rank = 0x9E3779B97F4A7C15, 0
         while not self.build(merges, count):
             self.seed *= 0x5851F42D4C957F2D  # odd, so the seed stays odd

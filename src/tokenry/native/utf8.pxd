@@ -119,6 +119,12 @@ cdef inline isize encode_utf8(const u32* chars, isize count, u8* out) noexcept n
     return size
 
 
+cdef inline u8 first_byte(u32 c) noexcept nogil:
+    cdef u8[4] encoded
+    write_utf8(encoded, c)
+    return encoded[0]
+
+
 cdef inline isize utf8_size(u32 c) noexcept nogil:
     cdef u8[4] encoded
     return write_utf8(encoded, c)

@@ -1,4 +1,7 @@
 from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport i64
+
+ctypedef const i64[:] Places
 
 
 cdef class TextViews:

@@ -10,7 +10,8 @@ import cython
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.strings import String
-from cython.cimports.tokenry.native.types import i64, isize, u8p
+from cython.cimports.tokenry.native.types import isize, u8p
+from cython.cimports.tokenry.native.views import Places
 
 from tokenry.errors import ArgumentError
 
@@ -28,9 +29,10 @@ class TextViews:
     """
 
     def __init__(self) -> None:
-        self.items, self.owners = Buffer(cython.sizeof(String)), []
+        self.items = Buffer(cython.sizeof(String))
+        self.owners: list[memoryview] = []
 
-    def extend(self, data: Any, starts: cython.const[i64][:], ends: cython.const[i64][:]) -> None:
+    def extend(self, data: Any, starts: Places, ends: Places) -> None:
         """Add `data[start:end]` for each start and end. `data` must not change while it is used."""
         view = memoryview(data).cast("B")
         self.owners.append(view)

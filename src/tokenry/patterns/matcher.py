@@ -16,7 +16,7 @@ from typing import Any
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memset
-from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.buffer import Buffer, copy_of, room
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
 from cython.cimports.tokenry.patterns.matcher import Match, Matches
 
@@ -47,15 +47,15 @@ class Matcher:
         self.pattern: Any = pattern
         if isinstance(pattern, Backtracker):
             return
-        self.classes = pattern.classes
+        self.classes = copy_of(pattern.classes)
         self.width = pattern.width
         self.states = len(pattern.table) // pattern.width
-        self.memory = Buffer(4)
-        self.table = cython.cast(u32p, self.memory.fill(len(pattern.table), 0))
+        self.table = Buffer(4)
+        table: u32p = cython.cast(u32p, self.table.fill(len(pattern.table), 0))
         # As in the Automaton, an entry's lowest bit says that a match may end here. The rest is
         # not the next state's number but the start of its row, which saves a multiplication.
         for index, entry in enumerate(pattern.table):
-            self.table[index] = (entry >> 1) * pattern.width << 1 | entry & 1
+            table[index] = (entry >> 1) * pattern.width << 1 | entry & 1
 
     def find(
         self, search: Search, chars: u32p, start: isize, end: isize, blank: cython.bint
@@ -65,11 +65,11 @@ class Matcher:
         With `blank`, the text is searched as if a space followed that no match takes.
         """
         search.matches.length = search.visits.length = 0
-        if self.table == cython.NULL:
+        if self.table is None:
             self.backtrack(search, chars, start, end)
             return cython.cast(Matches, search.matches.data)
-        classes: cython.p_const_uchar = self.classes
-        table: u32p = self.table
+        classes: cython.p_const_uchar = cython.cast(u8p, self.classes.data)
+        table: u32p = cython.cast(u32p, self.table.data)
         opening: u32p = table + self.width
         matches: Matches = cython.cast(Matches, room(search.matches, end - start + 1))
         match: Matches = matches
@@ -128,7 +128,13 @@ def _long_run(
     """Go on until the run dies, reaches the end, or is known to fail."""
     while run.row and run.at < end:
         stop: isize = min(end, (run.at // CHECKPOINT + 1) * CHECKPOINT)
-        _advance(matcher.table, matcher.classes, chars, run, stop)
+        _advance(
+            cython.cast(u32p, matcher.table.data),
+            cython.cast(u8p, matcher.classes.data),
+            chars,
+            run,
+            stop,
+        )
         if (
             run.row
             and run.at < end

@@ -121,7 +121,18 @@ class Finder:
         matcher: Matcher = self.matcher
         state: isize
         for state in range(matcher.states):
-            row: u32 = matcher.table[state * matcher.width + matcher.classes[before]] >> 1
-            if matcher.table[row + matcher.classes[after]] >> 1:
+            row: u32 = (
+                cython.cast(cython.p_uint, matcher.table.data)[
+                    state * matcher.width
+                    + cython.cast(cython.p_uchar, matcher.classes.data)[before]
+                ]
+                >> 1
+            )
+            if (
+                cython.cast(cython.p_uint, matcher.table.data)[
+                    row + cython.cast(cython.p_uchar, matcher.classes.data)[after]
+                ]
+                >> 1
+            ):
                 return True
         return False

@@ -1,89 +1,121 @@
-"""The cuts between ASCII characters, as three tables of 128 bytes that vectors can look up.
+"""The cuts between ASCII characters, as tables that vectors can look up.
 
-`left[a] & right[b] == 0` says that a cut is safe, as in `neighbours`, but these masks have only
-eight bits. So the characters are put in eight groups. A character's left mask is its group's bit,
-and its right mask has the bit of each group with a member that it may not be cut from. Where there
-are more than eight kinds of character, some safe cuts are lost. The third table has the roles that
-a character can play in the cuts that need context.
+A vector look-up has 16 entries, so each character first gets one of 16 classes. Where a tokenizer
+tells more kinds of character apart, the most similar are joined, and some safe cuts are lost.
+
+- Between two classes: a left class has one bit of 16, and a right class has the bits of the left
+  ones that it may not be cut from. The 16 bits take two tables on each side.
+- With context: a rule is one bit in four tables, for the two characters before a place and the two
+  after it. The rule holds if all four have its bit. A lead is `first, second | letter, anything`.
 """
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import combinations
 from string import ascii_letters, digits
 from typing import NamedTuple
 
 from tokenry.engine.cuts.ascii import BLANKS, AsciiCuts
 from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
 
 ASCII = "".join(map(chr, range(0x80)))
-GROUPS = 8
-# How much a lost cut matters, by the character on either side of it. The rest weigh 1.
+CLASSES = 16
+# A lost cut counts this many times if it lies beside one of the common characters.
 COMMON, COMMON_WEIGHT = "etaoinsrhld \n.,", 20
-
-
-class _Group(NamedTuple):
-    """Some characters, and a bit for each right neighbour that one of them may not be cut from."""
-
-    members: str
-    unsafe: int
-
-    def weight(self) -> int:
-        return sum([COMMON_WEIGHT if c in COMMON else 1 for c in self.members])
-
-
 _COMMON_BITS = sum([1 << ord(c) for c in COMMON])
 
 
+class _Class(NamedTuple):
+    """Characters, as a bit for each; and those that one of them may not be cut from, on each side.
+
+    `roles` has a bit for each set in `_roles` that holds all the members.
+    """
+
+    members: int
+    unsafe_before: int
+    unsafe_after: int
+    roles: int
+
+
 def vector_tables(cuts: Cuts) -> bytes:
-    """The left masks, the right masks and the roles, each in the form that the scanner looks up."""
-    groups = _groups(cuts.neighbours)
-    left, right = bytearray(0x80), bytearray(0x80)
-    for bit, group in enumerate(groups):
-        for c in range(0x80):
-            left[c] |= (chr(c) in group.members) << bit
-            right[c] |= (group.unsafe >> c & 1) << bit
-    return b"".join(map(_as_differences, [left, right, _roles(cuts.ascii)]))
+    """The rows of 16 bytes that scanner.pxd names, each written twice to fill the widest vector."""
+    roles = _roles(cuts.ascii)
+    classes = _classes(cuts, roles)
+    numbers = [
+        next(n for n, one in enumerate(classes) if one.members >> c & 1) for c in range(0x80)
+    ]
+    # Each row of class numbers is stored XOR the row before it; the scanner says why.
+    changes = [numbers[c] ^ (numbers[c - 16] if c >= 16 else 0) for c in range(0x80)]
+    rows = [changes[start : start + 16] for start in range(0, 0x80, 16)]
+    lefts = [1 << n for n in range(len(classes))]
+    rights = [
+        sum([1 << n for n, left in enumerate(classes) if left.unsafe_after & right.members])
+        for right in classes
+    ]
+    rows += [
+        [mask >> shift & 0xFF for mask in side] for shift in (0, 8) for side in (lefts, rights)
+    ]
+    rows += [[one.roles >> 4 * place & 0xF for one in classes] for place in range(5)]
+    return b"".join([2 * bytes(row).ljust(16, b"\0") for row in rows])
 
 
-def _groups(cuts: NeighbourCuts) -> list[_Group]:
-    """Start with a group for each left mask. While there are too many, join the cheapest two."""
-    rights = [cuts.right.union(b) for b in ASCII]
-    by_mask: dict[int, str] = {}
-    for a in ASCII:
-        mask = cuts.left.union(a)
-        by_mask[mask] = by_mask.get(mask, "") + a
-    groups: dict[_Group, int] = {}  # with the weight of each
-    for mask, members in by_mask.items():
-        group = _Group(members, sum([1 << b for b, right in enumerate(rights) if mask & right]))
-        groups[group] = group.weight()
-        if len(groups) > GROUPS:
-            one, other = min(
-                combinations(groups, 2),
-                key=lambda pair: (
-                    _loss(*pair) * groups[pair[0]] + _loss(*pair[::-1]) * groups[pair[1]]
-                ),
-            )
-            joined = _Group(one.members + other.members, one.unsafe | other.unsafe)
-            groups[joined] = groups.pop(one) + groups.pop(other)
-    return list(groups)
-
-
-def _loss(group: _Group, other: _Group) -> int:
-    """The weight of the right neighbours that a group can no longer be cut from, beside another."""
-    lost = other.unsafe & ~group.unsafe
-    return lost.bit_count() + COMMON_WEIGHT * (lost & _COMMON_BITS).bit_count()
-
-
-def _roles(cuts: AsciiCuts) -> bytearray:
-    """A bit for each role, from the highest down, in the order of the fields of `Roles`."""
+def _roles(cuts: AsciiCuts) -> list[Collection[str]]:
+    """Four sets for each of five tables. In the first four, the sets at one position are a rule."""
     firsts, seconds = _lead_halves(cuts.leads)
-    roles = [BLANKS, cuts.indents, firsts, seconds, ascii_letters, digits, cuts.ungrouped]
-    table = bytearray(0x80)
-    for number, characters in enumerate(roles):
-        for c in filter(str.isascii, characters):
-            table[ord(c)] |= 0x80 >> number
-    return table
+    grouped = digits if cuts.group else ""
+    before_groups = {*ASCII} - cuts.ungrouped - {*digits}
+    return [
+        *(firsts, ASCII, grouped, ""),  # two before the place
+        *(seconds, BLANKS, grouped, ""),  # just before it
+        *(ascii_letters if firsts else "", BLANKS, grouped, ""),  # just after it
+        *(ASCII, cuts.indents, grouped, ""),  # two after it
+        *(grouped, before_groups, "", ""),  # for the groups of digits
+    ]
+
+
+def _classes(cuts: Cuts, roles: list[Collection[str]]) -> list[_Class]:
+    """Start with a class for each kind of character. While there are too many, join two."""
+    lefts = [cuts.neighbours.left.union(c) for c in ASCII]
+    rights = [cuts.neighbours.right.union(c) for c in ASCII]
+    befores = {mask: _bits([left & mask for left in lefts]) for mask in {*rights}}
+    afters = {mask: _bits([right & mask for right in rights]) for mask in {*lefts}}
+    kinds: dict[tuple[int, int, int], int] = {}
+    for c, character in enumerate(ASCII):
+        kind = befores[rights[c]], afters[lefts[c]], _bits([character in role for role in roles])
+        kinds[kind] = kinds.get(kind, 0) | 1 << c
+    classes = [_Class(members, *kind) for kind, members in kinds.items()]
+    losses = {pair: _loss(*pair) for pair in combinations(classes * (len(classes) > CLASSES), 2)}
+    while len(classes) > CLASSES:
+        pair = min(losses, key=losses.__getitem__)
+        joined = _joined(*pair)
+        classes = [one for one in classes if one not in pair]
+        losses = {p: loss for p, loss in losses.items() if p[0] not in pair and p[1] not in pair}
+        losses |= {(one, joined): _loss(one, joined) for one in classes}
+        classes.append(joined)
+    return classes
+
+
+def _bits(flags: list[int]) -> int:
+    return sum([1 << n for n, flag in enumerate(flags) if flag])
+
+
+def _joined(a: _Class, b: _Class) -> _Class:
+    return _Class(a[0] | b[0], a[1] | b[1], a[2] | b[2], a.roles & b.roles)
+
+
+def _loss(a: _Class, b: _Class) -> int:
+    """The weight of the cuts that joining two classes gives up."""
+    loss = 0
+    for one, other in (a, b), (b, a):
+        lost = _weight(other[1] & ~one[1]) + _weight(other[2] & ~one[2])
+        loss += _weight(one.members) * (
+            lost + COMMON_WEIGHT * (one.roles & ~other.roles).bit_count()
+        )
+    return loss
+
+
+def _weight(characters: int) -> int:
+    return characters.bit_count() + COMMON_WEIGHT * (characters & _COMMON_BITS).bit_count()
 
 
 def _lead_halves(leads: frozenset[str]) -> tuple[set[str], set[str]]:
@@ -99,9 +131,3 @@ def _lead_halves(leads: frozenset[str]) -> tuple[set[str], set[str]]:
         halves[side].remove(worst)
         missing = {pair for pair in missing if pair[side] != worst}
     return halves
-
-
-def _as_differences(table: bytearray) -> bytes:
-    """Each row of 16 bytes XOR the row before it, written twice to fill the widest vector."""
-    changes = bytes([table[c] ^ (table[c - 16] if c >= 16 else 0) for c in range(0x80)])
-    return b"".join([2 * changes[start : start + 16] for start in range(0, 0x80, 16)])

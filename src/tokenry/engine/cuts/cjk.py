@@ -75,8 +75,8 @@ class CjkCuts:
 
 
 def commonest_class(classes: bytes) -> int:
-    """The class that most of the letters have in a table, by a sample of them."""
-    return Counter(classes[FIRST_LETTER:END_OF_LETTERS:256]).most_common()[0][0]
+    """The class that most Chinese characters have in a table, by a sample of them."""
+    return Counter(classes[0x4E00:0xA000:256]).most_common()[0][0]
 
 
 def between_tokens(tokens: Strings) -> CjkCuts:

@@ -6,10 +6,26 @@ cdef enum:
 
 cdef enum:
     STRETCH = 2048  # the most ASCII that is scanned at once
-    MOST_MASKS = STRETCH // 64 + 1  # of 64 places each, after a spare one
+    MOST_MASKS = STRETCH // 64  # of 64 places each
+    MOST_CLASSES = 2 + STRETCH + 64 + 2  # with NO_CLASS on both sides
+    NO_CLASS = 0x80
     STEP = 16  # units of other text that are scanned at once
     MOST_DECODED = 64  # characters of UTF-8 that are decoded at once
     SPARE_CUTS = 12  # a scan may read 3 bytes past its end, and write 8 cuts too many
+
+cdef enum:  # the rows of the tables that `ascii_tables` makes, after the eight of classes
+    LEFT_LOW = 8
+    RIGHT_LOW = 9
+    LEFT_HIGH = 10
+    RIGHT_HIGH = 11
+    RULES = 12  # and the next three
+    NUMBERS = 16
+
+cdef enum:  # the bits in those rows
+    CUTTING_RULES = 1 | 2  # a lead, and an indent
+    FOUR_DIGITS = 4
+    DIGIT = 1  # in the row NUMBERS
+    BEFORE_GROUPS = 2
 
 cdef struct Source:  # a document, or a part of one between safe cuts
     const void* data
@@ -27,15 +43,6 @@ cdef struct Scan:  # where the scanner writes
     isize size  # of the text so far
     isize count  # of the cuts so far
     u32 row  # of the last character
-
-cdef struct Roles:  # among 64 characters, a bit for each that has the role
-    u64 blank
-    u64 indented  # it may follow an indentation that is cut
-    u64 lead_first
-    u64 lead_second
-    u64 letter
-    u64 digit
-    u64 ungrouped  # digits after it get no cuts
 
 
 cdef class Scanner(CutTables):

@@ -11,9 +11,9 @@
 Most text is ASCII, and a stretch of that takes three passes with vectors instead:
 
 1. `_copy_ascii` narrows the characters to bytes, up to the first that is not ASCII.
-2. `_find_cuts` looks each byte up in the tables of `ascii_tables`, and gets a 64-bit mask of cuts
-   for every 64 bytes. Bit n is for the place before byte n. The cuts that need context come from
-   masks of the characters' roles, shifted against each other.
+2. `_classify` gives each byte its class, and `_find_cuts` looks four neighbouring classes up in the
+   tables of `ascii_tables`. That gives a mask in which bit n is for the place before byte n.
+   `_group_digits` adds the cuts in long numbers.
 3. `_list_cuts` turns the masks into offsets, eight bits at a time, by a table.
 
 Context does not reach from one stretch into the next, so a few cuts are missed, which costs only
@@ -26,15 +26,26 @@ time. A source is never read past its end, but `scan.text` is read and written p
 from itertools import pairwise
 
 import cython
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.cuts.scanner import (
+    BEFORE_GROUPS,
+    CUTTING_RULES,
+    DIGIT,
+    FOUR_DIGITS,
+    LEFT_HIGH,
+    LEFT_LOW,
+    MOST_CLASSES,
     MOST_DECODED,
     MOST_MASKS,
+    NO_CLASS,
+    NUMBERS,
+    RIGHT_HIGH,
+    RIGHT_LOW,
+    RULES,
     SPARE_CUTS,
     STEP,
     STRETCH,
     UTF8,
-    Roles,
     Scan,
     Source,
     Sources,
@@ -66,7 +77,6 @@ from cython.cimports.tokenry.native.vectors import (
     v_narrow16,
     v_narrow32,
     v_or,
-    v_shift_in,
     v_shuffle,
     v_splat,
     v_splat32,
@@ -275,14 +285,20 @@ def _copy_ascii(units: cython.pointer[Unit], count: isize, text: u8p) -> isize:
 def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> cython.void:
     """Add the cuts of a stretch of ASCII, which has been copied to the end of the scan's text."""
     text: u8p = scan.text + scan.size
+    tables: u8p = cython.cast(u8p, scanner.vector_tables.data)
+    memory = cython.declare(u8[MOST_CLASSES])
+    classes: u8p = memory + 2
     masks = cython.declare(u64[MOST_MASKS])
     count: isize = (length + 63) // 64
+    _classify(tables, text, length, classes)
+    has_numbers: cython.bint = _find_cuts(tables, classes, count, masks)
     # The first place depends on the character before the stretch, which may be any.
     first: u64 = kind_of(scanner, scan.row, character_of(scanner, text[0]).column)
-    memset(text + length, 0, 64)  # so that no stale byte passes for what follows an indentation
-    _find_cuts(scanner, text, count, first, masks + 1)
-    masks[count] &= cython.cast(u64, -1) >> (64 * count - length)
-    scan.count += _list_cuts(masks + 1, count, scan.size, scan.cuts + scan.count)
+    if has_numbers:
+        _group_digits(tables, classes, count, scanner.group, first, masks)
+    masks[0] = masks[0] & ~cython.cast(u64, 1) | first
+    masks[count - 1] &= cython.cast(u64, -1) >> (64 * count - length)
+    scan.count += _list_cuts(masks, count, scan.size, scan.cuts + scan.count)
     scan.size += length
     scan.row = character_of(scanner, text[length - 1]).row
 
@@ -291,62 +307,74 @@ def _scan_ascii(scanner: Scanner, scan: cython.pointer[Scan], length: isize) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _look_up(table: u8p, ascii: Vector) -> Vector:
-    """`table[c]` for each byte. A shuffle has only 16 entries, so the table is eight rows.
-
-    Row k takes part for the bytes from 16 * k up, since taking that from the others sets their high
-    bit. Each row is stored XOR the one before, so those that take part add up to the byte's own.
-    """
-    found: Vector = v_shuffle(v_load(table), ascii)
-    row: isize
-    for row in range(1, 8):
-        indexes: Vector = v_add(ascii, v_splat(-16 * row))
-        found = v_xor(found, v_shuffle(v_load(table + 32 * row), indexes))
-    return found
+def _look_up(tables: u8p, row: isize, indexes: Vector) -> Vector:
+    return v_shuffle(v_load(tables + 32 * row), indexes)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _find_cuts(scanner: Scanner, text: u8p, count: isize, first: u64, masks: u64p) -> cython.void:
-    """Fill `count` masks. The one before them is overwritten too."""
-    tables: u8p = cython.cast(u8p, scanner.vector_tables.data)
-    lefts: Vector = v_splat(0)
-    before: Roles = Roles(0, 0, 0, 0, 0, 0, 0)
-    # Unless the stretch starts at a cut, its first digits may go on from others.
-    before.ungrouped = (first ^ 1) << 63
-    group_starts: u64 = 0
+def _classify(tables: u8p, text: u8p, length: isize, classes: u8p) -> cython.void:
+    """Write each byte's class, and NO_CLASS before and after them, for which look-ups give 0.
+
+    A look-up has only 16 entries, so the table of classes is eight rows. Row k takes part for the
+    bytes from 16 * k up, since taking that from the others sets their high bit. Each row is stored
+    XOR the one before, so those that take part add up to the byte's own.
+    """
+    at: isize = 0
+    row: isize
+    while at < length:
+        indexes: Vector = v_load(text + at)
+        found: Vector = _look_up(tables, 0, indexes)
+        for row in range(1, 8):
+            indexes = v_add(indexes, v_splat(-16))
+            found = v_xor(found, _look_up(tables, row, indexes))
+        v_store(classes + at, found)
+        at += WIDTH
+    classes[-2] = classes[-1] = NO_CLASS
+    for at in range(64 // WIDTH):
+        v_store(classes + length + at * WIDTH, v_splat(NO_CLASS))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_cuts(tables: u8p, classes: u8p, count: isize, masks: u64p) -> cython.bint:
+    """Fill `count` masks. Returns whether there are four digits in a row, which may need more."""
+    rules_met: Vector = v_splat(0)
     index: isize
     part: isize
-    role: isize
     for index in range(count):
         cuts: u64 = 0
-        here: Roles = Roles(0, 0, 0, 0, 0, 0, 0)
         for part in range(64 // WIDTH):
-            ascii: Vector = v_load(text + 64 * index + WIDTH * part)
-            earlier: Vector = lefts
-            lefts = _look_up(tables, ascii)
-            reasons: Vector = v_and(v_shift_in(earlier, lefts), _look_up(tables + 256, ascii))
-            cuts |= cython.cast(u64, v_high_bits(v_equal(reasons, v_splat(0)))) << WIDTH * part
-            if scanner.has_roles:
-                roles: Vector = _look_up(tables + 512, ascii)
-                for role in range(cython.sizeof(Roles) // 8):
-                    mask: u64 = v_high_bits(roles)
-                    cython.cast(u64p, cython.address(here))[role] |= mask << WIDTH * part
-                    roles = v_add(roles, roles)  # which moves the next role to the high bit
-        if scanner.has_roles:
-            # An indent is found at the character after two blanks, and cut one place earlier.
-            indents: u64 = here.indented & _back(here.blank, before.blank, 1)
-            indents &= _back(here.blank, before.blank, 2)
-            masks[index - 1] |= indents << 63
-            leads: u64 = here.letter & _back(here.lead_second, before.lead_second, 1)
-            cuts |= indents >> 1 | leads & _back(here.lead_first, before.lead_first, 2)
-            if scanner.group:
-                cuts |= _group_digits(scanner.group, here, before, cython.address(group_starts))
-            before = here
+            here: u8p = classes + 64 * index + WIDTH * part
+            a: Vector = v_load(here - 1)
+            b: Vector = v_load(here)
+            low: Vector = v_and(_look_up(tables, LEFT_LOW, a), _look_up(tables, RIGHT_LOW, b))
+            high: Vector = v_and(_look_up(tables, LEFT_HIGH, a), _look_up(tables, RIGHT_HIGH, b))
+            rules: Vector = v_and(
+                _look_up(tables, RULES, v_load(here - 2)), _look_up(tables, RULES + 1, a)
+            )
+            rules = v_and(rules, _look_up(tables, RULES + 2, b))
+            rules = v_and(rules, _look_up(tables, RULES + 3, v_load(here + 1)))
+            rules_met = v_or(rules_met, rules)
+            is_cut: Vector = v_equal(v_or(low, high), v_splat(0))
+            # Adding 0x7F sets the high bit of any byte from 1 to 0x80.
+            is_cut = v_or(is_cut, v_add(v_and(rules, v_splat(CUTTING_RULES)), v_splat(0x7F)))
+            cuts |= cython.cast(u64, v_high_bits(is_cut)) << WIDTH * part
         masks[index] = cuts
-    masks[0] = masks[0] & ~cython.cast(u64, 1) | first
+    return _with_bit(rules_met, FOUR_DIGITS) != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _with_bit(values: Vector, bit: u8) -> u64:
+    """A mask of the bytes that have a bit."""
+    return v_high_bits(v_equal(v_and(values, v_splat(bit)), v_splat(bit)))
 
 
 @cython.cfunc
@@ -362,20 +390,32 @@ def _back(here: u64, before: u64, distance: isize) -> u64:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _group_digits(size: isize, here: Roles, before: Roles, starts: u64p) -> u64:
-    """The cuts in runs of digits. `starts` has the groups that began in the 64 before these."""
-    after_group: u64 = here.digit  # the digits that follow `size` others
-    distance: isize
-    for distance in range(1, size + 1):
-        after_group &= _back(here.digit, before.digit, distance)
-    runs: u64 = here.digit & ~_back(here.digit | here.ungrouped, before.digit | before.ungrouped, 1)
-    cuts: u64 = 0
-    latest: u64 = _back(runs, starts[0], size) & after_group
-    while latest:
-        cuts |= latest
-        latest = latest << size & after_group
-    starts[0] = runs | cuts
-    return cuts
+def _group_digits(
+    tables: u8p, classes: u8p, count: isize, size: isize, first: u64, masks: u64p
+) -> cython.void:
+    """Add a cut after every `size` digits of a run. `first` is 1 if the stretch starts at a cut."""
+    digits: u64 = 0
+    earlier_digits: u64
+    earlier_openers: u64
+    openers: u64 = first << 63  # the characters after which a run is known to start
+    starts: u64 = 0  # of groups
+    index: isize
+    at: isize
+    for index in range(count):
+        earlier_digits, earlier_openers, digits, openers = digits, openers, 0, 0
+        for at in range(64 // WIDTH):
+            roles: Vector = _look_up(tables, NUMBERS, v_load(classes + 64 * index + WIDTH * at))
+            digits |= _with_bit(roles, DIGIT) << WIDTH * at
+            openers |= _with_bit(roles, BEFORE_GROUPS) << WIDTH * at
+        after_group: u64 = digits  # those that follow `size` others
+        for at in range(1, size + 1):
+            after_group &= _back(digits, earlier_digits, at)
+        runs: u64 = digits & _back(openers, earlier_openers, 1)
+        cuts: u64 = _back(runs, starts, size) & after_group
+        starts = runs
+        while cuts:
+            starts, masks[index] = starts | cuts, masks[index] | cuts
+            cuts = cuts << size & after_group
 
 
 @cython.cfunc

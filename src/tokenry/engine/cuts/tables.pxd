@@ -24,7 +24,6 @@ cdef class CutTables:
     cdef u32 blocked_row
     cdef u32 letter_columns  # the first column of the CJK letters
     cdef int group  # the digits in a group, or 0
-    cdef bint has_roles  # some cuts in ASCII need context
     cdef readonly bint starts_matter, indents
 
 

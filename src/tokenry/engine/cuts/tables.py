@@ -45,7 +45,7 @@ class CutTables:
     def __init__(self, description: Cuts) -> None:
         cuts, ascii, cjk = description
         self.starts_matter, self.indents = cuts.starts_matter, bool(ascii.indents)
-        self.group, self.has_roles = ascii.group, bool(ascii.indents or ascii.leads or ascii.group)
+        self.group = ascii.group
         tables: bytes = vector_tables(description)
         self.vector_tables = Buffer(1)
         self.vector_tables.append(cython.cast(u8p, tables), len(tables))

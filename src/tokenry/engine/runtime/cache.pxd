@@ -1,3 +1,6 @@
+from tokenry.native.vectors cimport (
+    Vector, v16_load, v_first32, v_multiply32, v_pair_sums32, v_products16, v_splat32, v_widen
+)
 from libc.string cimport memcpy
 
 from tokenry.native.buffer cimport Buffer
@@ -42,8 +45,8 @@ cdef class Cache:
     cdef isize count
     cdef KeyMask[MASKS] masks
     cdef int allocate(self, int bits) except -1 nogil
-    cdef int reserve(self, isize more) except -1 nogil
-    cdef int spill(self, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
+    cdef int reserve(self, isize count) except -1 nogil
+    cdef int spill(self, Slot* home, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
 
 
 cdef inline bint is_blank(u8 byte) noexcept nogil:
@@ -64,18 +67,27 @@ cdef inline Key hashed_key(const u8* text, isize size, u8 flags) noexcept nogil:
     return with_flags(Key(hash_bytes(text, size, 0), size), HASHED | flags)
 
 
-cdef inline u64 hash_key(Key key) noexcept nogil:
-    # Two odd constants. The products do not wait for each other.
-    return key.low * 0x9E3779B97F4A7C15ULL + key.high * 0xC2B2AE3D27D4EB4FULL
+cdef inline Vector hash_keys(Vector a, Vector b, Vector c, Vector d) noexcept nogil:
+    # The 32-bit hashes of the keys in four vectors. A key is read as eight 16-bit numbers, each of
+    # which gets a factor of its own. Their sum is then spread by Fibonacci hashing.
+    cdef const char* odd = b"\x4f\xeb\xd5\x27\x3d\xae\xb3\x62\x15\x7c\x4b\x9f\xb9\x59\x37\x8e"
+    cdef Vector factors = v_widen(v16_load(odd))
+    cdef Vector first = v_pair_sums32(v_products16(a, factors), v_products16(b, factors))
+    cdef Vector second = v_pair_sums32(v_products16(c, factors), v_products16(d, factors))
+    return v_multiply32(v_pair_sums32(first, second), v_splat32(0x9E3779B9U))
+
+
+cdef inline u32 hash_key(const Key* key) noexcept nogil:
+    cdef Vector wide = v_widen(v16_load(key))
+    return v_first32(hash_keys(wide, wide, wide, wide))
 
 
 cdef inline u64 differs(Key a, Key b) noexcept nogil:
     return (a.low ^ b.low) | (a.high ^ b.high)
 
 
-cdef inline Slot* home_of(Cache cache, Key key) noexcept nogil:
-    key.high &= ~with_flags(Key(0, 0), SPILLED).high
-    return cache.slots + (hash_key(key) >> (64 - cache.bits))
+cdef inline Slot* home_of(Cache cache, u32 hash) noexcept nogil:
+    return cache.slots + (hash >> (32 - cache.bits))
 
 
 cdef inline Slot* other_slot(Slot* slot) noexcept nogil:
@@ -87,28 +99,28 @@ cdef inline bint holds(Slot* slot, Key key) noexcept nogil:
     return not differs(with_flags(slot.key, SPILLED), with_flags(key, SPILLED))
 
 
-cdef inline void put(Cache cache, Slot new) noexcept nogil:
-    # At home if that is free or has the same key, and else in the other slot, with no branch.
-    cdef Slot* slot = home_of(cache, new.key)
+cdef inline void put(Cache cache, Slot* slot, Slot new) noexcept nogil:
+    # `slot` is its home. It goes there if that is free or has the same key, and else in the other
+    # slot, with no branch.
     cdef bint is_taken = (slot.key.high != 0) & (differs(slot.key, new.key) != 0)
     slot = <Slot*>(<size_t>slot ^ is_taken * sizeof(Slot))
     cache.count += not slot.key.high
     slot[0] = new
 
 
-cdef inline int store(Cache cache, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil:
+cdef inline int store(Cache cache, Slot* home, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil:
     # Keeps a snippet's values. `text` and `values` lie in Buffers.
     if (size > SHORT) | (count > INLINE):
-        return cache.spill(key, text, size, values, count)
+        return cache.spill(home, key, text, size, values, count)
     cdef Slot slot
     memcpy(slot.values, values, sizeof(slot.values))
     slot.key, slot.count = key, count
-    put(cache, slot)
+    put(cache, home, slot)
     return 0
 
 
 cdef inline void drop(Cache cache, Key key) noexcept nogil:
-    cdef Slot* slot = home_of(cache, key)
+    cdef Slot* slot = home_of(cache, hash_key(&key))
     cdef int turn
     for turn in range(2):
         slot = other_slot(slot)

@@ -28,6 +28,8 @@ from cython.cimports.tokenry.engine.runtime.cache import (
     Slot,
     Slots,
     flags_of,
+    hash_key,
+    home_of,
     put,
     with_flags,
 )
@@ -36,10 +38,12 @@ from cython.cimports.tokenry.native.memory import copy_chunks
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.slab import Slab
 from cython.cimports.tokenry.native.types import isize, u32, u32p
+from cython.cimports.tokenry.native.vectors import Vector16, v16_and, v16_load, v16_store
 
 # The table takes 32 MB at most (48 while it grows), and the arena a quarter as much.
 MAX_BITS = 20
 FEWEST_BITS = 12
+_UNSPILLED = cython.declare(Key, Key(-1, ~with_flags(Key(0, 0), SPILLED).high))  # a mask
 
 
 @cython.final
@@ -52,7 +56,7 @@ class Cache:
         self.max_bits = max_bits
         count: isize = 0 if prepared is None else prepared.length
         self.allocate(min(max(FEWEST_BITS, int(3 * count).bit_length()), max_bits))
-        if count:
+        if prepared is not None:
             _put_all(self, cython.cast(Slots, prepared.data), count)
         size: isize
         for size in range(MASKS):
@@ -78,12 +82,12 @@ class Cache:
         self.bits, self.count = bits, 0
         return 0
 
-    def reserve(self, more: isize) -> cython.int:
-        """Grow if the table would be over a third full with this many more snippets."""
+    def reserve(self, count: isize) -> cython.int:
+        """Grow if the table would be over a third full with this many snippets."""
         slots: Slots = self.slots
         old: cython.int = self.bits
         bits: cython.int = old
-        while (self.count + more) * 3 > 1 << bits and bits < self.max_bits:
+        while count * 3 > 1 << bits and bits < self.max_bits:
             bits = min(bits + 2, self.max_bits)
         if bits > old:
             self.allocate(bits)
@@ -93,6 +97,7 @@ class Cache:
 
     def spill(
         self,
+        home: Slots,
         key: Key,
         text: cython.p_const_uchar,
         size: isize,
@@ -114,7 +119,7 @@ class Cache:
         if size > SHORT:
             copy_chunks(target + count, text, size)
         self.arena.length += needed
-        put(self, slot)
+        put(self, home, slot)
         return 0
 
 
@@ -123,8 +128,14 @@ class Cache:
 @cython.exceptval(check=False)
 def _put_all(cache: Cache, slots: Slots, count: isize) -> cython.void:
     """Take in the slots of another table. Hashes' high bits choose slots, so they come in order."""
+    unspilled: Vector16 = v16_load(cython.address(_UNSPILLED))
+    key = cython.declare(Key)
     index: isize
     for index in range(count):
-        prefetch(cache.slots + ((index + 64) << cache.bits) // count)
         if slots[index].key.high:
-            put(cache, slots[index])
+            v16_store(
+                cython.address(key), v16_and(v16_load(cython.address(slots[index].key)), unspilled)
+            )
+            home: Slots = home_of(cache, hash_key(cython.address(key)))
+            prefetch(home + 128)
+            put(cache, home, slots[index])

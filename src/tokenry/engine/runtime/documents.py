@@ -1,5 +1,8 @@
 """A call's texts, as compiled code reads them, divided into jobs of about equal size."""
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 from collections.abc import Iterable
 
 import cython
@@ -29,7 +32,8 @@ class Documents:
     """A long document is divided at safe cuts, so that threads can share it."""
 
     def __init__(self, texts: Iterable[object], scanner: Scanner, byte_level: cython.bint) -> None:
-        self.sources, self.copies, self.size = Buffer(cython.sizeof(Source)), [], 0
+        self.sources, self.size = Buffer(cython.sizeof(Source)), 0
+        self.copies: list[str] = []
         if isinstance(texts, TextViews):
             _add_views(self, texts, scanner)
         else:

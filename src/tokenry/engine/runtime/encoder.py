@@ -29,6 +29,7 @@ from tokenry.spec import Spec
 KEEPS_GIL = cython.declare(cython.const[isize], 2048)
 # Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
+CHARACTERS_PER_NEW_SNIPPET = cython.declare(cython.const[isize], 200)  # in most large texts
 # More threads than this cannot run at once for long, so their caches are not kept between calls.
 MOST_IDLE = cython.declare(isize, thread_count(None) + 2)
 
@@ -52,7 +53,8 @@ class Encoder:
     before: Buffer
     after: Buffer
     nothing: Buffer
-    idle: list[Worker]
+    latest: Worker  # the idle worker that was used last, or None
+    idle: list[Worker]  # the others
     prepared: Buffer  # the slots that a new cache starts with, or None
     caches: isize  # that have been made
 
@@ -209,7 +211,10 @@ class Encoder:
     @cython.cfunc
     def borrow(self, options: CallOptions) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
-        worker: Worker = self.idle.pop() if self.idle else self.new_worker(self.new_cache())
+        worker: Worker = self.latest
+        self.latest = None
+        if worker is None:
+            worker = self.idle.pop() if self.idle else self.new_worker(self.new_cache())
         if (
             worker.permissions is not options.permissions
             or worker.work.skip_unknown != options.skip_unknown
@@ -232,12 +237,14 @@ class Encoder:
 
     @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
-        if len(self.idle) >= MOST_IDLE or worker.output is None:
+        if len(self.idle) + (self.latest is not None) >= MOST_IDLE or worker.output is None:
             return 0
         if worker.is_oversized():
             worker.misses.forget(worker.cache)
             worker = self.new_worker(worker.cache)
-        self.idle.append(worker)
+        if self.latest is not None:
+            self.idle.append(self.latest)
+        self.latest = worker
         return 0
 
 
@@ -248,6 +255,8 @@ def _run(
     first: isize = job[0]
     count: isize = job[1] - first
     sources: Sources = cython.cast(Sources, documents.sources.data) + first
+    # Growing once, now, is cheaper than growing when the cache is full of this batch.
+    worker.cache.reserve(documents.size // CHARACTERS_PER_NEW_SNIPPET)
     return _encode(worker, sources, count, documents.size + count, result)
 
 

@@ -11,6 +11,7 @@ cdef enum:
 
 cdef struct Miss:
     Key key
+    u32 hash
     u32 size
     u32 text  # where its bytes are in `texts`
     u32 start  # of its values in the workspace's output, once the pipeline has run
@@ -25,7 +26,7 @@ cdef class Misses:
     cdef bint has_indents  # so a snippet that ends with a blank is followed by one, unless it is LAST
     cdef Buffer conditional  # the keys in the cache whose values hold only under the present options
     cdef u16[RECENT] recent  # by hash, the number of a miss that may have that key
-    cdef isize add(self, Key key, const u8* text, isize size) except -1 nogil
+    cdef isize add(self, Key key, u32 hash, const u8* text, isize size) except -1 nogil
     cdef int encode(self, Pipeline pipeline, Cache cache, bint sorts) except -1 nogil
     cdef void forget(self, Cache cache) noexcept
     cdef void clear(self) noexcept nogil

@@ -21,7 +21,6 @@ from cython.cimports.tokenry.engine.runtime.cache import (
     differs,
     drop,
     flags_of,
-    hash_key,
     home_of,
     is_blank,
     store,
@@ -44,11 +43,11 @@ class Misses:
         self.waiting, self.texts, self.order = Buffer(cython.sizeof(Miss)), Buffer(1), Buffer(4)
         self.conditional = Buffer(cython.sizeof(Key))
 
-    def add(self, key: Key, text: cython.p_const_uchar, size: isize) -> isize:
+    def add(self, key: Key, hash: u32, text: cython.p_const_uchar, size: isize) -> isize:
         """Add a snippet to the batch, unless it is there already, and give its number there."""
         number: isize = self.waiting.length
         # `recent` is never cleared, and its numbers are cut to 16 bits, so each is only a guess.
-        recent: u16p = self.recent + (hash_key(key) >> (64 - RECENT_BITS))
+        recent: u16p = self.recent + (hash >> (32 - RECENT_BITS))
         miss: MissPointer = cython.cast(MissPointer, self.waiting.data) + min(recent[0], number)
         if not differs(miss.key, key) and recent[0] < number and size <= LONGEST:  # noqa: SIM102
             if size <= SHORT or same_bytes(
@@ -57,7 +56,7 @@ class Misses:
                 return recent[0]
         recent[0] = cython.cast(u16, number)
         miss = cython.cast(MissPointer, push(self.waiting))
-        miss.key, miss.size, miss.text = key, size, self.texts.length
+        miss.key, miss.hash, miss.size, miss.text = key, hash, size, self.texts.length
         copy_chunks(room(self.texts, size), text, size)
         self.texts.length += size
         return number
@@ -84,9 +83,9 @@ class Misses:
 
         snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
         values: u32p = cython.cast(u32p, self.work.output.data)
-        cache.reserve(count)
+        cache.reserve(cache.count + count)
         for index in range(count):
-            prefetch(home_of(cache, misses[order[min(index + 24, count - 1)]].key))
+            prefetch(home_of(cache, misses[order[min(index + 24, count - 1)]].hash))
             miss = misses + order[index]
             miss.start, miss.count = snippets[index].start, snippets[index].count
             if miss.size > LONGEST:
@@ -95,7 +94,15 @@ class Misses:
                 if self.conditional.length == MOST_CONDITIONAL:
                     continue
                 self.conditional.append(cython.address(miss.key), 1)
-            store(cache, miss.key, texts + miss.text, miss.size, values + miss.start, miss.count)
+            store(
+                cache,
+                home_of(cache, miss.hash),
+                miss.key,
+                texts + miss.text,
+                miss.size,
+                values + miss.start,
+                miss.count,
+            )
         return 0
 
     def forget(self, cache: Cache) -> cython.void:

@@ -1,5 +1,8 @@
 """A call's options, checked and in the form that compiled code reads."""
 
+# mypy: disable-error-code="attr-defined"
+# (the attributes are declared in the .pxd, and the compiler checks them)
+
 from collections.abc import Iterable
 
 import cython

@@ -8,9 +8,11 @@ from tokenry.native.strings cimport Strings
 from tokenry.native.types cimport isize, u32
 
 cdef enum:
-    BLOCK = 2048  # the characters and edges that are scanned before they are looked up
+    BLOCK = 8192  # the characters and edges that are scanned before they are looked up
     # A full block can still get the end of a text, its closing edge, and the next opening edge.
-    MOST_CUTS = BLOCK + 4 + SPARE_CUTS
+    # The loops over its snippets go past the last, by up to AHEAD.
+    AHEAD = 256
+    MOST_CUTS = BLOCK + 4 + SPARE_CUTS + AHEAD
 
 cdef enum:  # kinds of hole
     FOUND = 0
@@ -24,7 +26,7 @@ cdef struct Edge:  # an empty snippet in a block, for the start or the end of a 
 
 cdef struct Hole:  # a place in the staged values that the quick look-up left open
     u32 place
-    u32 source  # at first the snippet's index in its block; then a place in `found`, or a miss's number
+    u32 source  # a place in `found`, or a miss's number
     u32 count  # of its values in `found`
     u32 kind
 
@@ -46,11 +48,14 @@ cdef class Worker:
     cdef u32[MOST_CUTS] cuts  # snippet `i` of the block is `text[cuts[i]:cuts[i + 1]]`
     cdef u32[MOST_CUTS] masks  # where each one's KeyMask is among the cache's, in bytes
     cdef Key[MOST_CUTS] keys
-    cdef Slot* homes[MOST_CUTS]
+    cdef u32[MOST_CUTS] hashes
+    cdef u32[MOST_CUTS] homes  # where each one's home slot is in the cache, in bytes
+    cdef u32[MOST_CUTS] missed  # the snippets that left holes
+    cdef u32[MOST_CUTS] places  # and where those holes are in `staged`
     cdef int encode(self, Source* sources, isize count) except -1 nogil
     cdef int read(self, Source* source) except -1 nogil
     cdef int look_up(self) except -1 nogil
-    cdef int settle(self, Hole* holes, isize count) except -1 nogil
+    cdef int settle(self, isize count) except -1 nogil
     cdef int flush(self) except -1 nogil
     cdef int learn(self, Strings snippets) except -1
     cdef bint is_oversized(self) noexcept

@@ -41,6 +41,7 @@ from cython.cimports.tokenry.engine.runtime.cache import (
     find,
     flags_of,
     hash_key,
+    hash_keys,
     hashed_key,
     home_of,
     is_blank,
@@ -49,6 +50,7 @@ from cython.cimports.tokenry.engine.runtime.cache import (
 )
 from cython.cimports.tokenry.engine.runtime.misses import Misses, MissPointer
 from cython.cimports.tokenry.engine.runtime.worker import (
+    AHEAD,
     BLOCK,
     CLOSING,
     FOUND,
@@ -66,22 +68,27 @@ from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.strings import String, Strings, string_at
 from cython.cimports.tokenry.native.types import i64p, isize, u8, u8p, u32, u32p
 from cython.cimports.tokenry.native.vectors import (
+    WIDTH,
+    Vector,
     Vector16,
     v16_and,
-    v16_differ,
-    v16_high,
     v16_load,
-    v16_low,
     v16_or,
+    v16_same,
     v16_store,
+    v_and,
+    v_load,
+    v_shift_down32,
+    v_splat32,
+    v_store,
 )
 
 from tokenry.engine.pipeline.workspace import LONGEST_SNIPPET, TOO_LONG
 from tokenry.errors import EncodeError
 
 # A flush comes after this many bytes of misses, or this many values and holes.
-MOST_MISSED = cython.declare(cython.const[isize], 4096)
-MOST_STAGED = cython.declare(cython.const[isize], 32768)
+MOST_MISSED = cython.declare(isize, int(__import__("os").environ.get("MM", 4096)))
+MOST_STAGED = cython.declare(isize, int(__import__("os").environ.get("MS", 32768)))
 
 
 @cython.final
@@ -148,27 +155,10 @@ class Worker:
         cuts: u32p = self.cuts
         _make_keys(self, text, count)
         _flag_edges(self, count)
+        _find_homes(self, count)
 
         room(self.staged, INLINE * count)
-        staged: u32p = cython.cast(u32p, self.staged.data)
-        place: isize = self.staged.length
-        holes: Holes = cython.cast(Holes, room(self.holes, count))
-        hole: Holes = holes
-        index: isize
-        for index in range(count):
-            # Both the values and a hole are written, and only one of them is then counted.
-            slot: Slots = self.homes[index]
-            missed: isize = v16_differ(
-                v16_load(cython.address(slot.key)), v16_load(self.keys + index)
-            )
-            values: isize = slot.count
-            v16_store(staged + place, v16_load(slot.values))
-            hole.place, hole.source = place, index
-            hole += missed
-            place += values & (missed - 1)
-        self.staged.length = place
-        self.holes.length += hole - holes
-        self.settle(holes, hole - holes)
+        self.settle(_stage(self, count))
 
         # What follows the last cut starts the next block's first snippet.
         start: isize = cuts[count]
@@ -178,26 +168,29 @@ class Worker:
         self.scan.count, self.load, self.edges.length = 1, 0, 0
         return 0
 
-    def settle(self, holes: Holes, count: isize) -> cython.int:
+    def settle(self, count: isize) -> cython.int:
         """Look properly for the snippets that left holes, and hand the misses to the pipeline."""
         block: u8p = cython.cast(u8p, self.text.data)
         edge: Edges = cython.cast(Edges, self.edges.data)
+        holes: Holes = cython.cast(Holes, room(self.holes, count))
+        self.holes.length += count
         index: isize
         for index in range(count):
-            snippet: isize = holes[index].source
+            snippet: isize = self.missed[index]
             if flags_of(self.keys[snippet]) & HASHED:  # the stand-in gives way to the real key
                 size: isize = self.cuts[snippet + 1] - self.cuts[snippet]
-                key: Key = hashed_key(
-                    block + self.cuts[snippet], size, flags_of(self.keys[snippet])
-                )
-                self.keys[snippet], self.homes[snippet] = key, home_of(self.cache, key)
-                prefetch(self.homes[snippet])
+                flags: u8 = flags_of(self.keys[snippet])
+                self.keys[snippet] = hashed_key(block + self.cuts[snippet], size, flags)
         for index in range(count):
-            snippet = holes[index].source
-            prefetch(likely_values(self.cache, self.homes[snippet], self.keys[snippet]))
+            snippet = self.missed[index]
+            self.hashes[index] = hash_key(self.keys + snippet)
+            prefetch(home_of(self.cache, self.hashes[index]))
+        for index in range(count):
+            home: Slots = home_of(self.cache, self.hashes[index])
+            prefetch(likely_values(self.cache, home, self.keys[self.missed[index]]))
         for index in range(count):
             hole: Holes = holes + index
-            snippet = hole.source
+            hole.place, snippet = self.places[index], self.missed[index]
             text: u8p = block + self.cuts[snippet]
             size = self.cuts[snippet + 1] - self.cuts[snippet]
             if not size:
@@ -207,12 +200,15 @@ class Worker:
                     _keep(self, hole, CLOSING, self.after.data, self.after.length)
                 edge += 1
                 continue
-            home: Slots = self.homes[snippet]
+            home = home_of(self.cache, self.hashes[index])
             values: cython.p_const_uint = find(self.cache, home, self.keys[snippet], text, size)
             if values:
                 _keep(self, hole, FOUND, values, home.count)
             else:
-                hole.kind, hole.source = MISS, self.misses.add(self.keys[snippet], text, size)
+                hole.kind, hole.source = (
+                    MISS,
+                    self.misses.add(self.keys[snippet], self.hashes[index], text, size),
+                )
         return 0
 
     def flush(self) -> cython.int:
@@ -261,8 +257,8 @@ class Worker:
         for index in range(snippets.count):
             snippet: String = string_at(snippets, index)
             if 0 < snippet.size <= SHORT and not is_blank(snippet.data[snippet.size - 1]):
-                key: Vector16 = _short_key(self.cache.masks + snippet.size, snippet.data)
-                self.misses.add(Key(v16_low(key), v16_high(key)), snippet.data, snippet.size)
+                v16_store(self.keys, _short_key(self.cache.masks + snippet.size, snippet.data))
+                self.misses.add(self.keys[0], hash_key(self.keys), snippet.data, snippet.size)
             if self.misses.texts.length > MOST_MISSED or index + 1 == snippets.count:
                 with suppress(EncodeError):  # no text of the caller's is at fault
                     self.flush()
@@ -288,22 +284,61 @@ def _short_key(mask: cython.pointer[KeyMask], text: u8p) -> Vector16:
 @cython.nogil
 @cython.exceptval(check=False)
 def _make_keys(worker: Worker, text: u8p, count: isize) -> cython.void:
-    """Make each snippet's key, and start fetching its home slot."""
+    """Make each snippet's key."""
     cuts: u32p = worker.cuts
     index: isize
     for index in range(count):  # a loop of its own, which the compiler does with vectors
         size: cython.int = cuts[index + 1] - cuts[index]
         worker.masks[index] = min(size, SHORT + 1) * cython.cast(u32, cython.sizeof(KeyMask))
     masks: u8p = cython.cast(u8p, worker.cache.masks)
-    slots: Slots = worker.cache.slots
-    shift: cython.int = 64 - worker.cache.bits
+    keys: cython.pointer[Key] = worker.keys
     for index in range(count):
         mask = cython.cast(cython.pointer[KeyMask], masks + worker.masks[index])
-        key: Vector16 = _short_key(mask, text + cuts[index])
-        v16_store(worker.keys + index, key)
-        home: Slots = slots + (hash_key(Key(v16_low(key), v16_high(key))) >> shift)
-        worker.homes[index] = home
-        prefetch(home)
+        v16_store(keys + index, _short_key(mask, text + cuts[index]))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_homes(worker: Worker, count: isize) -> cython.void:
+    """Hash the keys, four vectors at a time. A slot has 32 bytes, so five more bits are kept."""
+    shift: cython.int = 32 - worker.cache.bits - 5
+    at: isize = 0
+    while at < count:
+        keys: u8p = cython.cast(u8p, worker.keys + at)
+        hashes: Vector = hash_keys(
+            v_load(keys), v_load(keys + WIDTH), v_load(keys + 2 * WIDTH), v_load(keys + 3 * WIDTH)
+        )
+        v_store(worker.homes + at, v_and(v_shift_down32(hashes, shift), v_splat32(-32)))
+        at += WIDTH // 4
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _stage(worker: Worker, count: isize) -> isize:
+    """Copy the values from each snippet's home. Returns how many snippets were not there."""
+    slots: u8p = cython.cast(u8p, worker.cache.slots)
+    staged: u32p = cython.cast(u32p, worker.staged.data)
+    place: isize = worker.staged.length
+    holes: isize = 0
+    index: isize
+    for index in range(min(count, AHEAD)):
+        prefetch(slots + worker.homes[index])
+    for index in range(count):
+        prefetch(slots + worker.homes[index + AHEAD])
+        slot: Slots = cython.cast(Slots, slots + worker.homes[index])
+        same: isize = v16_same(v16_load(cython.address(slot.key)), v16_load(worker.keys + index))
+        # Both the values and a hole are written. This mask, -1 or 0, says which of them counts.
+        missed: isize = (same - 0xFFFF) >> 63
+        values: isize = slot.count
+        v16_store(staged + place, v16_load(slot.values))
+        worker.missed[holes], worker.places[holes] = index, place
+        holes, place = holes - missed, place + (values & ~missed)
+    worker.staged.length = place
+    return holes
 
 
 @cython.cfunc
@@ -356,7 +391,6 @@ def _flag_edges(worker: Worker, count: isize) -> cython.void:
 def _flag(worker: Worker, snippet: isize, count: isize, flag: u8) -> cython.void:
     if snippet < count:
         worker.keys[snippet] = with_flags(worker.keys[snippet], flag)
-        worker.homes[snippet] = home_of(worker.cache, worker.keys[snippet])
 
 
 @cython.cfunc

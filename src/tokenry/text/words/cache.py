@@ -142,7 +142,7 @@ def _find_snippets(
     Every place is written down as an edge, and counted only if white space starts or ends there.
     That needs no branch. At the end of the text, the last snippet gets its end too.
     """
-    classes: cython.p_const_uchar = lexer.matcher.classes
+    classes: cython.p_const_uchar = cython.cast(cython.p_uchar, lexer.matcher.classes.data)
     space: u32 = lexer.space
     kind: cython.int = state.kind
     data: cython.p_void = state.data

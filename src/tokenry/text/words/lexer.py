@@ -46,7 +46,7 @@ class Lexer:
         """`kind_of_word` replaces the kind "word". It may be a function of the token's text."""
         assert len(program.rules) <= NO_RULE
         self.matcher = Matcher(program.automaton)
-        self.space = self.matcher.classes[ord(" ")]
+        self.space = cython.cast(cython.p_uchar, self.matcher.classes.data)[ord(" ")]
         self.kinds = [kind_of_word if rule.kind == "word" else rule.kind for rule in program.rules]
         width = self.matcher.width
         for index, rule in enumerate(program.rules):
@@ -81,7 +81,9 @@ def _column(lexer: Lexer, state: LexerStates, at: isize) -> u32:
     """The column of a character. Everything outside the text counts as white space."""
     if not 0 <= at < state.length:
         return lexer.space
-    return lexer.matcher.classes[PyUnicode_READ(state.kind, state.data, at)]
+    return cython.cast(cython.p_uchar, lexer.matcher.classes.data)[
+        PyUnicode_READ(state.kind, state.data, at)
+    ]
 
 
 @cython.cfunc
@@ -111,7 +113,7 @@ def _move_window(lexer: Lexer, state: LexerStates, start: isize) -> cython.void:
 @cython.exceptval(check=False)
 def _token(lexer: Lexer, state: LexerStates, at: isize) -> isize:
     """The end of the token at `at`. If no rule matches, it is one character of the last rule."""
-    table: u32p = lexer.matcher.table
+    table: u32p = cython.cast(cython.p_uint, lexer.matcher.table.data)
     previous: u32 = lexer.space if _is_cut(state, at) else _column(lexer, state, at - 1)
     if not state.window_start <= at < state.window_end:
         _move_window(lexer, state, at)
@@ -143,7 +145,7 @@ def _match(lexer: Lexer, state: LexerStates, rule: RuleStartp, start: isize) -> 
     Without a `next`, that is the last match that the automaton finds. With one, it is the first
     match that `next` follows.
     """
-    table: u32p = lexer.matcher.table
+    table: u32p = cython.cast(cython.p_uint, lexer.matcher.table.data)
     row: u32 = rule.match
     end: isize = start
     at: isize = start
@@ -196,7 +198,7 @@ def _follows(lexer: Lexer, state: LexerStates, row: u32, start: isize) -> cython
         column: u32 = lexer.matcher.width - 1
         if at <= state.length:
             column = lexer.space if _is_cut(state, at) else _column(lexer, state, at)
-        entry: u32 = lexer.matcher.table[row + column]
+        entry: u32 = cython.cast(cython.p_uint, lexer.matcher.table.data)[row + column]
         row = entry >> 1
         if entry & 1:
             return True

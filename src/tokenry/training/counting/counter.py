@@ -53,7 +53,6 @@ BATCH = cython.declare(cython.const[isize], 4096)  # characters that are scanned
 OPENS = cython.declare(cython.const[u8], 0xFF)  # a byte that UTF-8 never has
 # A batch has up to a cut for each character. These are for its two ends, and for the eight that the
 # scanner may write past the last.
-SPARE_CUTS = cython.declare(cython.const[isize], 10)
 LIMIT = (1 << 31) - 1  # bytes between two safe cuts
 
 

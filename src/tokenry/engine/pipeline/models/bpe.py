@@ -8,9 +8,7 @@ from cython.cimports.tokenry.engine.pipeline.models.bpe import Unknown
 from cython.cimports.tokenry.engine.pipeline.workspace import (
     TEXT,
     Pieces,
-    Snippets,
     Workspace,
-    add_snippet,
     emit,
     note_options_used,
 )
@@ -35,9 +33,6 @@ from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
 from cython.cimports.tokenry.native.utf8 import encode_utf8
 
 from tokenry.spec import models
-
-# Tokens are tried at load in batches of this many, which stay in the processor's cache.
-TRIAL_BATCH = cython.declare(cython.const[isize], 256)
 
 
 @cython.cclass
@@ -76,32 +71,6 @@ class BPE(Model):
             digest(cython.address(query), self.whole_tokens.seed)
             insert(self.whole_tokens, cython.address(query)).value = id
             self.longest = max(self.longest, query.size)
-
-    def unformed(self, tokens: Strings) -> list[int]:
-        """The ids of the tokens whose own text does not merge into them, whatever the options."""
-        work: Workspace = Workspace()
-        permissions = bytes(tokens.count)
-        work.permissions, work.skip_unknown = permissions, True
-        ids = []
-        first: isize
-        id: isize
-        for first in range(0, tokens.count, TRIAL_BATCH):
-            work.clear()
-            last: isize = min(first + TRIAL_BATCH, tokens.count)
-            for id in range(first, last):
-                add_snippet(
-                    work, string_at(tokens, id).data, string_at(tokens, id).size, False, False
-                )
-            self.run(work)
-            output: u32p = cython.cast(u32p, work.output.data)
-            for id in range(first, last):
-                snippet: Snippets = cython.cast(Snippets, work.snippets.data) + id - first
-                is_formed: cython.bint = snippet.count == 1 and output[snippet.start] == id
-                if snippet.length and (
-                    self.merges_special or snippet.uses_options or not is_formed
-                ):
-                    ids.append(id)
-        return ids
 
     def add_symbols(self, work: Workspace, piece: Pieces) -> cython.int:
         """Add the first symbols of a piece."""

@@ -1,5 +1,8 @@
 """BPE whose first symbols are the bytes of a piece's UTF-8."""
 
+# mypy: disable-error-code="has-type"
+# (the base class declares its attributes in a .pxd)
+
 from collections.abc import Set
 
 import cython
@@ -7,16 +10,20 @@ from cython.cimports.tokenry.engine.pipeline.models.base import may_give
 from cython.cimports.tokenry.engine.pipeline.models.bpe import BPE, Unknown
 from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Workspace, emit
 from cython.cimports.tokenry.native.buffer import room
-from cython.cimports.tokenry.native.byte_merging import LONGEST_ROW, ByteTables, Nodes, nodes_of
+from cython.cimports.tokenry.native.byte_merging import LONGEST_ROW, Nodes, nodes_of
+from cython.cimports.tokenry.native.byte_tables import ByteTables
 from cython.cimports.tokenry.native.merging import add_symbol
 from cython.cimports.tokenry.native.strings import Strings, string_at
+from cython.cimports.tokenry.native.sure_letters import SureLetters
 from cython.cimports.tokenry.native.types import i32, isize, u8, u8p, u32, u32p
 from cython.cimports.tokenry.native.utf8 import encode_utf8, utf8_size, write_utf8
 
 from tokenry.engine.cuts.cjk import CjkCuts, between_tokens, outer_letters
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.native.byte_merging import MAX_RANK
+from tokenry.native.forming import forming_merges
+from tokenry.native.merges import MergeList
+from tokenry.native.pair_table import PairTable
 from tokenry.spec import models
 from tokenry.spec.alphabet import BYTE_ALPHABET
 
@@ -33,6 +40,7 @@ class ByteBPE(BPE):
     cjk_cuts: CjkCuts
     ids: i32[256]  # of each byte, or -1
     tables: ByteTables  # None if no piece can go to a ByteMerger
+    sure: SureLetters
 
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, special)
@@ -43,10 +51,14 @@ class ByteBPE(BPE):
             if string_at(tokens, id).size == 1:
                 self.ids[string_at(tokens, id).data[0]] = id
         ordinary = [-1 if one in special else one for one in self.ids]
-        if not self.merges_special and self.pairs.highest_rank < MAX_RANK:
-            self.tables = ByteTables(self.pairs, ordinary)
-        # Only the tokens that the merges would not make of their own text need to be looked up.
-        strays = self.unformed(tokens) if spec.ignore_merges else []
+        # With `ignore_merges`, only a token that the merges would not make needs looking up.
+        strays = list(range(tokens.count))
+        tables = ByteTables(self.pairs, ordinary, tokens.count)
+        if tables.fits and not self.merges_special and not self.merges_any(spec, {self.unk}):
+            merges, strays = forming_merges(tables, MergeList(spec.merges), tokens)
+            self.pairs, self.sure = PairTable(merges), SureLetters(merges, tokens)
+            self.tables = ByteTables(self.pairs, ordinary, tokens.count)
+        strays = [id for id in strays if string_at(tokens, id).size] if spec.ignore_merges else []
         self.take_whole(tokens, strays)
         self.cjk_cuts = CjkCuts()
         if min(ordinary) >= 0:  # a part of a piece must not be taken for one of those
@@ -68,10 +80,19 @@ class ByteBPE(BPE):
         index: isize
         for index in range(min(work.pieces.length, MOST_SHORT_ROWS)):
             piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
-            if piece.token == TEXT and 0 < piece.end - piece.start <= LONGEST_ROW:
-                size: isize = encode_utf8(chars + piece.start, piece.end - piece.start, text)
-                if size <= LONGEST_ROW and work.byte_merger.add_row(self.tables, text, size):
-                    piece.token = SHORT_ROW
+            count: isize = piece.end - piece.start
+            if piece.token != TEXT or not 0 < count <= LONGEST_ROW:
+                continue
+            start: u32p = chars + piece.start
+            if start[count // 2] | start[count - 1] >= 0x80 and not work.aligned:
+                is_added: cython.bint = work.byte_merger.add_letters(
+                    self.tables, self.sure, start, count
+                )
+            else:
+                size: isize = encode_utf8(start, count, text)
+                is_added = size <= LONGEST_ROW and work.byte_merger.add_row(self.tables, text, size)
+            if is_added:
+                piece.token = SHORT_ROW
         work.byte_merger.merge_all(self.tables)
         return BPE.merge_pieces(self, work)
 

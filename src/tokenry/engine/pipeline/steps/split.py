@@ -5,13 +5,15 @@ from itertools import product
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Splitter
 from cython.cimports.tokenry.engine.pipeline.workspace import (
+    TEXT,
     Pieces,
     Workspace,
     add_piece,
     find_matches,
 )
-from cython.cimports.tokenry.native.types import isize
-from cython.cimports.tokenry.patterns.matcher import Matcher, Matches
+from cython.cimports.tokenry.native.buffer import take
+from cython.cimports.tokenry.native.types import isize, u32p
+from cython.cimports.tokenry.patterns.matcher import Matcher, Matches, matches_whole, may_match
 
 from tokenry.engine.cuts.ascii import BLANKS, matchable
 from tokenry.engine.cuts.automata import (
@@ -26,6 +28,7 @@ from tokenry.engine.cuts.neighbours import NeighbourCuts
 from tokenry.patterns import Automaton, Backtracker
 from tokenry.spec.splitters import Behavior
 
+LONGEST_WORD = cython.declare(cython.const[isize], 64)  # characters that get the quick pass
 # Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
 JOINED = {
     "Removed": [],
@@ -45,6 +48,7 @@ class Split(Splitter):
     invert: cython.bint
     removes: cython.bint
     takes_blanks: cython.bint  # so a later splitter need not know that a blank follows
+    takes_letters: cython.bint  # so a word is more likely one match than one gap
     joined: cython.int  # bit `2 * left + right` for each entry in JOINED
 
     def __init__(
@@ -53,8 +57,38 @@ class Split(Splitter):
         self.matcher = Matcher(pattern)
         self.invert = invert
         self.removes = behavior == "Removed"
-        self.takes_blanks = not is_analysable(pattern) or not matchable(pattern).isdisjoint(BLANKS)
+        taken = matchable(pattern) if is_analysable(pattern) else {*BLANKS}
+        self.takes_blanks, self.takes_letters = not taken.isdisjoint(BLANKS), "a" in taken
         self.joined = sum([1 << 2 * left + right for left, right in JOINED[behavior]])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def run(self, work: Workspace) -> cython.int:
+        """Most snippets are a word, which stays whole. One quick pass shows that of each piece."""
+        if self.removes or self.matcher.table is None:
+            return Splitter.run(self, work)
+        chars: u32p = cython.cast(u32p, work.chars.data)
+        index: isize
+        for index in range(work.pieces.length):
+            piece: Pieces = cython.cast(Pieces, work.pieces.data) + index
+            if piece.token != TEXT or self.stays_whole(chars, piece):
+                add_piece(work, piece, piece.start, piece.end)
+            elif piece.start < piece.end:
+                self.split(work, piece)
+        take(work.pieces, work.next_pieces)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def stays_whole(self, chars: u32p, piece: Pieces) -> cython.bint:
+        if piece.blank_follows or piece.end - piece.start > LONGEST_WORD:
+            return False
+        if self.takes_letters:
+            return matches_whole(self.matcher, chars, piece.start, piece.end)
+        return not may_match(self.matcher, chars, piece.start, piece.end)
 
     @cython.cfunc
     @cython.nogil
