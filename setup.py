@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import sysconfig
 from pathlib import Path
 
@@ -26,11 +25,9 @@ if SANITIZE:
     FLAGS += ["-O1", "-g1", "-UNDEBUG", "-fsanitize=address", "-fno-omit-frame-pointer"]
 else:
     FLAGS += ["-O3", "-g0"]
-# Only Linux hands out huge pages on request.
-MACROS = [] if sys.platform == "linux" else [("MADV_HUGEPAGE", "MADV_NORMAL")]
 
-# SSSE3 is in every x86-64 processor since 2011. The modules that use vectors are built for AVX2
-# too.
+# SSE4.1 is part of x86-64-v2, which NumPy needs too. The modules that use vectors are also built
+# for AVX2.
 IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 NARROW_FLAGS = ["-msse4.1"] if IS_X86 else []
 WIDE_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
@@ -41,7 +38,6 @@ def extension(path):
         ".".join(path.relative_to(SOURCE).with_suffix("").parts),
         [path.as_posix()],
         extra_compile_args=FLAGS + NARROW_FLAGS,
-        define_macros=MACROS,
     )
 
 
@@ -54,9 +50,7 @@ def wide_twin(module):
     shutil.copy2(source, copy)
     SOURCE.joinpath(*package.split("."), "avx2").mkdir(exist_ok=True)  # for a build in place
     flags = FLAGS + WIDE_FLAGS
-    return Extension(
-        f"{package}.avx2.{name}", [copy.as_posix()], extra_compile_args=flags, define_macros=MACROS
-    )
+    return Extension(f"{package}.avx2.{name}", [copy.as_posix()], extra_compile_args=flags)
 
 
 if __name__ == "__main__":  # Cython's worker processes may import this file

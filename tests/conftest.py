@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,13 @@ collect_ignore = ["test_install.py"]  # it runs only when it is named, as by `ma
 
 SAMPLE_MEGABYTES = 0.3
 SAMPLE_CHARACTERS = 3000  # of each document, so that the sample spans many
+
+
+def pytest_configure(config):
+    """The tests, and the programs that they start, get a cache folder of their own."""
+    folder = TemporaryDirectory(prefix="tokenry-cache-")
+    os.environ["TOKENRY_CACHE"] = folder.name
+    config.add_cleanup(folder.cleanup)
 
 
 def pytest_addoption(parser):

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
-import msgspec
-
-from tokenry import formats
 from tokenry.batch import Batch
-from tokenry.engine.engine import Engine, Stream
+from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
-from tokenry.native.merges import MergeList
-from tokenry.spec import Spec
-from tokenry.spec.models import BPE
+from tokenry.loading import load_engine, unpack_engine
 from tokenry.tokens import Explanation, Token, Tokens
 
-if TYPE_CHECKING:
-    from tokenry.engine.engine import Encoder, Sampler, Spelling
+if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing any of these
+    from pathlib import Path
+
+    from tokenry.engine.engine import Encoder, Sampler, Spelling, Stream
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
     from tokenry.inputs.vocabulary import VocabularyQueries
+    from tokenry.spec import Spec
 
 Text = str | bytes
 AllowSpecial = bool | Iterable[str]
@@ -47,6 +44,7 @@ def load(
     """Load a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
 
     Only the last two use the network. A folder or a repository also gives the model's settings.
+    What is compiled stays in the cache folder, so later loads take milliseconds.
 
     - `revision` is a branch, a tag or a commit of a hub repository.
     - `pattern` splits text for a rank file. It is a regular expression or an encoding's name.
@@ -56,17 +54,13 @@ def load(
     >>> load("openai-community/gpt2").encode("Hello world")
     [15496, 995]
     """
-    spec = formats.load_spec(
-        source,
-        revision=revision,
-        pattern=pattern,
-        special_tokens=special_tokens,
-        lowercase=lowercase,
-    )
-    try:
-        return Tokenizer(spec)
-    except FormatError as error:  # a pattern or character map, which only the engine reads
-        raise error.within(repr(os.fspath(source))) from None
+    options = {
+        "revision": revision,
+        "pattern": pattern,
+        "special_tokens": special_tokens,
+        "lowercase": lowercase,
+    }
+    return Tokenizer(load_engine(source, options))
 
 
 class Tokenizer:
@@ -89,10 +83,8 @@ class Tokenizer:
     _encoder: Encoder
 
     def __init__(self, spec: Spec | Engine) -> None:
-        """Compile a spec. An adapter passes the engine that it has compiled for itself."""
-        if not isinstance(spec, Spec | Engine):
-            raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
-        engine = Engine(spec) if isinstance(spec, Spec) else spec
+        """Compile a spec, or take an engine that is compiled already."""
+        engine = spec if isinstance(spec, Engine) else _compile(spec)
         object.__setattr__(self, "_engine", engine)
         object.__setattr__(self, "_encoder", engine.encoder)
 
@@ -367,7 +359,7 @@ class Tokenizer:
     @property
     def vocab_size(self) -> int:
         """One more than the highest id, added tokens included."""
-        return len(self._engine.tokens)
+        return self._engine.tables.size
 
     @property
     def vocab(self) -> Mapping[str, int]:
@@ -377,6 +369,9 @@ class Tokenizer:
     @property
     def merges(self) -> list[tuple[str, str]]:
         """The pairs that BPE merges, in order of rank. Other models have none."""
+        from tokenry.native.merges import MergeList
+        from tokenry.spec.models import BPE
+
         model = self.spec.model
         merges = MergeList(model.merges if isinstance(model, BPE) else b"")
         ranked = sorted(zip(merges.ranks, merges.lefts, merges.rights, strict=True))
@@ -385,7 +380,7 @@ class Tokenizer:
     @property
     def special_tokens(self) -> dict[str, int]:
         """The id of each special token. Text becomes one only where `allow_special` says so."""
-        return {token.content: token.id for token in self.spec.added if token.special}
+        return dict(self._engine.tables.special)
 
     def token_to_id(self, token: str) -> int | None:
         """The id of a token as the vocabulary spells it, such as "Ġworld"; None if it has none."""
@@ -469,10 +464,12 @@ class Tokenizer:
         >>> tokenry.load(path).encode("Hi")
         [17250]
         """
-        return formats.save_spec(self.spec, path, force=force)
+        from tokenry.formats import save_spec
+
+        return save_spec(self.spec, path, force=force)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (PICKLE_VERSION, msgspec.msgpack.encode(self.spec))
+        return _unpickle, (PICKLE_VERSION, self._engine.packed_spec())
 
     def __copy__(self) -> Tokenizer:
         return self
@@ -484,8 +481,16 @@ class Tokenizer:
         return f"<Tokenizer: {type(self.spec.model).__name__}, {self.vocab_size} ids>"
 
 
+def _compile(spec: Spec) -> Engine:
+    from tokenry.spec import Spec
+
+    if not isinstance(spec, Spec):
+        raise ArgumentTypeError("to get a Tokenizer from a name or a file, call tokenry.load")
+    return Engine(spec)
+
+
 def _unpickle(version: int, packed: bytes) -> Tokenizer:
     """Stored pickles name this function, so it keeps its name and place."""
     if version > PICKLE_VERSION:
         raise FormatError(f"this tokenizer was pickled in format {version}; upgrade Tokenry")
-    return Tokenizer(msgspec.msgpack.decode(packed, type=Spec))
+    return Tokenizer(unpack_engine(packed))

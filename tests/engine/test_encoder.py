@@ -11,9 +11,10 @@ import tokenizers
 
 from tests.engine import random_specs
 from tokenry import Batch, Tokenizer
+from tokenry.engine.compiling.lowering import lower
+from tokenry.engine.compiling.tables import tables_of
 from tokenry.engine.cuts.description import Cuts
 from tokenry.engine.engine import Engine
-from tokenry.engine.pipeline.lowering import lower
 from tokenry.engine.runtime.encoder import Encoder
 from tokenry.engine.runtime.results import AlignedResult, Result
 from tokenry.formats import tokenizer_json
@@ -69,9 +70,10 @@ def test_the_fast_path_equals_the_plain_one(seed):
     rng = Random(-seed)
     spec = tokenizer_json.read(random_specs.tokenizer_json(rng).encode())
     stages, bits = lower(spec), rng.choice([3, 6, 14])
-    plain = Encoder(spec, stages, Cuts.nowhere(), aligned=True)
-    fast = Encoder(spec, stages, stages.cuts(), cache_bits=bits)
-    aligned = Encoder(spec, stages, stages.cuts(inside_pieces=False), aligned=True, cache_bits=bits)
+    plain = Encoder(tables_of(spec, stages, Cuts.nowhere()), aligned=True)
+    fast = Encoder(tables_of(spec, stages, stages.cuts()), cache_bits=bits)
+    between_pieces = tables_of(spec, stages, stages.cuts(inside_pieces=False))
+    aligned = Encoder(between_pieces, aligned=True, cache_bits=bits)
     documents = [*texts(rng), random_specs.text(rng, 3000)]
     special = {token.id for token in spec.added if token.special}
     for allow_special in True, False:

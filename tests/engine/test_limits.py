@@ -17,7 +17,7 @@ import tokenizers
 from tests.engine import random_specs
 from tests.interrupts import assert_interruptible
 from tokenry import EncodeError, FormatError, Tokenizer, load
-from tokenry.engine.pipeline.lowering import lower
+from tokenry.engine.compiling.lowering import lower
 from tokenry.spec import Pattern, Spec, models, normalizers, splitters
 
 

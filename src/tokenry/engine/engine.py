@@ -1,65 +1,117 @@
-"""One spec, compiled. This is the only module of the engine that other packages import."""
+"""One spec, compiled. This is the only module of the engine that other packages import.
 
-from collections.abc import Iterable, Iterator, Mapping
+A tokenizer from the cache folder should be ready in a few milliseconds. So whatever needs the spec,
+which takes longer than that just to import, is imported where it is used.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
-from msgspec.structs import replace
-
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.engine.cuts.scanner import Scanner
-from tokenry.engine.decoding import Decoder, Stream
-from tokenry.engine.decoding.chain import Chain
-from tokenry.engine.decoding.steps import REPLACE_EACH_BYTE
-from tokenry.engine.pipeline.lowering import lower
+from tokenry.engine.decoding.bad_bytes import REPLACE_EACH_BYTE
 from tokenry.engine.pipeline.runner import Pipeline
-from tokenry.engine.pipeline.stages import Stages
-from tokenry.engine.pipeline.steps.split import Split
 from tokenry.engine.runtime.encoder import Encoder
-from tokenry.engine.runtime.options import CallOptions, SpecialTokens
+from tokenry.engine.runtime.options import CallOptions
 from tokenry.engine.runtime.results import AlignedResult, Result
+from tokenry.engine.runtime.tables import Tables
 from tokenry.errors import ArgumentTypeError
 from tokenry.forking import cached_property
-from tokenry.native.strings import Strings
-from tokenry.parts import recut
-from tokenry.patterns import graphemes
-from tokenry.spec import Spec, Template, models
-from tokenry.spec.alphabet import BYTE_ALPHABET
-from tokenry.unicode import well_formed
 
 if TYPE_CHECKING:
+    from tokenry.engine.compiling.stages import Stages
+    from tokenry.engine.cuts.scanner import Scanner
+    from tokenry.engine.decoding.decoder import Decoder
+    from tokenry.engine.decoding.stream import Stream as Stream
     from tokenry.engine.sampling import Sampler as Sampler
     from tokenry.engine.sampling import Spelling as Spelling
+    from tokenry.native.buffer import Buffer
+    from tokenry.spec import Spec
 
 __all__ = [
     "REPLACE_EACH_BYTE",
     "AlignedResult",
     "CallOptions",
+    "Compiled",
     "Encoder",
     "Engine",
     "Result",
-    "Stream",
     "first_stages",
     "grapheme_splitter",
+    "pack_spec",
+    "unpack_spec",
     "whole_pipeline",
 ]
+
+# Gives a named part of an engine, by calling the function that compiles it unless it has it
+# already.
+PartSource = Callable[[str, Callable[[], Any]], Any]
+
+
+class Compiled(NamedTuple):
+    """All that an engine needs to start without compiling anything."""
+
+    tables: Tables
+    packed_spec: Buffer
 
 
 class Engine:
     """Its encoder is made at once, and each of its other parts when a call first needs it."""
 
-    def __init__(self, spec: Spec) -> None:
-        self.spec = spec
-        self.stages = lower(spec)
-        self.encoder = Encoder(spec, self.stages, self.stages.cuts())
-        self.encoder.prepare(_likely_snippets(spec, self.stages))
-        self.options = self.encoder.special_tokens.options
-        self._chain = Chain(spec)  # which refuses a decoder that cannot run
+    def __init__(
+        self, source: Spec | Compiled, part: PartSource = lambda name, make: make()
+    ) -> None:
+        self._part, self._packed = part, None
+        if isinstance(source, Compiled):
+            self.tables, self._packed = source
+            self.encoder = Encoder(self.tables)
+        else:
+            self._compile(source)
+        self.options, self.roles = self.encoder.special_tokens.options, self.tables.roles
+
+    def _compile(self, spec: Spec) -> None:
+        from tokenry.engine.compiling.lowering import lower
+        from tokenry.engine.compiling.tables import likely_snippets, tables_of
+
+        self.spec, self._stages = spec, lower(spec)
+        tables = tables_of(spec, self._stages, self._stages.cuts())
+        self.encoder = Encoder(tables)
+        prepared = self.encoder.prepare(likely_snippets(spec, self._stages))
+        self.tables = tables._replace(prepared=prepared)
+
+    @cached_property
+    def spec(self) -> Spec:
+        return unpack_spec(self.packed_spec())
+
+    def packed_spec(self) -> bytes:
+        return pack_spec(self.spec) if self._packed is None else self._packed.view().tobytes()
+
+    @cached_property
+    def _stages(self) -> Stages:
+        from tokenry.engine.compiling.lowering import lower
+
+        return lower(self.spec, self.tables.pipeline.steps[-1])
 
     @cached_property
     def decoder(self) -> Decoder:
-        return Decoder(self._chain, self.stages.normalized)
+        def make() -> Decoder:
+            from tokenry.engine.compiling.decoders import decoder_of
+
+            return decoder_of(self.spec, self._stages.normalized)
+
+        decoder: Decoder = self._part("decoder", make)
+        return decoder
+
+    @cached_property
+    def _aligner(self) -> Encoder:
+        def make() -> Scanner:
+            from tokenry.engine.compiling.tables import scanner_between_pieces
+
+            return scanner_between_pieces(self.spec, self._stages)
+
+        tables = self.tables._replace(scanner=self._part("aligner", make), prepared=None)
+        return Encoder(tables, aligned=True)
 
     @cached_property
     def tokens(self) -> list[str | None]:
@@ -71,23 +123,6 @@ class Engine:
         """The id of each token."""
         ids = {token: id for id, token in enumerate(self.spec.model.tokens) if token is not None}
         return ids | {token.content: token.id for token in self.spec.added}
-
-    @cached_property
-    def roles(self) -> dict[str, int]:
-        """The id of "bos_token" and its like. Most are added tokens, which spares making `ids`."""
-        added = {token.content: token.id for token in self.spec.added}
-        return {
-            role: added[token] if token in added else self.ids[token]
-            for role, token in self.spec.config.roles.items()
-            if token in added or token in self.ids
-        }
-
-    @cached_property
-    def _aligner(self) -> Encoder:
-        cuts = self.stages.cuts(inside_pieces=False)
-        if self.spec.template.trims:
-            cuts = cuts._replace(neighbours=cuts.neighbours.with_starts_apart())
-        return Encoder(self.spec, self.stages, cuts, aligned=True)
 
     @overload
     def encode_batch(
@@ -128,34 +163,29 @@ class Engine:
 
         It shares every step but those that find added tokens.
         """
-        spec = self.spec
-        tokens = [token for token in spec.added if token.id not in aliases] + [
-            replace(token, content=aliases[token.id], special=False, single_word=False)
-            for token in spec.added
-            if token.id in aliases
-        ]
-        # A normalizer that prepends a space must not leave an alias unmatched, to be read as text.
-        stages = self.stages.finding(tokens, spec.edition, as_written=aliases)
-        barred = tuple(replace(token, special=token.id in aliases) for token in spec.added)
-        return Encoder(replace(spec, added=barred), stages, stages.cuts())
+        from tokenry.engine.compiling.tables import aliased_tables
+
+        return Encoder(aliased_tables(self.spec, self._stages, aliases))
 
     def encode_parts(
         self, parts: Iterable[str], options: CallOptions, threads: int | None
     ) -> Iterator[Result]:
         """The ids of one document that arrives in parts, as soon as they are certain."""
-        texts = recut(map(_checked_part, parts), self.encoder.scanner.last_cut)
+        from tokenry.parts import recut
+
+        texts = recut(map(_checked_part, parts), self.tables.scanner.last_cut)
         for number, (text, closes) in enumerate(texts):
             yield self.encoder.encode_batch([text], options, threads, Result, number == 0, closes)
 
     def snippets(self, text: str) -> list[str]:
         """The parts of a text that the fast path looks up in its cache."""
-        return self.encoder.scanner.snippets(text)
+        return self.tables.scanner.snippets(text)
 
-    def sampler(self, retries: bool = True) -> "Sampler":
+    def sampler(self, retries: bool = True) -> Sampler:
         """Unless it `retries`, dropout never comes back to a merge, as in SentencePiece."""
         from tokenry.engine.sampling import Sampler
 
-        return Sampler(self.spec, self.stages, self.encoder, retries)
+        return Sampler(self.spec, self.tables.pipeline.steps[:-1], self.encoder, retries)
 
     def normalize(self, texts: Iterable[str]) -> list[str]:
         """Non-empty texts after the normalizers, with no regard to added tokens."""
@@ -163,17 +193,28 @@ class Engine:
 
     @cached_property
     def _normalizer(self) -> Pipeline:
-        return Pipeline(self.stages.normalize)
+        return Pipeline([step for step, _ in self._stages.normalize])
 
     def normalize_and_split(self, text: str, options: CallOptions) -> tuple[str, list[str]]:
         """A text after the normalizers, and after the splitters."""
-        steps = self.stages.added + self.stages.normalize
         if not isinstance(text, str):
             raise ArgumentTypeError(f"a text to explain must be a str, not {type(text).__name__}")
-        texts = [well_formed(text)] if text else []
-        normalized = "".join(Pipeline(steps).pieces(texts, options.permissions))
-        pieces = Pipeline(steps + self.stages.split).pieces(texts, options.permissions)
-        return normalized, [piece for piece in pieces if piece]
+        return self._stages.normalize_and_split(text, options.permissions)
+
+
+def pack_spec(spec: Spec) -> bytes:
+    """A spec as MessagePack, which is how pickles and the cache folder hold it."""
+    import msgspec
+
+    return msgspec.msgpack.encode(spec)
+
+
+def unpack_spec(packed: bytes) -> Spec:
+    import msgspec
+
+    from tokenry.spec import Spec
+
+    return msgspec.msgpack.decode(packed, type=Spec)
 
 
 def first_stages(spec: Spec) -> tuple[Scanner, Pipeline, bytes]:
@@ -181,36 +222,27 @@ def first_stages(spec: Spec) -> tuple[Scanner, Pipeline, bytes]:
 
     They are a scanner, the steps before the model, and permissions that allow every special token.
     """
-    stages = lower(replace(spec, model=models.WordLevel(()), template=Template()))
-    steps = stages.steps()[: -2 if spec.reads_bytes() else -1]
-    cuts = Cuts(NeighbourCuts.none())
-    for step in reversed(steps):
-        cuts = step.cuts(Cuts(cuts.neighbours))
-    options = SpecialTokens(spec, len(spec.tokens())).options(False, True, "error")
-    return Scanner(Cuts(cuts.neighbours)), Pipeline(steps), options.permissions
+    from tokenry.engine.compiling.tables import tables_before_model
+
+    return tables_before_model(spec)
 
 
 def whole_pipeline(spec: Spec) -> Pipeline:
     """The steps and the model of a spec, for a caller that has no use for a cache."""
+    from tokenry.engine.compiling.lowering import lower
+
     return Pipeline(lower(spec).steps())
 
 
 def grapheme_splitter() -> Pipeline:
     """Steps that make a piece of each grapheme."""
-    return Pipeline([Split(graphemes(), "Isolated")])
+    from tokenry.engine.compiling.steps import split
+    from tokenry.patterns import graphemes
+
+    return Pipeline([split(graphemes(), "Isolated").step])
 
 
 def _checked_part(part: object) -> str:
     if not isinstance(part, str):
         raise ArgumentTypeError(f"a part must be a str, not {type(part).__name__}")
     return part
-
-
-def _likely_snippets(spec: Spec, stages: Stages) -> Strings:
-    """The text of each token, as it would stand in a document. A wrong guess only takes a slot."""
-    tokens = spec.model.tokens
-    if stages.byte_level:
-        return Strings(tokens, BYTE_ALPHABET)
-    if isinstance(model := spec.model, models.WordPiece):
-        return Strings([" " + t for t in tokens if t and not t.startswith(model.prefix)])
-    return Strings([" " + t[1:] for t in tokens if t and t[0] == "▁"])

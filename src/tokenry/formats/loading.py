@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from tokenry.caching import facts
 from tokenry.errors import FileError
 from tokenry.formats.detection import detect
 from tokenry.formats.finding.files import Finder, as_path, in_folder, naming, read_content
@@ -29,11 +30,12 @@ def load_spec(
     path = as_path(source)
     options = LoadOptions(revision, pattern, special_tokens, lowercase)
     options.check_types()
-    if os.path.isdir(path):
+    kind = facts.observe(facts.kind, path)
+    if kind == facts.FOLDER:
         find = in_folder(path)
         settings = read_settings(find)
         return _load_file(usual_file(find, settings) or only_file(path), options, find, settings)
-    if os.path.lexists(path):
+    if kind is not None:
         return _load_file(path, options, in_folder(path.parent))
     if isinstance(source, str) and is_hub_id(source, revision):
         return _load_repository(source, options)

@@ -5,7 +5,8 @@ from operator import index
 from typing import Any, TypeVar, cast
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
-from tokenry.spec.base import MAX_COUNT
+
+LARGEST = 2**31 - 1  # of the numbers that compiled code takes
 
 T = TypeVar("T")
 
@@ -14,8 +15,8 @@ def whole_number(name: str, value: Any, least: int = 0) -> int:
     """The value of the option `name` as an int. It may be one of NumPy's, but not a bool."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
-    if not least <= value <= MAX_COUNT:
-        raise ArgumentError(Option(name), f" must be from {least} to {MAX_COUNT}, not {value}")
+    if not least <= value <= LARGEST:
+        raise ArgumentError(Option(name), f" must be from {least} to {LARGEST}, not {value}")
     return index(value)
 
 

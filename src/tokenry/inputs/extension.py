@@ -34,7 +34,7 @@ def with_tokens(engine: Engine, tokens: Iterable[object], special: bool) -> Spec
 def _means_other_bytes(engine: Engine, id: int, content: str) -> bool:
     """Whether a token's id decodes to something else: a byte-level "é" stands for the byte E9."""
     return (
-        engine.stages.byte_level
+        engine.tables.byte_level
         and not content.isascii()
         and engine.decoder.token_bytes(id) != content.encode()
     )

@@ -1,4 +1,4 @@
-from tokenry.native.types cimport isize, u32
+from tokenry.native.types cimport isize, u8, u32
 
 
 cdef class Buffer:
@@ -48,7 +48,11 @@ cdef inline Buffer numbers(object values):
     return buffer
 
 
-cdef inline Buffer copy_of(bytes data):
-    cdef Buffer buffer = Buffer(1)
-    buffer.append(<char*>data, len(data))
-    return buffer
+cdef inline Buffer sparse_table(bytes table):
+    # A table with a byte for each character, without the zeros at its end, for `byte_at` to read.
+    return Buffer.holding(table.rstrip(b"\0") + b"\0")
+
+
+cdef inline u8 byte_at(Buffer table, u32 index) noexcept nogil:
+    # The last byte stands for all that would follow it.
+    return (<u8*>table.data)[min(index, table.length - 1)]

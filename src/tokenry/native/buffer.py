@@ -1,7 +1,9 @@
 """A growable array of plain items: with `Slab`, the owner of all raw memory."""
 
-# mypy: disable-error-code="attr-defined"
-# (the attributes are declared in the .pxd, and the compiler checks them)
+# mypy: disable-error-code="attr-defined, call-arg, arg-type"
+# (mypy knows neither the attributes in the .pxd, nor `__cinit__` and `__getbuffer__`)
+
+from __future__ import annotations
 
 import cython
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
@@ -14,6 +16,8 @@ from cython.cimports.tokenry.native.slab import Slab
 from cython.cimports.tokenry.native.types import isize
 
 from tokenry.errors import EncodeError
+
+SPARE_BYTES = SLACK  # for Python code
 
 
 @cython.final
@@ -42,6 +46,33 @@ class Buffer:
         placeholder: cython.pointer[PyObject] = cython.cast(cython.pointer[PyObject], view.obj)
         PyBuffer_FillInfo(view, self, self.data, self.length * self.itemsize, False, flags)
         Py_XDECREF(placeholder)  # Cython puts None there, and expects an assignment to release it
+
+    @staticmethod
+    def holding(data: bytes) -> Buffer:
+        """A copy of some bytes."""
+        buffer: Buffer = Buffer(1)
+        buffer.append(cython.cast(cython.p_char, data), len(data))
+        return buffer
+
+    @staticmethod
+    def mapped(descriptor: cython.int, size: isize) -> Buffer:
+        """The bytes of an open file, read-only. It has no spare bytes; only its `part`s do."""
+        slab: Slab = Slab()
+        whole: Buffer = Buffer(1)
+        _borrow(whole, slab, slab.map(descriptor, size), size)
+        return whole
+
+    def view(self) -> memoryview:
+        """The bytes, for Python to read."""
+        return memoryview(self)
+
+    def part(self, start: isize, length: isize, itemsize: isize) -> Buffer:
+        """A buffer of the items that lie in this one's bytes from `start` on, with no copy."""
+        if not 0 <= start <= start + length * itemsize <= self.length - SLACK:
+            raise IndexError(start)
+        part: Buffer = Buffer(itemsize)
+        _borrow(part, self, cython.cast(cython.p_char, self.data) + start, length)
+        return part
 
     def resize(self, capacity: isize) -> cython.int:
         size: isize = capacity * self.itemsize + SLACK

@@ -18,6 +18,7 @@ from cython.cimports.tokenry.native.types import i32, isize, u32, u32p, u64p
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class ByteTables:
     """A PairTable's merges, packed. `ids` are the 256 bytes', or -1 for one that no row may hold.

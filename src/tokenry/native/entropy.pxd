@@ -19,7 +19,8 @@ ctypedef Part* Parts
 
 cdef class Tokens:
     cdef Trie trie
-    cdef u64* counts
+    cdef Buffer numbers
+    cdef u64* counts  # in `numbers`
     cdef u64 most
     cdef bint counts_joins
     cdef Part match(self, const u32* chars, isize left, bint rolls_back) noexcept nogil

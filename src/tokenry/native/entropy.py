@@ -16,9 +16,11 @@ class Tokens:
     """
 
     def __init__(self, trie: Trie, counts: Buffer, most: u64) -> None:
-        """The caller keeps `counts` alive."""
         self.trie, self.most, self.counts_joins = trie, most, False
-        self.counts = cython.cast(u64p, counts.data)
+        self.numbers, self.counts = counts, cython.cast(u64p, counts.data)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Tokens, (self.trie, self.numbers, self.most)
 
     def match(self, chars: cython.p_const_uint, left: isize, rolls_back: cython.bint) -> Part:
         """The longest token that starts here or, rolling back, the one of highest entropy."""

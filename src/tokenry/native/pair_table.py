@@ -35,6 +35,7 @@ from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class PairTable:
     """Of copies of a pair, the last counts."""

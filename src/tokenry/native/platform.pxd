@@ -20,5 +20,11 @@ cdef extern from * nogil:
     bint has_avx2()
 
 cdef extern from "<sys/mman.h>" nogil:
-    int MADV_HUGEPAGE
+    """
+    #ifndef __linux__
+    #define MADV_HUGEPAGE MADV_NORMAL
+    #define MAP_POPULATE 0
+    #endif
+    """
+    int MADV_HUGEPAGE, MAP_POPULATE
     int madvise(void* address, size_t length, int advice)

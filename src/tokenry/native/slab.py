@@ -1,10 +1,11 @@
-"""The memory of a hash table: of fixed size, zeroed, and in huge pages if it is large.
+"""Memory of a fixed size, straight from the system: a hash table's, or a mapped file's.
 
-`malloc` would hand out used memory in small pages, and most look-ups would then miss the TLB.
-Unlike a Buffer, it has no spare bytes at its end.
+A large table gets huge pages. `malloc` would hand out used memory in small pages, and most look-ups
+would then miss the TLB. Unlike a Buffer, a slab has no spare bytes at its end.
 """
 
 import cython
+from cython.cimports.cpython.exc import PyErr_SetFromErrno
 from cython.cimports.posix.mman import (
     MAP_ANON,
     MAP_FAILED,
@@ -14,7 +15,13 @@ from cython.cimports.posix.mman import (
     mmap,
     munmap,
 )
-from cython.cimports.tokenry.native.platform import HUGE_PAGE, MADV_HUGEPAGE, PAGE, madvise
+from cython.cimports.tokenry.native.platform import (
+    HUGE_PAGE,
+    MADV_HUGEPAGE,
+    MAP_POPULATE,
+    PAGE,
+    madvise,
+)
 from cython.cimports.tokenry.native.types import isize
 
 
@@ -41,6 +48,17 @@ class Slab:
         page: isize
         for page in range(size // PAGE):
             cython.cast(cython.p_char, data)[page * PAGE] = 0
+        return data
+
+    def map(self, descriptor: cython.int, size: isize) -> cython.p_void:
+        """Hold the first `size` bytes of an open file, read-only and shared between processes."""
+        data: cython.p_void = mmap(
+            cython.NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0
+        )
+        if data == MAP_FAILED:
+            PyErr_SetFromErrno(OSError)
+        self.release()
+        self.data, self.size = data, size
         return data
 
     def release(self) -> cython.void:

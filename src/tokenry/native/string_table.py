@@ -35,6 +35,7 @@ from cython.cimports.tokenry.native.types import isize, u64p
 MAX_SIZE = (1 << 32) - 1  # bytes of all the strings, since an entry's `start` has 32 bits
 
 
+@cython.auto_pickle(True)
 @cython.cclass
 class StringTable:
     def __init__(self, capacity: isize = 64) -> None:

@@ -7,11 +7,13 @@ from collections.abc import Collection
 
 import cython
 from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.strings import String, string_at
 from cython.cimports.tokenry.native.types import i32, isize, u8p, u32
 from cython.cimports.tokenry.native.utf8 import write_utf8
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Strings:
     """Holds each text as UTF-8 or, given an `alphabet` of 256 letters, as a byte for each letter.
@@ -45,3 +47,13 @@ class Strings:
             self.memory.length += size if union >= 0 else 0
             starts += 1
             starts[0] = self.memory.length
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, index: isize) -> str:
+        """A text that is held as UTF-8."""
+        if not 0 <= index < self.count:
+            raise IndexError(index)
+        string: String = string_at(self, index)
+        return string.data[: string.size].decode("utf-8", "surrogateescape")

@@ -21,6 +21,7 @@ from cython.cimports.tokenry.native.utf8 import is_continuation, read_utf8
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class SureLetters:
     """Each of the `merges` must be the one that its token's own text ends with."""

@@ -32,11 +32,18 @@ class Trie:
         while not self._build(tuple(keys), bits):
             bits += 1
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Trie, ((),), (self.memory, self.count)
+
+    def __setstate__(self, state: tuple[Buffer, int]) -> None:
+        self.memory, self.count = state
+        self.nodes = cython.cast(cython.pointer[Node], self.memory.data)
+        self.mask = self.memory.length - 1
+        self.shift = 64 - int(self.mask).bit_length()
+
     def _build(self, keys: tuple[str | None, ...], bits: int) -> bool:
-        self.nodes = cython.cast(cython.pointer[Node], self.memory.fill(1 << bits, 0))
-        self.shift = 64 - bits
-        self.mask = (1 << bits) - 1
-        self.count = 0
+        self.memory.fill(1 << bits, 0)
+        self.__setstate__((self.memory, 0))
         index: isize
         for index in range(len(keys)):
             if index + _AHEAD < len(keys) and (later := keys[index + _AHEAD]):

@@ -29,7 +29,7 @@ class Backtracker:
     def __init__(self, tree: Node, source: str) -> None:
         import regex
 
-        self._name = describe(source)
+        self._tree, self._source, self._name = tree, source, describe(source)
         if _size(tree) > MAX_SIZE:
             raise FormatError(
                 f"cannot use {self._name}: with its classes and repeats written out, "
@@ -40,6 +40,10 @@ class Backtracker:
         except regex.error as error:
             reason = str(error).partition(" at position")[0]  # a place in our spelling of it
             raise FormatError(f"cannot use {self._name}: {reason}") from None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """What `regex` has compiled would suit only the same version of it."""
+        return Backtracker, (self._tree, self._source)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Every match. As in Rust, an empty one that touches the match before it is left out."""

@@ -18,8 +18,8 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsUCS4, PyUnicode_FromKindAndData
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.hashing import mix
+from cython.cimports.tokenry.native.matcher import Matcher, Matches, Search
 from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
-from cython.cimports.tokenry.patterns.matcher import Matcher, Matches, Search
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
 from tokenry.patterns import Automaton

@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Container
 
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import count_characters
 from tokenry.training.counting.counts import PieceCounts

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from tokenry.errors import ArgumentError, Option
 from tokenry.formats.settings.config import configure
 from tokenry.formats.settings.reading import ModelSettings
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec import AddedToken, Spec, decoders, models, normalizers
-from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BYTE_TOKENS
 from tokenry.training import stages
 from tokenry.training.interface import Algorithm

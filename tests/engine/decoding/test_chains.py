@@ -7,8 +7,7 @@ import tokenizers
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tokenry.engine.decoding import Decoder
-from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.compiling.decoders import decoder_of
 from tokenry.spec import AddedToken, Pattern, Spec, decoders, models
 
 FRAGMENTS = ["a", "b", " ", "▁", "##", "</w>", "|", "<pad>", ".", "'", "n't", "do not", "Ġ", "語"]
@@ -87,14 +86,14 @@ def test_any_chain_decodes_as_the_reference_does(case):
         assume(False)
     # There the reference lets a bad byte spoil its neighbours.
     assume("\ufffd" not in expected or decoders.ByteFallback() not in spec.decoders)
-    assert Decoder(Chain(spec)).decode(ids, skip) == expected
+    assert decoder_of(spec).decode(ids, skip) == expected
 
 
 @thorough
 @given(cases())
 def test_a_stream_joins_up_to_the_decoded_text(case):
     spec, ids, skip = case
-    decoder = Decoder(Chain(spec))
+    decoder = decoder_of(spec)
     stream = decoder.stream([], skip)
     streamed = "".join(map(stream.step, ids)) + stream.flush()
     assert [streamed, streamed] == decoder.decode_batch([ids, ids], skip)
@@ -104,7 +103,7 @@ def test_a_stream_joins_up_to_the_decoded_text(case):
 @given(cases())
 def test_a_stream_is_not_changed_by_those_before_it(case):
     spec, ids, skip = case
-    decoder = Decoder(Chain(spec))
+    decoder = decoder_of(spec)
     decoder.stream(ids[::-1], not skip)
     stream = decoder.stream([], skip)
     assert "".join(map(stream.step, ids)) + stream.flush() == decoder.decode(ids, skip)
@@ -114,7 +113,7 @@ def test_a_stream_is_not_changed_by_those_before_it(case):
 @given(cases(), st.integers(0, 12))
 def test_steps_in_bulk_join_up_to_the_decoded_bytes(case, cut):
     spec, ids, skip = case
-    decoder = Decoder(Chain(spec))
+    decoder = decoder_of(spec)
     stream = decoder.stream([], skip)
     streamed = stream.step_bytes(ids[:cut]) + stream.step_bytes(ids[cut:], final=True)
     assert streamed == decoder.decode_bytes(ids, skip)
@@ -124,7 +123,7 @@ def test_steps_in_bulk_join_up_to_the_decoded_bytes(case, cut):
 @given(cases(), st.integers(0, 12))
 def test_a_stream_gives_what_follows_its_prompt(case, cut):
     spec, ids, skip = case
-    decoder = Decoder(Chain(spec))
+    decoder = decoder_of(spec)
     prompt, whole = decoder.decode(ids[:cut], skip), decoder.decode(ids, skip)
     assume(whole.startswith(prompt) and not prompt.endswith("\ufffd"))
     stream = decoder.stream(ids[:cut], skip)
@@ -145,9 +144,7 @@ def test_a_stream_gives_what_follows_its_prompt(case, cut):
     ],
 )
 def test_a_stream_releases_text_as_soon_as_it_is_settled(chain, vocabulary, steps):
-    stream = Decoder(Chain(Spec(models.WordLevel(tuple(vocabulary)), decoders=chain))).stream(
-        [], True
-    )
+    stream = decoder_of(Spec(models.WordLevel(tuple(vocabulary)), decoders=chain)).stream([], True)
     assert [stream.step(id) for id in range(len(vocabulary))] == steps
 
 
@@ -164,17 +161,15 @@ def test_a_stream_releases_text_as_soon_as_it_is_settled(chain, vocabulary, step
     ],
 )
 def test_token_bytes_are_those_in_the_middle_of_a_text(chain, token, data):
-    assert Decoder(Chain(Spec(models.WordLevel((token,)), decoders=chain))).token_bytes(0) == data
+    assert decoder_of(Spec(models.WordLevel((token,)), decoders=chain)).token_bytes(0) == data
 
 
 def test_chains_on_which_the_reference_panics_give_empty_text():
     model = models.WordLevel((" ",))
-    assert (
-        Decoder(Chain(Spec(model, decoders=(decoders.Strip(" ", 1, 1),)))).decode([0], True) == ""
-    )
-    assert Decoder(Chain(Spec(model, decoders=(decoders.BPE(),)))).decode([], True) == ""
+    assert decoder_of(Spec(model, decoders=(decoders.Strip(" ", 1, 1),))).decode([0], True) == ""
+    assert decoder_of(Spec(model, decoders=(decoders.BPE(),))).decode([], True) == ""
 
 
 def test_a_normalized_added_token_decodes_as_its_normalized_text():
     spec = Spec(models.WordLevel(("a",)), (AddedToken(1, "Day", normalized=True),))
-    assert Decoder(Chain(spec), {1: "day"}).decode([0, 1], True) == "a day"
+    assert decoder_of(spec, {1: "day"}).decode([0, 1], True) == "a day"

@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tokenry.engine.decoding import Decoder
-from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.compiling.decoders import decoder_of
 from tokenry.errors import ArgumentTypeError, DecodeError
 from tokenry.spec import Spec, decoders, models
 
@@ -17,7 +16,7 @@ TOKENS = ("a", "b", "c", None, *map(str, range(300)))
 
 @pytest.fixture(params=[decoders.Fuse(), decoders.Metaspace(), decoders.BPE()], ids=repr)
 def decoder(request):
-    return Decoder(Chain(Spec(models.WordLevel(TOKENS), decoders=(request.param,))))
+    return decoder_of(Spec(models.WordLevel(TOKENS), decoders=(request.param,)))
 
 
 class Tensor:

@@ -8,8 +8,7 @@ import sentencepiece
 import tokenizers
 from sentencepiece import sentencepiece_model_pb2
 
-from tokenry.engine.decoding import Decoder
-from tokenry.engine.decoding.chain import Chain
+from tokenry.engine.compiling.decoders import decoder_of
 from tokenry.formats import load_spec
 from tokenry.spec import AddedToken
 
@@ -23,7 +22,7 @@ def streamed(decoder, ids, skip):
 @pytest.mark.parametrize("skip", [True, False])
 def test_a_tokenizer_json_decodes_as_tokenizers_does(real, name, skip):
     reference = tokenizers.Tokenizer.from_file(str(real(name)))
-    decoder = Decoder(Chain(load_spec(real(name))))
+    decoder = decoder_of(load_spec(real(name)))
     ids = sorted(reference.get_vocab().values())
     random.Random(0).shuffle(ids)
     rows = [ids[start : start + 20] for start in range(0, len(ids), 20)]
@@ -41,7 +40,7 @@ def test_a_model_decodes_as_sentencepiece_does(real, tmp_path, dummy_prefix, rem
     path = tmp_path / "changed.model"
     path.write_bytes(model.SerializeToString())
     reference = sentencepiece.SentencePieceProcessor(str(path))
-    decoder = Decoder(Chain(load_spec(path)))
+    decoder = decoder_of(load_spec(path))
     pieces = ["<unk>", "▁", "▁▁", "▁a", "a", "<0x20>", "<0xE2>", "<0x96>", "<0x81>", "<0xFF>"]
     rng = random.Random(0)
     for _ in range(2000):
@@ -54,16 +53,16 @@ def test_a_model_decodes_as_sentencepiece_does(real, tmp_path, dummy_prefix, rem
 def test_an_added_token_in_a_byte_level_tokenizer_decodes_as_itself(real):
     spec = load_spec(real("gpt2"))
     spec = msgspec.structs.replace(spec, added=(*spec.added, AddedToken(50257, "đem")))
-    assert Decoder(Chain(spec)).decode([50257], True) == "đem"
+    assert decoder_of(spec).decode([50257], True) == "đem"
 
 
 def test_one_bad_byte_does_not_spoil_its_neighbours(real):
-    decoder = Decoder(Chain(load_spec(real("mistral"))))
+    decoder = decoder_of(load_spec(real("mistral")))
     assert decoder.decode([198, 172, 131, 28708], True) == "é\ufffda"
     assert decoder.decode_bytes([198, 172, 131, 28708], True) == b"\xc3\xa9\x80a"
 
 
 def test_a_prompt_may_end_inside_an_emoji(real):
-    decoder = Decoder(Chain(load_spec(real("gpt2"))))
+    decoder = decoder_of(load_spec(real("gpt2")))
     assert decoder.stream([5303, 30325], True).step(232) == "😊"
     assert decoder.stream([5303, 30325], True).flush() == "\ufffd"

@@ -8,9 +8,11 @@ it. Every rule below holds of a snippet as it does of the whole text, so any set
 made together.
 
 `description` says which places are safe, in three kinds: `neighbours`, `ascii` and `cjk`. Each step
-of the pipeline derives that description for its input from the one for its output, with the help of
-`automata` if it has a pattern. `tables` compiles the result, and `scanner` finds the places in
-text. Missing a safe cut only costs time, so every rule here leaves out what it cannot prove.
+of the pipeline has a rule, in `steps`, that derives the description for its input from the one for
+its output, with the help of `automata` if it has a pattern. `tabulating` compiles the result into
+`tables`, and `scanner` finds the places in text.
+
+Missing a safe cut only costs time, so every rule here leaves out what it cannot prove.
 """
 
 from tokenry.native.wide import prefer_wide

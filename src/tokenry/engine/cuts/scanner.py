@@ -93,6 +93,7 @@ _POSITIONS = [n for byte in range(256) for n in sorted(range(8), key=lambda n: n
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Scanner(CutTables):
     """Finds the safe cuts of texts. It is immutable, so threads share it."""

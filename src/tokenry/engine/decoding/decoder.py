@@ -1,4 +1,4 @@
-"""The decoder of a spec: the table where it applies, and the chain everywhere else."""
+"""A decoder: the table where it applies, and the chain everywhere else."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,19 +10,20 @@ from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.decoding.ids import pack_ids
 from tokenry.engine.decoding.run import Run
 from tokenry.engine.decoding.stream import Stream
-from tokenry.engine.decoding.table import Table, spell
+from tokenry.engine.decoding.table import Table
 from tokenry.errors import ArgumentTypeError, DecodeError
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.strings import Strings
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Decoder:
-    """Ids to text. `normalized` gives the text of added tokens that the normalizer changes."""
+    """Ids to text. `tokens` has a text for every id, but those in `gaps` are refused."""
 
     _chain: Chain
     _table: Table
-    _tokens: list[str]
+    _tokens: Strings
     _special: set[int]
     _uniform: cython.bint
     _tabular: cython.bint
@@ -30,22 +31,11 @@ class Decoder:
     _openings: dict[int, bytes]  # what an id gives at the start of a text; threads agree on it
     _ready: list[Any]  # shared by the streams, which fill it
 
-    def __init__(self, chain: Chain, normalized: dict[int, str] | None = None) -> None:
-        self._chain, spec = chain, chain.spec
+    def __init__(self, chain: Chain, tokens: list[str], special: set[int], gaps: list[int]) -> None:
+        self._chain, self._tokens, self._special = chain, Strings(tokens), special
         self._uniform, self._tabular, self._errors = chain.uniform, chain.tabular, chain.errors
-        self._special = {added.id for added in spec.added if added.special}
-        self._openings = {}
-        tokens: list[Any] = spec.tokens()
-        gaps = [id for id in range(len(tokens)) if tokens[id] is None]
-        for gap in gaps:
-            tokens[gap] = ""
-        for added in spec.added:
-            text = (normalized or {}).get(added.id, added.content)
-            # A model's own token keeps its meaning when it is added too, since merges yield it.
-            own = not added.special and spec.model.tokens[added.id : added.id + 1] == (text,)
-            tokens[added.id] = _as_itself(text) if chain.byte_level and not own else text
-        self._tokens, self._ready = tokens, [None] * len(tokens)
-        self._table = Table(chain.middle(tokens), chain.byte_level, self._special, gaps)
+        self._table = Table(chain.middle(tokens), chain.byte_level, special, gaps)
+        self._openings, self._ready = {}, []
 
     def decode(self, ids: object, skip_special_tokens: cython.bint) -> str:
         return self._bytes(ids, skip_special_tokens).decode("utf-8", self._errors)
@@ -69,6 +59,7 @@ class Decoder:
 
     def stream(self, prompt_ids: object, skip_special_tokens: cython.bint) -> Stream:
         prompt = pack_ids(prompt_ids, len(self._tokens))
+        self._ready = self._ready or [None] * len(self._tokens)
         shared = self._chain, self._table, self._tokens, self._ready, self._special
         return Stream(*shared, skip_special_tokens, prompt)
 
@@ -99,12 +90,6 @@ class Decoder:
             first = None
             id, start = self._table.next_kept(packed, start, skip_special)
         return run.feed([], True), start
-
-
-def _as_itself(text: str) -> str:
-    """The token that ByteLevel decodes to this text."""
-    data = spell(text, False)
-    return text if spell(text, True) == data else "".join([BYTE_ALPHABET[byte] for byte in data])
 
 
 def _each_row(rows: Any) -> Iterable[object]:

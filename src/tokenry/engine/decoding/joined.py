@@ -23,7 +23,7 @@ class JoinedStrip:
 
     def __init__(self, step: steps.Strip) -> None:
         self.step = step
-        self.to_strip = step.spec.start
+        self.to_strip = step.start
         self.held = ""
 
     def feed(self, text: str, final: bool) -> str:
@@ -53,6 +53,6 @@ class JoinedReplace:
 def joined(step: steps.Step) -> Joined | JoinedStrip | JoinedReplace:
     if isinstance(step, steps.Strip):
         return JoinedStrip(step)
-    if isinstance(step, steps.Replace) and step.literal:
+    if isinstance(step, steps.Replace):
         return JoinedReplace(step)
     return Joined(step)

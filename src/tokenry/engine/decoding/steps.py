@@ -4,33 +4,19 @@ Within a token, a byte that is not yet part of a character is a lone surrogate, 
 `surrogateescape` error handler writes it.
 """
 
-import codecs
 import re
+from collections.abc import Callable
 from itertools import groupby
-from string import hexdigits
 
 import cython
 
 from tokenry.engine.decoding.table import spell
-from tokenry.patterns import replace
-from tokenry.spec import Edition, decoders
 
-# Byte fallback gives one U+FFFD for each bad byte, where "replace" gives one for a cut character.
-REPLACE_EACH_BYTE = "tokenry.replace_each_byte"
-
-
-def _replace_each_byte(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return "\ufffd" * (error.end - error.start), error.end
-
-
-codecs.register_error(REPLACE_EACH_BYTE, _replace_each_byte)
-
+_HEX_DIGITS = "0123456789abcdefABCDEF"
 _BYTES = {
     f"<0x{high}{low}>": bytes.fromhex(high + low).decode("ascii", "surrogateescape")
-    for high in hexdigits
-    for low in hexdigits
+    for high in _HEX_DIGITS
+    for low in _HEX_DIGITS
 }
 _CLEANUP = {
     " .": ".",
@@ -117,35 +103,35 @@ class ByteRuns(Bytes):
 
 
 class WordPiece(Step):
-    def __init__(self, spec: decoders.WordPiece) -> None:
-        self.spec = spec
+    def __init__(self, prefix: str, cleanup: bool) -> None:
+        self.prefix, self.cleanup = prefix, cleanup
 
     def middle(self, tokens: list[str]) -> list[str]:
-        prefix: str = self.spec.prefix
+        prefix: str = self.prefix
         words = [
             token[len(prefix) :] if token.startswith(prefix) else " " + token for token in tokens
         ]
-        return _clean_up(words) if self.spec.cleanup else words
+        return _clean_up(words) if self.cleanup else words
 
     def first(self, token: str) -> str:
-        return _clean_up([token])[0] if self.spec.cleanup else token
+        return _clean_up([token])[0] if self.cleanup else token
 
 
 class Metaspace(Step):
-    def __init__(self, spec: decoders.Metaspace) -> None:
-        self.spec = spec
+    def __init__(self, replacement: str, prepend_scheme: str) -> None:
+        self.replacement, self.prepend_scheme = replacement, prepend_scheme
 
     def middle(self, tokens: list[str]) -> list[str]:
-        return [token.replace(self.spec.replacement, " ") for token in tokens]
+        return [token.replace(self.replacement, " ") for token in tokens]
 
     def first(self, token: str) -> str:
-        space = " " if self.spec.prepend_scheme == "never" else ""
-        return token.replace(self.spec.replacement, space)
+        space = " " if self.prepend_scheme == "never" else ""
+        return token.replace(self.replacement, space)
 
 
 class BPE(Step):
-    def __init__(self, spec: decoders.BPE) -> None:
-        self.suffix = spec.suffix
+    def __init__(self, suffix: str) -> None:
+        self.suffix = suffix
         self.held: list[str] = []  # the latest token, which gets no space if it is the last
 
     def middle(self, tokens: list[str]) -> list[str]:
@@ -160,15 +146,16 @@ class BPE(Step):
 
 
 class CTC(Step):
-    def __init__(self, spec: decoders.CTC) -> None:
-        self.spec = spec
+    def __init__(self, pad_token: str, word_delimiter_token: str, cleanup: bool) -> None:
+        self.pad_token, self.word_delimiter_token = pad_token, word_delimiter_token
+        self.cleanup = cleanup
         self.previous: list[str] = []
 
     def middle(self, tokens: list[str]) -> list[str]:
-        tokens = [token.replace(self.spec.pad_token, "") for token in tokens]
-        if not self.spec.cleanup:
+        tokens = [token.replace(self.pad_token, "") for token in tokens]
+        if not self.cleanup:
             return tokens
-        return [token.replace(self.spec.word_delimiter_token, " ") for token in _clean_up(tokens)]
+        return [token.replace(self.word_delimiter_token, " ") for token in _clean_up(tokens)]
 
     @cython.wraparound(True)
     def feed(self, tokens: list[str], final: bool) -> list[str]:
@@ -178,41 +165,53 @@ class CTC(Step):
 
 
 class Replace(Step):
-    def __init__(self, spec: decoders.Replace, edition: Edition) -> None:
-        self.spec = spec
-        self.edition = edition
-        self.literal = spec.pattern.source if spec.pattern.dialect == "literal" else ""
+    """Replaces a text that is not empty."""
+
+    def __init__(self, literal: str, content: str) -> None:
+        self.literal, self.content = literal, content
 
     def middle(self, tokens: list[str]) -> list[str]:
-        pattern, content = self.spec.pattern, self.spec.content
-        if self.literal:
-            return [token.replace(self.literal, content) for token in tokens]
-        texts = (spell(token, False).decode(errors="replace") for token in tokens)
-        return [replace(pattern, text, content, self.edition) for text in texts]
+        return [token.replace(self.literal, self.content) for token in tokens]
+
+
+class Rewrite(Step):
+    """Passes each token through a function, such as one that replaces a pattern's matches."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self.function = function
+
+    def middle(self, tokens: list[str]) -> list[str]:
+        return [self.function(spell(token, False).decode(errors="replace")) for token in tokens]
 
 
 class Strip(Step):
-    def __init__(self, spec: decoders.Strip) -> None:
-        self.spec = spec
+    def __init__(self, content: str, start: int, stop: int) -> None:
+        self.content, self.start, self.stop = content, start, stop
 
     def middle(self, tokens: list[str]) -> list[str]:
-        return [self.strip_end(self.strip_start(token, self.spec.start)) for token in tokens]
+        return [self.strip_end(self.strip_start(token, self.start)) for token in tokens]
 
     def strip_start(self, text: str, most: int) -> str:
-        return text[:most].lstrip(self.spec.content) + text[most:]
+        return text[:most].lstrip(self.content) + text[most:]
 
     def strip_end(self, text: str) -> str:
-        return text[: max(len(text.rstrip(self.spec.content)), len(text) - self.spec.stop)]
+        return text[: max(len(text.rstrip(self.content)), len(text) - self.stop)]
 
 
 class SentencePiece(Step):
-    def __init__(self, spec: decoders.SentencePiece, unknown: str | None) -> None:
-        self.spec = spec
-        self.unknown = unknown
-        self.opening = spec.add_dummy_prefix or spec.remove_extra_whitespaces
+    def __init__(
+        self,
+        unknown: str | None,
+        unk_surface: str,
+        add_dummy_prefix: bool,
+        remove_extra_whitespaces: bool,
+    ) -> None:
+        self.unknown, self.unk_surface = unknown, unk_surface
+        self.remove_extra_whitespaces = remove_extra_whitespaces
+        self.opening = add_dummy_prefix or remove_extra_whitespaces
 
     def middle(self, tokens: list[str]) -> list[str]:
-        unknown, surface = self.unknown, self.spec.unk_surface
+        unknown, surface = self.unknown, self.unk_surface
         return [surface if token == unknown else token.replace("▁", " ") for token in tokens]
 
     def feed(self, tokens: list[str], final: bool) -> list[str]:
@@ -222,7 +221,7 @@ class SentencePiece(Step):
                 break
             spaced = token.startswith("▁") and token != self.unknown
             texts[i] = texts[i][spaced:]
-            self.opening = not texts[i] and (self.spec.remove_extra_whitespaces or not spaced)
+            self.opening = not texts[i] and (self.remove_extra_whitespaces or not spaced)
         return texts
 
 

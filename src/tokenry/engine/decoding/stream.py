@@ -13,6 +13,7 @@ from tokenry.engine.decoding.chain import Chain
 from tokenry.engine.decoding.ids import pack_ids
 from tokenry.engine.decoding.run import Run
 from tokenry.engine.decoding.table import Table
+from tokenry.native.strings import Strings
 
 
 @cython.final
@@ -22,7 +23,7 @@ class Stream:
 
     _chain: Chain
     _table: Table
-    _tokens: list[str]
+    _tokens: Strings
     _ready: list[Any]  # the text of each ordinary id that is whole characters, once it was met
     _skip_special: cython.bint
     _special: set[int]
@@ -35,7 +36,7 @@ class Stream:
         self,
         chain: Chain,
         table: Table,
-        tokens: list[str],
+        tokens: Strings,
         ready: list[Any],
         special: set[int],
         skip_special: cython.bint,

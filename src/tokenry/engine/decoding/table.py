@@ -7,9 +7,10 @@ import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.libc.string import memcpy
+from cython.cimports.tokenry.native.buffer import Buffer
 
 from tokenry.engine.decoding.ids import LONG_CALL, as_id, unknown_id
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.alphabet import BYTE_ALPHABET
 
 # An id has a slot of 16 bytes. The last is the length of the token that fills the others, or
 # else a kind; the slot of a long or special token holds its place and length in the overflow.
@@ -40,45 +41,47 @@ def spell(token: str, byte_level: cython.bint) -> bytes:
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Table:
     """Its methods take ids as `pack_ids` gives them, checked against the number of tokens."""
 
     _size: cython.Py_ssize_t
-    _memory: bytearray
-    _overflow: bytes
-    _slots: cython.p_uchar
+    _slots: Buffer
+    _overflow: Buffer
 
     def __init__(
         self, tokens: list[str], byte_level: cython.bint, special: set[int], gaps: Iterable[Any]
     ) -> None:
         self._size = len(tokens)
-        self._memory = bytearray(16 * self._size)
-        self._slots = self._memory
-        overflow = bytearray()
+        self._slots, self._overflow = Buffer(16), Buffer(1)
+        self._slots.fill_table(self._size, 0)
         id: cython.Py_ssize_t
         for id in range(self._size):
             data = spell(tokens[id], byte_level)
             if len(data) < _LONG:
-                memcpy(self._slots + 16 * id, PyBytes_AS_STRING(data), len(data))
-                self._slots[16 * id + 15] = len(data)
+                memcpy(self._slot(id), PyBytes_AS_STRING(data), len(data))
+                self._slot(id)[15] = len(data)
             else:
-                self._put_aside(id, data, _LONG, overflow)
+                self._put_aside(id, data, _LONG)
         for id in special:
-            self._put_aside(id, spell(tokens[id], byte_level), _SPECIAL, overflow)
+            self._put_aside(id, spell(tokens[id], byte_level), _SPECIAL)
         for id in gaps:
-            self._slots[16 * id + 15] = _GAP
-        self._overflow = bytes(overflow)
+            self._slot(id)[15] = _GAP
 
     @cython.cfunc
-    def _put_aside(
-        self, id: cython.Py_ssize_t, data: bytes, kind: cython.uchar, overflow: bytearray
-    ) -> object:
-        span = cython.cast(cython.pointer[uint32_t], self._slots + 16 * id)
-        span[0], span[1] = len(overflow), len(data)
-        self._slots[16 * id + 15] = kind
-        overflow += data
-        return None
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _slot(self, id: cython.Py_ssize_t) -> cython.p_uchar:
+        return cython.cast(cython.p_uchar, self._slots.data) + 16 * id
+
+    @cython.cfunc
+    def _put_aside(self, id: cython.Py_ssize_t, data: bytes, kind: cython.uchar) -> cython.int:
+        span = cython.cast(cython.pointer[uint32_t], self._slot(id))
+        span[0], span[1] = self._overflow.length, len(data)
+        self._slot(id)[15] = kind
+        return self._overflow.append(PyBytes_AS_STRING(data), len(data))
 
     def get(self, item: Any, skip_special: cython.bint) -> bytes:
         """The bytes of one id, as a caller gave it."""
@@ -86,7 +89,7 @@ class Table:
         if not 0 <= number < self._size:
             raise unknown_id(number, self._size)
         id: uint32_t = number
-        if self._slots[16 * id + 15] == _GAP:
+        if self._slot(id)[15] == _GAP:
             raise unknown_id(number, self._size)
         return self._join(b"", cython.address(id), 0, 1, skip_special)
 
@@ -117,7 +120,7 @@ class Table:
 
     @cython.cfunc
     def _keeps(self, id: uint32_t, skip_special: cython.bint) -> cython.bint:
-        return not (skip_special and self._slots[16 * id + 15] == _SPECIAL)
+        return not (skip_special and self._slot(id)[15] == _SPECIAL)
 
     @cython.cfunc
     def _join(
@@ -133,12 +136,12 @@ class Table:
         memcpy(PyBytes_AS_STRING(data), PyBytes_AS_STRING(head), len(head))
         out: cython.p_char = PyBytes_AS_STRING(data) + len(head)
         end: cython.p_char = PyBytes_AS_STRING(data) + size
-        overflow: cython.p_char = PyBytes_AS_STRING(self._overflow)
+        overflow: cython.p_char = cython.cast(cython.p_char, self._overflow.data)
         if stop - start < _LONG_CALL:
-            _copy(self._slots, overflow, ids + start, ids + stop, skip_special, out, end)
+            _copy(self._slot(0), overflow, ids + start, ids + stop, skip_special, out, end)
         else:
             with cython.nogil:
-                _copy(self._slots, overflow, ids + start, ids + stop, skip_special, out, end)
+                _copy(self._slot(0), overflow, ids + start, ids + stop, skip_special, out, end)
         return data
 
     @cython.cfunc
@@ -153,7 +156,7 @@ class Table:
         size: cython.Py_ssize_t = 0
         i: cython.Py_ssize_t
         for i in range(start, stop):
-            slot: cython.p_uchar = self._slots + 16 * ids[i]
+            slot: cython.p_uchar = self._slot(ids[i])
             if slot[15] < 16:
                 size += slot[15]
             elif slot[15] == _GAP:

@@ -3,7 +3,7 @@ from tokenry.engine.pipeline.workspace cimport Workspace
 
 
 cdef class Pipeline:
-    cdef tuple steps
+    cdef readonly tuple steps
     cdef Buffer pointers
     cdef bint needs_origin
     cdef int run(self, Workspace work) except -1 nogil

@@ -23,6 +23,9 @@ class Pipeline:
             cython.cast(cython.pp_void, push(self.pointers))[0] = cython.cast(cython.p_void, step)
         self.needs_origin = any(step.needs_origin for step in self.steps)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Pipeline, (self.steps,)
+
     def run(self, work: Workspace) -> cython.int:
         if work.aligned or (self.needs_origin and work.has_first):
             work.track()

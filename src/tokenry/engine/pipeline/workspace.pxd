@@ -2,7 +2,7 @@ from tokenry.native.byte_merging cimport ByteMerger
 from tokenry.native.utf8 cimport decode_utf8
 from tokenry.native.interrupts cimport Interrupts
 from tokenry.native.merging cimport ALLOWED, ORDINARY, Merger
-from tokenry.patterns.matcher cimport Match, Matcher, Search
+from tokenry.native.matcher cimport Match, Matcher, Search
 from tokenry.native.buffer cimport Buffer, push, room
 from tokenry.native.types cimport i32, isize, u8, u32
 

@@ -25,10 +25,10 @@ from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.byte_merging import ByteMerger
 from cython.cimports.tokenry.native.heap import HeapItem
 from cython.cimports.tokenry.native.interrupts import Interrupts
+from cython.cimports.tokenry.native.matcher import Search
 from cython.cimports.tokenry.native.memory import copy_chunks
 from cython.cimports.tokenry.native.merging import Merger, Symbol
 from cython.cimports.tokenry.native.types import isize, u32p
-from cython.cimports.tokenry.patterns.matcher import Search
 
 # A snippet is encoded whole, which takes up to 70 bytes of memory for each of its own.
 LONGEST_SNIPPET = 50_000_000

@@ -18,12 +18,10 @@ from cython.cimports.tokenry.native.buffer import Buffer, numbers
 from cython.cimports.tokenry.native.strings import Strings
 from cython.cimports.tokenry.native.types import isize, u32
 
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.pipeline.stages import Stages
 from tokenry.engine.runtime.cache import MAX_BITS
+from tokenry.engine.runtime.tables import Tables
 from tokenry.errors import EncodeError
 from tokenry.native.cores import thread_count
-from tokenry.spec import Spec
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
 KEEPS_GIL = cython.declare(cython.const[isize], 2048)
@@ -39,7 +37,7 @@ MOST_IDLE = cython.declare(isize, thread_count(None) + 2)
 class Encoder:
     """Gives ids or, if `aligned`, records of ids with their spans. Safe across threads.
 
-    It cuts where `cuts` says, and each worker's cache has at most `2 ** cache_bits` slots.
+    Each worker's cache has at most `2 ** cache_bits` slots.
     """
 
     scanner = cython.declare(Scanner, visibility="readonly")
@@ -59,24 +57,21 @@ class Encoder:
     caches: isize  # that have been made
 
     def __init__(
-        self,
-        spec: Spec,
-        stages: Stages,
-        cuts: Cuts,
-        *,
-        aligned: bool = False,
-        cache_bits: int = MAX_BITS,
+        self, tables: Tables, *, aligned: bool = False, cache_bits: int = MAX_BITS
     ) -> None:
-        size = max([len(spec.model.tokens)] + [token.id + 1 for token in spec.added])
-        self.pipeline = Pipeline(stages.steps())
-        self.scanner = Scanner(cuts)
-        self.special_tokens = SpecialTokens(spec, size)
-        self.byte_level, self.aligned, self.cache_bits = stages.byte_level, aligned, cache_bits
-        self.before, self.after = [self.template_values(ids) for ids in spec.template.around()]
-        self.trimmed = ord(stages.space()) if aligned and spec.template.trims else 0
-        self.keeps_prefix = all(trim.add_prefix_space for trim in spec.template.trims)
+        self.pipeline, self.scanner, self.prepared = (
+            tables.pipeline,
+            tables.scanner,
+            tables.prepared,
+        )
+        self.special_tokens = SpecialTokens(tables.special, tables.size)
+        self.byte_level, self.aligned, self.cache_bits = tables.byte_level, aligned, cache_bits
+        self.before, self.after = [self.template_values(ids) for ids in tables.template]
+        self.trimmed, self.keeps_prefix = tables.trimmed if aligned else 0, tables.keeps_prefix
         self.nothing = Buffer(4)
         self.idle = []
+        if self.prepared is not None:  # so that the first call is as quick as the others
+            self.latest = self.new_worker(self.new_cache())
 
     def template_values(self, ids: list[int]) -> Buffer:
         return numbers([n for id in ids for n in (id | IS_FIXED, 0, 0)] if self.aligned else ids)
@@ -194,13 +189,14 @@ class Encoder:
         )
         return Worker(self.pipeline, self.scanner, cache, work)
 
-    def prepare(self, snippets: Strings) -> None:
-        """Have the first caches start with these snippets, which cost least in large batches."""
+    def prepare(self, snippets: Strings) -> Buffer:
+        """Have the first caches start with these snippets, and return the slots that hold them."""
         worker: Worker = self.borrow(self.special_tokens.options(False, False, "skip"))
         worker.learn(snippets)
         worker.misses.forget(worker.cache)
         self.prepared = worker.cache.whole_slots()
         self.give_back(worker)
+        return self.prepared
 
     @cython.cfunc
     def new_cache(self) -> Cache:

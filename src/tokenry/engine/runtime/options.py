@@ -10,7 +10,6 @@ from cython.cimports.tokenry.native.buffer import numbers
 from cython.cimports.tokenry.native.merging import ALLOWED, BARRED
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
-from tokenry.spec import Spec
 
 
 @cython.final
@@ -33,10 +32,10 @@ class CallOptions:
 @cython.final
 @cython.cclass
 class SpecialTokens:
-    """A spec's special tokens, from which it makes the options of each call."""
+    """The id of each special token, from which it makes the options of each call."""
 
-    def __init__(self, spec: Spec, size: int) -> None:
-        self.special = {token.content: token.id for token in spec.added if token.special}
+    def __init__(self, special: dict[str, int], size: int) -> None:
+        self.special = special
         permissions = bytearray(size)
         for id in self.special.values():
             permissions[id] = BARRED

@@ -87,8 +87,8 @@ from tokenry.engine.pipeline.workspace import LONGEST_SNIPPET, TOO_LONG
 from tokenry.errors import EncodeError
 
 # A flush comes after this many bytes of misses, or this many values and holes.
-MOST_MISSED = cython.declare(isize, int(__import__("os").environ.get("MM", 4096)))
-MOST_STAGED = cython.declare(isize, int(__import__("os").environ.get("MS", 32768)))
+MOST_MISSED = cython.declare(cython.const[isize], 4096)
+MOST_STAGED = cython.declare(cython.const[isize], 32768)
 
 
 @cython.final

@@ -2,11 +2,12 @@
 
 import math
 import random
+from collections.abc import Sequence
 from hashlib import blake2b
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from tokenry.engine.pipeline.stages import Stages
+from tokenry.engine.pipeline.steps.base import Step
 from tokenry.engine.runtime.encoder import Encoder
 from tokenry.engine.runtime.options import CallOptions
 from tokenry.engine.sampling.base import Draw
@@ -30,10 +31,13 @@ class Spelling(NamedTuple):
 
 
 class Sampler:
-    """Draws and lists the spellings of a text. `encoder` is the ordinary one of the same spec."""
+    """Draws and lists the spellings of a text.
 
-    def __init__(self, spec: Spec, stages: Stages, encoder: Encoder, retries: bool) -> None:
-        self._spec, self._stages, self._encoder, self._retries = spec, stages, encoder, retries
+    `steps` are those before the model, and `encoder` is the ordinary one of the same spec.
+    """
+
+    def __init__(self, spec: Spec, steps: Sequence[Step], encoder: Encoder, retries: bool) -> None:
+        self._spec, self._steps, self._encoder, self._retries = spec, steps, encoder, retries
 
     @cached_property
     def _model(self) -> Any:
@@ -42,7 +46,7 @@ class Sampler:
             case models.BPE():
                 return Dropout(spec, spec.model)
             case models.Unigram():
-                return Spellings(spec.model, self._stages.steps()[:-1])
+                return Spellings(spec.model, self._steps)
         name = type(spec.model).__name__
         raise ArgumentError(f"{name} spells a text in one way only; sampling needs BPE or Unigram")
 

@@ -18,7 +18,7 @@ from cython.cimports.tokenry.native.pair_table import PairTable
 from cython.cimports.tokenry.native.types import isize, u32, u32p, u64p
 from msgspec.structs import replace
 
-from tokenry.engine.pipeline.lowering import lower
+from tokenry.engine.compiling.lowering import lower
 from tokenry.native.merges import MergeList
 from tokenry.spec import Spec, models
 

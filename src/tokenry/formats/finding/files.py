@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from tokenry.caching import facts
 from tokenry.errors import ArgumentError, ArgumentTypeError, FileError, FormatError
 from tokenry.formats.other_files import describe_signature
 from tokenry.spec.base import require
@@ -32,7 +33,14 @@ def as_path(source: str | os.PathLike[str]) -> Path:
 def in_folder(folder: Path) -> Finder:
     """A Finder for the files of a local folder."""
     # A broken link counts as present: passing over it would silently change the tokenizer.
-    return lambda name: folder / name if os.path.lexists(folder / name) else None
+    return lambda name: (
+        folder / name if facts.observe(facts.kind, folder / name) is not None else None
+    )
+
+
+def names_in(folder: Path) -> list[str]:
+    """The names in a folder, in order."""
+    return facts.observe(facts.names, folder)
 
 
 @contextmanager
@@ -79,6 +87,7 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise FileError(f"cannot read {str(path)!r}: {error.strerror}") from error
     require_size(len(data))
+    facts.note_content(path, data)
     return data.removeprefix(codecs.BOM_UTF8)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import huggingface_hub as hub  # whose HTTP client is imported on first use
 from huggingface_hub import constants
 
+from tokenry.caching import facts
 from tokenry.errors import FileError
 from tokenry.formats.finding.files import require_size
 from tokenry.formats.finding.hub_cache import HubCache, Listing
@@ -51,6 +52,11 @@ class Repository:
         """Keep to this commit from now on, and find the same files without the network."""
         if self._commit and not self._has_guessed:
             self._cache.pin(self._commit, self._listing or self._found)
+        is_settled = not self._has_guessed and self._revision in (None, self._commit)
+        if is_settled and self._commit and self._commit == self._cache.pinned_commit():
+            self._cache.note_pin(self._commit)
+        else:
+            facts.note_unrepeatable()
 
     def _ask_for_listing(self, cached: str | None) -> None:
         """Get the list of files from the hub. If that fails, the `cached` commit may stand in."""

@@ -24,6 +24,7 @@ from urllib.parse import quote
 import msgspec
 from huggingface_hub import constants
 
+from tokenry.caching import facts
 from tokenry.files import atomic_write
 
 # The size of each file of a commit, by its path in the repository.
@@ -89,6 +90,16 @@ class HubCache:
         with suppress(OSError):  # a read-only cache only costs the same questions next time
             _write(self._root / "tokenry" / f"{commit}.json", msgspec.json.encode(tree))
             _write(self._pin, commit.encode())
+
+    def note_pin(self, commit: str) -> None:
+        """Note the facts from which a later load would find the same files of a pinned commit."""
+        facts.observe(facts.hub_setting, "HF_HUB_CACHE")
+        facts.observe(facts.names, self.snapshot(commit))
+        try:
+            for path in self._pin, self._root / "tokenry" / f"{commit}.json":
+                facts.observe(facts.content, path)
+        except OSError:
+            facts.note_unrepeatable()
 
 
 def _write(path: Path, data: bytes) -> None:

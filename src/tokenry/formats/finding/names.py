@@ -1,11 +1,11 @@
 """What names mean: which source is a hub id, and which file of a folder is its tokenizer."""
 
-import os
 import re
 from pathlib import Path
 
+from tokenry.caching import facts
 from tokenry.errors import FileError
-from tokenry.formats.finding.files import Finder
+from tokenry.formats.finding.files import Finder, names_in
 from tokenry.formats.settings.reading import ModelSettings
 from tokenry.formats.table import FORMATS
 
@@ -23,7 +23,8 @@ def is_hub_id(source: str, revision: str | None) -> bool:
     """
     if not (found := re.fullmatch(_HUB_ID, source)):
         return False
-    return revision is not None or not (os.path.isdir(found[1]) or re.search(_FILE_SUFFIX, source))
+    is_folder = facts.observe(facts.kind, found[1]) == facts.FOLDER
+    return revision is not None or not (is_folder or re.search(_FILE_SUFFIX, source))
 
 
 def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
@@ -35,7 +36,7 @@ def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
 def only_file(folder: Path) -> Path:
     """The one file in a folder whose name suggests a tokenizer, such as `tokenizer.model.v3`."""
     ends = "|".join(format.name_end for format in FORMATS if format.name_end)
-    found = sorted(p.name for p in folder.glob("*") if re.search(rf"(?i)(?:{ends})\Z", p.name))
+    found = [name for name in names_in(folder) if re.search(rf"(?i)(?:{ends})\Z", name)]
     if len(found) == 1:
         return folder / found[0]
     problem = f"several tokenizers, {found}" if found else f"none of {', '.join(USUAL_NAMES)}"

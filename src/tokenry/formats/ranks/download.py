@@ -6,6 +6,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+from tokenry.caching import facts
 from tokenry.errors import FileError, TokenryError
 from tokenry.files import atomic_write
 from tokenry.formats.finding.files import MAX_FILE_SIZE, read_bytes
@@ -31,6 +32,7 @@ def fetch(encoding: NamedEncoding) -> bytes:
         with suppress(TokenryError):  # a copy that is missing or damaged is fetched again
             if hashlib.sha256(data := read_bytes(cached)).hexdigest() == encoding.sha256:
                 return data
+    facts.note_unrepeatable()
     data = _download(encoding.url)
     if hashlib.sha256(data).hexdigest() != encoding.sha256:
         raise FileError(
@@ -44,7 +46,9 @@ def fetch(encoding: NamedEncoding) -> bytes:
 
 def _cache_path(url: str) -> Path | None:
     """As in tiktoken, a file is named for its URL, and an empty variable turns the cache off."""
-    folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR"))
+    folder = facts.observe(facts.variable, "TIKTOKEN_CACHE_DIR")
+    if folder is None:
+        folder = facts.observe(facts.variable, "DATA_GYM_CACHE_DIR")
     if folder is None:
         import platformdirs
 

@@ -20,7 +20,7 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_2BYTE_KIND, PyUnicode_FromKindAndData
 
 from tokenry.errors import FormatError
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import MAX_VOCAB_SIZE, require_vocab_size
 
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

@@ -22,8 +22,8 @@ from tokenry.formats.ranks.reading import Companion, companion_path
 from tokenry.formats.tokenizer_json.differences import require_same_in_version1
 from tokenry.formats.tokenizer_json.oniguruma import branches, to_oniguruma
 from tokenry.formats.vocabulary.merge_order import forming_merges
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec import Pattern, Spec
-from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.merges import pack_by_id
 from tokenry.spec.models import BPE, tokens_by_id
 from tokenry.spec.splitters import ByteLevel, Split

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import astuple, replace
 
+from tokenry.caching import facts
 from tokenry.formats.settings import families
 from tokenry.formats.settings.reading import STANDARD_ROLES, ModelSettings, StatedToken, as_token
 from tokenry.formats.vocabulary.lookup import ids_among
@@ -158,6 +159,7 @@ def _adds_space_to_tokens(spec: Spec, settings: ModelSettings) -> bool:
 def _warn_of_other_ids(listed: dict[int, StatedToken], ids: dict[str, int]) -> None:
     for id, token in listed.items():
         if ids[token.content] != id:
+            facts.note_unrepeatable()
             warnings.warn(
                 f"the model's settings list {token.content!r:.80} with the id {id}, which does not "
                 f"fit the vocabulary; as in transformers, it has the id {ids[token.content]}",

@@ -1,6 +1,7 @@
 """Reads the files of settings that transformers keeps beside a tokenizer."""
 
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -8,7 +9,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tokenry.errors import FormatError
-from tokenry.formats.finding.files import Finder, naming, read_bytes, read_content
+from tokenry.formats.finding.files import Finder, names_in, naming, read_bytes, read_content
 from tokenry.formats.settings.families import FAMILIES, Family
 from tokenry.formats.settings.model_types import PLAIN, class_in_use, class_of_type, short_name
 from tokenry.spec.base import require
@@ -166,7 +167,8 @@ def read_templates(find: Finder) -> dict[str, str]:
     """The chat templates that have files of their own, which outrank all in the settings."""
     paths = {"default": find("chat_template.jinja")}
     if folder := find(TEMPLATES_FOLDER):
-        paths |= {path.stem: path for path in sorted(folder.glob("[!.]*.jinja"))}
+        names = [name for name in names_in(folder) if fnmatchcase(name, "[!.]*.jinja")]
+        paths |= {name.removesuffix(".jinja"): folder / name for name in names}
     return {name: _read_template(path) for name, path in paths.items() if path}
 
 

@@ -8,8 +8,8 @@ import msgspec
 
 from tokenry.errors import ConversionError
 from tokenry.formats.vocabulary.lookup import ids_among
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec import AddedToken, Spec
-from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE, Tokens
 from tokenry.spec.splitters import ByteLevel, Split
 

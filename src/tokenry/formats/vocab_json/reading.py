@@ -16,9 +16,9 @@ from tokenry.formats.settings.config import USUAL_SPECIAL_TOKENS
 from tokenry.formats.settings.reading import ModelSettings, as_token
 from tokenry.formats.vocabulary.json_merges import read_merges
 from tokenry.formats.vocabulary.json_tokens import JsonVocabulary
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.native.merges import MergeList
 from tokenry.spec import AddedToken, Pattern, Spec, Template, decoders, normalizers, splitters
-from tokenry.spec.alphabet import BYTE_ALPHABET
 from tokenry.spec.base import require
 from tokenry.spec.models import BPE
 from tokenry.spec.template import Fixed, Text, Trim

@@ -1,5 +1,5 @@
 from tokenry.native.types cimport isize, u8, u32
-from tokenry.patterns.matcher cimport Matcher
+from tokenry.native.matcher cimport Matcher
 
 cdef enum:
     NO_RULE = 255  # a rule's number is a byte below this, and this ends a list of them

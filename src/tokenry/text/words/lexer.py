@@ -23,8 +23,8 @@ from typing import TYPE_CHECKING, Any
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_READ
 from cython.cimports.libc.string import memset
+from cython.cimports.tokenry.native.matcher import Matcher
 from cython.cimports.tokenry.native.types import isize, u32, u32p
-from cython.cimports.tokenry.patterns.matcher import Matcher
 from cython.cimports.tokenry.text.boundaries.characters import Mark
 from cython.cimports.tokenry.text.words.lexer import NO_RULE, WINDOW, LexerStates, RuleStartp
 

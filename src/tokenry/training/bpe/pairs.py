@@ -60,7 +60,7 @@ from cython.cimports.tokenry.training.bpe.pairs import (
 )
 from cython.cimports.tokenry.training.counting.counts import PieceCounts
 
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import BPE
 from tokenry.training.counting.counter import encode_pieces
 

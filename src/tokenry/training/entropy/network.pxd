@@ -12,7 +12,7 @@ ctypedef Cursor* Cursors
 
 
 cdef class Network(Tokens):
-    cdef Buffer links, numbers  # by index: each string, and its count
+    cdef Buffer links  # each string, by index
     cdef readonly isize limit
     cdef isize capacity
     cdef int reserve(self, isize count) except -1

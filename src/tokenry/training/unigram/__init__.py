@@ -7,7 +7,7 @@ prunes by those estimates. This module adds the tokens that must be kept, and ma
 from collections.abc import Iterable
 
 from tokenry.errors import ArgumentError, Option
-from tokenry.spec.alphabet import BYTE_ALPHABET
+from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.spec.models import Unigram
 from tokenry.training.alphabet import alphabet, spell, unspell
 from tokenry.training.counting.counter import count_characters

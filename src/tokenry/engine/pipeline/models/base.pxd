@@ -4,8 +4,8 @@ from tokenry.engine.pipeline.workspace cimport Piece, Workspace, admits
 
 
 cdef class Model(Step):
-    cdef i32 unk
-    cdef i32[256] byte_ids
+    cdef readonly i32 unk
+    cdef readonly i32[256] byte_ids
     cdef int prepare(self, Workspace work) except -1 nogil
     cdef int encode(self, Workspace work, Piece* piece) except -1 nogil
     cdef bint can_fall_back(self, u32 c) noexcept nogil

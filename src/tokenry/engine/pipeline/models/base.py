@@ -1,5 +1,9 @@
 """What the models share: the loop over pieces, and what becomes of text that has no token."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Step
 from cython.cimports.tokenry.engine.pipeline.workspace import (
@@ -17,10 +21,10 @@ from cython.cimports.tokenry.native.interrupts import check_interrupt
 from cython.cimports.tokenry.native.types import isize, u8, u32, u32p
 from cython.cimports.tokenry.native.utf8 import is_escape, write_utf8
 
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
 from tokenry.errors import EncodeError, Option
-from tokenry.spec.models import Vocabulary
+
+if TYPE_CHECKING:
+    from tokenry.spec.models import Vocabulary
 
 
 @cython.cclass
@@ -35,7 +39,7 @@ class Model(Step):
         self.byte_ids = [spelled.get(f"<0x{byte:02X}>", -1) for byte in range(256)]
 
     def prepare(self, work: Workspace) -> cython.int:
-        """Workspace on the whole batch, ahead of `encode`. May give pieces their token."""
+        """Work on the whole batch, ahead of `encode`. May give pieces their token."""
         return 0
 
     def encode(self, work: Workspace, piece: Pieces) -> cython.int:
@@ -86,16 +90,12 @@ class Model(Step):
                 )
         return 0
 
-    def cuts(self, later: Cuts) -> Cuts:
-        """Where a piece may be cut inside. Most models allow that nowhere."""
-        return Cuts(NeighbourCuts.none())
-
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _open_word(work: Workspace, first: isize) -> cython.int:
-    """EnsurePrefix the first record of a piece. One that gave no token counts as a word too."""
+    """Mark the first record of a piece. One that gave no token counts as a word too."""
     if work.output.length == first:
         _add_blank(work, 0)
     cython.cast(u32p, work.output.data)[first] |= OPENS_WORD

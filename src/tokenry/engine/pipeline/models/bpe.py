@@ -1,6 +1,9 @@
 """BPE: a piece is found whole in the vocabulary, or becomes a row of symbols that are merged."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence, Set
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import Model, may_give
@@ -32,7 +35,8 @@ from cython.cimports.tokenry.native.strings import Strings, string_at
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
 from cython.cimports.tokenry.native.utf8 import encode_utf8
 
-from tokenry.spec import models
+if TYPE_CHECKING:
+    from tokenry.spec import models
 
 
 @cython.cclass

@@ -3,7 +3,10 @@
 # mypy: disable-error-code="has-type"
 # (the base class declares its attributes in a .pxd)
 
+from __future__ import annotations
+
 from collections.abc import Set
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import may_give
@@ -18,14 +21,12 @@ from cython.cimports.tokenry.native.sure_letters import SureLetters
 from cython.cimports.tokenry.native.types import i32, isize, u8, u8p, u32, u32p
 from cython.cimports.tokenry.native.utf8 import encode_utf8, utf8_size, write_utf8
 
-from tokenry.engine.cuts.cjk import CjkCuts, between_tokens, outer_letters
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
 from tokenry.native.forming import forming_merges
 from tokenry.native.merges import MergeList
 from tokenry.native.pair_table import PairTable
-from tokenry.spec import models
-from tokenry.spec.alphabet import BYTE_ALPHABET
+
+if TYPE_CHECKING:
+    from tokenry.spec import models
 
 SHORT_ROW = cython.declare(cython.const[i32], -2)  # the token of a piece that the ByteMerger has
 # The ByteMerger takes 20 bytes for each of a piece's, so it gets only this many pieces of a batch.
@@ -33,18 +34,22 @@ MOST_SHORT_ROWS = cython.declare(cython.const[isize], 1 << 16)
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class ByteBPE(BPE):
-    """Most pieces go to a ByteMerger. Long ones, and those with odd bytes, take the general way."""
+    """Most pieces go to a ByteMerger. Long ones, and those with odd bytes, take the general way.
 
-    cjk_cuts: CjkCuts
+    `tokens` are the bytes of the spec's tokens.
+    """
+
+    whole_ids = cython.declare(list, visibility="readonly")  # of the tokens that skip the merges
+    has_every_byte = cython.declare(cython.bint, visibility="readonly")  # as an ordinary token
     ids: i32[256]  # of each byte, or -1
     tables: ByteTables  # None if no piece can go to a ByteMerger
     sure: SureLetters
 
-    def __init__(self, spec: models.BPE, special: Set[int]) -> None:
+    def __init__(self, spec: models.BPE, special: Set[int], tokens: Strings) -> None:
         super().__init__(spec, special)
-        tokens: Strings = Strings(spec.tokens, BYTE_ALPHABET)
         self.ids = [-1] * 256
         id: isize
         for id in range(tokens.count):
@@ -60,12 +65,7 @@ class ByteBPE(BPE):
             self.tables = ByteTables(self.pairs, ordinary, tokens.count)
         strays = [id for id in strays if string_at(tokens, id).size] if spec.ignore_merges else []
         self.take_whole(tokens, strays)
-        self.cjk_cuts = CjkCuts()
-        if min(ordinary) >= 0:  # a part of a piece must not be taken for one of those
-            self.cjk_cuts = between_tokens(tokens).without(outer_letters(tokens, strays))
-
-    def cuts(self, later: Cuts) -> Cuts:
-        return Cuts(NeighbourCuts.none(), cjk=self.cjk_cuts)
+        self.whole_ids, self.has_every_byte = strays, min(ordinary) >= 0
 
     @cython.cfunc
     @cython.nogil

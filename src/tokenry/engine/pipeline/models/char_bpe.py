@@ -1,6 +1,9 @@
 """BPE whose first symbols are characters."""
 
+from __future__ import annotations
+
 from collections.abc import Set
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import may_give
@@ -12,9 +15,9 @@ from cython.cimports.tokenry.native.strings import Strings
 from cython.cimports.tokenry.native.types import i32, isize, u8, u32, u32p
 from cython.cimports.tokenry.native.utf8 import write_utf8
 
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts, table_of
-from tokenry.spec import models
+if TYPE_CHECKING:
+    from tokenry.spec import models
+
 
 # A character has a symbol for each place that it can have in a piece.
 INNER = cython.declare(cython.const[cython.int], 1)
@@ -22,18 +25,19 @@ LAST = cython.declare(cython.const[cython.int], 2)
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class CharBPE(BPE):
-    spec: models.BPE
-    special: Set[int]
     letters: Buffer  # four ids a character, up to the last that has one
     prefix: Buffer
     suffix: Buffer
 
     def __init__(self, spec: models.BPE, special: Set[int]) -> None:
         super().__init__(spec, special)
-        self.spec, self.special = spec, special
-        self.prefix, self.suffix = _utf8(spec.prefix), _utf8(spec.suffix)
+        self.prefix, self.suffix = (
+            Buffer.holding(spec.prefix.encode()),
+            Buffer.holding(spec.suffix.encode()),
+        )
         found = {}
         form: isize
         for form in range(4):
@@ -104,28 +108,3 @@ class CharBPE(BPE):
                 return False
             add_symbol(work.merger, id, at, at + 1)
         return True
-
-    def cuts(self, later: Cuts) -> Cuts:
-        """Inside a piece, no merge can join two letters that are neighbours in no token."""
-        spec = self.spec
-        stand_ins = {self.unk, *self.byte_ids}
-        if spec.prefix or spec.suffix or spec.ignore_merges or self.merges_any(spec, stand_ins):
-            return Cuts(NeighbourCuts.none())
-        cuts = NeighbourCuts.everywhere().forbid_inside(filter(None, spec.tokens))
-        if min(self.byte_ids) >= 0:
-            return Cuts(cuts)
-        letters = [
-            t for id, t in enumerate(spec.tokens) if t and len(t) == 1 and id not in self.special
-        ]
-        # Unknown characters may fuse, so only known ones can stand beside a cut.
-        return Cuts(
-            cuts.where(table_of(letters), lambda a, b, left, right: a and b and not left & right)
-        )
-
-
-@cython.cfunc
-def _utf8(text: str) -> Buffer:
-    buffer: Buffer = Buffer(1)
-    encoded = text.encode()
-    buffer.append(cython.cast(cython.p_char, encoded), len(encoded))
-    return buffer

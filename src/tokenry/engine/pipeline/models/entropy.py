@@ -1,5 +1,9 @@
 """The entropy tokenizer's model, with counts that no longer change."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import Model
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace, emit
@@ -9,41 +13,32 @@ from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import i32, isize, u8, u32p
 from cython.cimports.tokenry.native.utf8 import write_utf8
 
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.engine.pipeline.models.unigram import Unigram
-from tokenry.spec import models
-from tokenry.spec.base import require
+from tokenry.errors import FormatError
 
-
-def lower_entropy(spec: models.Entropy, special: set[int]) -> Model:
-    """String never matches a special token, or the name of a byte."""
-    names = set(models.BYTE_TOKENS)
-    reserved = special | {id for id, t in enumerate(spec.tokens) if t in names}
-    if spec.strategy != "branching":
-        return Entropy(spec, [None if id in reserved else t for id, t in enumerate(spec.tokens)])
-    lowest = min(spec.weights) - 10
-    barred = tuple(filter(spec.has, reserved))
-    return Unigram(models.Unigram(spec.tokens, None, spec.weights, lowest, True, barred))
+if TYPE_CHECKING:
+    from tokenry.spec import models
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Entropy(Model):
-    texts: list[str | None]
+    """`texts` are the spec's tokens, with None for those that text never matches."""
+
     tokens: Tokens
-    counts: Buffer
     conquers: cython.bint
     choices: Buffer  # what is taken where each token is the longest, which fixes the candidates
 
     def __init__(self, spec: models.Entropy, texts: list[str | None]) -> None:
         super().__init__(spec, byte_fallback=True)
         longest = max(map(len, filter(None, texts)), default=0)
-        require(longest <= MAX_LENGTH, f"a token is over {MAX_LENGTH} characters long")
-        self.texts, self.conquers = texts, spec.strategy == "conquer"
-        self.counts, self.choices = Buffer(8), Buffer(cython.sizeof(Part))
-        self.counts.fill(len(texts), 0)
-        self.tokens = Tokens(Trie(texts), self.counts, int(max(spec.weights)))
+        if longest > MAX_LENGTH:
+            raise FormatError(f"a token is over {MAX_LENGTH} characters long")
+        self.conquers = spec.strategy == "conquer"
+        self.choices = Buffer(cython.sizeof(Part))
+        counts: Buffer = Buffer(8)
+        counts.fill(len(texts), 0)
+        self.tokens = Tokens(Trie(texts), counts, int(max(spec.weights)))
         for id, count in enumerate(spec.weights):
             self.tokens.counts[id] = max(int(count), 1)
         choices: Parts = cython.cast(Parts, self.choices.fill(len(texts), 0))
@@ -52,9 +47,6 @@ class Entropy(Model):
                 wide: bytes = text.encode("utf-32", "surrogatepass")
                 chars: u32p = cython.cast(u32p, cython.cast(cython.p_char, wide)) + 1
                 choices[id] = self.tokens.match(chars, len(text), spec.strategy == "rollback")
-
-    def cuts(self, later: Cuts) -> Cuts:
-        return Cuts(NeighbourCuts.everywhere().forbid_inside(filter(None, self.texts)))
 
     @cython.cfunc
     @cython.nogil

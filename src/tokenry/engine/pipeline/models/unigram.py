@@ -8,7 +8,9 @@ The walk through the trie waits for memory, so the nodes of a later start are fe
 which path is better cannot be predicted, so `offer` chooses without a branch.
 """
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.libc.math import INFINITY, fabs
@@ -22,7 +24,9 @@ from cython.cimports.tokenry.native.trie import Cursor, Trie, descend, extend_ha
 from cython.cimports.tokenry.native.types import i32, isize, u8, u32, u32p, u64
 from cython.cimports.tokenry.native.utf8 import write_utf8
 
-from tokenry.spec import models
+if TYPE_CHECKING:
+    from tokenry.spec import models
+
 
 # The best path to a place: its score, and its last token with that token's start.
 Path: Any = cython.struct(score=cython.double, start=u32, id=i32)
@@ -37,11 +41,11 @@ DEPTH = cython.declare(cython.const[isize], 5)
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Unigram(Model):
     trie: Trie
-    memory: Buffer
-    scores: cython.p_double
+    scores: Buffer  # by id, after one for "no token"
     unk_score: cython.double
     single_precision: cython.bint
     longest: isize
@@ -53,12 +57,12 @@ class Unigram(Model):
             tokens[id] = None
         self.trie = Trie(tokens)
         self.longest = max(map(len, filter(None, tokens)), default=1)
-        self.memory = Buffer(8)
-        self.scores = cython.cast(cython.p_double, self.memory.fill(len(tokens) + 1, 0)) + 1
-        self.scores[-1] = -INFINITY
+        self.scores = Buffer(8)
+        scores = cython.cast(cython.p_double, self.scores.fill(len(tokens) + 1, 0)) + 1
+        scores[-1] = -INFINITY
         index: isize
         for index, score in enumerate(spec.scores):
-            self.scores[index] = score
+            scores[index] = score
         self.unk_score = spec.unk_score
         self.single_precision = spec.single_precision
 
@@ -96,6 +100,7 @@ class Unigram(Model):
         chars: u32p = cython.cast(u32p, work.chars.data) + piece.start
         length: isize = piece.end - piece.start
         permissions: cython.p_const_uchar = work.permissions
+        scores: cython.p_double = cython.cast(cython.p_double, self.scores.data) + 1
         paths[0].score = 0
         at: isize
         start: isize
@@ -119,7 +124,7 @@ class Unigram(Model):
                 if permissions[max(id, 0)] * (id >= 0) and not may_give(self, work, piece, id):
                     continue
                 # Offering "no token" too, which any path beats, avoids a branch that mispredicts.
-                self.offer(paths + end, score + self.scores[id], start, id)
+                self.offer(paths + end, score + scores[id], start, id)
                 has_single |= (end == start + 1) & (id >= 0)
             if not has_single:
                 self.offer(paths + start + 1, score + self.unk_score, start, self.unk)

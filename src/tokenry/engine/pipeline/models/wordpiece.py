@@ -1,31 +1,37 @@
 """WordPiece, which takes the longest token at each place, and WordLevel, which takes one."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import cython
 from cython.cimports.tokenry.engine.pipeline.models.base import Model, may_give
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace, emit
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import i32, isize, u32p
 
-from tokenry.spec import models
+if TYPE_CHECKING:
+    from tokenry.spec.models import Vocabulary
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class WordPiece(Model):
     trie: Trie
     inner: Cursor  # after the prefix that marks a token inside a word
     max_chars: isize
 
-    def __init__(self, spec: models.WordPiece | models.WordLevel) -> None:
+    def __init__(
+        self, spec: Vocabulary, prefix: str | None = None, max_chars: int = 1 << 31
+    ) -> None:
+        """With no `prefix`, no token may stand inside a word, which makes this WordLevel."""
         super().__init__(spec)
-        self.trie = Trie(spec.tokens)
+        self.trie, self.max_chars = Trie(spec.tokens), max_chars
         self.inner = self.trie.root
-        self.max_chars = 1 << 31
-        if isinstance(spec, models.WordLevel):
+        if prefix is None:
             self.inner.children = 0
-            return
-        self.max_chars = spec.max_input_chars_per_word
-        for character in spec.prefix:
+        for character in prefix or "":
             if not descend(self.trie, cython.address(self.inner), ord(character)):
                 self.inner.children = 0
 

@@ -1,22 +1,20 @@
 """Finding added tokens: the leftmost, and of those the longest, that the call allows."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Sequence
-from string import digits
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Splitter
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace, add_piece, admits
-from cython.cimports.tokenry.native.buffer import Buffer, push
+from cython.cimports.tokenry.native.buffer import Buffer, byte_at, push, sparse_table
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import i32, isize, u8p, u32, u32p
 
-from tokenry import unicode
-from tokenry.engine.cuts.ascii import BLANKS, AsciiCuts
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import ANY, NeighbourCuts, table_of, table_of_ranges
-from tokenry.spec import AddedToken, Edition
+if TYPE_CHECKING:
+    from tokenry.spec import AddedToken
+
 
 Entry: Any = cython.struct(
     id=u32, special=cython.bint, single_word=cython.bint, lstrip=cython.bint, rstrip=cython.bint
@@ -24,19 +22,19 @@ Entry: Any = cython.struct(
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Added(Splitter):
-    tokens: Sequence[AddedToken]
+    """`spaces` and `letters` have a byte for each character, if a token strips or looks at them."""
+
     trie: Trie
     entries: Buffer
     openers: Buffer  # by the low 16 bits of a character: whether a token may start with it
-    spaces: bytes
-    letters: bytes
-    is_space: u8p
-    is_letter: u8p
+    spaces: Buffer
+    letters: Buffer
 
-    def __init__(self, tokens: Sequence[AddedToken], edition: Edition) -> None:
-        self.tokens = tokens
+    def __init__(self, tokens: Sequence[AddedToken], spaces: bytes, letters: bytes) -> None:
+        self.spaces, self.letters = sparse_table(spaces), sparse_table(letters)
         self.trie = Trie([token.content for token in tokens])
         self.entries = Buffer(cython.sizeof(Entry))
         self.openers = Buffer(1)
@@ -46,12 +44,6 @@ class Added(Splitter):
                 token.id, token.special, token.single_word, token.lstrip, token.rstrip
             )
             openers[ord(token.content[0]) & 0xFFFF] = True
-        if any(token.lstrip or token.rstrip for token in tokens):
-            self.spaces = table_of_ranges(unicode.ranges("whitespace", edition))
-            self.is_space = self.spaces
-        if any(token.single_word for token in tokens):
-            self.letters = table_of_ranges(unicode.ranges("word", edition))
-            self.is_letter = self.letters
 
     @cython.cfunc
     @cython.nogil
@@ -84,16 +76,16 @@ class Added(Splitter):
                 continue
             entry: Entry = cython.cast(cython.pointer[Entry], self.entries.data)[index]
             if entry.single_word and (
-                (start > piece.start and self.is_letter[chars[start - 1]])
-                or (end < piece.end and self.is_letter[chars[end]])
+                (start > piece.start and byte_at(self.letters, chars[start - 1]))
+                or (end < piece.end and byte_at(self.letters, chars[end]))
             ):
                 continue
             content: isize = start
-            while entry.lstrip and start > done and self.is_space[chars[start - 1]]:
+            while entry.lstrip and start > done and byte_at(self.spaces, chars[start - 1]):
                 start -= 1
             # As in the reference, the search goes on from `end`, inside the stripped spaces.
             stop: isize = max(end, done) if entry.rstrip else end
-            while entry.rstrip and stop < piece.end and self.is_space[chars[stop]]:
+            while entry.rstrip and stop < piece.end and byte_at(self.spaces, chars[stop]):
                 stop += 1
             if entry.lstrip:
                 start = max(start, done)
@@ -129,43 +121,3 @@ class Added(Splitter):
             if not entries[cursor.value].special or admits(work, piece, entries[cursor.value].id):
                 index, end[0] = cursor.value, at
         return index
-
-    def cuts(self, later: Cuts) -> Cuts:
-        letters = set("".join([token.content for token in self.tokens]))
-        cjk = later.cjk.without(ord(c) for c in letters if later.cjk.has(c))
-        return Cuts(self._neighbour_cuts(later.neighbours), self._ascii_cuts(later.ascii), cjk)
-
-    def _neighbour_cuts(self, later: NeighbourCuts) -> NeighbourCuts:
-        """Never inside a token, or between a token and what it looks at or strips."""
-        cuts = later.forbid_inside([token.content for token in self.tokens])
-        for flag, context in ("single_word", self.letters), ("lstrip", self.spaces):
-            if firsts := [token.content[0] for token in self.tokens if getattr(token, flag)]:
-                cuts = cuts.forbid(context, table_of(firsts))
-        for flag, context in ("single_word", self.letters), ("rstrip", self.spaces):
-            if lasts := [token.content[-1] for token in self.tokens if getattr(token, flag)]:
-                cuts = cuts.forbid(table_of(lasts), context)
-        if self.spaces is not None:
-            cuts = cuts.forbid(self.spaces, self.spaces)
-        if later.starts_matter:  # a segment starts after a token, and a snippet cannot know
-            cuts = cuts.forbid(table_of([token.content[-1] for token in self.tokens]), ANY)
-            if any(token.rstrip for token in self.tokens):
-                cuts = cuts.forbid(self.spaces, ANY)
-        return cuts
-
-    def _ascii_cuts(self, later: AsciiCuts) -> AsciiCuts:
-        """Those that no token can span, or change by what it strips or looks at."""
-        if any(token.rstrip for token in self.tokens):
-            return AsciiCuts()
-        text = "".join([token.content for token in self.tokens])
-        firsts = {token.content[0] for token in self.tokens}
-        indents = frozenset() if any(blank in text for blank in BLANKS) else later.indents - firsts
-        accents_matter = later.without(firsts).accents_matter
-        if any(token.single_word for token in self.tokens):
-            return AsciiCuts(indents, accents_matter=accents_matter)
-        # A token that spans a lead holds its pair, or else starts or ends with one of the two.
-        edges = firsts | {token.content[-1] for token in self.tokens}
-        leads = frozenset([p for p in later.leads if edges.isdisjoint(p) and p not in text])
-        # One that holds more than a group of digits would be cut inside.
-        ungrouped = later.ungrouped.union(re.findall(f"([^0-9])[0-9]{{{later.group + 1}}}", text))
-        group = later.group * edges.isdisjoint(digits)
-        return AsciiCuts(indents, leads, group, ungrouped, accents_matter)

@@ -5,22 +5,17 @@ from cython.cimports.tokenry.engine.pipeline.workspace import TEXT, Pieces, Work
 from cython.cimports.tokenry.native.buffer import Buffer, take
 from cython.cimports.tokenry.native.types import isize, u32p
 
-from tokenry.engine.cuts.description import Cuts
-
 
 @cython.cclass
 class Step:
     """One pass of the plain pipeline over a batch. A step is immutable; its state is the Workspace.
 
     A step that `needs_origin` must know which characters come from the start of the document.
+    Steps are kept in the cache folder as pickles, so they hold Buffers and no pointers.
     """
 
     def run(self, work: Workspace) -> cython.int:
         raise NotImplementedError
-
-    def cuts(self, later: Cuts) -> Cuts:
-        """Where this step's input may be cut, given where the later steps allow its output to."""
-        return Cuts.nowhere()
 
 
 @cython.cclass

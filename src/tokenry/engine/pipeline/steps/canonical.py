@@ -1,37 +1,26 @@
 """What Unicode normalization does after decomposing: ordering marks, and composing."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.pipeline.steps.base import Rewriter, code_points
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Spans, Workspace, put
-from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.buffer import Buffer, byte_at, sparse_table
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32, u32p
-
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import ANY, table_of
-from tokenry.unicode.sets import CODE_POINTS
 
 
 @cython.cclass
 class Canonical(Rewriter):
-    table: bytes
-    classes: cython.p_const_uchar  # the canonical combining class; a mark's is not 0
-    marks: list[str]
+    classes: Buffer  # each character's canonical combining class; a mark's is not 0
 
     def __init__(self, classes: Mapping[int, int]) -> None:
-        table = bytearray(CODE_POINTS)
-        for c, value in classes.items():
-            table[c] = value
-        self.table = bytes(table)
-        self.classes = self.table
-        self.marks = [chr(c) for c in classes]
+        self.classes = _table(classes)
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Reorder(Canonical):
     """Sorts each run of marks by class, keeping the order of equals."""
@@ -43,7 +32,7 @@ class Reorder(Canonical):
         chars: u32p = cython.cast(u32p, work.chars.data)
         at: isize
         for at in range(1, work.chars.length):
-            if 0 < self.classes[chars[at]] < self.classes[chars[at - 1]]:
+            if 0 < byte_at(self.classes, chars[at]) < byte_at(self.classes, chars[at - 1]):
                 return True
         return False
 
@@ -56,7 +45,11 @@ class Reorder(Canonical):
         at: isize
         while start < piece.end:
             end: isize = start + 1
-            while self.classes[chars[start]] and end < piece.end and self.classes[chars[end]]:
+            while (
+                byte_at(self.classes, chars[start])
+                and end < piece.end
+                and byte_at(self.classes, chars[end])
+            ):
                 end += 1
             # One pass for each class in the run: linear, since classes are few.
             wanted: u32 = 0
@@ -64,42 +57,31 @@ class Reorder(Canonical):
             while wanted < 256:
                 following: u32 = 256
                 for at in range(start, end):
-                    if self.classes[chars[at]] == wanted:
+                    if byte_at(self.classes, chars[at]) == wanted:
                         put(work, chars[at], place)
                         place += 1
-                    elif self.classes[chars[at]] > wanted:
-                        following = min(following, self.classes[chars[at]])
+                    elif byte_at(self.classes, chars[at]) > wanted:
+                        following = min(following, byte_at(self.classes, chars[at]))
                 wanted = following
             start = end
         return 0
 
-    def cuts(self, later: Cuts) -> Cuts:
-        """Never before a mark. After one, any other mark may have come to be the last."""
-        any_mark = later.neighbours.left.union(self.marks)
-        cuts = later.neighbours.with_masks(left=dict.fromkeys(self.marks, any_mark), right={})
-        return Cuts(
-            cuts.forbid(ANY, self.table), later.ascii, later.cjk.without(map(ord, self.marks))
-        )
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Compose(Canonical):
     """Joins a starter with each later character that is not blocked from it."""
 
-    compositions: Mapping[str, str]
     pairs: Trie
     composites: Buffer
-    seconds_table: bytes
-    seconds: cython.p_const_uchar
+    seconds: Buffer  # by character: whether it is the second of a pair
 
     def __init__(self, classes: Mapping[int, int], compositions: Mapping[str, str]) -> None:
         super().__init__(classes)
-        self.compositions = compositions
         self.pairs = Trie(list(compositions))
         self.composites = code_points("".join(compositions.values()))
-        self.seconds_table = table_of([pair[1] for pair in compositions])
-        self.seconds = self.seconds_table
+        self.seconds = _table({ord(pair[1]): True for pair in compositions})
 
     @cython.cfunc
     @cython.nogil
@@ -110,8 +92,8 @@ class Compose(Canonical):
         blocker: cython.int = -1  # the class of the last character written after it
         at: isize
         for at in range(piece.start, piece.end):
-            own: u8 = self.classes[chars[at]]
-            if self.seconds[chars[at]] and starter >= 0 and blocker < own:  # noqa: SIM102
+            own: u8 = byte_at(self.classes, chars[at])
+            if byte_at(self.seconds, chars[at]) and starter >= 0 and blocker < own:  # noqa: SIM102
                 if self.absorb(work, starter, at):
                     continue
             if not own:
@@ -141,23 +123,9 @@ class Compose(Canonical):
             memcpy(span + 1, sources + at - passed + 1, passed * cython.sizeof(span[0]))
         return True
 
-    def cuts(self, later: Cuts) -> Cuts:
-        """Only before a starter that joins nothing before it, whatever it grows into."""
-        grown = defaultdict(list)
-        for pair, composite in self.compositions.items():
-            grown[pair[0]].append(composite)
-        for composites in grown.values():
-            for composite in composites:  # extended as it is read, to reach composites of these
-                composites.extend(grown.get(composite, ()))
-        joiners = [*self.marks, *{pair[1] for pair in self.compositions}]
-        cuts = later.neighbours
-        any_last = cuts.left.union([*joiners, *self.compositions.values()])
-        cuts = cuts.with_masks(
-            left=dict.fromkeys(joiners, any_last),
-            right={first: cuts.right.union([first, *forms]) for first, forms in grown.items()},
-        )
-        return Cuts(
-            cuts.forbid(ANY, table_of(joiners)),
-            later.ascii.before_composing(),
-            later.cjk.without(map(ord, "".join(self.compositions))),
-        )
+
+def _table(values: Mapping[int, int]) -> Buffer:
+    table = bytearray(max(values) + 1)
+    for c, value in values.items():
+        table[c] = value
+    return sparse_table(bytes(table))

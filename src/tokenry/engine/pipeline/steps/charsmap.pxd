@@ -1,5 +1,6 @@
 cimport cython
 
+from tokenry.native.buffer cimport Buffer
 from tokenry.native.types cimport isize, u8, u32, u32p
 
 
@@ -10,10 +11,8 @@ cdef struct Rule:
 
 @cython.final
 cdef class Charsmap:
-    cdef bytes _trie, _strings
-    cdef u32p _units
-    cdef u8* _images
+    cdef Buffer _units, _images
     cdef u32 _count
     cdef isize _max_key_bytes
-    cdef u8[256] needs_look  # by first byte: can a key match though ASCII or nothing follows?
+    cdef Buffer needs_look  # by first byte: can a key match though ASCII or nothing follows?
     cdef Rule match(self, u32p chars, isize count, bint shortest) noexcept nogil

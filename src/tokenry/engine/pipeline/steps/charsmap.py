@@ -10,7 +10,7 @@ lies at its parent's base XOR its byte, and the unit at its own base says where 
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.charsmap import Rule
 from cython.cimports.tokenry.native.buffer import Buffer
-from cython.cimports.tokenry.native.types import isize, u8, u32, u32p
+from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p
 from cython.cimports.tokenry.native.utf8 import is_continuation, write_utf8
 
 from tokenry.errors import FormatError
@@ -24,6 +24,7 @@ _START = cython.declare(u32, 0x7FFFFFFF)
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Charsmap:
     """`data` has passed the spec's check. Every rule that can match is checked here.
@@ -33,15 +34,15 @@ class Charsmap:
 
     def __init__(self, data: bytes, max_key_bytes: int = MAX_BYTES + 1) -> None:
         size = int.from_bytes(data[:4], "little")
-        self._trie, self._strings = data[4 : 4 + size], data[4 + size :]
-        self._units = cython.cast(u32p, cython.cast(cython.p_char, self._trie))
-        self._images = self._strings
+        strings = data[4 + size :]
+        self._units, self._images = Buffer.holding(data[4 : 4 + size]), Buffer.holding(strings)
+        self.needs_look = Buffer.holding(bytes(256))
         self._count, self._max_key_bytes = size // 4, max_key_bytes
         try:
-            self._strings.decode()
+            strings.decode()
         except UnicodeDecodeError:
             raise _damaged("its strings are not UTF-8") from None
-        if max(map(len, self._strings.split(b"\0"))) > MAX_BYTES:
+        if max(map(len, strings.split(b"\0"))) > MAX_BYTES:
             raise FormatError(f"the character map has a replacement of over {MAX_BYTES} bytes")
         _Walk(self, None)
 
@@ -57,7 +58,8 @@ class Charsmap:
     def match(self, chars: u32p, count: isize, shortest: cython.bint) -> Rule:
         """The rule of the longest or the shortest key that starts a text."""
         found: Rule = Rule(length=0, image=cython.NULL)
-        base: u32 = _base(0, self._units[0])
+        units: u32p = cython.cast(u32p, self._units.data)
+        base: u32 = _base(0, units[0])
         encoded = cython.declare(u8[4])
         unit: u32 = 0
         at: isize
@@ -67,12 +69,13 @@ class Charsmap:
                 place: u32 = base ^ encoded[index]
                 if place >= self._count or not encoded[index]:
                     return found
-                unit = self._units[place]
+                unit = units[place]
                 if unit & _LABEL != encoded[index]:
                     return found
                 base = _base(place, unit)
             if unit & _ENDS_KEY:
-                found = Rule(length=at + 1, image=self._images + (self._units[base] & _START))
+                image: u8p = cython.cast(u8p, self._images.data) + (units[base] & _START)
+                found = Rule(length=at + 1, image=image)
                 if shortest:
                     break
         return found
@@ -84,6 +87,7 @@ class _Walk:
     """Visits every key, checks its rule, and notes it in `rules` if they are wanted."""
 
     map: Charsmap
+    units: u32p
     rules: dict[str, str] | None
     links: Buffer
     first_child: u32p  # by base; places count from 1 here
@@ -94,17 +98,18 @@ class _Walk:
 
     def __init__(self, map: Charsmap, rules: dict[str, str] | None) -> None:
         self.map, self.rules, self.links = map, rules, Buffer(4)
-        self.nodes_left, self.last_nul = MAX_NODES, map._strings.rfind(0)
+        self.units = cython.cast(u32p, map._units.data)
+        self.nodes_left, self.last_nul = MAX_NODES, bytes(map._images).rfind(0)
         bases: u32 = (map._count | 0xFF) + 1
         self.first_child = cython.cast(u32p, self.links.fill(bases + map._count, 0))
         self.next_sibling = self.first_child + bases
         place: u32
         for place in range(map._count):
-            label: u32 = map._units[place] & _LABEL
+            label: u32 = self.units[place] & _LABEL
             if 0 < label <= 0xFF:
                 self.next_sibling[place] = self.first_child[place ^ label]
                 self.first_child[place ^ label] = place + 1
-        self.visit(_base(0, map._units[0]), 0, 0)
+        self.visit(_base(0, self.units[0]), 0, 0)
 
     @cython.cfunc
     def visit(self, base: u32, size: isize, missing: cython.int) -> cython.int:
@@ -116,7 +121,7 @@ class _Walk:
                 raise FormatError(f"the character map is past the limit of {MAX_NODES:,} nodes")
             if size == cython.sizeof(self.key) - 1:
                 raise FormatError(f"the character map has a key of over {MAX_BYTES} bytes")
-            unit: u32 = self.map._units[child - 1]
+            unit: u32 = self.units[child - 1]
             byte: u8 = unit & 0xFF
             self.key[size] = byte
             wanted: cython.int = (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0)
@@ -132,11 +137,12 @@ class _Walk:
 
     @cython.cfunc
     def note(self, base: u32, size: isize) -> cython.int:
-        images: cython.p_char = self.map._strings
-        start: isize = self.map._units[base] & _START if base < self.map._count else _START
+        images: cython.p_char = cython.cast(cython.p_char, self.map._images.data)
+        start: isize = self.units[base] & _START if base < self.map._count else _START
         if start > self.last_nul or is_continuation(images[start]):
             raise _damaged("a key has no replacement")
-        self.map.needs_look[self.key[0]] |= size == 1 or self.key[1] < 0x80
+        needs_look: u8p = cython.cast(u8p, self.map.needs_look.data)
+        needs_look[self.key[0]] |= size == 1 or self.key[1] < 0x80
         if self.rules is not None:
             key = cython.cast(cython.p_char, self.key)[:size].decode("utf-8", "surrogateescape")
             self.rules[key] = (images + start).decode()

@@ -1,35 +1,32 @@
 """Rewriting the ends of a piece, or the matches of a pattern in it."""
 
-from typing import Literal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Rewriter, code_points
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Spans, Workspace, find_matches
-from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.buffer import Buffer, byte_at, sparse_table
+from cython.cimports.tokenry.native.matcher import Matcher, Matches
 from cython.cimports.tokenry.native.types import isize, u32, u32p
-from cython.cimports.tokenry.patterns.matcher import Matcher, Matches
 
-from tokenry.engine.cuts.automata import find_breaks
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.labels import NEVER
-from tokenry.engine.cuts.neighbours import ANY, table_of, table_of_ranges
-from tokenry.patterns import Automaton, Backtracker
-from tokenry.unicode import Ranges
+if TYPE_CHECKING:
+    from tokenry.patterns import Automaton, Backtracker
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Strip(Rewriter):
-    """Removes the given characters from the start or the end of a segment."""
+    """Removes the characters in a table from the start or the end of a segment."""
 
-    table: bytes
-    strips: cython.p_const_uchar
+    strips: Buffer
     left: cython.bint
     right: cython.bint
 
-    def __init__(self, characters: Ranges, *, left: bool = False, right: bool = False) -> None:
-        self.table = table_of_ranges(characters)
-        self.strips = self.table
+    def __init__(self, table: bytes, *, left: bool = False, right: bool = False) -> None:
+        self.strips = sparse_table(table)
         self.left, self.right = left, right
 
     @cython.cfunc
@@ -39,22 +36,15 @@ class Strip(Rewriter):
         chars: u32p = cython.cast(u32p, work.chars.data)
         start: isize = piece.start
         end: isize = piece.end
-        while self.left and piece.at_start and start < end and self.strips[chars[start]]:
+        while self.left and piece.at_start and start < end and byte_at(self.strips, chars[start]):
             start += 1
-        while self.right and start < end and self.strips[chars[end - 1]]:
+        while self.right and start < end and byte_at(self.strips, chars[end - 1]):
             end -= 1
         return work.keep(start, end)
 
-    def cuts(self, later: Cuts) -> Cuts:
-        """Never after one of the characters, so that no snippet's end is stripped at a cut.
-
-        A start is stripped only in a document's first snippet.
-        """
-        cuts = later.neighbours.forbid(self.table, ANY)
-        return Cuts(cuts.with_starts_apart() if self.left else cuts)
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Prepend(Rewriter):
     """Puts text before each segment; `always` even if earlier steps have emptied it."""
@@ -75,11 +65,9 @@ class Prepend(Rewriter):
             work.put_all(cython.cast(u32p, self.prefix.data), self.prefix.length, source)
         return work.keep(piece.start, piece.end)
 
-    def cuts(self, later: Cuts) -> Cuts:
-        return Cuts(later.neighbours.with_starts_apart())
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class EnsurePrefix(Rewriter):
     """Puts a character before each piece that lacks it, or only before the document's first."""
@@ -108,28 +96,18 @@ class EnsurePrefix(Rewriter):
             work.put_all(cython.address(self.prefix), 1, piece.start)
         return work.keep(piece.start, piece.end)
 
-    def cuts(self, later: Cuts) -> Cuts:
-        """Only before the prefix, since any other snippet would get one that the whole lacks."""
-        if self.needs_origin:
-            return Cuts(later.neighbours.with_starts_apart())
-        prefix = table_of([chr(self.prefix)])
-        return Cuts(
-            later.neighbours.where(prefix, lambda _, b, left, right: b and not left & right)
-        )
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Replace(Rewriter):
     """Replaces each match. As in the reference, `content` comes from the match's last character."""
 
     matcher: Matcher
-    content: str
     chars: Buffer
 
     def __init__(self, pattern: Automaton | Backtracker, content: str) -> None:
         self.matcher = Matcher(pattern)
-        self.content = content
         self.chars = code_points(content)
 
     @cython.cfunc
@@ -147,20 +125,3 @@ class Replace(Rewriter):
             source: isize = max(done - 1, piece.start)
             work.put_all(cython.cast(u32p, self.chars.data), self.chars.length, source)
         return work.keep(done, piece.end)
-
-    def cuts(self, later: Cuts) -> Cuts:
-        """At the pattern's breaks, if the later steps allow it whatever is replaced beside it."""
-        breaks = find_breaks(self.matcher.pattern)
-        if breaks is None:
-            return Cuts.nowhere()
-        last = later.neighbours.left.union(self.content[-1]) if self.content else NEVER
-        first = later.neighbours.right.union(self.content[0]) if self.content else NEVER
-
-        def is_safe(a: int, b: int, left: int, right: int) -> bool:
-            return (a, b) in breaks.pairs and not any(
-                (last if ends_match else left) & (first if starts_match else right)
-                for ends_match in breaks.before[a]
-                for starts_match in breaks.after[b]
-            )
-
-        return Cuts(later.neighbours.where(breaks.classes, is_safe))

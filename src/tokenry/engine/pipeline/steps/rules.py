@@ -1,5 +1,9 @@
 """Rewriting by the rules of a SentencePiece character map, as each reference applies them."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Rewriter
 from cython.cimports.tokenry.engine.pipeline.steps.charsmap import Charsmap, Rule
@@ -10,17 +14,16 @@ from cython.cimports.tokenry.engine.pipeline.workspace import (
     find_matches,
     put,
 )
+from cython.cimports.tokenry.native.buffer import Buffer, byte_at, sparse_table
 from cython.cimports.tokenry.native.interrupts import check_interrupt
+from cython.cimports.tokenry.native.matcher import Matcher, Matches
 from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32, u32p
 from cython.cimports.tokenry.native.utf8 import read_utf8, utf8_size
-from cython.cimports.tokenry.patterns.matcher import Matcher, Matches
 
-from tokenry.engine.cuts.automata import find_breaks
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.labels import NEVER
-from tokenry.engine.cuts.neighbours import table_of
-from tokenry.patterns import Automaton
+if TYPE_CHECKING:
+    from tokenry.patterns import Automaton
+
 
 # `tokenizers` looks a grapheme up as a whole only if it has at most this many bytes.
 GRAPHEME_BYTES = 5
@@ -43,16 +46,16 @@ def _apply(work: Workspace, rule: Rule, start: isize, end: isize) -> cython.int:
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class LongestRules(Rewriter):
     """As `sentencepiece`: at each place the longest key wins, but a `verbatim` one comes first."""
 
     map: Charsmap
-    verbatim: tuple[str, ...]
     symbols: Trie
 
-    def __init__(self, charsmap: bytes, verbatim: tuple[str, ...]) -> None:
-        self.map, self.verbatim, self.symbols = Charsmap(charsmap), verbatim, Trie(verbatim)
+    def __init__(self, map: Charsmap, verbatim: tuple[str, ...]) -> None:
+        self.map, self.symbols = map, Trie(verbatim)
 
     @cython.cfunc
     @cython.nogil
@@ -73,7 +76,7 @@ class LongestRules(Rewriter):
             if (
                 end == start
                 and chars[start] | following < 0x80
-                and not self.map.needs_look[chars[start]]
+                and not byte_at(self.map.needs_look, chars[start])
             ):
                 end += 1
             elif end == start:
@@ -87,18 +90,9 @@ class LongestRules(Rewriter):
             start = end
         return work.keep(kept, piece.end)
 
-    def cuts(self, later: Cuts) -> Cuts:
-        cuts = later.neighbours
-        if all(left & right for left in cuts.left.labels for right in cuts.right.labels):
-            return Cuts.nowhere()  # which spares listing the rules
-        rules = {
-            k: image for k, image in self.map.rules().items() if not k.startswith(self.verbatim)
-        }
-        rules |= {symbol: symbol for symbol in self.verbatim}
-        return Cuts(cuts.before_mapping(rules).forbid_inside(rules))
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class GraphemeRules(Rewriter):
     """As `tokenizers`: the shortest key that starts a short grapheme replaces all of it.
@@ -107,17 +101,11 @@ class GraphemeRules(Rewriter):
     """
 
     map: Charsmap
-    rules: dict[str, str]
-    closers_table: bytes
-    closers: cython.p_const_uchar  # the characters that end a key
+    closers: Buffer  # by character: whether it ends a key
     graphemes: Matcher
 
-    def __init__(self, charsmap: bytes, graphemes: Automaton) -> None:
-        self.map = Charsmap(charsmap, GRAPHEME_BYTES)
-        self.rules = self.map.rules()
-        self.closers_table = table_of({key[-1] for key in self.rules})
-        self.closers = self.closers_table
-        self.graphemes = Matcher(graphemes)
+    def __init__(self, map: Charsmap, closers: bytes, graphemes: Automaton) -> None:
+        self.map, self.closers, self.graphemes = map, sparse_table(closers), Matcher(graphemes)
 
     @cython.cfunc
     @cython.nogil
@@ -127,7 +115,7 @@ class GraphemeRules(Rewriter):
         closed: u8 = False
         at: isize
         for at in range(piece.start, piece.end):
-            closed |= self.closers[chars[at]]
+            closed |= byte_at(self.closers, chars[at])
         if not closed:
             return work.keep(piece.start, piece.end)
         first: isize = work.next_chars.length
@@ -155,37 +143,10 @@ class GraphemeRules(Rewriter):
         at: isize
         for at in range(start, end):
             size += utf8_size(chars[at])
-            closed |= self.closers[chars[at]]
+            closed |= byte_at(self.closers, chars[at])
         if size > _GRAPHEME_BYTES or not closed:
             return False
         rule: Rule = self.map.match(chars + start, end - start, True)
         if rule.length:
             _apply(work, rule, start, end)
         return rule.length > 0
-
-    def cuts(self, later: Cuts) -> Cuts:
-        """Only between graphemes.
-
-        A key at the start of a grapheme replaces all of it, so the grapheme's last character
-        inherits the left mask of that key's image.
-        """
-        breaks = find_breaks(self.graphemes.pattern)
-        if breaks is None:
-            return Cuts.nowhere()
-        cuts = later.neighbours
-        kinds = range(len(breaks.after))
-        joins = [(a, b) for a in kinds for b in kinds if (a, b) not in breaks.pairs]
-        endings = dict.fromkeys(kinds, 0)
-        for key, image in self.rules.items():
-            endings[breaks.classes[ord(key[-1])]] |= cuts.left.union(image[-1]) if image else NEVER
-        # A key that stops short of its grapheme's end is followed by a character that joins it.
-        inherited = dict.fromkeys(kinds, 0)
-        _: isize
-        for _ in range(GRAPHEME_BYTES):  # a grapheme that is replaced has no more characters
-            for a, b in joins:
-                inherited[b] |= endings[a] | inherited[a]
-
-        def is_safe(a: int, b: int, left: int, right: int) -> bool:
-            return (a, b) in breaks.pairs and not (left | inherited[a]) & right
-
-        return Cuts(cuts.before_mapping(self.rules).where(breaks.classes, is_safe))

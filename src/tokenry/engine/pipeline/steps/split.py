@@ -1,6 +1,8 @@
 """Splitting by a pattern, or by length."""
 
-from itertools import product
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.tokenry.engine.pipeline.steps.base import Splitter
@@ -12,21 +14,13 @@ from cython.cimports.tokenry.engine.pipeline.workspace import (
     find_matches,
 )
 from cython.cimports.tokenry.native.buffer import take
+from cython.cimports.tokenry.native.matcher import Matcher, Matches, matches_whole, may_match
 from cython.cimports.tokenry.native.types import isize, u32p
-from cython.cimports.tokenry.patterns.matcher import Matcher, Matches, matches_whole, may_match
 
-from tokenry.engine.cuts.ascii import BLANKS, matchable
-from tokenry.engine.cuts.automata import (
-    Breaks,
-    find_blockers,
-    find_breaks,
-    is_analysable,
-)
-from tokenry.engine.cuts.cjk import CjkCuts, commonest_class
-from tokenry.engine.cuts.description import Cuts
-from tokenry.engine.cuts.neighbours import NeighbourCuts
-from tokenry.patterns import Automaton, Backtracker
-from tokenry.spec.splitters import Behavior
+if TYPE_CHECKING:
+    from tokenry.patterns import Automaton, Backtracker
+    from tokenry.spec.splitters import Behavior
+
 
 LONGEST_WORD = cython.declare(cython.const[isize], 64)  # characters that get the quick pass
 # Which neighbours share a piece, as (the left is a delimiter, the right is a delimiter).
@@ -40,6 +34,7 @@ JOINED = {
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Split(Splitter):
     """The text is a row of matches and gaps. Matches are delimiters or, with `invert`, gaps are."""
@@ -52,13 +47,18 @@ class Split(Splitter):
     joined: cython.int  # bit `2 * left + right` for each entry in JOINED
 
     def __init__(
-        self, pattern: Automaton | Backtracker, behavior: Behavior, invert: bool = False
+        self,
+        pattern: Automaton | Backtracker,
+        behavior: Behavior,
+        invert: bool = False,
+        *,
+        takes_blanks: bool = True,
+        takes_letters: bool = False,
     ) -> None:
         self.matcher = Matcher(pattern)
         self.invert = invert
         self.removes = behavior == "Removed"
-        taken = matchable(pattern) if is_analysable(pattern) else {*BLANKS}
-        self.takes_blanks, self.takes_letters = not taken.isdisjoint(BLANKS), "a" in taken
+        self.takes_blanks, self.takes_letters = takes_blanks, takes_letters
         self.joined = sum([1 << 2 * left + right for left, right in JOINED[behavior]])
 
     @cython.cfunc
@@ -120,46 +120,9 @@ class Split(Splitter):
             previous = delimiter
         return add_piece(work, piece, start, end)
 
-    def cuts(self, later: Cuts) -> Cuts:
-        pattern = self.matcher.pattern
-        if (breaks := find_breaks(pattern)) is None:
-            return Cuts.nowhere()
-        return Cuts(
-            self._neighbour_cuts(breaks, later.neighbours),
-            later.ascii.before_split(pattern, isolates=not self.joined),
-            _cjk_cuts(pattern, later.cjk),
-        )
-
-    def _neighbour_cuts(self, breaks: Breaks, later: NeighbourCuts) -> NeighbourCuts:
-        """At the pattern's breaks. One that can fall inside a piece must suit the later steps."""
-
-        def shares_piece(left_matched: bool, right_matched: bool) -> bool:
-            if not left_matched and not right_matched:
-                return not (self.removes and self.invert)
-            left, right = left_matched != self.invert, right_matched != self.invert
-            return bool(self.joined >> (2 * left + right) & 1)
-
-        inside = {
-            (a, b)
-            for a, b in breaks.pairs
-            if any(shares_piece(*kinds) for kinds in product(breaks.before[a], breaks.after[b]))
-        }
-        return later.where(
-            breaks.classes,
-            lambda a, b, left, right: (
-                (a, b) in breaks.pairs and not (left & right and (a, b) in inside)
-            ),
-        )
-
-
-def _cjk_cuts(pattern: Automaton, later: CjkCuts) -> CjkCuts:
-    """Those between letters that the pattern treats alike, if a cut just divides their match."""
-    kind = commonest_class(pattern.classes)
-    blockers = find_blockers(pattern, kind) if later else None
-    return CjkCuts() if blockers is None else later.within(pattern.classes, kind, blockers)
-
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class FixedLength(Splitter):
     length: isize

@@ -15,7 +15,7 @@ cdef class Search:
 
 
 cdef class Matcher:
-    cdef readonly object pattern
+    cdef object backtracker
     cdef Buffer classes, table  # as in the Automaton; None for a Backtracker
     cdef isize width, states
     cdef Match* find(self, Search search, u32* chars, isize start, isize end, bint blank) except NULL nogil

@@ -11,16 +11,16 @@ checkpoints, and a later run stops when it meets one of those notes.
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
+from __future__ import annotations
+
 from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.libc.string import memset
-from cython.cimports.tokenry.native.buffer import Buffer, copy_of, room
+from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.matcher import Match, Matches
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p
-from cython.cimports.tokenry.patterns.matcher import Match, Matches
-
-from tokenry.patterns import Automaton, Backtracker
 
 # An attempt to match: its place, its state's row in the table (0 if dead), and its last accept.
 Run: Any = cython.struct(at=isize, row=cython.size_t, found=isize)
@@ -39,15 +39,16 @@ class Search:
 
 
 @cython.final
+@cython.auto_pickle(True)
 @cython.cclass
 class Matcher:
-    """A pattern, ready to run. It is immutable, so threads share it."""
+    """An Automaton or a Backtracker of `tokenry.patterns`, ready to run. It is immutable, so threads share it."""
 
-    def __init__(self, pattern: Automaton | Backtracker) -> None:
-        self.pattern: Any = pattern
-        if isinstance(pattern, Backtracker):
+    def __init__(self, pattern: Any) -> None:
+        if not hasattr(pattern, "table"):
+            self.backtracker: Any = pattern
             return
-        self.classes = copy_of(pattern.classes)
+        self.classes = Buffer.holding(pattern.classes)
         self.width = pattern.width
         self.states = len(pattern.table) // pattern.width
         self.table = Buffer(4)
@@ -97,7 +98,7 @@ class Matcher:
 
     def backtrack(self, search: Search, chars: u32p, start: isize, end: isize) -> cython.int:
         text = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, chars + start, end - start)
-        for first, last in self.pattern.spans(text):
+        for first, last in self.backtracker.spans(text):
             match: Match = Match(start=start + first, end=start + last)
             search.matches.append(cython.address(match), 1)
         return 0

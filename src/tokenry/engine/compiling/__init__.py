@@ -1,0 +1,5 @@
+"""Turns a spec into the engine's tables. A tokenizer from the cache folder imports none of this.
+
+`lowering` gives the `stages` of a spec: `steps` and one of the `models`, each with its rule for
+cuts. `tables` compiles those for an encoder, and `decoders` compiles the way back.
+"""
