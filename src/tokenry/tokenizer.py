@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
 from tokenry.batch import Batch
 from tokenry.engine.engine import Engine
@@ -13,12 +13,13 @@ from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
 from tokenry.loading import load_engine, unpack_engine
+from tokenry.short_calls import AllowSpecial, OnUnknown, ShortCalls, Text
 from tokenry.tokens import Explanation, Token, Tokens
 
 if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing any of these
     from pathlib import Path
 
-    from tokenry.engine.engine import Encoder, Sampler, Spelling, Stream
+    from tokenry.engine.engine import Sampler, Spelling, Stream
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.keywords import CallKeywords
@@ -26,9 +27,7 @@ if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing 
     from tokenry.inputs.vocabulary import VocabularyQueries
     from tokenry.spec import Spec
 
-Text = str | bytes
-AllowSpecial = bool | Iterable[str]
-OnUnknown = Literal["error", "skip"]
+__all__ = ["AllowSpecial", "OnUnknown", "Tokenizer", "load"]
 
 PICKLE_VERSION = 1
 
@@ -63,7 +62,7 @@ def load(
     return Tokenizer(load_engine(source, options))
 
 
-class Tokenizer:
+class Tokenizer(ShortCalls):
     """Turns text into ids and back. Get one from `tokenry.load` or `tokenry.train`.
 
     It is immutable, it pickles, and it is safe across threads and `fork`. The calls that encode
@@ -80,13 +79,12 @@ class Tokenizer:
     """
 
     _engine: Engine
-    _encoder: Encoder
 
     def __init__(self, spec: Spec | Engine) -> None:
         """Compile a spec, or take an engine that is compiled already."""
         engine = spec if isinstance(spec, Engine) else _compile(spec)
         object.__setattr__(self, "_engine", engine)
-        object.__setattr__(self, "_encoder", engine.encoder)
+        super().__init__(engine.encoder)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(
@@ -101,35 +99,6 @@ class Tokenizer:
     def spec(self) -> Spec:
         """The frozen data that defines this tokenizer: its model and the steps around it."""
         return self._engine.spec
-
-    def encode(
-        self,
-        text: Text,
-        add_special_tokens: bool = True,
-        allow_special: AllowSpecial = False,
-        on_unknown: OnUnknown = "error",
-    ) -> list[int]:
-        """The ids of a text. Nothing is truncated or padded.
-
-        >>> bert = tokenry.load("google-bert/bert-base-uncased")
-        >>> bert.encode("Hello world"), bert.encode("Hello world", add_special_tokens=False)
-        ([101, 7592, 2088, 102], [7592, 2088])
-        """
-        return self._encoder.encode(text, add_special_tokens, allow_special, on_unknown)
-
-    def count(
-        self,
-        text: Text,
-        add_special_tokens: bool = True,
-        allow_special: AllowSpecial = False,
-        on_unknown: OnUnknown = "error",
-    ) -> int:
-        """How many ids `encode` gives for a text, without making their list.
-
-        >>> tokenry.load("openai-community/gpt2").count("Hello world")
-        2
-        """
-        return self._encoder.count(text, add_special_tokens, allow_special, on_unknown)
 
     def encode_batch(
         self,

@@ -4,3 +4,4 @@ from tokenry.engine.cuts.scanner cimport SPARE_CUTS, Scan, Scanner, Source, Sour
 from tokenry.engine.pipeline.runner cimport Pipeline
 from tokenry.engine.pipeline.workspace cimport TEXT, Pieces, Snippets, Workspace, add_snippet
 from tokenry.engine.runtime.documents cimport view
+from tokenry.engine.runtime.encoder cimport Encoder

@@ -42,7 +42,7 @@ class Search:
 @cython.auto_pickle(True)
 @cython.cclass
 class Matcher:
-    """An Automaton or a Backtracker of `tokenry.patterns`, ready to run. It is immutable, so threads share it."""
+    """An Automaton or a Backtracker, ready to run. It is immutable, so threads share it."""
 
     def __init__(self, pattern: Any) -> None:
         if not hasattr(pattern, "table"):

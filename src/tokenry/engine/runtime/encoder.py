@@ -6,17 +6,17 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.engine.cuts.scanner import Scanner, Source, Sources
-from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
+from cython.cimports.tokenry.engine.cuts.scanner import Source, Sources
 from cython.cimports.tokenry.engine.pipeline.workspace import IS_FIXED, Workspace
 from cython.cimports.tokenry.engine.runtime.cache import Cache
 from cython.cimports.tokenry.engine.runtime.documents import Documents, view
 from cython.cimports.tokenry.engine.runtime.options import CallOptions, SpecialTokens
-from cython.cimports.tokenry.engine.runtime.results import Result, listed
+from cython.cimports.tokenry.engine.runtime.results import Result
 from cython.cimports.tokenry.engine.runtime.worker import Worker
 from cython.cimports.tokenry.native.buffer import Buffer, numbers
+from cython.cimports.tokenry.native.lists import listed
 from cython.cimports.tokenry.native.strings import Strings
-from cython.cimports.tokenry.native.types import isize, u32
+from cython.cimports.tokenry.native.types import isize
 
 from tokenry.engine.runtime.cache import MAX_BITS
 from tokenry.engine.runtime.tables import Tables
@@ -40,22 +40,6 @@ class Encoder:
     Each worker's cache has at most `2 ** cache_bits` slots.
     """
 
-    scanner = cython.declare(Scanner, visibility="readonly")
-    special_tokens = cython.declare(SpecialTokens, visibility="readonly")
-    pipeline: Pipeline
-    byte_level: cython.bint
-    aligned: cython.bint
-    trimmed: u32
-    keeps_prefix: cython.bint
-    cache_bits: cython.int
-    before: Buffer
-    after: Buffer
-    nothing: Buffer
-    latest: Worker  # the idle worker that was used last, or None
-    idle: list[Worker]  # the others
-    prepared: Buffer  # the slots that a new cache starts with, or None
-    caches: isize  # that have been made
-
     def __init__(
         self, tables: Tables, *, aligned: bool = False, cache_bits: int = MAX_BITS
     ) -> None:
@@ -69,7 +53,9 @@ class Encoder:
         self.before, self.after = [self.template_values(ids) for ids in tables.template]
         self.trimmed, self.keeps_prefix = tables.trimmed if aligned else 0, tables.keeps_prefix
         self.nothing = Buffer(4)
-        self.idle = []
+        self.idle: list[Worker] = []
+        self.latest: Worker = None
+        self.caches = 0
         if self.prepared is not None:  # so that the first call is as quick as the others
             self.latest = self.new_worker(self.new_cache())
 
@@ -86,7 +72,6 @@ class Encoder:
     ) -> int:
         return self.encode_one(text, add_special_tokens, allow_special, on_unknown, True)
 
-    @cython.cfunc
     def encode_one(
         self,
         text: object,
@@ -142,7 +127,6 @@ class Encoder:
         result.finish()
         return result
 
-    @cython.cfunc
     def run_here(self, documents: Documents, options: CallOptions, result: Result) -> cython.int:
         """Whole ids go straight into the result, as one job: the GIL can be slow to get back."""
         worker: Worker = self.borrow(options)
@@ -179,7 +163,6 @@ class Encoder:
         finally:
             self.give_back(worker)
 
-    @cython.cfunc
     def new_worker(self, cache: Cache) -> Worker:
         work: Workspace = Workspace()
         work.aligned, work.trimmed, work.keeps_prefix = (
@@ -198,13 +181,11 @@ class Encoder:
         self.give_back(worker)
         return self.prepared
 
-    @cython.cfunc
     def new_cache(self) -> Cache:
         """Filling a cache takes milliseconds, so only those that will be kept start full."""
         self.caches += 1
         return Cache(self.cache_bits, self.prepared if self.caches <= MOST_IDLE else None)
 
-    @cython.cfunc
     def borrow(self, options: CallOptions) -> Worker:
         """The GIL makes this atomic. Unlike a lock, it leaves nothing held across a `fork`."""
         worker: Worker = self.latest
@@ -231,7 +212,6 @@ class Encoder:
         worker.work.stopped = None
         return worker
 
-    @cython.cfunc
     def give_back(self, worker: Worker) -> cython.int:
         if len(self.idle) + (self.latest is not None) >= MOST_IDLE or worker.output is None:
             return 0

@@ -7,6 +7,3 @@ cdef class Result:
     cdef bint can_share(self, Buffer values) noexcept nogil
     cdef isize make_room(self, Buffer values, Buffer ends) except -1 nogil
     cdef void fill(self, isize place, Buffer values, Buffer ends) noexcept nogil
-
-
-cdef list listed(Buffer ids, isize start, isize end)

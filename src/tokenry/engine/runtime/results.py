@@ -4,8 +4,6 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
-from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.engine.pipeline.workspace import (
     ENDS_SNIPPET,
@@ -160,15 +158,3 @@ class AlignedResult(Result):
             if not at & 0xFFFF:
                 PyErr_CheckSignals()
         return tokens
-
-
-def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
-    result: list[int] = PyList_New(end - start)
-    index: isize
-    for index in range(end - start):
-        if index & 0xFFFFF == 0xFFFFF:
-            PyErr_CheckSignals()
-        integer: object = cython.cast(u32p, ids.data)[start + index]
-        Py_INCREF(integer)
-        PyList_SET_ITEM(result, index, integer)
-    return result

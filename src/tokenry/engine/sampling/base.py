@@ -7,8 +7,8 @@ from cython.cimports.tokenry.engine.pipeline.models.base import Model
 from cython.cimports.tokenry.engine.pipeline.runner import Pipeline
 from cython.cimports.tokenry.engine.pipeline.steps.base import Step
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace, emit
-from cython.cimports.tokenry.engine.runtime.results import listed
 from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.lists import listed
 from cython.cimports.tokenry.native.merging import Merger
 from cython.cimports.tokenry.native.types import isize
 

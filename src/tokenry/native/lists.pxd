@@ -1,0 +1,8 @@
+from tokenry.native.buffer cimport Buffer
+from tokenry.native.types cimport isize
+
+cdef enum:
+    SHARED = 1 << 16  # ids below this have one `int` each, which takes 3 MB once all are made
+
+
+cdef list listed(Buffer ids, isize start, isize end)

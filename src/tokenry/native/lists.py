@@ -1,0 +1,35 @@
+"""Ids as a list of `int`. The plain version is `list(ids[start:end])`.
+
+Making and freeing an `int` for each id takes a sixth of a short call's time. Vocabularies give the
+lowest ids to the commonest tokens, so each of those gets one `int`, which all lists share.
+"""
+
+import cython
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.lists import SHARED
+from cython.cimports.tokenry.native.types import isize, u32, u32p
+
+_INTEGERS = cython.declare(cython.p_void[SHARED])  # each is made when first needed, and never freed
+
+
+def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
+    result: list[int] = PyList_New(end - start)
+    values: u32p = cython.cast(u32p, ids.data) + start
+    index: isize
+    for index in range(end - start):
+        if index & 0xFFFFF == 0xFFFFF:
+            PyErr_CheckSignals()
+        id: u32 = values[index]
+        if id < SHARED and _INTEGERS[id]:
+            integer: object = cython.cast(object, _INTEGERS[id])
+        else:
+            integer = id
+            if id < SHARED:
+                Py_INCREF(integer)
+                _INTEGERS[id] = cython.cast(cython.p_void, integer)
+        Py_INCREF(integer)
+        PyList_SET_ITEM(result, index, integer)
+    return result
