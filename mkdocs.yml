@@ -31,6 +31,7 @@ plugins:
             docstring_style: google
             extensions: ["tools/manual.py:FencedExamples"]
             filters: ["!^_", "^__call__$"]
+            inherited_members: true
             merge_init_into_class: true
             separate_signature: true
             show_root_toc_entry: false

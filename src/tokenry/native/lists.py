@@ -10,15 +10,18 @@ from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.lists import SHARED
+from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u32p
 
 _INTEGERS = cython.declare(cython.p_void[SHARED])  # each is made when first needed, and never freed
 
 
 def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
-    result: list[int] = PyList_New(end - start)
     values: u32p = cython.cast(u32p, ids.data) + start
     index: isize
+    for index in range(min(end - start, 256)):  # so that a short call waits for memory only once
+        prefetch(_INTEGERS[values[index] % SHARED])
+    result: list[int] = PyList_New(end - start)
     for index in range(end - start):
         if index & 0xFFFFF == 0xFFFFF:
             PyErr_CheckSignals()
