@@ -16,7 +16,7 @@ RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
-.PHONY: demo test test-install sanitize leaks lint docs exact bench corpus fuzz fetch build clean
+.PHONY: demo test test-install test-arm sanitize leaks lint docs exact bench corpus fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
@@ -27,6 +27,10 @@ test: build $(VENV)/test.group $(TOKENIZERS1)
 # It compiles everything again, so the other targets leave it out.
 test-install: build $(VENV)/test.group
 	$(BIN)/pytest tests/test_install.py $(ARGS)
+
+# Arm's vector instructions, under emulation. tools/arm.sh names the packages that it needs.
+test-arm: fetch
+	PIP=$(BIN)/pip tools/arm.sh -m 'not unsanitized' $(or $(ARGS),tests/engine tests/caching tests/test_exactness.py)
 
 # Needs GCC on Linux. An error in a child process fails the run even if its test passes.
 sanitize: build $(VENV)/test.group $(TOKENIZERS1)
