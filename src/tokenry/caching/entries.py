@@ -35,7 +35,7 @@ def read(key: str) -> Any:
         return None
     name = name_for(key)
     path = os.path.join(folder, name)
-    with suppress(OSError):
+    with suppress(OSError, UnpicklingError):
         if (whole := _mapped(path)) is not None:
             data = whole.view()
             body, checksum = data[:-_CHECKSUM_SIZE], data[-_CHECKSUM_SIZE:]
@@ -54,8 +54,8 @@ def write(key: str, value: object, *, replace: bool = False) -> None:
 
     if not (folder := location()):
         return
-    name, parts = name_for(key), _Writer().parts_of(value)
-    with suppress(OSError):
+    with suppress(OSError, RecursionError):  # a pattern's tree may be too deep to pickle
+        name, parts = name_for(key), _Writer().parts_of(value)
         os.makedirs(folder, mode=0o700, exist_ok=True)
         with atomic_write(os.path.join(folder, name), force=replace) as file:
             os.fchmod(file.fileno(), 0o644)

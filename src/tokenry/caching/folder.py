@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from functools import cache
 
 from xxhash import xxh3_128_hexdigest
 
@@ -30,11 +29,10 @@ def location() -> str | None:
 
 def name_for(key: str) -> str:
     """The name of the file for a key, which no other version or build of Tokenry uses."""
-    return xxh3_128_hexdigest(ascii((FORMAT_VERSION, _build(), key)).encode()) + SUFFIX
+    return xxh3_128_hexdigest(ascii((FORMAT_VERSION, _BUILD, key)).encode()) + SUFFIX
 
 
-@cache
-def _build() -> str:
+def _stamp() -> str:
     """A digest of the installed code's sizes and times, which any upgrade or edit changes."""
     package = os.path.dirname(os.path.dirname(__file__))
     folders, files = [os.path.join(package, name) for name in _MAKERS], []
@@ -45,6 +43,9 @@ def _build() -> str:
             elif entry.name != "__pycache__":
                 folders.append(entry.path)
     return xxh3_128_hexdigest(ascii(sorted(files)).encode())
+
+
+_BUILD = _stamp()  # now, so that an upgrade during this process cannot lend it the new one
 
 
 def trim(folder: str) -> None:

@@ -15,6 +15,7 @@ import huggingface_hub
 import pytest
 from huggingface_hub import constants
 
+import tokenry
 from tokenry.errors import FileError
 from tokenry.formats import load_spec
 from tokenry.formats.finding import files as reading
@@ -315,3 +316,19 @@ def test_a_mistyped_path_is_not_sent_to_the_hub(server, source):
     with pytest.raises(FileError, match="no such file"):
         load_spec(source)
     assert not server.requests
+
+
+def test_the_cache_of_compiled_tables_follows_the_pin(hub, files, server):
+    def loaded(**options):
+        return tokenry.load("acme/new", **options).spec.config.model_max_length
+
+    assert loaded() == 77
+    move_on(hub, files)
+    server.requests.clear()
+    assert (loaded(), server.requests) == (77, [])
+    assert (loaded(revision="main"), loaded()) == (88, 88)
+    hub.push("acme/new", files)
+    assert (loaded(revision="main"), loaded()) == (77, 77)
+    shutil.rmtree(constants.HF_HUB_CACHE)
+    move_on(hub, files)
+    assert loaded() == 88

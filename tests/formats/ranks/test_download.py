@@ -5,6 +5,7 @@ import pytest
 from tiktoken.load import read_file_cached
 from tiktoken_ext import openai_public
 
+import tokenry
 from tokenry.errors import ArgumentError, FileError
 from tokenry.formats import load_spec
 from tokenry.formats.ranks.encodings import ENCODINGS
@@ -96,3 +97,10 @@ def test_a_name_takes_no_options(server, cached):
     with pytest.raises(ArgumentError, match="pattern does not apply"):
         load_spec("r50k_base", pattern=r"\S+")
     assert not server.requests
+
+
+def test_a_compiled_encoding_still_fills_a_new_download_folder(cached, monkeypatch, tmp_path):
+    specs = [tokenry.load("r50k_base").spec for _ in range(3)]
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "other"))
+    assert specs == [tokenry.load("r50k_base").spec] * 3
+    assert (tmp_path / "other" / cached.name).exists()
