@@ -3,9 +3,11 @@
 import json
 import os
 import pickle
+import re
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from random import Random
 from threading import Thread
 
@@ -144,6 +146,27 @@ def test_options_are_told_apart(folder, load_again):
             assert load_again(path, **options).spec == load_spec(path, **options)
     with pytest.raises(TypeError, match="special_tokens"):
         tokenry.load(path, pattern=".", special_tokens=[("<s>", 301)])
+
+
+def test_a_rank_files_companion_is_noticed(folder, load_again):
+    path = folder("ranks.tiktoken") / "ranks.tiktoken"
+    assert load_again(path, pattern=".").special_tokens == {}
+    write("ranks.tiktoken.json", '{"pat_str": ".", "special_tokens": {"<s>": 300}}', path.parent)
+    assert tokenry.load(path, pattern=".").special_tokens == {"<s>": 300}
+
+
+def test_readers_look_at_the_disk_only_in_ways_that_note_a_fact():
+    looks = re.compile(
+        r"os\.(path|environ|listdir|scandir|stat)|\.(exists|is_file|is_dir|glob|iterdir)\(|\bopen\("
+    )
+    package = Path(formats.__file__).parent
+    found = {
+        path.relative_to(package).as_posix()
+        for path in package.rglob("*.py")
+        if looks.search(path.read_text("utf-8"))
+    }
+    noting = {"finding/files.py", "finding/hub.py", "finding/hub_cache.py", "ranks/download.py"}
+    assert found == noting | {"saving.py"}
 
 
 def test_a_relative_path_follows_the_working_folder(folder, load_again, monkeypatch):

@@ -72,12 +72,13 @@ class Engine:
 
     def _compile(self, spec: Spec) -> None:
         from tokenry.engine.compiling.lowering import lower
-        from tokenry.engine.compiling.tables import likely_snippets, tables_of
+        from tokenry.engine.compiling.snippets import likely_snippets
+        from tokenry.engine.compiling.tables import tables_of
 
         self.spec, self._stages = spec, lower(spec)
         tables = tables_of(spec, self._stages, self._stages.cuts())
         self.encoder = Encoder(tables)
-        prepared = self.encoder.prepare(likely_snippets(spec, self._stages))
+        prepared = self.encoder.prepare(likely_snippets(spec.model, tables.byte_level))
         self.tables = tables._replace(prepared=prepared)
 
     @cached_property

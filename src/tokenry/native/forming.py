@@ -30,11 +30,13 @@ def forming_merges(
     kept: Buffer = Buffer(cython.sizeof(Merge))
     items: Merges = cython.cast(Merges, room(kept, merges.count))
     index: isize
+    highest_rank: u32 = 0
     for index in range(merges.count):
         merge: Merge = merges.items[index]
+        highest_rank = max(highest_rank, merge.rank)
         items[kept.length] = merge
         kept.length += (rights[merge.joined] == merge.right) | (rights[merge.joined] == UNTRIED)
-    _rank_anew(items, kept.length, max(merges.ranks, default=0))
+    _rank_anew(items, kept.length, highest_rank)
     unformed = [
         id for id in range(tokens.count) if rights[id] >= NO_ID and string_at(tokens, id).size > 1
     ]

@@ -98,12 +98,14 @@ def check_merges(merges: bytes, tokens: tuple[str | None, ...]) -> None:
     i: cython.Py_ssize_t
     for i in range(size):
         is_gap[i] = tokens[i] is None
-    id: cython.Py_ssize_t
     for i in range(listed.count):
         merge: Merge = listed.items[i]
-        for id in merge.left, merge.right, merge.joined:
-            if id >= size or is_gap[id]:
-                raise FormatError(f"merge {i + 1} has the id {id}, which no token has")
+        if max(merge.left, merge.right, merge.joined) >= size or (
+            is_gap[merge.left] | is_gap[merge.right] | is_gap[merge.joined]
+        ):
+            ids = merge.left, merge.right, merge.joined
+            strays = [id for id in list(ids) if id >= size or gaps[id]]
+            raise FormatError(f"merge {i + 1} has the id {strays[0]}, which no token has")
         if merge.rank > most:
             raise FormatError(f"merge {i + 1} has the rank {merge.rank}, past {MAX_RANK}")
 

@@ -13,8 +13,6 @@ from tokenry.engine.cuts.tabulating import scanner_for
 from tokenry.engine.pipeline.runner import Pipeline
 from tokenry.engine.runtime.options import SpecialTokens
 from tokenry.engine.runtime.tables import Tables
-from tokenry.native.alphabet import BYTE_ALPHABET
-from tokenry.native.strings import Strings
 from tokenry.spec import Spec, Template, models
 
 
@@ -31,16 +29,6 @@ def tables_of(spec: Spec, stages: Stages, cuts: Cuts) -> Tables:
         trimmed=ord(stages.space()) if spec.template.trims else 0,
         keeps_prefix=all(trim.add_prefix_space for trim in spec.template.trims),
     )
-
-
-def likely_snippets(spec: Spec, stages: Stages) -> Strings:
-    """The text of each token, as it would stand in a document. A wrong guess only takes a slot."""
-    tokens = spec.model.tokens
-    if stages.byte_level:
-        return Strings(tokens, BYTE_ALPHABET)
-    if isinstance(model := spec.model, models.WordPiece):
-        return Strings([" " + t for t in tokens if t and not t.startswith(model.prefix)])
-    return Strings([" " + t[1:] for t in tokens if t and t[0] == "▁"])
 
 
 def scanner_between_pieces(spec: Spec, stages: Stages) -> Scanner:

@@ -11,6 +11,7 @@ tells more kinds of character apart, the most similar are joined, and some safe 
 
 from collections import Counter
 from collections.abc import Collection
+from heapq import heapify, heappop, heappush
 from itertools import combinations
 from string import ascii_letters, digits
 from typing import NamedTuple
@@ -84,15 +85,18 @@ def _classes(cuts: Cuts, roles: list[Collection[str]]) -> list[_Class]:
         kind = befores[rights[c]], afters[lefts[c]], _bits([character in role for role in roles])
         kinds[kind] = kinds.get(kind, 0) | 1 << c
     classes = [_Class(members, *kind) for kind, members in kinds.items()]
-    losses = {pair: _loss(*pair) for pair in combinations(classes * (len(classes) > CLASSES), 2)}
-    while len(classes) > CLASSES:
-        pair = min(losses, key=losses.__getitem__)
-        joined = _joined(*pair)
-        classes = [one for one in classes if one not in pair]
-        losses = {p: loss for p, loss in losses.items() if p[0] not in pair and p[1] not in pair}
-        losses |= {(one, joined): _loss(one, joined) for one in classes}
-        classes.append(joined)
-    return classes
+    pairs = combinations(range(len(classes) if len(classes) > CLASSES else 0), 2)
+    heapify(losses := [(_loss(classes[a], classes[b]), b, a) for a, b in pairs])
+    left = set(range(len(classes)))
+    while len(left) > CLASSES:
+        _, b, a = heappop(losses)
+        if a in left and b in left:
+            left -= {a, b}
+            classes.append(joined := _joined(classes[a], classes[b]))
+            for other in left:
+                heappush(losses, (_loss(classes[other], joined), len(classes) - 1, other))
+            left.add(len(classes) - 1)
+    return [classes[number] for number in sorted(left)]
 
 
 def _bits(flags: list[int]) -> int:
@@ -105,13 +109,13 @@ def _joined(a: _Class, b: _Class) -> _Class:
 
 def _loss(a: _Class, b: _Class) -> int:
     """The weight of the cuts that joining two classes gives up."""
-    loss = 0
-    for one, other in (a, b), (b, a):
-        lost = _weight(other[1] & ~one[1]) + _weight(other[2] & ~one[2])
-        loss += _weight(one.members) * (
-            lost + COMMON_WEIGHT * (one.roles & ~other.roles).bit_count()
-        )
-    return loss
+    return _loss_to(a, b) + _loss_to(b, a)
+
+
+def _loss_to(one: _Class, other: _Class) -> int:
+    lost = _weight(other.unsafe_before & ~one.unsafe_before)
+    lost += _weight(other.unsafe_after & ~one.unsafe_after)
+    return _weight(one.members) * (lost + COMMON_WEIGHT * (one.roles & ~other.roles).bit_count())
 
 
 def _weight(characters: int) -> int:

@@ -1,6 +1,5 @@
 """Reads a rank file. Each line has a token in base64 and its rank, which is also its id."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -36,7 +35,7 @@ def companion_path(path: Path) -> Path:
 def load(file: TokenizerFile) -> Spec:
     """The spec of a rank file. Options that were not given come from its Companion, if any."""
     pattern, special_tokens = file.options.pattern, file.options.special_tokens
-    if None in (pattern, special_tokens) and os.path.lexists(path := companion_path(file.path)):
+    if None in (pattern, special_tokens) and (path := file.find(companion_path(file.path).name)):
         with naming(path):
             saved = msgspec.json.decode(read_content(path), type=Companion)
         pattern = saved.pat_str if pattern is None else pattern

@@ -7,7 +7,7 @@ import msgspec
 from tokenry.errors import FormatError
 from tokenry.formats.finding.files import inside
 from tokenry.formats.tokenizer_json.nodes import unsupported
-from tokenry.formats.tokenizer_json.scores import parse_score
+from tokenry.formats.tokenizer_json.scores import parse_scores
 from tokenry.formats.vocabulary.json_merges import read_merges
 from tokenry.formats.vocabulary.json_tokens import JsonVocabulary
 from tokenry.spec.base import require
@@ -113,7 +113,7 @@ def _word_piece(fields: ModelFields) -> WordPiece:
 
 def _unigram(fields: ModelFields) -> Unigram:
     entries = fields.scored("scores")
-    scores = tuple([parse_score(bytes(entry.score)) for entry in entries])
+    scores = parse_scores([entry.score for entry in entries])
     return Unigram(
         tuple([entry.token for entry in entries]),
         fields.unk_id,

@@ -14,6 +14,7 @@ import math
 
 import cython
 import msgspec
+from cython.cimports.cpython.bytes import PyBytes_FromObject
 
 from tokenry.errors import ConversionError
 
@@ -45,6 +46,11 @@ def parse_score(text: bytes) -> cython.double:
             return float("nan")
     value: cython.double = _scaled(digits, exponent)
     return -value if text[0] == ord("-") else value
+
+
+def parse_scores(texts: list[msgspec.Raw]) -> tuple[float, ...]:
+    """The value of each of some JSON numbers."""
+    return tuple([parse_score(PyBytes_FromObject(text)) for text in texts])
 
 
 def spell_scores(scores: tuple[float, ...]) -> list[bytes]:
