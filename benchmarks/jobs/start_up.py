@@ -48,7 +48,7 @@ def load(run):
 
 
 def first_load(run):
-    os.environ["XDG_CACHE_HOME"] = os.getcwd()
+    os.environ["XDG_CACHE_HOME"] = os.environ["TOKENRY_CACHE"] = os.getcwd()
     return load(run)
 
 

@@ -165,3 +165,17 @@ def test_nothing_from_users_text_is_kept(cache, model):
     assert secret in trained.vocab
     pickle.loads(pickle.dumps(trained)).decode([1])
     assert not any(secret.encode() in path.read_bytes() for path in cache.iterdir())
+
+
+@pytest.mark.parametrize("name", ["gpt2", "bert", "t5", "mistral"])
+def test_no_stale_memory_is_kept(real, tmp_path, name):
+    """Freed memory may hold users' text. MALLOC_PERTURB_ has glibc fill it with a given byte."""
+    code = "import sys, tokenry; t = tokenry.load(sys.argv[1]); t.decode([1]); t.tokenize('a')"
+
+    def entries_with(filling):
+        base = tmp_path / filling
+        settings = {"MALLOC_PERTURB_": filling, "TOKENRY_CACHE": str(base), "PYTHONHASHSEED": "0"}
+        subprocess.run([sys.executable, "-c", code, real(name)], env=os.environ | settings)
+        return {path.name: hash(path.read_bytes()) for path in (base / "compiled").iterdir()}
+
+    assert entries_with("85") == entries_with("170")

@@ -18,7 +18,7 @@ from tests.engine import random_specs
 from tests.interrupts import assert_interruptible
 from tokenry import EncodeError, FormatError, Tokenizer, load
 from tokenry.engine.compiling.lowering import lower
-from tokenry.spec import Pattern, Spec, models, normalizers, splitters
+from tokenry.spec import Pattern, Spec, decoders, models, normalizers, splitters
 
 
 def letters(*tokens, **stages):
@@ -151,3 +151,9 @@ def test_a_possessive_pattern_is_cut_as_well_as_a_plain_one():
     possessive, plain = cuts(r"\W?+\w++|\W++"), cuts(r"\W?\w+|\W+")
     assert '("' in possessive.leads
     assert possessive.leads == plain.leads
+
+
+def test_a_decoders_bad_pattern_is_refused_before_any_call():
+    bad = decoders.Replace(Pattern("(a"), "")
+    with pytest.raises(FormatError, match="cannot use the pattern"):
+        letters(decoders=(bad,))

@@ -9,7 +9,16 @@ from tokenry.engine.compiling.models import lower_model
 from tokenry.engine.compiling.stages import Stages
 from tokenry.engine.compiling.steps import Lowered
 from tokenry.engine.pipeline.models.base import Model
-from tokenry.spec import AddedToken, Edition, Pattern, Spec, models, normalizers, splitters
+from tokenry.spec import (
+    AddedToken,
+    Edition,
+    Pattern,
+    Spec,
+    decoders,
+    models,
+    normalizers,
+    splitters,
+)
 
 # BERT's "Chinese characters", and the characters that the Nmt normalizer removes or makes spaces.
 IDEOGRAPHS = (
@@ -28,6 +37,9 @@ NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufe
 def lower(spec: Spec, model: Model | None = None) -> Stages:
     """The steps that carry out a spec. `model` is the last of them, if it is compiled already."""
     edition = spec.edition
+    for part in spec.decoders or ():  # they are compiled later, but a bad pattern is refused now
+        if isinstance(part, decoders.Replace):
+            patterns.replace(part.pattern, " ", part.content, edition)
     normalize = [step for part in spec.normalizers for step in _normalizer(part, edition)]
     split = [step for part in spec.splitters for step in _splitter(part, edition)]
     if isinstance(bpe := spec.model, models.BPE) and bpe.atoms:

@@ -21,6 +21,7 @@ import cython
 from cython.cimports.libc.string import memset
 from cython.cimports.tokenry.engine.runtime.cache import (
     HASHED,
+    INLINE,
     MASKS,
     SHORT,
     SPILLED,
@@ -66,12 +67,17 @@ class Cache:
             self.masks[size].tag = with_flags(Key(0, 0), size if is_short else HASHED)
 
     def whole_slots(self) -> Buffer:
-        """A copy of the slots that have nothing in the arena, in the table's order."""
+        """A copy of the slots that have nothing in the arena, in the table's order.
+
+        Unused values are cleared: they may be stale memory, and the copy may go to a file.
+        """
         slots: Buffer = Buffer(cython.sizeof(Slot))
         index: isize
         for index in range(1 << self.bits):
-            if self.slots[index].key.high and not flags_of(self.slots[index].key) & SPILLED:
-                slots.append(self.slots + index, 1)
+            slot: Slots = self.slots + index
+            if slot.key.high and not flags_of(slot.key) & SPILLED:
+                memset(slot.values + slot.count, 0, 4 * (INLINE - slot.count))
+                slots.append(slot, 1)
         return slots
 
     def allocate(self, bits: cython.int) -> cython.int:
@@ -113,6 +119,7 @@ class Cache:
             self.arena.length = self.count = 0
             memset(self.slots, 0, cython.sizeof(Slot) << self.bits)
         slot = cython.declare(Slot)
+        memset(slot.values, 0, cython.sizeof(slot.values))
         slot.key, slot.count, slot.values[0] = with_flags(key, SPILLED), count, self.arena.length
         target: u32p = cython.cast(u32p, room(self.arena, needed))
         copy_chunks(target, values, 4 * count)
