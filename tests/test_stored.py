@@ -22,6 +22,14 @@ def test_a_pickled_tokenizer(name):
     assert tok.encode(TEXT, allow_special=True) == EXPECTED[name]
 
 
+def test_pickled_batches():
+    plain, aligned = pickle.loads((STORED / "batches.pickle").read_bytes())
+    assert plain.tolist() == aligned.tolist() == [[35, 50, 36], [], [38]]
+    assert (plain[2].tolist(), plain.offsets, plain.words) == ([38], None, None)
+    assert aligned.offsets.tolist() == [[0, 3], [4, 9], [10, 13], [0, 3]]
+    assert aligned.words.tolist() == [0, 1, 2, 0]
+
+
 @pytest.mark.parametrize("name", ["shards-npy", "shards-megatron"])
 def test_shards(name):
     assert [ids.tolist() for ids in tokenry.open_shards(STORED / name)] == EXPECTED[name]

@@ -57,6 +57,7 @@ _MODULES = {
     "datasheet": "analysis.datasheets",
     "inspect": "analysis.inspection",
     "stats": "analysis.statistics",
+    "mix": "corpus.shards.mixing",
     "open_shards": "corpus.shards.dataset",
     "shard": "corpus.shards.run",
     "verify_shards": "corpus.shards.verifying",
@@ -71,6 +72,7 @@ if TYPE_CHECKING:
     from tokenry.analysis.statistics import stats as stats
     from tokenry.batch import Batch as Batch
     from tokenry.corpus.shards.dataset import open_shards as open_shards
+    from tokenry.corpus.shards.mixing import mix as mix
     from tokenry.corpus.shards.run import shard as shard
     from tokenry.corpus.shards.verifying import verify_shards as verify_shards
     from tokenry.inputs.chunks import Chunk as Chunk

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
-from tokenry.batch import Batch
+from tokenry.batch import Batch, counts_of
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.forking import cached_property
 from tokenry.inputs.arguments import several
+from tokenry.inputs.columns import texts_and_nulls
 from tokenry.loading import load_engine, unpack_engine
 from tokenry.short_calls import AllowSpecial, OnUnknown, ShortCalls, Text
 from tokenry.tokens import Explanation, Token, Tokens
@@ -22,6 +23,7 @@ if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing 
     from tokenry.engine.engine import Sampler, Spelling, Stream
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
+    from tokenry.inputs.columns import Column
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
     from tokenry.inputs.vocabulary import VocabularyQueries
@@ -102,7 +104,7 @@ class Tokenizer(ShortCalls):
 
     def encode_batch(
         self,
-        texts: Iterable[Text],
+        texts: Iterable[Text] | Column,
         offsets: bool = False,
         threads: int | None = None,
         *,
@@ -113,13 +115,32 @@ class Tokenizer(ShortCalls):
         """The ids of many texts, in one flat array. With `offsets`, their spans and words too.
 
         It runs on every core, or on `threads` of them. A long text is divided among them too.
+        `texts` may be a column of Arrow, pandas or Polars, whose nulls stay null.
 
         >>> tokenry.load("openai-community/gpt2").encode_batch(["Hello world", "Hi"]).tolist()
         [[15496, 995], [17250]]
         """
         options = self._engine.options(add_special_tokens, allow_special, on_unknown)
-        texts = several(texts, "texts")
-        return Batch.of(self._engine.encode_batch(texts, options, threads, offsets))
+        texts, nulls = texts_and_nulls(texts)
+        return Batch.of(self._engine.encode_batch(texts, options, threads, offsets), nulls)
+
+    def count_batch(
+        self,
+        texts: Iterable[Text] | Column,
+        threads: int | None = None,
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> list[int | Any]:
+        """How many ids `encode_batch` gives for each text, without keeping them. A null gives None.
+
+        >>> tokenry.load("openai-community/gpt2").count_batch(["Hello world", "Hi"])
+        [2, 1]
+        """
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
+        texts, nulls = texts_and_nulls(texts)
+        return counts_of(self._engine.encode_narrow(texts, options, threads, id_size=0), nulls)
 
     def encode_parts(
         self,

@@ -135,3 +135,18 @@ def test_an_index_that_leads_outside_its_ids_is_named(gpt2, tmp_path, bounds):
     np.save(tmp_path / "train-000000-0000.bounds.npy", np.array(bounds, "<i8"))
     with pytest.raises(FormatError, match=r"bounds\.npy' is damaged"):
         open_shards(tmp_path)[0]
+
+
+@pytest.mark.parametrize("format", ["npy", "megatron"])
+@pytest.mark.parametrize("length", [1, 7, 500])
+def test_positions_start_again_at_each_document(gpt2, reference, texts, tmp_path, format, length):
+    documents = [text[: at % 5 * 40] for at, text in enumerate(texts)]  # some are empty
+    shard(gpt2, documents, tmp_path, eos=False, format=format, shard_mb=0.001)
+    rows = reference(documents)
+    ids, positions = list(chain(*rows)), [at for row in rows for at in range(len(row))]
+    windows = open_shards(tmp_path).windows(length, stride=3, position_ids=True)
+    assert len(windows) > 100
+    for number, window in enumerate(windows):
+        span = slice(3 * number, 3 * number + length)
+        assert window["input_ids"].tolist() == ids[span]
+        assert window["position_ids"].tolist() == list(map(min, positions[span], range(length)))

@@ -2,11 +2,11 @@
 
 import operator
 import os
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from tokenry.corpus.sources.naming import MANIFEST
 from tokenry.errors import ArgumentError, FormatError, Option
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
+
+Item = TypeVar("Item")
 
 
 def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
@@ -43,42 +45,49 @@ def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards
     return Shards(folder, folder.manifest(), split)
 
 
-class _Arrays(Sequence[Array]):
-    """A sequence that reads an array only when it is asked for. So does a slice of it."""
+class LazySequence(Sequence[Item]):
+    """A sequence that reads an item only when it is asked for. So does a slice of it."""
 
-    def _at(self, index: int) -> Array:
+    def _at(self, index: int) -> Item:
         raise NotImplementedError
 
     @overload
-    def __getitem__(self, index: int) -> Array: ...
+    def __getitem__(self, index: int) -> Item: ...
     @overload
-    def __getitem__(self, index: slice) -> "View": ...
-    def __getitem__(self, index: int | slice) -> "Array | View":
+    def __getitem__(self, index: slice) -> "View[Item]": ...
+    def __getitem__(self, index: int | slice) -> "Item | View[Item]":
         rows = range(len(self))[index]
         return View(self, rows) if isinstance(rows, range) else self._at(rows)
 
+    def __getitems__(self, indices: Iterable[int]) -> list[Item]:
+        """Return the items of one batch. PyTorch's `DataLoader` reads them through this."""
+        return [self[index] for index in indices]
 
-class View(_Arrays):
+
+class View(LazySequence[Item]):
     """A slice of documents or of windows, which reads nothing until it is indexed. It pickles."""
 
-    def __init__(self, whole: _Arrays, rows: range) -> None:
+    def __init__(self, whole: LazySequence[Item], rows: range) -> None:
         self._whole, self._rows = whole, rows
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def _at(self, index: int) -> Array:
+    def _at(self, index: int) -> Item:
         return self._whole._at(self._rows[index])
+
+    def __getitems__(self, indices: Iterable[int]) -> list[Item]:
+        return self._whole.__getitems__(self._rows[index] for index in indices)
 
     def __repr__(self) -> str:
         return f"<{len(self)} from {self._whole!r}>"
 
 
-class Shards(_Arrays):
+class Shards(LazySequence[Array]):
     """The documents of a folder of shards, in input order. It pickles.
 
-    Each item is one document's ids, as a read-only view of a mapped file. `manifest` describes the
-    folder.
+    Each item is one document's ids, as a read-only view of a mapped file. A `DataLoader` gets
+    copies of int64 for its batches. `manifest` describes the folder.
     """
 
     def __init__(self, folder: Folder, manifest: Manifest, split: Split) -> None:
@@ -102,24 +111,23 @@ class Shards(_Arrays):
         seed: int | None = None,
         rank: int = 0,
         world_size: int = 1,
+        position_ids: bool = False,
     ) -> "Windows":
         """Return the joined documents as a sequence of windows of `length` ids.
 
         The windows start `stride` ids apart, which is by default their length. A `seed` shuffles
         them. They are divided among `world_size` ranks, so that each `rank` gets the same number
         and no two share one.
+
+        With `position_ids`, a window is a dict of "input_ids" and "position_ids". The positions
+        start from 0 at the window's start, and again at each document's.
         """
         stride = length if stride is None else stride
-        for name, value in {"length": length, "stride": stride, "world_size": world_size}.items():
-            if operator.index(value) < 1:
-                raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
-        if rank not in range(world_size):
-            raise ArgumentError(
-                Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}"
-            )
+        require_positive(length=length, stride=stride)
+        require_rank(rank, world_size)
         count = max(0, (self.tokens - length) // stride + 1)
         places = range(rank, count - count % world_size, world_size)
-        return Windows(self, length, stride, count, places, seed)
+        return Windows(self, length, stride, count, places, seed, position_ids)
 
     def __len__(self) -> int:
         return self._documents[-1]
@@ -131,9 +139,16 @@ class Shards(_Arrays):
         start = starts.item(row) // unit
         end = starts.item(row + 1) // unit if row + 1 < len(starts) else len(ids)
         if not 0 <= start <= end <= len(ids) or (start and not row):
-            name = self._folder.path(self._shards[shard].index.name)
-            raise FormatError(f"{name!r} is damaged at document {row}; copy it again")
+            raise self._damaged(shard, row)
         return ids[start:end]
+
+    def __getitems__(self, indices: Iterable[int]) -> list[Array]:
+        """Return copies of int64: PyTorch warns of a read-only array, and cannot embed uint16."""
+        return [self[index].astype(np.int64) for index in indices]
+
+    def _damaged(self, shard: int, row: int) -> FormatError:
+        name = self._folder.path(self._shards[shard].index.name)
+        return FormatError(f"{name!r} is damaged at document {row}; copy it again")
 
     def _ids_at(self, start: int, length: int) -> Array:
         """Return a copy of `length` ids of the joined documents, which may span shards."""
@@ -144,6 +159,21 @@ class Shards(_Arrays):
             shard += 1
             parts.append(self._mapped(shard)[0][:length].copy())  # a view would keep it mapped
         return (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.int64)
+
+    def _positions_at(self, start: int, length: int) -> Array:
+        """Return the distance of each of these ids from its document's start, or from the first."""
+        end = start + length
+        latest_start = np.zeros(length, np.int64)
+        for shard in range(bisect_right(self._tokens, start) - 1, bisect_left(self._tokens, end)):
+            _, starts, unit = self._mapped(shard)
+            low, high = start - self._tokens[shard], end - self._tokens[shard]
+            # NumPy's own search would copy the whole of Megatron's index, which is not aligned.
+            first = bisect_left(starts, low * unit)
+            places = starts[first : bisect_left(starts, high * unit, first)] // unit - low
+            if len(places) and not 0 <= places.min() <= places.max() < length:
+                raise self._damaged(shard, first)
+            latest_start[places] = places
+        return np.arange(length) - np.maximum.accumulate(latest_start)
 
     def _map(self, number: int) -> tuple[Array, Array, int]:
         """Map a shard's files. Return its ids, and what `layouts.map_starts` gives."""
@@ -174,24 +204,53 @@ class Shards(_Arrays):
         return f"<Shards of {len(self)} documents, {self.tokens} ids>"
 
 
-class Windows(_Arrays):
-    """One rank's windows. Each is a new array of int64, the type that an embedding takes."""
+class Windows(LazySequence[Any]):
+    """One rank's windows. Each is a new array of int64, the type that an embedding takes.
+
+    With position ids, each is a dict of two such arrays.
+    """
 
     def __init__(
-        self, shards: Shards, length: int, stride: int, total: int, places: range, seed: int | None
+        self,
+        shards: Shards,
+        length: int,
+        stride: int,
+        total: int,
+        places: range,
+        seed: int | None,
+        position_ids: bool,
     ) -> None:
         self._shards, self._length, self._stride = shards, length, stride
-        self._places = places
+        self._places, self._position_ids = places, position_ids
         self._order = None if seed is None else Shuffle(total, operator.index(seed))
 
     def __len__(self) -> int:
         return len(self._places)
 
-    def _at(self, index: int) -> Array:
+    def _at(self, index: int, epoch: int = 0) -> Array | dict[str, Array]:
+        """Return a window. If they are shuffled, each `epoch` has them in another order."""
         place = self._places[index]
         if self._order is not None:
-            place = self._order[place]
-        return self._shards._ids_at(place * self._stride, self._length)
+            place = self._order.in_epoch(place, epoch)
+        span = place * self._stride, self._length
+        ids = self._shards._ids_at(*span)
+        if not self._position_ids:
+            return ids
+        return {"input_ids": ids, "position_ids": self._shards._positions_at(*span)}
 
     def __repr__(self) -> str:
         return f"<Windows: {len(self)} of {self._length} ids>"
+
+
+def require_positive(**options: int) -> None:
+    """Refuse an option that is not a whole number from 1 up."""
+    for name, value in options.items():
+        if operator.index(value) < 1:
+            raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
+
+
+def require_rank(rank: int, world_size: int) -> None:
+    """Refuse a rank that is not one of `world_size`."""
+    require_positive(world_size=world_size)
+    if rank not in range(world_size):
+        raise ArgumentError(Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}")

@@ -39,3 +39,10 @@ class Shuffle:
                 left, right = right, left ^ table[right]
             if (index := left << self.bits | right) < self.count:
                 return index
+
+    def in_epoch(self, index: int, epoch: int) -> int:
+        """Return the item at a place in another order for each epoch, with no further tables.
+
+        Epoch 0 has the plain order. A later one shuffles, turns by its number, and shuffles again.
+        """
+        return self[(self[index] + epoch) % self.count] if epoch else self[index]
