@@ -12,6 +12,7 @@ sentences, to get imports and one-off costs out of the way, and then on the cell
 """
 
 import gc
+import mmap
 import resource
 import signal
 import subprocess
@@ -86,8 +87,7 @@ class Run:
     def time(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         """Time one call, and return its result."""
         if not self.is_warm_up:
-            # A virtual machine's first use of a page costs about 50 times its second.
-            bytearray(b"\1") * 500_000_000
+            touch_memory()
             gc.collect()
         Path("/proc/self/clear_refs").write_text("5")  # Linux forgets the peak of memory so far
         signal.setitimer(signal.ITIMER_REAL, self.limit)
@@ -111,6 +111,17 @@ class Run:
             self.time(subprocess.run, [sys.executable, *arguments], stdout=stdout, check=True)
         self.peak_megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
         return Path("stdout").read_text("utf-8")
+
+
+def touch_memory(size: int = 500_000_000) -> None:
+    """Use and free memory, as a virtual machine's first use of a page costs 50 times its second.
+
+    Small pages are taken from scraps first, so touching those leaves many huge pages unused.
+    """
+    for kind in mmap.MADV_HUGEPAGE, mmap.MADV_NOHUGEPAGE:
+        with mmap.mmap(-1, size, mmap.MAP_PRIVATE) as pages:
+            pages.madvise(kind)
+            pages[:: mmap.PAGESIZE] = bytes(len(range(0, size, mmap.PAGESIZE)))
 
 
 def memory(status: str, name: str) -> float:
