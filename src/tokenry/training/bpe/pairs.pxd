@@ -9,6 +9,7 @@ cdef enum:  # what a cell has in place of the number of a pair
 
 cdef enum:
     RECENT_PAIRS = 1 << 16  # the slots in `recent`
+    GROUP = 128  # places whose cells are fetched together
 
 cdef struct Cell:
     u32 pair  # the number of the pair whose left token starts here

@@ -25,6 +25,8 @@ The tricks:
   each list is made once, at its exact size, in one shared array.
 - Every pair that a merge makes holds the new token. So the other token and its side index an array
   of those pairs' numbers, and a merge needs no hashing.
+- A merge mostly waits for memory. So it takes its places in groups, and first finds those that the
+  pair has not left, with no branch. The processor then fetches all of a group's cells at once.
 - At the start a few pairs occur very often. `recent` spares those the look-up in `numbers`. Without
   it, training on Chinese takes 7% more instructions.
 
@@ -49,6 +51,7 @@ from cython.cimports.tokenry.native.string_table import (
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.bpe.pairs import (
     FIRST_PAIR,
+    GROUP,
     INSIDE,
     NO_PAIR,
     RECENT_PAIRS,
@@ -66,7 +69,6 @@ from tokenry.training.counting.counter import encode_pieces
 
 MAX_CELLS = (1 << 32) // 3
 LARGE_COUNT = cython.declare(cython.const[u32], 0x80000000)
-AHEAD = cython.declare(cython.const[isize], 16)  # places that are fetched before their turn
 
 
 @cython.final
@@ -157,22 +159,18 @@ class PairCounts:
 
     def join(self, number: u32, joined: u32) -> cython.int:
         """Replace the pair of this number with the token `joined`, from left to right."""
-        cells: Cells = cython.cast(Cells, self.cells.data)
-        places: u32p = cython.cast(u32p, self.places.data)
         pair: Pair = cython.cast(Pairs, self.pairs.data)[number]
         first_new: isize = self.pairs.length
         count: u64 = 0
         at: isize
-        for at in range(pair.start, min(pair.end, pair.start + AHEAD)):
-            prefetch(cells + places[at])
-        for at in range(pair.start, pair.end):
-            check_signals(at)
-            ahead: Cells = cells + places[min(at + AHEAD, pair.end - 1)]
-            # Fetch both cache lines that the token's neighbours are likely to lie in.
-            prefetch(ahead - 2)
-            prefetch(ahead + 6)
-            if cells[places[at]].pair == number:
-                count += _join_at(self, cells + places[at], joined, first_new)
+        start: isize
+        found = cython.declare(Cells[GROUP])
+        for start in range(pair.start, pair.end, GROUP):
+            check_signals(start // GROUP)
+            size: isize = _find(self, number, start, min(start + GROUP, pair.end), found)
+            for at in range(size):
+                if found[at].pair == number:  # in "aaa", the first join undoes the second pair
+                    count += _join_at(self, found[at], joined, first_new)
         cython.cast(Pairs, self.pairs.data)[number].count = 0
         uses: u64p = cython.cast(u64p, self.uses.data)
         uses[pair.left] -= count
@@ -243,6 +241,36 @@ def _lay_out_bytes(counts: PairCounts, pieces: PieceCounts, model: BPE) -> cytho
             ids[at] = table[text_of(pieces, entry)[at]]
         counts.lay_out(ids, entry.size, entry.value)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find(
+    counts: PairCounts, number: u32, start: isize, end: isize, found: cython.pointer[Cells]
+) -> isize:
+    """Put in `found` the cells of `places[start:end]` that still have a pair, and say how many.
+
+    It also starts fetching the counts of the pairs on each side of them, which a join will lower.
+    """
+    cells: Cells = cython.cast(Cells, counts.cells.data)
+    places: u32p = cython.cast(u32p, counts.places.data)
+    pairs: Pairs = cython.cast(Pairs, counts.pairs.data)
+    size: isize = 0
+    at: isize
+    for at in range(start, end):
+        cell: Cells = cells + places[at]
+        # Fetch both cache lines that the token's neighbours are likely to lie in.
+        prefetch(cell - 2)
+        prefetch(cell + 6)
+        found[size] = cell
+        size += cell.pair == number
+    for at in range(size):
+        cell = found[at]
+        prefetch(pairs + (cell - _token_length(cell - 1)).pair)
+        prefetch(pairs + (cell + _token_length(cell + 1)).pair)
+    return size
 
 
 @cython.cfunc
