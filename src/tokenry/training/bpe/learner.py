@@ -12,12 +12,14 @@ from cython.cimports.tokenry.native.buffer import Buffer, push
 from cython.cimports.tokenry.native.merges import Merge, MergeList, Merges
 from cython.cimports.tokenry.native.types import isize, u8p, u32
 from cython.cimports.tokenry.native.utf8 import is_continuation, is_escape, read_utf8
+from cython.cimports.tokenry.training.bpe.pairs import Pairs
+from cython.cimports.tokenry.training.bpe.ranking import ByFrequency
 from msgspec.structs import replace
 
 from tokenry.spec.models import BPE, BYTE_TOKENS
 from tokenry.training.alphabet import unspell
 from tokenry.training.bpe.pairs import PairCounts
-from tokenry.training.bpe.ranking import ByFrequency, ByLikelihood
+from tokenry.training.bpe.ranking import ByLikelihood
 from tokenry.training.counting.counts import PieceCounts
 from tokenry.training.interface import MergeCount, Progress, Training
 from tokenry.training.settings import Settings
@@ -49,6 +51,8 @@ class MergeLearner:
     start: BPE
     settings: Settings
     progress: Progress
+    is_watched: cython.bint  # whether `progress` does anything when it is told of a merge
+    prefix: str
     made: MergeCount
     merges: Buffer
     rank: u32  # of the next merge
@@ -56,7 +60,8 @@ class MergeLearner:
 
     def __init__(self, start: BPE, training: Training, required: Iterable[str] = ()) -> None:
         self.start, self.settings, self.progress = start, training.settings, training.progress
-        self.made = training.made
+        self.made, self.prefix = training.made, start.prefix
+        self.is_watched = type(self.progress) is not Progress
         self.tokens = list(start.tokens)
         self.taken = set(self.tokens)
         self.required = dict.fromkeys(required)
@@ -86,7 +91,7 @@ class MergeLearner:
         """Merge until there are `size` tokens, or no pair is left."""
         size = min(size or self.size, self.size)
         if len(self.tokens) < size:
-            ranking = self.rank_pairs(pieces, least)
+            ranking: ByFrequency = self.rank_pairs(pieces, least)
             while len(self.tokens) + len(self.required) < size and self.step(ranking):
                 ranking.merge(len(self.tokens) - 1)
 
@@ -96,22 +101,25 @@ class MergeLearner:
 
         The caller then merges the pair in the counts. None means that no pair is left.
         """
-        left: isize
-        right: isize
-        while best := ranking.pop():
-            left, right, count = best
-            first, second = self.texts[left], self.texts[right]
+        while True:
+            best: Pairs = ranking.pop()
+            if best == cython.NULL:
+                return None
+            left, right = best.left, best.right
+            first: bytes | None = self.texts[left]
+            second: bytes | None = self.texts[right]
             if first is None or second is None or not self._allows(text := first + second):
                 continue
             tail: str = self.tokens[right]
-            if self.start.prefix:
-                tail = tail.removeprefix(self.start.prefix)
-            if (token := self.tokens[left] + tail) not in self.taken:
+            if self.prefix:
+                tail = tail.removeprefix(self.prefix)
+            head: str = self.tokens[left]
+            if (token := head + tail) not in self.taken:
                 self._add(token, text, left, right)
-                self.progress.merged(self.tokens[left], self.tokens[right], count)
-                self.progress.learned(len(self.tokens), self.size)
+                if self.is_watched:
+                    self.progress.merged(head, self.tokens[right], best.count)
+                    self.progress.learned(len(self.tokens), self.size)
                 return left, right, len(self.tokens) - 1
-        return None
 
     @cython.cfunc
     def _add(self, token: str, text: bytes, left: u32, right: u32) -> cython.int:
@@ -122,7 +130,8 @@ class MergeLearner:
         self.tokens.append(token)
         self.texts.append(text)
         self.taken.add(token)
-        self.required.pop(token, None)
+        if self.required:
+            self.required.pop(token, None)
         return 0
 
     @cython.cfunc

@@ -163,14 +163,15 @@ class PairCounts:
         first_new: isize = self.pairs.length
         count: u64 = 0
         at: isize
-        start: isize
+        start: isize = pair.start
         found = cython.declare(Cells[GROUP])
-        for start in range(pair.start, pair.end, GROUP):
+        while start < pair.end:
             check_signals(start // GROUP)
             size: isize = _find(self, number, start, min(start + GROUP, pair.end), found)
             for at in range(size):
                 if found[at].pair == number:  # in "aaa", the first join undoes the second pair
                     count += _join_at(self, found[at], joined, first_new)
+            start += GROUP
         cython.cast(Pairs, self.pairs.data)[number].count = 0
         uses: u64p = cython.cast(u64p, self.uses.data)
         uses[pair.left] -= count

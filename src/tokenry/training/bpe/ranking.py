@@ -27,21 +27,13 @@ class ByFrequency:
     Ties go to the lowest ids or, with `first_seen`, to the earliest place.
     """
 
-    counts = cython.declare(PairCounts, visibility="readonly")
-    heap: Buffer
-    least: u64
-    floor: u64
-    first_seen: cython.bint
-    known: isize  # the pairs below this number have been offered to the heap
-    best: u32  # the number of the pair that `pop` gave last
-
     def __init__(self, counts: PairCounts, least: int = 1, first_seen: bool = False) -> None:
         self.counts, self.least, self.first_seen = counts, max(least, 1), first_seen
         self.heap = Buffer(cython.sizeof(HeapItem))
         self.floor, self.known = counts.length + 1, counts.pairs.length
 
-    def pop(self) -> tuple[int, int, int] | None:
-        """Take the best pair, as its left id, right id and count. The caller need not merge it."""
+    def pop(self) -> Pairs:
+        """Take the best pair, or return NULL if none is left. The caller need not merge it."""
         self.offer_from(self.known)
         while self.heap.length or self.floor > self.least:
             check_signals(self.heap.length)
@@ -55,15 +47,14 @@ class ByFrequency:
                 now: HeapItem = self.candidate(top.value)
                 if now.key == top.key and now.tie == top.tie:
                     self.best = top.value
-                    return pair.left, pair.right, pair.count
+                    return pair
                 heap_push(self.heap, now)
-        return None
+        return cython.NULL
 
     def merge(self, joined: u32) -> None:
         """Merge the pair that `pop` has just given."""
         self.counts.join(self.best, joined)
 
-    @cython.cfunc
     def offer_from(self, first: isize) -> cython.int:
         """Put in the heap each pair from the number `first` on that reaches the floor."""
         self.known = self.counts.pairs.length
@@ -74,8 +65,6 @@ class ByFrequency:
                 heap_push(self.heap, self.candidate(number))
         return 0
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def candidate(self, number: u32) -> HeapItem:
         """The entry of the heap for a pair as it is now."""
         pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + number
@@ -106,7 +95,8 @@ class ByLikelihood(ByFrequency):
         self.heads.fill(counts.uses.length, 0)
         self.links.fill(2, 0)
 
-    def merge(self, joined: u32) -> None:
+    @cython.ccall
+    def merge(self, joined: u32) -> object:
         """Merge the pair that `pop` has just given, and offer the pairs whose scores rose."""
         self.counts.join(self.best, joined)
         pairs: Pairs = cython.cast(Pairs, self.counts.pairs.data)
