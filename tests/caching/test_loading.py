@@ -97,8 +97,9 @@ def test_a_later_load_imports_no_parser_and_no_compiler(folder):
     )
     command = [sys.executable, "-c", code, folder("tokenizer.json")]
     first, second = ({*subprocess.check_output(command, text=True).split()} for _ in "12")
-    slow = {"msgspec", "tokenry.spec", "tokenry.formats", "tokenry.patterns"}
-    assert (slow & first, slow & second) == (slow, set())
+    compiling = {"msgspec", "tokenry.spec", "tokenry.formats", "tokenry.patterns"}
+    slow = compiling | {"dataclasses", "numpy", "tokenry.arrow"}
+    assert (compiling & first, slow & second) == (compiling, set())
 
 
 def test_a_pickle_uses_the_tables_of_a_load(folder, monkeypatch):
