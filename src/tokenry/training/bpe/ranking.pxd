@@ -12,6 +12,6 @@ cdef class ByFrequency:
     cdef isize known  # the pairs below this number have been offered to the heap
     cdef u32 best  # the number of the pair that `pop` gave last
     cdef Pairs pop(self) except? NULL
-    cpdef merge(self, u32 joined)
+    cpdef int merge(self, u32 joined) except -1
     cdef int offer_from(self, isize first) except -1
     cdef HeapItem candidate(self, u32 number) noexcept

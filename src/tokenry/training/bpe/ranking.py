@@ -51,9 +51,9 @@ class ByFrequency:
                 heap_push(self.heap, now)
         return cython.NULL
 
-    def merge(self, joined: u32) -> None:
+    def merge(self, joined: u32) -> cython.int:
         """Merge the pair that `pop` has just given."""
-        self.counts.join(self.best, joined)
+        return self.counts.join(self.best, joined)
 
     def offer_from(self, first: isize) -> cython.int:
         """Put in the heap each pair from the number `first` on that reaches the floor."""
@@ -96,7 +96,8 @@ class ByLikelihood(ByFrequency):
         self.links.fill(2, 0)
 
     @cython.ccall
-    def merge(self, joined: u32) -> object:
+    @cython.exceptval(-1, check=False)
+    def merge(self, joined: u32) -> cython.int:
         """Merge the pair that `pop` has just given, and offer the pairs whose scores rose."""
         self.counts.join(self.best, joined)
         pairs: Pairs = cython.cast(Pairs, self.counts.pairs.data)
@@ -111,6 +112,7 @@ class ByLikelihood(ByFrequency):
         else:
             self.promote(pairs[self.best].left)
             self.promote(pairs[self.best].right)
+        return 0
 
     @cython.cfunc
     def promote(self, token: u32) -> cython.int:
