@@ -10,6 +10,10 @@ cdef enum:  # what a cell has in place of the number of a pair
 cdef enum:
     RECENT_PAIRS = 1 << 16  # the slots in `recent`
     GROUP = 128  # places whose cells are fetched together
+    AHEAD = 32  # places whose cells are fetched one merge ahead
+    # The cells this far from a place are in the two cache lines that its neighbours mostly lie in.
+    BEFORE = 2
+    AFTER = 6
 
 cdef struct Cell:
     u32 pair  # the number of the pair whose left token starts here
@@ -44,6 +48,7 @@ cdef class PairCounts:
     cdef readonly u64 length
     cdef int lay_out(self, const u32* ids, isize size, u64 weight) except -1
     cdef int join(self, u32 number, u32 joined) except -1
+    cdef void fetch(self, u32 number) noexcept nogil
     cdef int make_room(self, isize first) except -1 nogil
     cdef u32 first_place(self, u32 number) noexcept nogil
     cdef isize number_of(self, u32 left, u32 right) except -1 nogil

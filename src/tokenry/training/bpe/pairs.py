@@ -50,6 +50,9 @@ from cython.cimports.tokenry.native.string_table import (
 )
 from cython.cimports.tokenry.native.types import isize, u8p, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.bpe.pairs import (
+    AFTER,
+    AHEAD,
+    BEFORE,
     FIRST_PAIR,
     GROUP,
     INSIDE,
@@ -185,6 +188,16 @@ class PairCounts:
         self.new_occurrences.length = 0
         return 0
 
+    def fetch(self, number: u32) -> cython.void:
+        """Start fetching the cells at the first places of a pair that may be joined next."""
+        pair: Pairs = cython.cast(Pairs, self.pairs.data) + number
+        places: u32p = cython.cast(u32p, self.places.data)
+        at: isize
+        for at in range(pair.start, pair.start + min(pair.end - pair.start, AHEAD)):
+            cell: Cells = cython.cast(Cells, self.cells.data) + places[at]
+            prefetch(cell - BEFORE)
+            prefetch(cell + AFTER)
+
     def make_room(self, first: isize) -> cython.int:
         """Give an empty list of places to each pair from `first` on.
 
@@ -262,9 +275,8 @@ def _find(
     at: isize
     for at in range(start, end):
         cell: Cells = cells + places[at]
-        # Fetch both cache lines that the token's neighbours are likely to lie in.
-        prefetch(cell - 2)
-        prefetch(cell + 6)
+        prefetch(cell - BEFORE)
+        prefetch(cell + AFTER)
         found[size] = cell
         size += cell.pair == number
     for at in range(size):

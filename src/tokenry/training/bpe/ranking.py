@@ -1,12 +1,14 @@
 """Finds the pair to merge next. The plain version is `max(pairs, key=score)`, for each merge.
 
-Here the pairs wait in a heap, with two tricks:
+Here the pairs wait in a heap, with three tricks:
 
 - An entry is not updated when its pair's count falls. It is checked when it reaches the top, and
   put back with its true score if that has changed. This is right as long as every pair has an entry
   that scores it no lower than the truth.
 - Most pairs are rare and are never merged. So the heap holds only those that occur `floor` times,
   and when it runs empty the floor drops to a quarter.
+- A late merge has few places, and mostly waits for them to come from memory. So the places of the
+  runner-up are fetched while the best pair is merged.
 
 The heap gives the least key first, so a key is the complement, `~`, of the score's bits.
 """
@@ -16,6 +18,7 @@ from cython.cimports.tokenry.native.buffer import Buffer, push
 from cython.cimports.tokenry.native.heap import HeapItem, heap_pop, heap_push
 from cython.cimports.tokenry.native.interrupts import check_signals
 from cython.cimports.tokenry.native.memory import load64
+from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.training.bpe.pairs import PairCounts, Pairs
 
@@ -42,6 +45,7 @@ class ByFrequency:
                 self.offer_from(0)
                 continue
             top: HeapItem = heap_pop(self.heap)
+            prefetch(cython.cast(Pairs, self.counts.pairs.data) + _runner_up(self.heap))
             pair: Pairs = cython.cast(Pairs, self.counts.pairs.data) + top.value
             if pair.count >= self.floor:
                 now: HeapItem = self.candidate(top.value)
@@ -53,6 +57,7 @@ class ByFrequency:
 
     def merge(self, joined: u32) -> cython.int:
         """Merge the pair that `pop` has just given."""
+        self.counts.fetch(_runner_up(self.heap))
         return self.counts.join(self.best, joined)
 
     def offer_from(self, first: isize) -> cython.int:
@@ -72,6 +77,14 @@ class ByFrequency:
         if self.first_seen:
             tie = self.counts.first_place(number)
         return HeapItem(key=~pair.count, tie=tie, value=number)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _runner_up(heap: Buffer) -> u32:
+    """The number of the pair on top, after a pop. An emptied heap still has its last one there."""
+    return cython.cast(cython.pointer[HeapItem], heap.data).value
 
 
 @cython.final
