@@ -102,3 +102,9 @@ def test_folders_of_different_tokenizers_are_refused(folders, real):
     with pytest.raises(ArgumentError, match="'a' and 'bert' were made with different tokenizers"):
         mix({"a": 1, "bert": 1})
     assert len(mix({"a": 1, "bert": 1}, check_tokenizer=False).windows(2)) == 121
+
+
+@pytest.mark.parametrize("name", ["length", "stride", "seed", "rank", "world_size", "count"])
+def test_an_option_that_is_not_a_whole_number_is_named(folders, name):
+    with pytest.raises(ArgumentTypeError, match=f"{name} must be a whole number, not 1.0"):
+        mix(WEIGHTS).windows(**{"length": 2, name: 1.0})

@@ -17,7 +17,7 @@ from tokenry.corpus.shards.manifest import Manifest, Split
 from tokenry.corpus.shards.shuffling import Shuffle
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST
-from tokenry.errors import ArgumentError, FormatError, Option
+from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
 
@@ -222,7 +222,7 @@ class Windows(LazySequence[Any]):
     ) -> None:
         self._shards, self._length, self._stride = shards, length, stride
         self._places, self._position_ids = places, position_ids
-        self._order = None if seed is None else Shuffle(total, operator.index(seed))
+        self._order = None if seed is None else Shuffle(total, _whole("seed", seed))
 
     def __len__(self) -> int:
         return len(self._places)
@@ -245,12 +245,19 @@ class Windows(LazySequence[Any]):
 def require_positive(**options: int) -> None:
     """Refuse an option that is not a whole number from 1 up."""
     for name, value in options.items():
-        if operator.index(value) < 1:
+        if _whole(name, value) < 1:
             raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
 
 
 def require_rank(rank: int, world_size: int) -> None:
     """Refuse a rank that is not one of `world_size`."""
     require_positive(world_size=world_size)
-    if rank not in range(world_size):
+    if _whole("rank", rank) not in range(world_size):
         raise ArgumentError(Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}")
+
+
+def _whole(name: str, value: Any) -> int:
+    """Return an option as an int of any size. It may be one of NumPy's."""
+    if not hasattr(value, "__index__"):
+        raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
+    return operator.index(value)
