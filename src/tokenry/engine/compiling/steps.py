@@ -99,8 +99,7 @@ def grapheme_rules(charsmap: bytes, graphemes: Automaton) -> Lowered:
 
 def split(pattern: Automaton | Backtracker, behavior: Behavior, invert: bool = False) -> Lowered:
     taken = matchable(pattern) if is_analysable(pattern) else {*BLANKS}
-    takes_blanks, takes_letters = not taken.isdisjoint(BLANKS), "a" in taken
-    step = Split(pattern, behavior, invert, takes_blanks=takes_blanks, takes_letters=takes_letters)
+    step = Split(pattern, behavior, invert, takes_blanks=not taken.isdisjoint(BLANKS))
     return Lowered(step, partial(before_split, pattern, behavior, invert))
 
 

@@ -43,7 +43,6 @@ class Split(Splitter):
     invert: cython.bint
     removes: cython.bint
     takes_blanks: cython.bint  # so a later splitter need not know that a blank follows
-    takes_letters: cython.bint  # so a word is more likely one match than one gap
     joined: cython.int  # bit `2 * left + right` for each entry in JOINED
 
     def __init__(
@@ -53,12 +52,11 @@ class Split(Splitter):
         invert: bool = False,
         *,
         takes_blanks: bool = True,
-        takes_letters: bool = False,
     ) -> None:
         self.matcher = Matcher(pattern)
         self.invert = invert
         self.removes = behavior == "Removed"
-        self.takes_blanks, self.takes_letters = takes_blanks, takes_letters
+        self.takes_blanks = takes_blanks
         self.joined = sum([1 << 2 * left + right for left, right in JOINED[behavior]])
 
     @cython.cfunc
@@ -84,9 +82,10 @@ class Split(Splitter):
     @cython.nogil
     @cython.exceptval(check=False)
     def stays_whole(self, chars: u32p, piece: Pieces) -> cython.bint:
-        if piece.blank_follows or piece.end - piece.start > LONGEST_WORD:
+        """Whether a piece is one match or one gap. Its first character says which to test."""
+        if piece.blank_follows or not 0 < piece.end - piece.start <= LONGEST_WORD:
             return False
-        if self.takes_letters:
+        if may_match(self.matcher, chars, piece.start, piece.start + 1):
             return matches_whole(self.matcher, chars, piece.start, piece.end)
         return not may_match(self.matcher, chars, piece.start, piece.end)
 
