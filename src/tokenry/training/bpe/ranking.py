@@ -58,7 +58,8 @@ class ByFrequency:
     def merge(self, joined: u32) -> cython.int:
         """Merge the pair that `pop` has just given."""
         self.counts.fetch(_runner_up(self.heap))
-        return self.counts.join(self.best, joined)
+        self.counts.join(self.best, joined)
+        return 0
 
     def offer_from(self, first: isize) -> cython.int:
         """Put in the heap each pair from the number `first` on that reaches the floor."""
