@@ -37,6 +37,7 @@ from cython.cimports.tokenry.native.byte_tables import (
     slot_of,
     table_of,
 )
+from cython.cimports.tokenry.native.memory import select
 from cython.cimports.tokenry.native.pair_table import (
     Table,
     hash_pair,
@@ -200,9 +201,13 @@ def _first_symbols(
     count: isize,
     ids: cython.pointer[i32],
 ) -> isize:
-    """Write the ids of letters and bytes, and count them. It stops once they are too many."""
+    """Write the ids of letters and bytes, and count them. It stops once they are too many.
+
+    The processor cannot predict which letters are sure. So four bytes' ids are always written, and
+    the letter's id then replaces the first, or does not.
+    """
     letters = cython.cast(cython.pointer[Letter], sure.letters.data)
-    encoded = cython.declare(u8[4])
+    encoded = cython.declare(u8[4], [0, 0, 0, 0])
     before: u8 = NO_BYTE
     size: isize = 0
     at: isize = 0
@@ -212,15 +217,12 @@ def _first_symbols(
         at += 1
         width: isize = write_utf8(encoded, c)
         after: u8 = first_byte(chars[at]) if at < count else NO_BYTE
-        if 0x80 <= c < 0x10000 and is_sure(
-            sure, letters[c], before, encoded[0], encoded[width - 1], after
-        ):
-            ids[size] = letters[c].id
-            size += 1
-        else:
-            for index in range(width):
-                ids[size + index] = tables.ids[encoded[index]]
-            size += width
+        letter: Letter = letters[c if c < 0x10000 else 0]  # ASCII has no entries
+        is_whole: cython.bint = is_sure(sure, letter, before, encoded[0], encoded[width - 1], after)
+        for index in range(4):
+            ids[size + index] = tables.ids[encoded[index]]
+        ids[size] = select(is_whole, letter.id, ids[size])
+        size += select(is_whole, 1, width)
         before = encoded[width - 1]
     return size
 
