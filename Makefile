@@ -9,10 +9,11 @@ COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find
 TOKENIZERS1 := $(if $(TOKENRY_TOKENIZERS1),,.venv-tokenizers1/ready)
 PYTEST := RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# Python is not built with AddressSanitizer, so its runtime is preloaded, and C++'s after it for
-# the exceptions of other libraries. Reports go to files, since tests capture standard error.
+# Python is not built with AddressSanitizer, so its runtime is preloaded. So are the libraries whose
+# functions it wraps, and must find at the start: C++'s exceptions, and `crypt` for the FTP server.
+# Reports go to files, since tests capture standard error.
 SANITIZED := $(CURDIR)/build/sanitize
-RUNTIMES = $(foreach name,libasan.so libstdc++.so,$(shell gcc -print-file-name=$(name)))
+RUNTIMES = $(foreach name,libasan.so libstdc++.so libcrypt.so,$(shell gcc -print-file-name=$(name)))
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
