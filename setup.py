@@ -3,6 +3,7 @@
 import os
 import shutil
 import sysconfig
+from importlib.metadata import distribution
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -41,6 +42,17 @@ def extension(path):
     )
 
 
+def link_yyjson(module):
+    """Add the JSON parser to a module. The package `yyjson` has the C library's two files."""
+    folder = Path(BUILD, "yyjson")  # setuptools takes only sources inside the project
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in "yyjson.c", "yyjson.h":
+        shutil.copy2(distribution("yyjson").locate_file(f"yyjson/{name}"), folder)
+    module.sources.append((folder / "yyjson.c").as_posix())
+    module.include_dirs = [*module.include_dirs, folder.as_posix()]
+    module.define_macros = [*MACROS, ("YYJSON_DISABLE_WRITER", "1"), ("YYJSON_DISABLE_UTILS", "1")]
+
+
 def wide_twin(module):
     """The same C file again, as a module in the folder that `tokenry.native.wide` looks in."""
     package, _, name = module.name.rpartition(".")
@@ -63,6 +75,10 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
         nthreads=os.cpu_count(),
     )
     wide = {extension(path).name for path, text in texts.items() if "native.vectors import" in text}
+    parsers = {extension(path).name for path, text in texts.items() if "native.yyjson" in text}
+    for module in modules:
+        if module.name in parsers:
+            link_yyjson(module)
     setup(
         ext_modules=modules + [wide_twin(m) for m in modules if IS_X86 and m.name in wide],
         options={"build": {"build_base": BUILD, "parallel": os.cpu_count()}},

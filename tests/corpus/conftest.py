@@ -50,7 +50,7 @@ def block_size(monkeypatch):
     """Make blocks small, so that small files meet what large ones do."""
 
     def set_size(size):
-        for module in "corpus", "readers.parquet", "readers.plain", "readers.slices":
+        for module in "corpus", "readers.columns", "readers.plain", "readers.slices":
             monkeypatch.setattr(f"tokenry.corpus.{module}.BLOCK", size)
 
     return set_size

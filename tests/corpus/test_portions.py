@@ -1,6 +1,7 @@
 """Dividing a file among workers changes neither its documents nor their line numbers."""
 
 import gzip
+import itertools
 import json
 import threading
 from itertools import chain, groupby
@@ -21,7 +22,10 @@ FRAGMENTS = [b"\n", b"\n", b"\r\n", b"--", b"\n--\n", b" ", b"a", "中😀".enco
 
 
 def read_task(task):
-    return [text for item in task.read() for text in item.texts], task.file_totals
+    texts = []
+    for job, found in task.map(lambda job: list(job.texts()), find_cut=len, job_size=20):
+        texts += found if job.opens else [texts.pop() + found[0]]
+    return texts, task.file_totals
 
 
 def in_portions(path, size, **options):
@@ -125,6 +129,21 @@ def test_one_file_keeps_every_worker_busy(jsonl):
         assert sorted(workers.map(lambda task: barrier.wait(), portions)) == [0, 1, 2]
 
 
-def test_a_job_alone_may_use_every_thread(jsonl):
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.parquet"])
+def test_a_file_that_is_not_divided_keeps_every_thread_busy(tmp_path, block_size, name):
+    block_size(100)
+    records = [{"text": "word " * 30}] * 12
+    data = "".join(json.dumps(record) + "\n" for record in records).encode()
+    (path := tmp_path / name).write_bytes(gzip.compress(data) if "gz" in name else data)
+    if "parquet" in name:
+        parquet.write_table(pa.Table.from_pylist(records), path)
+    barrier, arrivals = threading.Barrier(3, timeout=20), itertools.count()
+
+    def meet(job):
+        return barrier.wait() if next(arrivals) < 3 else None
+
+    def run(task):
+        return {place for _, place in task.map(meet, len, job_size=100)}
+
     with Workers(3) as workers:
-        assert list(workers.map(lambda task: task.threads, Corpus(jsonl).portions())) == [3]
+        assert list(workers.map(run, Corpus(path).portions())) == [{0, 1, 2, None}]

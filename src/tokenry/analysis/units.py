@@ -8,7 +8,8 @@ from tokenry.analysis.characters import fold_case, is_punctuation
 from tokenry.analysis.laws import TypeCounter
 from tokenry.analysis.tokenizers import labeller
 from tokenry.corpus import Block
-from tokenry.corpus.encoding import ItemEncoder
+from tokenry.corpus.encoding import JobEncoder
+from tokenry.corpus.jobs import Job
 from tokenry.text.ngrams import ngrams
 from tokenry.tokenizer import OnUnknown, Tokenizer
 
@@ -62,8 +63,13 @@ class Ngrams(TypeCounter):
 def token_finder(tokenizer: Tokenizer, on_unknown: OnUnknown) -> UnitFinder:
     """Return a function that gives the labels of all a block's tokens, as one row."""
     label = labeller(tokenizer)
-    encoder = ItemEncoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
-    return lambda block: [list(map(label, encoder.block(block, threads=None).memory()[0]))]
+    encoder = JobEncoder(tokenizer, {"add_special_tokens": False, "on_unknown": on_unknown})
+
+    def find(block: Block) -> Rows:
+        ids = encoder.encode(Job([block], [0]), threads=None).ids
+        return [list(map(label, memoryview(ids).cast("i")))]
+
+    return find
 
 
 def flat(rows: Iterable[Iterable[str]]) -> list[str]:

@@ -6,7 +6,7 @@ the copies are equal to the originals.
 
 FORMATS = (
     *("text", "jsonl", "json"),
-    *("csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"),
+    *("csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet", "arrow"),
 )
 STYLES = ("ud", "treebank", "social", "speech", "unicode", "whitespace")
 SCORES = ("likelihood", "pmi", "t")

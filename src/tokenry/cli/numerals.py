@@ -14,8 +14,10 @@ Rows are held as a Batch holds them: 32-bit ids, and 64-bit bounds that start wi
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cython
+from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
@@ -33,7 +35,7 @@ EVEN_BYTES = cython.declare(cython.const[u64], 0x00FF00FF00FF00FF)
 EVEN_PAIRS = cython.declare(cython.const[u64], 0x0000FFFF0000FFFF)
 
 
-def write_rows(ids: bytes, bounds: bytes, comma: u8, between: bytes) -> bytes:
+def write_rows(ids: Any, bounds: Any, comma: u8, between: bytes) -> bytes:
     """Return the rows as text, with `comma` between the ids of a row and `between` between rows.
 
     >>> from array import array
@@ -41,9 +43,12 @@ def write_rows(ids: bytes, bounds: bytes, comma: u8, between: bytes) -> bytes:
     >>> write_rows(ids.tobytes(), bounds.tobytes(), ord(","), b"][")
     b'15496,995][0'
     """
-    values: u32p = cython.cast(u32p, cython.cast(cython.p_char, ids))
-    starts = cython.cast(cython.pointer[int64_t], cython.cast(cython.p_char, bounds))
+    ids, bounds = memoryview(ids).cast("B"), memoryview(bounds).cast("B")
+    values: u32p = cython.cast(u32p, PyMemoryView_GET_BUFFER(ids).buf)
+    starts = cython.cast(cython.pointer[int64_t], PyMemoryView_GET_BUFFER(bounds).buf)
     rows: isize = len(bounds) // cython.sizeof(int64_t) - 1
+    gap: cython.p_char = between
+    gap_size: isize = len(between)
     table: bytes = QUADS
     quads: cython.p_char = table
     text: Buffer = Buffer(1)
@@ -54,20 +59,22 @@ def write_rows(ids: bytes, bounds: bytes, comma: u8, between: bytes) -> bytes:
     out: cython.p_char = end
     row: isize
     index: isize
-    for row in range(rows - 1, -1, -1):
-        for index in range(starts[row + 1] - 1, starts[row] - 1, -1):
-            out = _write_id(out, values[index], quads) - 1
-            out[0] = comma
-        out += starts[row + 1] > starts[row]  # take back the comma before the row's first id
-        if row:
-            out -= len(between)
-            memcpy(out, cython.cast(cython.p_char, between), len(between))
+    with cython.nogil:
+        for row in range(rows - 1, -1, -1):
+            for index in range(starts[row + 1] - 1, starts[row] - 1, -1):
+                out = _write_id(out, values[index], quads) - 1
+                out[0] = comma
+            out += starts[row + 1] > starts[row]  # take back the comma before the row's first id
+            if row:
+                out -= gap_size
+                memcpy(out, gap, gap_size)
     written: bytes = out[: end - out]
     return written
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _write_id(end: cython.p_char, id: u32, quads: cython.p_char) -> cython.p_char:
     """Write an id in decimal so that it stops at `end`, and return its start.

@@ -2,15 +2,22 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain, repeat
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import msgspec
 from msgspec.structs import asdict, replace
 
-from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped, with_long_documents
+from tokenry.corpus.items import (
+    BLOCK,
+    Block,
+    Item,
+    LongDocument,
+    RawBlock,
+    Skipped,
+    with_long_documents,
+)
 from tokenry.corpus.options import ByLine, Labels, Reading
 from tokenry.corpus.readers.dividing import runs
 from tokenry.corpus.readers.recognition import divisible_format, read_items
@@ -28,6 +35,7 @@ from tokenry.urls import is_web
 PORTION = 16 * BLOCK  # bytes of input for one task, by default
 NAMES_SHOWN = 10  # in a message
 STRINGS = File("<strings>", "")  # stands in for the file of documents that came as strings
+_READING_ERRORS = (BadRecord, FileError, FormatError)
 
 
 class Strings(msgspec.Struct, frozen=True):
@@ -44,9 +52,13 @@ class Strings(msgspec.Struct, frozen=True):
 
 
 class Portion(msgspec.Struct, frozen=True):
-    """The input of one task: a slice of a large file, or several small files."""
+    """The input of one task: a slice of a large file, or several small files.
+
+    The slices are of consecutive files, and the first is of the corpus's file number `first_file`.
+    """
 
     index: int
+    first_file: int
     slices: list[Slice | Strings]
     reading: Reading
 
@@ -109,18 +121,18 @@ class Corpus:
         self._warn_of_passed_over()
         if self._strings is not None:
             slices = _string_slices(self._strings, min(size, PORTION))  # these are held in memory
-            return (Portion(index, [slice], self.reading) for index, slice in enumerate(slices))
-        groups: list[list[Slice | Strings]] = []
+            return (Portion(index, 0, [slice], self.reading) for index, slice in enumerate(slices))
+        portions: list[Portion] = []
         room = 0
-        for file in self.files:
+        for number, file in enumerate(self.files):
             for slice in _divided(Slice.whole(file, self.reading), self.reading, size):
                 weight = size if file.size is None else slice.size
-                if weight > room or not groups:
-                    groups.append([])
+                if weight > room or slice.start or not portions:
+                    portions.append(Portion(len(portions), number, [], self.reading))
                     room = size
-                groups[-1].append(slice)
+                portions[-1].slices.append(slice)
                 room -= weight
-        return [Portion(index, group, self.reading) for index, group in enumerate(groups)]
+        return portions
 
     def read(self, progress: ProgressCallback = no_progress) -> Iterator[Item]:
         """Give each item as its reader makes it, with lines counted from the start of its file.
@@ -130,9 +142,9 @@ class Corpus:
         self._warn_of_passed_over()
         if self._strings is not None:
             for strings in _string_slices(self._strings, BLOCK):
-                yield from read_slice(strings, self.reading, progress)
+                yield from _read_parsed(strings, self.reading, progress)
         for file in self.files:
-            yield from read_slice(Slice.whole(file, self.reading), self.reading, progress)
+            yield from _read_parsed(Slice.whole(file, self.reading), self.reading, progress)
 
     def items(
         self,
@@ -154,7 +166,7 @@ class Corpus:
         """Give another field of each record, with a number or a boolean as JSON writes it."""
         reading = replace(Labels(**asdict(self.reading)), field=field)
         for file in self.files:
-            for item in read_slice(Slice.whole(file, reading), reading, no_progress):
+            for item in _read_parsed(Slice.whole(file, reading), reading, no_progress):
                 yield from map(_label, item.texts)
 
 
@@ -206,10 +218,21 @@ def _divided(whole: Slice, reading: Reading, size: int) -> list[Slice]:
     return [Slice(whole.file, format, None, start, min(start + size, total)) for start in starts]
 
 
-def read_slice(
+def _read_parsed(
     slice: Slice | Strings, reading: Reading, progress: ProgressCallback
 ) -> Iterator[Item]:
-    """Give the items of one slice, and raise an error at a bad record unless it may be skipped."""
+    """Give the items of one slice that hold a document or a skipped record."""
+    for item in read_slice(slice, reading, progress):
+        if isinstance(item, LongDocument):
+            yield item
+        elif (block := parsed(item, slice, reading)).lines or block.skipped:
+            yield block
+
+
+def read_slice(
+    slice: Slice | Strings, reading: Reading, progress: ProgressCallback
+) -> Iterator[Item | RawBlock]:
+    """Give the items of one slice. Each block, raw or not, has yet to go through `parsed`."""
     if isinstance(slice, Strings):
         line = slice.start + 1
         for texts in runs(slice.texts, BLOCK):
@@ -218,38 +241,44 @@ def read_slice(
             yield block
             line += len(texts)
         return
-    with _located(slice, reading):
+    try:
         for item in read_items(slice, reading, progress):
             if isinstance(item, LongDocument):
                 item.parts = _located_parts(item.parts, slice, reading)
-            elif item.skipped and not reading.skip_bad:
-                fault = item.skipped[0]
-                advice = (*fault.advice, "; ", Option("skip_bad", True), " leaves it out")
-                raise BadRecord(replace(fault, advice=advice))
-            elif not (item.texts or item.skipped or item.newlines):
-                continue
             yield item
+    except _READING_ERRORS as error:
+        _raise_located(error, slice, reading)
     # A small file came in one read, so it is consistent. Checking it would take as long again.
     if slice.end or slice.size > (BLOCK if slice.file.inode else REQUEST):
         require_unchanged(slice.file)
 
 
+def parsed(raw: Block | RawBlock, slice: Slice | Strings, reading: Reading) -> Block:
+    """Parse a block of a slice, and raise an error at a bad record unless it may be skipped."""
+    try:
+        block = raw.parse() if isinstance(raw, RawBlock) else raw
+        if block.skipped and not reading.skip_bad:
+            fault = block.skipped[0]
+            advice = (*fault.advice, "; ", Option("skip_bad", True), " leaves it out")
+            raise BadRecord(replace(fault, advice=advice))
+    except _READING_ERRORS as error:
+        _raise_located(error, slice, reading)
+    return block
+
+
 def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iterator[str]:
-    """Give a long document's parts, with their errors reported as `_located` does."""
-    with _located(slice, reading):
+    """Give a long document's parts, with their errors reported as `_raise_located` does."""
+    try:
         for part in parts:  # noqa: UP028 (`yield from` would close `parts`, which must be drained)
             yield part
+    except _READING_ERRORS as error:
+        _raise_located(error, slice, reading)
 
 
-@contextmanager
-def _located(slice: Slice, reading: Reading) -> Iterator[None]:
+def _raise_located(error: Exception, slice: Slice | Strings, reading: Reading) -> NoReturn:
     """Report a bad record by its line in the whole file, unless a change to the file caused it."""
-    try:
-        yield
-    except BadRecord as error:
-        require_unchanged(slice.file)
+    require_unchanged(slice.file)
+    if isinstance(error, BadRecord) and isinstance(slice, Slice):
         line = error.fault.line + lines_before(slice, reading)
         raise FormatError(*replace(error.fault, line=line).message()) from None
-    except (FileError, FormatError):
-        require_unchanged(slice.file)
-        raise
+    raise error

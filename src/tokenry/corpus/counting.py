@@ -1,15 +1,14 @@
 """Counting a corpus's tokens."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
-from tokenry.batch import Batch
 from tokenry.corpus.corpus import PORTION, Corpus
-from tokenry.corpus.encoding import encoded
-from tokenry.corpus.items import Item
+from tokenry.corpus.encoding import JobEncoder
+from tokenry.corpus.jobs import Job
 from tokenry.corpus.totals import FileTotals, by_file
-from tokenry.corpus.workers import PortionTask, Workers
+from tokenry.corpus.workers import Task, Workers
 from tokenry.tokenizer import Tokenizer
 
 
@@ -26,10 +25,19 @@ def count(
     return by_file(chain.from_iterable(workers.map(_count, portions, tokenizer, options)))
 
 
-def _count(task: PortionTask, tokenizer: Tokenizer, options: dict[str, Any]) -> list[FileTotals]:
-    def with_totals() -> Iterator[tuple[FileTotals, Item]]:
-        return ((task.file_totals[-1], item) for item in task.read())
+def _count(task: Task, tokenizer: Tokenizer, options: dict[str, Any]) -> list[FileTotals]:
+    encoder = JobEncoder(tokenizer, options, id_size=0)
 
-    for totals, ids in encoded(task, with_totals(), tokenizer, options):
-        totals.tokens += len(ids.memory()[0]) if isinstance(ids, Batch) else sum(map(len, ids))
+    def count_blocks(job: Job) -> list[int]:
+        """Return the number of tokens in each of a job's blocks."""
+        result = encoder.encode(job, task.lines_before)
+        if not job.closes:  # so its one text has no end yet
+            return [result.ids.length]
+        ends = memoryview(result.ends).cast("q")
+        firsts = accumulate((len(block.lines) for block in job.blocks), initial=0)
+        return [ends[last] - ends[first] for first, last in pairwise(firsts)]
+
+    for job, counts in task.map(count_blocks, encoder.find_cut):
+        for slice, tokens in zip(job.slices, counts, strict=True):
+            task.file_totals[slice].tokens += tokens
     return task.file_totals

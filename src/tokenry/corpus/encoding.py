@@ -1,28 +1,18 @@
-"""Encoding a corpus's items, with errors that say which document is at fault."""
+"""Encoding a corpus's jobs, with errors that say which document is at fault."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from tokenry.corpus.corpus import STRINGS
-from tokenry.corpus.items import Block, Item, LongDocument, with_long_documents
 from tokenry.errors import EncodeError
 
 if TYPE_CHECKING:
-    from tokenry.batch import Batch
-    from tokenry.corpus.workers import PortionTask
+    from tokenry.corpus.items import Texts
+    from tokenry.corpus.jobs import Job
+    from tokenry.engine.engine import Result
     from tokenry.tokenizer import Tokenizer
-
-T = TypeVar("T")
-
-# A block with fewer characters takes less time to encode than to hand to a thread.
-SMALL_BLOCK = 1 << 16
-PARTS_JOINED = 4  # parts of a long document that are encoded at once, so that threads share them
 
 
 def in_document(error: EncodeError, file: str, line: int) -> EncodeError:
@@ -31,92 +21,51 @@ def in_document(error: EncodeError, file: str, line: int) -> EncodeError:
     return error.within(place)
 
 
-class ItemEncoder(NamedTuple):
-    """Encodes blocks and long documents, and names the document in any `EncodeError`.
+class JobEncoder:
+    """Encodes jobs into ids of `id_size` bytes each: 4, 2, or 0 to keep only their number.
 
-    `options` are those of `Tokenizer.encode`. If the items count their lines from the middle of a
-    file, `lines_before(file)` gives the number of lines before that place.
+    `keywords` are those of `Tokenizer.encode`. `marks` are the ids to put before and after each
+    document, in place of the template's.
     """
 
-    tokenizer: Tokenizer
-    options: Mapping[str, Any]
-    lines_before: Callable[[str], int] = lambda file: 0
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        keywords: Mapping[str, Any],
+        id_size: int = 4,
+        marks: tuple[Iterable[int], Iterable[int]] | None = None,
+    ) -> None:
+        self._engine, self._id_size = tokenizer._engine, id_size
+        options = self._engine.options(
+            keywords.get("add_special_tokens", True),
+            keywords.get("allow_special", False),
+            keywords.get("on_unknown", "error"),
+        )
+        self._options = options.with_marks(*marks) if marks else options
+        self.find_cut = self._engine.encoder.scanner.last_cut
 
-    def block(self, block: Block, threads: int | None = 1) -> Batch:
-        """Return the ids of a block. If that fails, find the first document that is at fault."""
+    def encode(
+        self,
+        job: Job,
+        lines_before: Callable[[int], int] = lambda slice: 0,
+        threads: int | None = 1,
+    ) -> Result:
+        """Return a job's ids. If that fails, find the first document that is at fault.
+
+        `lines_before` gives the number of a file's lines before the slice with some number.
+        """
         try:
-            return self.tokenizer.encode_batch(block.texts, threads=threads, **self.options)
+            return self._encode(job.texts(), job, threads)
         except EncodeError:
-            for text, line in zip(block.texts, block.lines, strict=True):
-                with self._naming(block.file, line):
-                    self.tokenizer.count(text, **self.options)
+            for slice, block in zip(job.slices, job.blocks, strict=True):
+                for text, line in zip(block.texts, block.lines, strict=True):
+                    try:
+                        self._encode([text], job, 1)
+                    except EncodeError as error:
+                        raise in_document(error, block.file, line + lines_before(slice)) from None
             raise
 
-    def document(self, document: LongDocument, threads: int | None = 1) -> Iterator[memoryview]:
-        """Give the ids of a long document, some at a time."""
-        with self._naming(document.file, document.line):
-            yield from self.tokenizer.encode_parts(document.parts, threads, **self.options)
-
-    @contextmanager
-    def _naming(self, file: str, line: int) -> Iterator[None]:
-        try:
-            yield
-        except EncodeError as error:
-            raise in_document(error, file, line + self.lines_before(file)) from None
-
-
-def encoded(
-    task: PortionTask,
-    items: Iterable[tuple[T, Item]],
-    tokenizer: Tokenizer,
-    options: Mapping[str, Any],
-) -> Iterator[tuple[T, Batch | Iterator[memoryview]]]:
-    """Encode items that each come with a label, and give the labels and ids in order.
-
-    A block gives a `Batch`. A long document gives an iterator, which must be used up before the
-    next result is taken. While the task has threads to spare, they encode the next blocks as this
-    one reads.
-    """
-    encoder = ItemEncoder(tokenizer, options, task.lines_before)
-    waiting: deque[tuple[T, Future[Batch]]] = deque()
-
-    def finished(leaving: int) -> Iterator[tuple[T, Batch]]:
-        """Give the oldest results, until only `leaving` are still waiting."""
-        while len(waiting) > leaving:
-            label, future = waiting.popleft()
-            yield label, future.result()
-
-    pool = ThreadPoolExecutor(task.pool.count if task.pool else 1)
-    try:
-        for label, whole in items:
-            for item in with_long_documents(whole):
-                if isinstance(item, LongDocument):
-                    yield from finished(0)
-                    item.parts = _read_ahead(item.parts, task, pool)
-                    yield label, encoder.document(item, task.threads)
-                elif task.threads == 1 or item.characters < SMALL_BLOCK:
-                    yield from finished(0)
-                    yield label, encoder.block(item)
-                else:
-                    waiting.append((label, pool.submit(encoder.block, item)))
-                    yield from finished(2 * task.threads)
-        yield from finished(0)
-    finally:
-        # There is no need to wait, as the threads write nothing. One may be stuck on a silent pipe.
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _read_ahead(parts: Iterator[str], task: PortionTask, pool: ThreadPoolExecutor) -> Iterator[str]:
-    """Give the parts joined a few at a time, and read the next while these are encoded."""
-
-    def read() -> list[str]:
-        task.progress(0)  # this raises if the workers have been stopped
-        return list(islice(parts, PARTS_JOINED))
-
-    if task.threads == 1:
-        yield from map("".join, iter(read, []))
-        return
-    coming = pool.submit(read)
-    while some := coming.result():
-        coming = pool.submit(read)
-        yield "".join(some)
+    def _encode(self, texts: Texts, job: Job, threads: int | None) -> Result:
+        return self._engine.encode_narrow(
+            texts, self._options, threads, self._id_size, job.opens, job.closes
+        )

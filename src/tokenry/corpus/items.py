@@ -1,14 +1,16 @@
 """What reading a corpus gives: blocks of short documents, long documents, and skipped records."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import msgspec
 
 from tokenry.errors import Message, spelled
 from tokenry.forking import cached_property
+from tokenry.native.views import TextViews
 from tokenry.parts import in_parts
 
 BLOCK = 1 << 20  # bytes read at a time; small enough to stay in the processor's cache
@@ -50,33 +52,76 @@ class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
         return spelled(self.message())
 
 
+Texts = TextViews | list[str]
+
+
 @dataclass
 class Block:
-    """Some whole documents of one file, which were read together."""
+    """Some whole documents of one file, which were read together.
+
+    Its `contents` go to the engine as they are. They are views of valid UTF-8, unless Python's own
+    parser or the caller made strings of them.
+    """
 
     file: str
-    texts: list[str]
+    contents: Texts
     lines: Sequence[int]  # on which each document starts
     skipped: list[Skipped] = field(default_factory=list)
     newlines: int = 0  # over a slice, these add up to its line ends, if the format can be sliced
 
     @cached_property
+    def texts(self) -> list[str]:
+        """The documents as strings."""
+        return self.contents if isinstance(self.contents, list) else self.contents.decoded()
+
+    @cached_property
     def characters(self) -> int:
         """The total length of the texts."""
-        return sum(map(len, self.texts))
+        if isinstance(self.contents, list):
+            return sum(map(len, self.contents))
+        return self.contents.characters()
+
+    @property
+    def size(self) -> int:
+        """The bytes that it is taken to have in its file: one for each character and document."""
+        return self.characters + len(self.lines)
+
+    def utf8(self) -> Iterator[bytes]:
+        """Give each document's bytes, in which half of a surrogate pair is encoded as it stands."""
+        if isinstance(self.contents, list):
+            return map(str.encode, self.contents, repeat("utf-8"), repeat("surrogatepass"))
+        return map(self.contents.utf8, range(len(self.contents)))
+
+    def selected(self, chosen: bytes) -> "Block":
+        """Return a block of the documents whose byte in `chosen` is not zero."""
+        lines = list(compress(self.lines, chosen))
+        if isinstance(self.contents, list):
+            return Block(self.file, list(compress(self.contents, chosen)), lines)
+        return Block(self.file, self.contents.selected(chosen), lines)
 
     @staticmethod
     def of(file: str, records: Iterable[tuple[int, str | RecordFault]]) -> "Block":
         """Make a block from records, each a line number with a text or a fault."""
+        texts: list[str] = []
         lines: list[int] = []
-        block = Block(file, [], lines)
+        block = Block(file, texts, lines)
         for line, text in records:
             if isinstance(text, RecordFault):
                 block.skipped.append(Skipped(file, line, sys.intern(text.reason), text.advice))
             else:
-                block.texts.append(text)
+                texts.append(text)
                 lines.append(line)
         return block
+
+
+class RawBlock(NamedTuple):
+    """The records of a block, which have been found in `size` bytes of a file but not yet parsed.
+
+    A file is read in order, but any thread may call `parse`.
+    """
+
+    size: int
+    parse: Callable[[], Block]
 
 
 @dataclass

@@ -8,7 +8,16 @@ import msgspec
 from tokenry.errors import ArgumentError, Option
 
 InputFormat = Literal[
-    "text", "jsonl", "json", "csv", "semicolon-csv", "tsv", "quoted-tsv", "raw-tsv", "parquet"
+    "text",
+    "jsonl",
+    "json",
+    "csv",
+    "semicolon-csv",
+    "tsv",
+    "quoted-tsv",
+    "raw-tsv",
+    "parquet",
+    "arrow",
 ]
 FORMATS = get_args(InputFormat)
 
@@ -23,7 +32,7 @@ class ReadingOptions(TypedDict, total=False):
     input_format: InputFormat | None
     """The format of the files. By default, each file's extension gives it."""
     field: str
-    """The field or column that holds a record's text. The default is "text"."""
+    """The field or column that holds a record's text: "text" by default, or as in "meta.text"."""
     lines: bool
     """Whether each line of plain text that is not blank is a document."""
     separator: str | None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from tokenry.corpus.items import Block, Item
+from tokenry.corpus.items import Block
 from tokenry.corpus.skips import Skips
 
 
@@ -22,27 +22,13 @@ class FileTotals(msgspec.Struct):
     newlines: int = 0
     skipped: Skips = msgspec.field(default_factory=Skips)
 
-    def watch(self, items: Iterable[Item]) -> Iterator[Item]:
-        """Pass on the items that hold documents, and count everything but their tokens."""
-        for item in items:
-            if isinstance(item, Block):
-                self.documents += len(item.texts)
-                self.characters += item.characters
-                self.newlines += item.newlines
-                if item.skipped:
-                    self.skipped.extend(item.skipped)
-                if item.texts:
-                    yield item
-            else:
-                self.documents += 1
-                item.parts = parts = map(self._measured, item.parts)
-                yield item
-                for _ in parts:  # count whatever the caller did not read
-                    pass
-
-    def _measured(self, part: str) -> str:
-        self.characters += len(part)
-        return part
+    def add(self, block: Block, opens: bool) -> None:
+        """Count all of a block but its tokens. A passage is a document only if it `opens` one."""
+        self.documents += len(block.lines) if opens else 0
+        self.characters += block.characters
+        self.newlines += block.newlines
+        if block.skipped:
+            self.skipped.extend(block.skipped)
 
 
 def by_file(file_totals: Iterable[FileTotals]) -> Iterator[FileTotals]:

@@ -4,16 +4,16 @@ import math
 import pickle
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
 from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from tokenry.corpus.corpus import Portion, read_slice
-from tokenry.corpus.items import Item
+from tokenry.corpus.corpus import Portion
+from tokenry.corpus.jobs import FindCut, Job, RawJob, parse_job, raw_jobs
+from tokenry.corpus.pipeline import in_parallel
 from tokenry.corpus.readers.slices import Slice, lines_before
 from tokenry.corpus.sources.identity import require_unchanged
 from tokenry.corpus.totals import FileTotals
@@ -21,37 +21,65 @@ from tokenry.errors import ArgumentError, FileError
 from tokenry.extras import needs
 from tokenry.native.cores import thread_count
 from tokenry.progress import ProgressCallback, no_progress
-from tokenry.urls import is_url
+from tokenry.urls import is_url, is_web
 
 T = TypeVar("T")
 
 
-@dataclass
-class PortionTask:
-    """What a worker's function is given: one portion, and the means to read it."""
+class Task:
+    """What a worker's function is given: one portion, and the means to work through it.
 
-    portion: Portion
-    pool: "Workers | None" = None  # None on a cluster
-    progress: ProgressCallback = no_progress
-    file_totals: list[FileTotals] = field(default_factory=list)  # one for each slice begun
+    On a cluster it has no `pool`, and runs on one thread. `file_totals` has one for each slice.
+    """
 
-    @property
-    def threads(self) -> int:
-        """The threads that this task may use now. They grow as other tasks end and free cores."""
-        return math.ceil(self.pool.count / max(1, len(self.pool.busy))) if self.pool else 1
+    def __init__(
+        self,
+        portion: Portion,
+        pool: "Workers | None" = None,
+        progress: ProgressCallback = no_progress,
+    ) -> None:
+        self.portion, self._pool, self._progress = portion, pool, progress
+        self.file_totals = [FileTotals(each.file.name, each.start > 0) for each in portion.slices]
 
-    def lines_before(self, file: str) -> int:
-        """Count a file's lines before this task's slice of it. This is slow, and for errors."""
-        slice = next(slice for slice in self.portion.slices if slice.file.name == file)
+    def map(
+        self,
+        work: Callable[[Job], T],
+        find_cut: FindCut,
+        *,
+        job_size: int | None = None,
+        group_size: int | None = None,
+    ) -> Generator[tuple[Job, T], None, None]:
+        """Give each of the portion's jobs with `work(job)`, in order, and add up `file_totals`.
+
+        `work` runs on as many threads as the other tasks leave free. The other arguments are those
+        of `jobs.raw_jobs`.
+        """
+
+        def run(raw: RawJob) -> tuple[Job, T]:
+            self._progress(0)  # which raises once the workers have been stopped
+            job = parse_job(raw, self.portion)
+            return job, work(job)
+
+        jobs = raw_jobs(self.portion, find_cut, self._progress, job_size, group_size)
+        if (pool := self._pool) and pool.count > 1:
+            results = in_parallel(run, jobs, pool.executor, pool.share, self._may_stall())
+        else:
+            results = (run(job) for job in jobs)
+        with closing(jobs), closing(results):
+            for job, result in results:
+                for slice, block in zip(job.slices, job.blocks, strict=True):
+                    self.file_totals[slice].add(block, job.opens)
+                yield job, result
+
+    def _may_stall(self) -> bool:
+        """Tell whether reading may wait for long, as it may for a pipe or a web server."""
+        files = (each.file for each in self.portion.slices if isinstance(each, Slice))
+        return any(not file.inode and (file.size is None or is_web(file.path)) for file in files)
+
+    def lines_before(self, number: int) -> int:
+        """Count a file's lines before the slice with this number. This is slow, and for errors."""
+        slice = self.portion.slices[number]
         return lines_before(slice, self.portion.reading) if isinstance(slice, Slice) else 0
-
-    def read(self) -> Iterator[Item]:
-        """Give the portion's items, and add them up in `file_totals`."""
-        for slice in self.portion.slices:
-            self.file_totals.append(
-                totals := FileTotals(slice.file.name, continues=slice.start > 0)
-            )
-            yield from totals.watch(read_slice(slice, self.portion.reading, self.progress))
 
 
 class Workers:
@@ -73,7 +101,7 @@ class Workers:
         self._progress = progress or no_progress
         self._client: Any = None
         self._stopped = False
-        self.busy: set[int] = set()  # the portions that threads have been given and not finished
+        self._busy: set[int] = set()  # the portions that threads have been given and not finished
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
@@ -100,18 +128,22 @@ class Workers:
         """
         if self._client is not None:
             return self._on_cluster(function, portions, shared)
-        calls = ((function, self._task(portion), shared) for portion in portions)
+        calls = ((function, self._given(portion), shared) for portion in portions)
         if not isinstance(portions, list):  # they hold their documents, so few may wait
             return ordered(self.executor, self._run, calls, self.count + 1)
         if len(portions) == 1:  # in this thread, Ctrl-C interrupts even a wait for a pipe
             return (self._run(*call) for call in calls)
         return ordered(self.executor, self._run, calls, 4 * self.count)
 
-    def _task(self, portion: Portion) -> PortionTask:
-        self.busy.add(portion.index)
-        return PortionTask(portion, self)
+    def share(self) -> int:
+        """Return the threads that a task may use now. They grow as other tasks end."""
+        return math.ceil(self.count / max(1, len(self._busy)))
 
-    def _run(self, function: Callable[..., T], task: PortionTask, shared: tuple[object, ...]) -> T:
+    def _given(self, portion: Portion) -> Portion:
+        self._busy.add(portion.index)
+        return portion
+
+    def _run(self, function: Callable[..., T], portion: Portion, shared: tuple[object, ...]) -> T:
         """Run one task in this thread. Its progress callback is also where it is stopped."""
         reported = 0
 
@@ -119,14 +151,14 @@ class Workers:
             nonlocal reported
             if self._stopped:
                 raise CancelledError
-            reported += size
-            self._progress(size)
+            if size:
+                reported += size
+                self._progress(size)
 
-        task.progress = progress
-        result = function(task, *shared)
-        self.busy.discard(task.portion.index)
-        if task.portion.size:  # a slice's last document ends near, not at, its last byte
-            progress(task.portion.size - reported)
+        result = function(Task(portion, self, progress), *shared)
+        self._busy.discard(portion.index)
+        if size := portion.size:  # a slice's last document ends near, not at, its last byte
+            progress(size - reported)
         return result
 
     def _on_cluster(
@@ -195,4 +227,4 @@ def _portable(portion: Portion) -> Portion:
 def _run_remotely(
     function: Callable[..., T], portion: Portion, shared: tuple[object, ...]
 ) -> tuple[int, T]:
-    return portion.size, function(PortionTask(portion), *shared)
+    return portion.size, function(Task(portion), *shared)

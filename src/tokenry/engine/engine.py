@@ -154,10 +154,17 @@ class Engine:
         return self._aligner.encode_batch(texts, options, threads, AlignedResult)
 
     def encode_narrow(
-        self, texts: Iterable[object], options: CallOptions, threads: int | None, id_size: int
+        self,
+        texts: Iterable[object],
+        options: CallOptions,
+        threads: int | None,
+        id_size: int,
+        opens: bool = True,
+        closes: bool = True,
     ) -> Result:
         """The ids of each text in `id_size` bytes each: 4, 2 if they fit, or 0 to count them."""
-        return self.encoder.encode_batch(texts, options, threads, partial(Result, id_size=id_size))
+        make_result = partial(Result, id_size=id_size)
+        return self.encoder.encode_batch(texts, options, threads, make_result, opens, closes)
 
     def aliased(self, aliases: Mapping[int, str]) -> Encoder:
         """An encoder in which the added tokens with these ids are matched by their aliases alone.

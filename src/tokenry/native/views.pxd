@@ -1,5 +1,6 @@
-from tokenry.native.buffer cimport Buffer
-from tokenry.native.types cimport i64
+from tokenry.native.buffer cimport Buffer, push
+from tokenry.native.strings cimport String
+from tokenry.native.types cimport i64, isize, u8
 
 ctypedef const i64[:] Places
 
@@ -7,3 +8,13 @@ ctypedef const i64[:] Places
 cdef class TextViews:
     cdef Buffer items  # of String, which here need not lie in Buffers
     cdef list owners  # whatever keeps their memory alive
+
+
+cdef inline String view_at(TextViews texts, isize at) noexcept nogil:
+    return (<String*>texts.items.data)[at]
+
+
+cdef inline int add_view(TextViews texts, const u8* data, isize size) except -1 nogil:
+    # The caller adds whatever holds `data` to the owners.
+    (<String*>push(texts.items))[0] = String(<u8*>data, size)
+    return 0

@@ -113,7 +113,7 @@ def test_a_forced_run_replaces_a_stores_shards_only_when_it_is_done(s3, cluster,
     assert stored() == before
     manifest = shard(["a"], out, force=True, scheduler=cluster.scheduler_address)
     assert tokenry.verify_shards(out) == manifest
-    assert len(stored()) == 3
+    assert len(stored()) == 4
 
 
 def test_an_object_that_is_replaced_during_the_run_gives_no_manifest(s3, shard, tmp_path):

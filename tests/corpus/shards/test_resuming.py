@@ -71,7 +71,7 @@ def test_a_killed_run_resumes(real, shard, jsonl, tmp_path, contents, number):
     shard(jsonl, out)
     shard(jsonl, tmp_path / "clean")
     assert contents(out) == contents(tmp_path / "clean")
-    assert kept and kept.items() < identities(out).items()
+    assert kept and kept.items() < identities(out, "train-*").items()
     assert not (out / ".unfinished").exists()
 
 

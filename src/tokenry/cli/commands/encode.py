@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
     from tokenry.cli.options import Keywords
     from tokenry.cli.output import Output
-    from tokenry.corpus import Item
-    from tokenry.corpus.encoding import ItemEncoder
+    from tokenry.corpus.encoding import JobEncoder
+    from tokenry.corpus.jobs import Job
+    from tokenry.corpus.workers import Task
 
 
 class Syntax(NamedTuple):
@@ -51,28 +53,38 @@ def encode(
     tokenry encode -t o200k_base --text "Hello, world!"
     tokenry encode -t o200k_base --json posts.jsonl -o ids.jsonl
     """
-    from tokenry.corpus.encoding import ItemEncoder
+    from tokenry.corpus.encoding import JobEncoder
+    from tokenry.corpus.workers import Task, Workers
 
-    encoder, syntax = ItemEncoder(tokenizer, keywords), JSON if as_json else PLAIN
-    output.write(_rows(inputs.items(), encoder, threads, syntax))
+    encoder, syntax = JobEncoder(tokenizer, keywords), JSON if as_json else PLAIN
+    with inputs.progress() as advance, Workers(threads) as workers:
+        # The output is one stream, so the portions take turns, and each has all the threads.
+        tasks = (Task(each, workers, advance) for each in inputs.corpus.portions(sys.maxsize))
+        output.write(piece for task in tasks for piece in _rows(task, encoder, syntax))
 
 
-def _rows(
-    items: Iterable[Item], encoder: ItemEncoder, threads: int | None, syntax: Syntax
-) -> Iterator[bytes]:
-    """Give the text of a row for each document, in pieces."""
+def _rows(task: Task, encoder: JobEncoder, syntax: Syntax) -> Iterator[bytes]:
+    """Give the text of a row for each of a task's documents, in pieces."""
+    from tokenry.cli.inputs import note_skipped
     from tokenry.cli.numerals import write_rows
-    from tokenry.corpus import Block
 
     opening, comma, closing = syntax
-    for item in items:
-        if isinstance(item, Block):
-            ids, bounds = map(bytes, encoder.block(item, threads).memory())
-            yield from (opening, write_rows(ids, bounds, ord(comma), closing + opening), closing)
+
+    def rows_of(job: Job) -> bytes:
+        result = encoder.encode(job)
+        bounds = result.ends if job.closes else array("q", [0, result.ids.length])
+        return write_rows(result.ids, bounds, ord(comma), closing + opening)
+
+    has_ids = False  # whether the row that is being written has any yet
+    for job, rows in task.map(rows_of, encoder.find_cut):
+        note_skipped(record for block in job.blocks for record in block.skipped)
+        if not any(block.lines for block in job.blocks):
             continue
-        before = opening
-        for part in filter(len, encoder.document(item, threads)):
-            bounds = array("q", [0, len(part)]).tobytes()
-            yield from (before, write_rows(bytes(part), bounds, ord(comma), b""))
-            before = comma
-        yield closing if before == comma else opening + closing
+        if job.opens:
+            yield opening
+        elif has_ids and rows:
+            yield comma
+        yield rows
+        has_ids = bool(rows) or (has_ids and not job.opens)
+        if job.closes:
+            yield closing

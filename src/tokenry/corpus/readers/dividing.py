@@ -1,37 +1,43 @@
 """Finding where documents end. These loops run once for each document, so they are compiled."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memchr, memcmp
 from cython.cimports.tokenry.native.buffer import Buffer, push
-from cython.cimports.tokenry.native.types import isize, u8, u8p
+from cython.cimports.tokenry.native.types import i64p, isize, u8, u8p
+from cython.cimports.tokenry.native.views import TextViews, add_view
 
 from tokenry.errors import ArgumentTypeError
 
-# The documents found, the line on which each starts, the bytes used up, and their line ends.
-Divided = tuple[list[Any], Sequence[int], int, int]
+
+class Divided(NamedTuple):
+    """The records at the start of some data, as views of it."""
+
+    records: Any  # TextViews
+    lines: Sequence[int]  # on which each starts
+    used: int  # the bytes of the data that are used up
+    newlines: int  # among those bytes
 
 
-def sections(
-    data: bytes, line: isize, separator: bytes | None, final: cython.bint, decodes: cython.bint
-) -> Divided:
+def sections(data: bytes, line: isize, separator: bytes | None, final: cython.bint) -> Divided:
     """Find the documents between `separator` lines or, if that is None, each line.
 
     Blank lines at either end of a document are left out. `data` starts on `line`. Unless it is
     `final`, its last document may go on, so the bytes used stop at the line end before that one.
-    The documents are `str` if this `decodes` them, and else `bytes`.
 
-    >>> texts, lines, used, _ = sections(b"a\\nb\\n--\\n\\nc\\n--\\nd", 1, b"--", False, True)
-    >>> texts, list(lines), used
+    >>> texts, lines, used, _ = sections(b"a\\nb\\n--\\n\\nc\\n--\\nd", 1, b"--", False)
+    >>> list(texts), list(lines), used
     (['a\\nb', 'c'], [1, 5], 12)
     """
     text: u8p = data
     size: isize = len(data)
-    found: list[Any] = []
-    lines: Buffer = Buffer(cython.sizeof(cython.longlong))
+    wanted: u8p = b"" if separator is None else separator
+    wanted_size: isize = -1 if separator is None else len(separator)
+    found: TextViews = TextViews()
+    found.owners.append(data)
+    lines: Buffer = Buffer(8)
     start: isize = -1  # of the section's first line that is not blank
     stop: isize = 0  # the end of its last line that is not blank
     end: isize
@@ -39,26 +45,24 @@ def sections(
     used: isize = 0
     newlines: isize = 0
     passed: isize = 0
-    while (end := _find(text, at, size, ord("\n"))) < size or final:
-        closes: cython.bint = separator is None or end == size
-        if separator is not None and _is_separator(text + at, end - at, separator):
-            closes = True
-        elif _skip_spaces(text, at, end) < end:
-            if start < 0:
-                start = at
-                cython.cast(cython.p_longlong, push(lines))[0] = line + newlines
-            stop = end - (text[end - 1] == ord("\r"))
-        if closes:
-            if start >= 0 and decodes:
-                first = cython.cast(cython.p_char, text + start)
-                found.append(PyUnicode_DecodeUTF8(first, stop - start, cython.NULL))
-            elif start >= 0:
-                found.append(data[start:stop])
-            start, used, passed = -1, end, newlines
-        if end == size:
-            break
-        at, newlines = end + 1, newlines + 1
-    return found, memoryview(lines).cast("q")[: len(found)], used, passed
+    with cython.nogil:
+        while (end := _find(text, at, size, ord("\n"))) < size or final:
+            closes: cython.bint = wanted_size < 0 or end == size
+            if wanted_size >= 0 and _is_separator(text + at, end - at, wanted, wanted_size):
+                closes = True
+            elif _skip_spaces(text, at, end) < end:
+                if start < 0:
+                    start = at
+                    cython.cast(i64p, push(lines))[0] = line + newlines
+                stop = end - (text[end - 1] == ord("\r"))
+            if closes:
+                if start >= 0:
+                    add_view(found, text + start, stop - start)
+                start, used, passed = -1, end, newlines
+            if end == size:
+                break
+            at, newlines = end + 1, newlines + 1
+    return Divided(found, memoryview(lines).cast("q")[: len(found)], used, passed)
 
 
 def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
@@ -69,43 +73,45 @@ def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
     bytes used include that comma but not that bracket. Otherwise a value ends with its own closing
     bracket.
 
-    >>> elements(b'{"a": "],"}, "b", {"c', 1, True)[0]
-    [b'{"a": "],"}', b'"b"']
+    >>> list(elements(b'{"a": "],"}, "b", {"c', 1, True).records)
+    ['{"a": "],"}', '"b"']
     """
     text: u8p = data
     size: isize = len(data)
-    found: list[Any] = []
-    lines: Buffer = Buffer(cython.sizeof(cython.longlong))
+    found: TextViews = TextViews()
+    found.owners.append(data)
+    lines: Buffer = Buffer(8)
     start: isize = -1
     depth: isize = 0
     at: isize = 0
     used: isize = 0
     newlines: isize = 0
     passed: isize = 0
-    while at < size:
-        byte: u8 = text[at]
-        if byte in b" \t\r\n":
-            newlines += byte == ord("\n")
-        elif start < 0:
-            start = at
-            cython.cast(cython.p_longlong, push(lines))[0] = line + newlines
-            continue
-        elif byte == ord('"'):
-            at = _closing_quote(text, at, size)
-        elif byte in b"[{":
-            depth += 1
-        elif depth:
-            depth -= byte in b"]}"
-            if not (depth or in_array):
-                found.append(data[start : at + 1])
-                start, used, passed = -1, at + 1, newlines
-        elif in_array and byte in b",]":
-            found.append(data[start:at])
-            start, used, passed = -1, at + (byte == ord(",")), newlines
-            if used == at:
-                break
-        at += 1
-    return found, memoryview(lines).cast("q")[: len(found)], used, passed
+    with cython.nogil:
+        while at < size:
+            byte: u8 = text[at]
+            if byte in b" \t\r\n":
+                newlines += byte == ord("\n")
+            elif start < 0:
+                start = at
+                cython.cast(i64p, push(lines))[0] = line + newlines
+                continue
+            elif byte == ord('"'):
+                at = _closing_quote(text, at, size)
+            elif byte in b"[{":
+                depth += 1
+            elif depth:
+                depth -= byte in b"]}"
+                if not (depth or in_array):
+                    add_view(found, text + start, at + 1 - start)
+                    start, used, passed = -1, at + 1, newlines
+            elif in_array and byte in b",]":
+                add_view(found, text + start, at - start)
+                start, used, passed = -1, at + (byte == ord(",")), newlines
+                if used == at:
+                    break
+            at += 1
+    return Divided(found, memoryview(lines).cast("q")[: len(found)], used, passed)
 
 
 def runs(texts: Iterable[Any], size: isize) -> Iterator[list[str]]:
@@ -138,6 +144,7 @@ def mixed_source(index: int, item: object) -> ArgumentTypeError:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _find(text: u8p, at: isize, end: isize, byte: u8) -> isize:
     """Return the first place of a byte from `at`, or `end` if there is none."""
@@ -147,6 +154,7 @@ def _find(text: u8p, at: isize, end: isize, byte: u8) -> isize:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _skip_spaces(text: u8p, at: isize, end: isize) -> isize:
     while at < end and text[at] in b" \t\r\v\f":
@@ -155,14 +163,16 @@ def _skip_spaces(text: u8p, at: isize, end: isize) -> isize:
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
-def _is_separator(line: u8p, size: isize, separator: bytes) -> cython.bint:
-    while size > len(separator) and line[size - 1] in b" \t\r":
+def _is_separator(line: u8p, size: isize, separator: u8p, separator_size: isize) -> cython.bint:
+    while size > separator_size and line[size - 1] in b" \t\r":
         size -= 1
-    return size == len(separator) and not memcmp(line, cython.cast(cython.p_char, separator), size)
+    return size == separator_size and not memcmp(line, separator, size)
 
 
 @cython.cfunc
+@cython.nogil
 @cython.exceptval(check=False)
 def _closing_quote(text: u8p, at: isize, end: isize) -> isize:
     """Return the place of the quote that closes the string which opens at `at`, or else `end`.

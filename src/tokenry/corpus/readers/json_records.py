@@ -3,17 +3,18 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, reduce
-from itertools import chain, repeat
-from operator import or_
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial, reduce
+from itertools import chain, compress
+from operator import itemgetter, or_
 from typing import Any, Literal
 
 import msgspec
 
-from tokenry.corpus.items import MAX_RECORD, Block, RecordFault, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, RawBlock, RecordFault, Skipped
 from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.dividing import elements
+from tokenry.corpus.readers.dividing import Divided, elements, sections
+from tokenry.corpus.readers.json_fields import fields
 from tokenry.corpus.readers.records import (
     TOO_LONG,
     BadRecord,
@@ -21,12 +22,11 @@ from tokenry.corpus.readers.records import (
     decoded,
     extended,
     text_of,
-    whole_lines,
 )
 from tokenry.corpus.readers.slices import with_head
+from tokenry.native.views import TextViews
 
 Layout = Literal["lines", "indented", "array"]
-Records = tuple[list[bytes], Sequence[int]]  # with the line on which each starts
 
 _PARSE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _OPEN_LIST = re.compile(rb'(?:^|":)\s*\[$')
@@ -51,66 +51,55 @@ def layout(head: bytes, format: str) -> Layout:
     return "indented" if spans_lines else "lines"
 
 
-def read_json(name: str, blocks: Iterator[bytes], reading: Reading, format: str) -> Iterator[Block]:
-    """Give the documents of a whole JSON file, in whichever layout it has."""
+def read_json(
+    name: str, blocks: Iterator[bytes], reading: Reading, format: str
+) -> Iterator[RawBlock]:
+    """Give the records of a whole JSON file, in whichever layout it has."""
     head, blocks = with_head(blocks)
     if (found := layout(head, format)) == "lines":
         yield from read_json_lines(name, blocks, reading)
         return
-    for records, lines in (_array if found == "array" else _indented)(name, blocks):
-        yield _parse_all(name, records, lines, reading) or Block.of(
-            name, map(_element, repeat(name), records, lines, repeat(reading))
-        )
+    for divided in (_array if found == "array" else _indented)(name, blocks):
+        yield RawBlock(divided.used, partial(_parse_elements, name, divided, reading))
 
 
-def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Block]:
-    """Give the documents of JSON that has a record on each line."""
-    for first, records in whole_lines(name, blocks):
-        lines = range(first, first + len(records))
-        block = _parse_all(name, records, lines, reading) or Block.of(
-            name, _parse_each_line(records, first, reading)
-        )
-        block.newlines = len(records)
-        yield block
+def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[RawBlock]:
+    """Give the records of JSON that has one on each line."""
+    held, line, ended = b"", 1, False
+    while not ended:
+        held, ended = extended(held, blocks)
+        divided = sections(held, line, None, final=False)
+        held, line = _rest(name, held, line, divided)
+        if divided.used:
+            yield RawBlock(divided.used, partial(_parse_lines, name, divided, reading))
+    if held:  # the last line end, and any line that has none
+        divided = sections(held, line, None, final=True)
+        yield RawBlock(divided.used, partial(_parse_lines, name, divided, reading))
 
 
-def _parse_each_line(records: list[bytes], first: int, reading: Reading) -> Iterator[Record]:
-    """Parse lines one by one, for a block in which some line is blank or bad."""
-    advice = "each line must hold one record"
-    for index, data in enumerate(records):
-        if _is_last_of_list(records, index):
-            yield first + index, RecordFault(f"the string is part of a record; {advice}")
-        elif not data.isspace():
-            yield _record(data, first + index, reading, advice)
-
-
-def _is_last_of_list(lines: list[bytes], index: int) -> bool:
-    """Tell whether a line is the last string in a list that spans lines, and so no document."""
-    if not _OPENS_STRING.match(lines[index]):
-        return False
-    if index + 1 < len(lines):
-        return lines[index + 1].lstrip().startswith((b"]", b"}"))
-    return index > 0 and lines[index - 1].rstrip().endswith((b'",', b"["))
-
-
-def _indented(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
+def _indented(name: str, blocks: Iterator[bytes]) -> Iterator[Divided]:
     """Give some records at a time, from a file where they follow one another, as jq writes them."""
     held, line, ended = b"", 1, False
     while not ended:
         held, ended = extended(held, blocks)
-        records, lines, used, newlines = elements(held, line, in_array=False)
-        held, line = held[used:], line + newlines
-        _refuse_long(name, (records, lines), held, line)
-        yield records, lines
+        divided = elements(held, line, in_array=False)
+        held, line = _rest(name, held, line, divided)
+        yield divided
     if held.strip():
         raise BadRecord(Skipped(name, line + _blank_lines(held), "the JSON is broken or cut short"))
 
 
-def _refuse_long(name: str, found: Records, held: bytes, line: int) -> None:
-    """Refuse a record past the limit, which can only be the first found or the one `held`."""
-    records, lines = found
-    if max(map(len, [held, *records[:1]])) > MAX_RECORD:
-        raise BadRecord(Skipped(name, lines[0] if records else line, *TOO_LONG))
+def _rest(name: str, held: bytes, line: int, divided: Divided) -> tuple[bytes, int]:
+    """Return what follows the records that were found in `held`, and the line on which it starts.
+
+    This refuses a record past the limit, which can only be the first found or the one in the rest.
+    """
+    rest, line = held[divided.used :], line + divided.newlines
+    if divided.used > MAX_RECORD and divided.lines and len(divided.records.utf8(0)) > MAX_RECORD:
+        raise BadRecord(Skipped(name, divided.lines[0], *TOO_LONG))
+    if len(rest) > MAX_RECORD:
+        raise BadRecord(Skipped(name, line + _blank_lines(rest), *TOO_LONG))
+    return rest, line
 
 
 def _blank_lines(data: bytes) -> int:
@@ -118,7 +107,7 @@ def _blank_lines(data: bytes) -> int:
     return data.count(b"\n", 0, len(data) - len(data.lstrip()))
 
 
-def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
+def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Divided]:
     """Give some elements at a time, from a file that is one array."""
     held = b""  # read, but not yet given out; it starts on `line`
     while b"[" not in held:
@@ -126,13 +115,13 @@ def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
     before, _, held = held.partition(b"[")
     line, ended, begun = 1 + before.count(b"\n"), False, False
     while True:
-        records, lines, used, newlines = elements(held, line, in_array=True)
+        divided = elements(held, line, in_array=True)
+        records, used = divided.records, divided.used
         closed = bool(records) and held[used - 1 : used] != b","
-        held, line = held[used:], line + newlines
-        if not begun and records == [b""] and held.startswith(b"]"):  # an empty array
+        held, line = _rest(name, held, line, divided)
+        if closed and not begun and len(records) == 1 and not records.utf8(0):  # an empty array
             break
-        _refuse_long(name, (records, lines), held, line)
-        yield records, lines
+        yield divided
         if closed:
             break
         if ended:
@@ -146,27 +135,63 @@ def _array(name: str, blocks: Iterator[bytes]) -> Iterator[Records]:
             raise BadRecord(Skipped(name, line, "there is more after the end of the JSON array"))
 
 
-def _element(name: str, data: bytes, line: int, reading: Reading) -> Record:
-    """Parse one record of an array, or one that is indented.
+def _parse_lines(name: str, divided: Divided, reading: Reading) -> Block:
+    """Parse records that each have a line."""
+    records, lines = divided.records, divided.lines
+    advice = "each line must hold one record"
+
+    def parse_odd(index: int) -> Record:
+        if _is_last_of_list(records, index):
+            return lines[index], RecordFault(f"the string is part of a record; {advice}")
+        return _record(records.utf8(index), lines[index], reading, advice)
+
+    texts, odd = fields(records, reading.field, takes_strings=True)
+    if odd:  # beside a broken line, a string may be a part of a record
+        texts, odd = fields(records, reading.field, takes_strings=False)
+    block = _block(name, texts, divided, {index: parse_odd(index) for index in odd})
+    block.newlines = divided.newlines
+    return block
+
+
+def _is_last_of_list(lines: TextViews, index: int) -> bool:
+    """Tell whether a line is the last string in a list that spans lines, and so no document."""
+    if not _OPENS_STRING.match(lines.utf8(index)):
+        return False
+    if index + 1 < len(lines):
+        return lines.utf8(index + 1).lstrip().startswith((b"]", b"}"))
+    return index > 0 and lines.utf8(index - 1).rstrip().endswith((b'",', b"["))
+
+
+def _parse_elements(name: str, divided: Divided, reading: Reading) -> Block:
+    """Parse records that are in an array, or are indented.
 
     Broken JSON cannot be skipped here: a stray quote or bracket may have swallowed other records.
     """
-    at, text = _record(data, line, reading, "the file is broken there")
-    if isinstance(text, _Broken):
-        raise BadRecord(Skipped(name, at, *text))
-    return at, text
+    records, lines = divided.records, divided.lines
+
+    def parse_odd(index: int) -> Record:
+        line, text = _record(records.utf8(index), lines[index], reading, "the file is broken there")
+        if isinstance(text, _Broken):
+            raise BadRecord(Skipped(name, line, *text))
+        return line, text
+
+    texts, odd = fields(records, reading.field, takes_strings=True)
+    return _block(name, texts, divided, {index: parse_odd(index) for index in odd})
 
 
-def _parse_all(
-    name: str, records: list[bytes], lines: Sequence[int], reading: Reading
-) -> Block | None:
-    """Parse a block with no Python code for each record. Return None if any record is odd."""
-    try:
-        values = list(map(_decoder(reading), records))
-    except _PARSE_ERRORS:
-        return None
-    # For each value this is `getattr(value, "text", value)`, since a record may be a bare string.
-    return Block(name, list(map(getattr, values, repeat("text"), values)), lines)
+def _block(name: str, texts: TextViews, divided: Divided, odd: dict[int, Record]) -> Block:
+    """Make a block of the `texts` that `fields` found, and of the `odd` records, by their index."""
+    if not odd:
+        return Block(name, texts, divided.lines)
+    usual = bytearray(b"\1") * len(divided.lines)
+    for index in odd:
+        usual[index] = 0
+    lines = list(compress(divided.lines, usual))
+    rest = Block.of(name, odd.values())
+    if not rest.lines:
+        return Block(name, texts, lines, rest.skipped)
+    records = zip(compress(range(len(usual)), usual), zip(lines, texts, strict=True), strict=True)
+    return Block.of(name, map(itemgetter(1), sorted([*records, *odd.items()])))
 
 
 @lru_cache
@@ -177,16 +202,16 @@ def _decoder(reading: Reading) -> Callable[[bytes], Any]:
     """
     if re.search(r'["\\\x00-\x1f\ud800-\udfff]', reading.field):  # names that msgspec refuses
         return msgspec.json.Decoder(str).decode
-    fields = [("text", reduce(or_, reading.kinds))]
-    record = msgspec.defstruct("Record", fields, rename={"text": reading.field}, gc=False)
+    members = [("text", reduce(or_, reading.kinds))]
+    record = msgspec.defstruct("Record", members, rename={"text": reading.field}, gc=False)
     return msgspec.json.Decoder(record | str).decode
 
 
 def _record(data: bytes, line: int, reading: Reading, advice: str) -> Record:
-    """Parse one record, and say what is wrong with it if anything is.
+    """Parse a record that `fields` has left out, and say what is wrong with it if anything is.
 
-    What msgspec refuses goes to the standard parser, which also takes NaN, as Python writes it, and
-    half of a surrogate pair.
+    msgspec takes a very long record, a label that is a number, and bad bytes in other fields. What
+    it refuses goes to the standard parser, which also takes half of a surrogate pair.
     """
     try:
         value = _decoder(reading)(data)

@@ -3,28 +3,44 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
-from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, Skipped
+from tokenry.corpus.items import BLOCK, Block, Item, LongDocument, RawBlock, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.dividing import sections
-from tokenry.corpus.readers.records import BadRecord, Record, decoded, extended
+from tokenry.corpus.readers.records import BadRecord, Record, checked_block, decoded, extended
 from tokenry.corpus.readers.slices import boundary, separator_of
+from tokenry.native.views import TextViews
 
 _CONTINUATION_BYTES = range(0x80, 0xC0)  # in UTF-8, all the bytes of a character but its first
+_SHORT = 1 << 12  # bytes of a file that is quicker to decode than to keep as a view
 _BLANK_LINES = re.compile(rb"(?:[ \t\r\v\f]*+\n)*+")
 
 
-def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Item]:
+def read_text(name: str, blocks: Iterator[bytes], reading: Reading) -> Iterator[Item | RawBlock]:
     """Give the documents of plain text. One that outgrows a block comes as a `LongDocument`."""
     text = _TextReader(name, blocks, reading)
     while not text.ended:
         text.fill()
-        yield text.whole_documents()
+        if text.boundary:
+            yield text.whole_documents()
+        elif text.ended:
+            yield _whole_text(name, text.held)
+            return
         if len(text.held) > BLOCK and text.certain():
             yield from text.long_document()
             if text.ended and text.boundary:
                 yield text.whole_documents()
+
+
+def _whole_text(name: str, data: bytes) -> Block | RawBlock:
+    """Return the block of a file that is one document."""
+    if len(data) <= _SHORT:
+        return Block.of(name, [decoded(data, 1)])
+    texts = TextViews()
+    texts.append(data)
+    return RawBlock(len(data), partial(checked_block, name, texts, [1]))
 
 
 class _TextReader:
@@ -46,20 +62,18 @@ class _TextReader:
         if self.ended and self.boundary:
             self.held += b"\n"
 
-    def whole_documents(self) -> Block:
+    def whole_documents(self) -> RawBlock:
         """Take the documents whose ends are in `held`."""
-        if self.boundary is None:
-            return Block.of(self.name, [decoded(*self.take(len(self.held)))] if self.ended else [])
-        arguments = self.held, self.line, self.separator, self.ended
-        try:
-            texts, lines, used, newlines = sections(*arguments, decodes=True)
-            block = Block(self.name, texts, lines)
-        except UnicodeDecodeError:
-            texts, lines, used, newlines = sections(*arguments, decodes=False)
-            block = Block.of(self.name, map(decoded, texts, lines))
+        texts, lines, used, newlines = sections(self.held, self.line, self.separator, self.ended)
         self.held, self.line = self.held[used:], self.line + newlines
-        block.newlines = self.line - 2 if self.ended else 0  # without the two that were added
-        return block
+        all_newlines = self.line - 2 if self.ended else 0  # without the two that were added
+
+        def parse() -> Block:
+            block = checked_block(self.name, texts, lines)
+            block.newlines = all_newlines
+            return block
+
+        return RawBlock(used, parse)
 
     def certain(self) -> int:
         """Return how many held bytes lie inside the document, whatever follows them.

@@ -1,10 +1,12 @@
 """Choosing how to read a slice, from its format and its file's first bytes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
-from tokenry.corpus.items import Block, Item, Skipped
+from tokenry.corpus.items import Block, Item, LongDocument, RawBlock, Skipped
 from tokenry.corpus.options import Reading
+from tokenry.corpus.readers.arrow import read_arrow
 from tokenry.corpus.readers.json_records import layout, read_json, read_json_lines
 from tokenry.corpus.readers.parquet import read_parquet
 from tokenry.corpus.readers.plain import read_text
@@ -14,7 +16,7 @@ from tokenry.corpus.readers.slices import Slice, boundary, is_utf8, read_bytes, 
 from tokenry.corpus.readers.tables import DELIMITERS, read_csv
 from tokenry.progress import ProgressCallback
 
-_READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item]]] = {
+_READERS: dict[str, Callable[[str, Iterator[bytes], Reading], Iterator[Item | RawBlock]]] = {
     "text": read_text,
     **{format: partial(read_json, format=format) for format in ("jsonl", "json")},
     **{format: partial(read_csv, format=format) for format in DELIMITERS},
@@ -34,10 +36,14 @@ def divisible_format(whole: Slice, reading: Reading) -> str | None:
     return format if format == "text" or layout(head, whole.format) == "lines" else None
 
 
-def read_items(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[Item]:
+def read_items(
+    slice: Slice, reading: Reading, progress: ProgressCallback
+) -> Iterator[Item | RawBlock]:
     """Give a slice's items from the reader of its format, unless the file is something else."""
     if slice.format == "parquet":
         return read_parquet(slice, reading, progress)
+    if slice.format == "arrow":
+        return read_arrow(slice, reading, progress)
     name, is_text = slice.file.name, slice.format == "text"
     blocks = read_bytes(slice, reading, progress)
     if slice.start:  # so `divisible_format` has seen the first bytes
@@ -63,10 +69,9 @@ def _has_cr_line_ends(head: bytes) -> bool:
     return b"\n" not in head and b"\r" in head
 
 
-def _with_cr(item: Item) -> Item:
+def _with_cr(item: Item | RawBlock) -> Item:
     """Give the documents their own line ends again."""
-    if isinstance(item, Block):
-        item.texts = [text.replace("\n", "\r") for text in item.texts]
-    else:
-        item.parts = (part.replace("\n", "\r") for part in item.parts)
-    return item
+    if isinstance(item, LongDocument):
+        return replace(item, parts=(part.replace("\n", "\r") for part in item.parts))
+    block = item.parse() if isinstance(item, RawBlock) else item
+    return replace(block, contents=[text.replace("\n", "\r") for text in block.texts])

@@ -1,17 +1,19 @@
 """What the readers of all formats share: a record's text, or what is wrong with it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from typing import Any
 
-from tokenry.corpus.items import MAX_RECORD, RecordFault, Skipped
+from tokenry.corpus.items import MAX_RECORD, Block, RecordFault, Skipped
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.slices import undecodable
 from tokenry.errors import Option
+from tokenry.native.views import TextViews
 
 Record = tuple[int, str | RecordFault]  # the line, and the text or what is wrong
 
+ABSENT = object()  # stands for a field that a record does not have
 _CHOOSE_FIELD = " (choose with ", Option("field", "..."), ")"
 _UP_TO_CR = re.compile(rb"[^\r]*+\r|[^\r]++")
 TOO_LONG = RecordFault(
@@ -39,6 +41,35 @@ def decoded(data: bytes, line: int) -> Record:
         return line + data.count(b"\n", 0, error.start), undecodable(error)
 
 
+def checked_block(name: str, texts: TextViews, lines: Sequence[int]) -> Block:
+    """Make a block of texts from a file, and skip those that are not UTF-8."""
+    if texts.is_utf8():
+        return Block(name, texts, lines)
+    return Block.of(name, map(decoded, map(texts.utf8, range(len(texts))), lines))
+
+
+def value_of(record: dict[str, Any], field: str) -> Any:
+    """Return the field of that very name or, failing that, at that path. Else return `ABSENT`.
+
+    >>> value_of({"meta": {"text": "a"}}, "meta.text")
+    'a'
+    """
+    if field in record:
+        return record[field]
+    value: Any = record
+    for step in field.split("."):
+        value = value.get(step, ABSENT) if isinstance(value, dict) else ABSENT
+    return value
+
+
+def _paths(record: dict[str, Any], field: str) -> list[str]:
+    """Return a record's fields, with those inside the objects along the path `field`."""
+    step, _, rest = field.partition(".")
+    inner = record.get(step)
+    inside = _paths(inner, rest) if isinstance(inner, dict) else []
+    return [*(f"{step}.{path}" for path in inside), *record]
+
+
 def text_of(record: object, reading: Reading) -> Any:
     """Return the text of a parsed JSON record, or a `RecordFault`.
 
@@ -50,18 +81,18 @@ def text_of(record: object, reading: Reading) -> Any:
     if not isinstance(record, dict):
         advice = "; check ", Option("input_format")
         return RecordFault(f"the record is {_kind(record)}, not an object", advice)
-    if field not in record:
-        return _wrapper_fault(record, field) or missing_field(field, record)
-    if isinstance(text := record[field], reading.kinds):
+    if (text := value_of(record, field)) is ABSENT:
+        return _wrapper_fault(record, field) or missing_field(field, _paths(record, field))
+    if isinstance(text, reading.kinds):
         return text
-    return with_fields(f"the field {field!r} is {_kind(text)}, not text", record)
+    return with_fields(f"the field {field!r} is {_kind(text)}, not text", _paths(record, field))
 
 
 def _wrapper_fault(record: dict[str, Any], field: str) -> RecordFault | None:
     """Return a fault if this is an object around the records, as `{"data": [...]}` is."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
-        if isinstance(first, dict) and field in first:
+        if isinstance(first, dict) and value_of(first, field) is not ABSENT:
             return RecordFault(
                 f"there is no field {field!r}, but the list {key[:60]!r} holds records that have "
                 "it; save that list by itself, as a JSON array or as JSON Lines"

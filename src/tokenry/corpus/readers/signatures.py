@@ -7,6 +7,7 @@ import msgspec
 
 from tokenry.corpus.items import RecordFault
 from tokenry.corpus.options import Reading
+from tokenry.corpus.readers.records import value_of
 from tokenry.corpus.sources.naming import naming
 from tokenry.errors import Option
 
@@ -28,7 +29,7 @@ _SIGNATURES: list[tuple[bytes, str, str | Option]] = [
     (rb"\xd0\xcf\x11\xe0", "an Excel or Word file (.xls, .doc)", _EXPORT),
     (rb"%PDF-\d\.\d\s+(?:%|\d+ 0 obj)", "a PDF document", "extract its text first"),
     (rb"PAR1\x15", "Parquet", Option("input_format", "parquet")),
-    (rb"ARROW1\0|\xff\xff\xff\xff..\0\0", "an Arrow file", "save it as Parquet"),
+    (rb"ARROW1\0|\xff\xff\xff\xff..\0\0", "an Arrow file", Option("input_format", "arrow")),
     (rb"SQLite format 3\0", "an SQLite database", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array", "leave it out"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a..[\x80-\xff]", "an image", "leave it out"),
@@ -94,4 +95,4 @@ def _has_text(line: bytes, field: str) -> bool:
         record = msgspec.json.decode(line)
     except (ValueError, RecursionError, msgspec.DecodeError):
         return False
-    return isinstance(record, dict) and isinstance(record.get(field), str)
+    return isinstance(record, dict) and isinstance(value_of(record, field), str)

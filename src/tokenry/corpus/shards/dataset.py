@@ -15,6 +15,7 @@ from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.layouts import Array
 from tokenry.corpus.shards.manifest import Manifest, Split
 from tokenry.corpus.shards.shuffling import Shuffle
+from tokenry.corpus.shards.sources import Source, source_of
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
@@ -102,6 +103,15 @@ class Shards(LazySequence[Array]):
     def tokens(self) -> int:
         """The number of ids in all the documents, with their start and end tokens."""
         return self._tokens[-1]
+
+    def source(self, index: int) -> Source:
+        """Return the `file` and the `line` that a document came from."""
+        index = range(len(self))[operator.index(index)]
+        shard = bisect_right(self._documents, index) - 1
+        with file_errors("read", self._folder.name):
+            self._require_same_manifest()
+        row = index - self._documents[shard]
+        return source_of(self._folder, self.manifest, self._shards[shard], row)
 
     def windows(
         self,

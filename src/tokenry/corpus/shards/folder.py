@@ -120,7 +120,8 @@ class Folder:
             fields = msgspec.json.decode(data)
             if isinstance(fields, dict) and fields.get("version") in range(VERSION + 1, 1000):
                 raise FormatError(f"{self.shown(name)!r} is of a later version; upgrade Tokenry")
-            return msgspec.convert(migrated(fields) if isinstance(fields, dict) else fields, kind)
+            fields = migrated(fields) if isinstance(fields, dict) else fields
+            return msgspec.convert(fields, kind, str_keys=True)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise self._damaged(name, error) from None
 

@@ -1,6 +1,9 @@
 """The bytes of a shard's two files, as NumPy arrays or as Megatron's indexed dataset."""
 
+import shutil
 import struct
+import tempfile
+from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -22,6 +25,7 @@ _MEGATRON_TYPES = {"int32": 4, "uint16": 8}  # its codes for the types
 # After Megatron's header come three arrays: each sequence's length, each one's first byte, and
 # each document's first sequence, with one more for the end.
 _LENGTH, _POSITION = np.dtype("<i4"), np.dtype("<i8")
+_STEP = 1 << 18  # documents whose part of an index is in memory at once
 
 
 def id_type(options: ShardOptions) -> np.dtype[Any]:
@@ -29,34 +33,61 @@ def id_type(options: ShardOptions) -> np.dtype[Any]:
     return np.dtype(options.dtype).newbyteorder("<")
 
 
-def write_header(file: BinaryIO, options: ShardOptions, tokens: int) -> None:
-    """Write the header of the ids' file, if the format has one.
+def start(ids: BinaryIO, index: BinaryIO, options: ShardOptions) -> None:
+    """Begin a shard's two files. The caller appends the ids to one, and their ends to the other.
 
-    Its size is fixed, so it can be written again once the number of tokens is known.
+    Until `finish`, the index is a NumPy array of bounds in both layouts: document `i` is
+    `ids[bounds[i]:bounds[i + 1]]`.
     """
     if options.format == "npy":
+        ids.seek(_NPY_HEADER)
+    index.write(bytes(_NPY_HEADER + _POSITION.itemsize))  # the first bound is zero
+
+
+def finish(
+    ids: BinaryIO, index: BinaryIO, options: ShardOptions, tokens: int, documents: int
+) -> None:
+    """Complete the two files, now that their counts are known."""
+    if options.format == "npy":
+        _write_npy_header(ids, id_type(options), tokens)
+        _write_npy_header(index, _POSITION, documents + 1)
+    else:
+        _turn_into_megatron_index(index, options, documents)
+
+
+def _write_npy_header(file: BinaryIO, dtype: np.dtype[Any], length: int) -> None:
+    file.seek(0)
+    header = {"descr": dtype.str, "fortran_order": False, "shape": (length,)}
+    np.lib.format.write_array_header_1_0(file, header)
+    assert file.tell() == _NPY_HEADER
+
+
+def _turn_into_megatron_index(file: BinaryIO, options: ShardOptions, documents: int) -> None:
+    """Rewrite a file of bounds as Megatron's index, in which each document is one sequence."""
+    with tempfile.TemporaryFile() as copy:
+        file.seek(_NPY_HEADER)
+        shutil.copyfileobj(file, copy)
         file.seek(0)
-        header = {"descr": id_type(options).str, "fortran_order": False, "shape": (tokens,)}
-        np.lib.format.write_array_header_1_0(file, header)
-        assert file.tell() == _NPY_HEADER
+        code = _MEGATRON_TYPES[options.dtype]
+        file.write(_MEGATRON_HEADER.pack(b"MMIDIDX\0\0", 1, code, documents, documents + 1))
+        for bounds in _bounds_in_steps(copy, documents):
+            if (lengths := np.diff(bounds)).max() > np.iinfo(_LENGTH).max:
+                raise FormatError(
+                    "Megatron's index cannot hold a document of 2**31 tokens; divide it"
+                )
+            file.write(lengths.astype(_LENGTH).data)
+        for bounds in _bounds_in_steps(copy, documents):
+            file.write((bounds[:-1] * id_type(options).itemsize).data)
+    for first in range(0, documents + 1, _STEP):
+        file.write(np.arange(first, min(first + _STEP, documents + 1), dtype=_POSITION).data)
+    file.truncate()
 
 
-def write_index(file: BinaryIO, options: ShardOptions, bounds: Array) -> None:
-    """Write the file that says where documents end: number `i` is `ids[bounds[i]:bounds[i + 1]]`.
-
-    For Megatron, each document is one sequence.
-    """
-    if options.format == "npy":
-        np.save(file, bounds.astype(_POSITION, copy=False))
-        return
-    lengths = np.diff(bounds)
-    if lengths.max() > np.iinfo(_LENGTH).max:
-        raise FormatError("Megatron's index cannot hold a document of 2**31 tokens; divide it")
-    code = _MEGATRON_TYPES[options.dtype]
-    file.write(_MEGATRON_HEADER.pack(b"MMIDIDX\0\0", 1, code, len(lengths), len(bounds)))
-    file.write(lengths.astype(_LENGTH).data)
-    file.write((bounds[:-1] * id_type(options).itemsize).astype(_POSITION, copy=False).data)
-    file.write(np.arange(len(bounds), dtype=_POSITION).data)
+def _bounds_in_steps(file: BinaryIO, documents: int) -> Iterator[Array]:
+    """Give the bounds of `_STEP` documents at a time. Each array starts with the last one's end."""
+    for first in range(0, documents, _STEP):
+        file.seek(first * _POSITION.itemsize)
+        yield np.frombuffer(file.read((_STEP + 1) * _POSITION.itemsize), _POSITION)
 
 
 def sizes(options: ShardOptions, shard: Shard) -> tuple[int, int]:

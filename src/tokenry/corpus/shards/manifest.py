@@ -93,7 +93,7 @@ class Stored(Struct, frozen=True):
 
 
 class Shard(Struct, frozen=True):
-    """One shard: a file of ids, and a file that says where its documents end."""
+    """One shard: a file of ids, and files that say where its documents end and came from."""
 
     split: Split
     """Whether its documents are for training or for validation."""
@@ -105,9 +105,18 @@ class Shard(Struct, frozen=True):
     """The file of ids."""
     index: Stored
     """The file of the documents' bounds."""
+    sources: Stored | None = None
+    """The file of the documents' inputs and lines, or None if the version is 1."""
+    lines_before: dict[int, Count] = {}
+    """For an input that workers divided, by its number: the lines to add to those in `sources`."""
+
+    @property
+    def files(self) -> list[Stored]:
+        """Its two or three files."""
+        return [self.ids, self.index, *([self.sources] if self.sources else [])]
 
     def __post_init__(self) -> None:
-        for name in self.ids.name, self.index.name:
+        for name in (file.name for file in self.files):
             if not SHARD.fullmatch(name):  # such as one that leads out of the folder
                 raise ValueError(f"{name!r:.60} is not the name of a shard's file")
 
@@ -159,7 +168,7 @@ class Manifest(Plan, frozen=True):
     @property
     def files(self) -> list[Stored]:
         """Every file that the manifest lists."""
-        files = [file for shard in self.shards for file in (shard.ids, shard.index)]
+        files = [file for shard in self.shards for file in shard.files]
         return [*files, self.skipped_list] if self.skipped_list else files
 
     def __repr__(self) -> str:

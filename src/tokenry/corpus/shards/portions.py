@@ -1,55 +1,63 @@
 """Writing one portion of the input as shards, except for those that an earlier run finished.
 
 A portion that holds more text than a shard covers, such as a large compressed file, is written in
-several *stretches*. Each stretch gives a shard for each split that has documents in it. So
-`train-000003-0001.npy` holds the training documents of portion 3's second stretch.
+several groups of jobs. Each group gives a shard for each split that has documents in it. So
+`train-000003-0001.npy` holds the training documents of portion 3's second group.
 
-A checkpoint is saved after each stretch and after the whole portion. A run that resumes passes over
+A checkpoint is saved after each group and after the whole portion. A run that resumes passes over
 whatever has one.
 """
 
-import math
-from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from itertools import chain, compress, groupby, repeat
-from operator import itemgetter, not_
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from functools import cache
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import msgspec
-from xxhash import xxh3_64_intdigest, xxh3_128
+from xxhash import xxh3_128
 
-from tokenry.batch import Batch
-from tokenry.corpus.encoding import encoded
-from tokenry.corpus.items import Block, Item, LongDocument
+from tokenry.corpus.encoding import JobEncoder
+from tokenry.corpus.items import Block
+from tokenry.corpus.jobs import Job
+from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import Shard, ShardOptions, Split
+from tokenry.corpus.shards.splitting import by_split
 from tokenry.corpus.shards.writer import ShardWriter
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.totals import FileTotals
-from tokenry.corpus.workers import PortionTask
+from tokenry.corpus.workers import Task
+from tokenry.engine.engine import Result
 from tokenry.errors import ArgumentError, Option
 from tokenry.tokenizer import Tokenizer
 
-HASHED = 1 << 16  # the first characters of a document, which decide its split
-# `map(str.encode, texts, *_ANY_TEXT)` encodes texts that may hold half of a surrogate pair.
-_ANY_TEXT = repeat("utf-8"), repeat("surrogatepass")
+_END = 0xFF  # a byte that no text has, which keeps texts apart in a digest
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
-    """The record that a stretch or a whole portion is finished, with the shards that it gave.
+    """The record that a group or a whole portion is finished, with the shards that it gave.
 
-    That of a stretch has a `digest`, the hash of its text if its input has no stamp. That of a
-    portion has the `file_totals`.
+    That of a group has a `digest`, the hash of its text if its input has no stamp. That of a
+    portion has the `file_totals`, and the number of its `first_file`.
     """
 
     shards: list[Shard]
     digest: str = ""
     file_totals: list[FileTotals] = msgspec.field(default_factory=list, name="tallies")
+    first_file: int = 0
 
     @property
     def documents(self) -> int:
         """The number of documents in its shards."""
         return sum(shard.documents for shard in self.shards)
+
+
+class _Encoded(NamedTuple):
+    """What a thread makes of a job."""
+
+    splits: list[tuple[Split | None, Job, Result]]  # as `by_split` gives them, with their ids
+    texts: list[Any]  # the bytes for the digest
 
 
 def other_run_error(folder: Folder, what: str) -> ArgumentError:
@@ -62,125 +70,93 @@ def other_run_error(folder: Folder, what: str) -> ArgumentError:
 
 
 def write_portion(
-    task: PortionTask, tokenizer: Tokenizer, options: ShardOptions, folder: Folder
+    task: Task, tokenizer: Tokenizer, options: ShardOptions, folder: Folder
 ) -> Checkpoint:
     """Write the shards of a task's portion that are not yet there, and return its checkpoint."""
+    portion, name = task.portion, f"{task.portion.index:06}"
     # Strings, pipes and some downloads have no stamp: only their text shows that they are the same.
-    stamped = all(slice.file.size is not None and slice.file.stamp for slice in task.portion.slices)
-    name = f"{task.portion.index:06}"
+    stamped = all(slice.file.size is not None and slice.file.stamp for slice in portion.slices)
     if stamped and (done := _checkpoint(folder, name)):
         return done
+    encoder = _encoder(tokenizer, options)
+    finished = cache(lambda group: _checkpoint(folder, f"{name}-{group:04}"))
+
+    def encode(job: Job) -> _Encoded:
+        splits = [] if finished(job.group) else by_split(job, options.validation)
+        return _Encoded(
+            [(split, part, encoder.encode(part, task.lines_before)) for split, part in splits],
+            [] if stamped else list(map(_joined, job.blocks)),
+        )
+
     shards: list[Shard] = []
-    for stretch, pairs in groupby(_stretches(task, options.shard_bytes), itemgetter(0)):
-        number, digest = f"{name}-{stretch:04}", xxh3_128()
-        items = (item if stamped else _digested(item, digest) for _, item in pairs)
-        if done := _checkpoint(folder, number):
-            documents = sum(map(_read_through, items))
-            if (documents, digest.hexdigest()) != (done.documents, done.digest):
-                raise other_run_error(folder, "the documents are others")
-        else:
-            written = _write(task, items, tokenizer, options, folder, number)
-            folder.save(
-                f"{UNFINISHED}/{number}.json", done := Checkpoint(written, digest.hexdigest())
-            )
-        shards += done.shards
-    folder.save(
-        f"{UNFINISHED}/{name}.json", done := Checkpoint(shards, file_totals=task.file_totals)
-    )
+    with closing(task.map(encode, encoder.find_cut, group_size=options.shard_bytes)) as results:
+        for group, jobs in groupby(results, lambda result: result[0].group):
+            number = f"{name}-{group:04}"
+            if done := finished(group):
+                _require_same_documents(jobs, done, folder)
+            else:
+                done = _write(jobs, options, folder, number, portion.first_file)
+                folder.save(f"{UNFINISHED}/{number}.json", done)
+            shards += done.shards
+    done = Checkpoint(shards, file_totals=task.file_totals, first_file=portion.first_file)
+    folder.save(f"{UNFINISHED}/{name}.json", done)
     return done
+
+
+def _encoder(tokenizer: Tokenizer, options: ShardOptions) -> JobEncoder:
+    """Return an encoder that gives ids as the shards store them."""
+    keywords = {"allow_special": options.allow_special, "on_unknown": options.on_unknown}
+    before, after = ([] if id is None else [id] for id in (options.bos_id, options.eos_id))
+    return JobEncoder(tokenizer, keywords, layouts.id_type(options).itemsize, (before, after))
 
 
 def _checkpoint(folder: Folder, name: str) -> Checkpoint | None:
     """Return the checkpoint of that name, if there is one and all its files are there."""
     checkpoint = folder.load(f"{UNFINISHED}/{name}.json", Checkpoint)
-    if checkpoint and all(folder.holds(s.ids) and folder.holds(s.index) for s in checkpoint.shards):
+    if checkpoint and all(folder.holds(file) for each in checkpoint.shards for file in each.files):
         return checkpoint
     return None
 
 
-def _read_through(item: Item) -> int:
-    """Read an item to its end, and return how many documents it holds."""
-    deque(item.parts if isinstance(item, LongDocument) else (), maxlen=0)
-    return len(item.lines)
+def _joined(block: Block) -> Any:
+    """Return the bytes of a block's texts, each with `_END` after it."""
+    if isinstance(block.contents, list):
+        return bytes([_END]).join([*block.utf8(), b""])
+    return block.contents.joined(_END)
 
 
-def _stretches(task: PortionTask, size: int) -> Iterator[tuple[int, Item]]:
-    """Give each item with the number of its stretch. A stretch ends after `size` characters."""
-    stretch = characters = 0
-    for item in task.read():
-        if characters >= size:
-            stretch, characters = stretch + 1, 0
-        totals = task.file_totals[-1]
-        before = totals.characters
-        yield stretch, item
-        characters += (
-            item.characters + len(item.texts)
-            if isinstance(item, Block)
-            else totals.characters - before
-        )
-
-
-def _digested(item: Item, digest: xxh3_128) -> Item:
-    """Return the item, whose text is added to `digest` as it is read."""
-
-    def noted(text: str) -> str:
-        digest.update(text.encode(errors="surrogatepass") + b"\xff")  # a byte that no text has
-        return text
-
-    if isinstance(item, LongDocument):
-        item.parts = map(noted, item.parts)
-    else:
-        digest.update(b"\xff".join([*map(str.encode, item.texts, *_ANY_TEXT), b""]))
-    return item
+def _require_same_documents(
+    jobs: Iterable[tuple[Job, _Encoded]], done: Checkpoint, folder: Folder
+) -> None:
+    """Read through a group that is finished, and check that it is the same as it was then."""
+    documents, digest = 0, xxh3_128()
+    for job, encoded in jobs:
+        documents += sum(len(block.lines) for block in job.blocks) if job.opens else 0
+        for texts in encoded.texts:
+            digest.update(texts)
+    if (documents, digest.hexdigest()) != (done.documents, done.digest):
+        raise other_run_error(folder, "the documents are others")
 
 
 def _write(
-    task: PortionTask,
-    items: Iterable[Item],
-    tokenizer: Tokenizer,
+    jobs: Iterable[tuple[Job, _Encoded]],
     options: ShardOptions,
     folder: Folder,
     number: str,
-) -> list[Shard]:
-    """Encode the items of one stretch, and publish a shard for each split that has any."""
-    labelled = chain.from_iterable(_by_split(item, options.validation) for item in items)
-    call = {
-        "add_special_tokens": False,
-        "allow_special": options.allow_special,
-        "on_unknown": options.on_unknown,
-    }
+    first_file: int,
+) -> Checkpoint:
+    """Write the ids of one group, and publish a shard for each split that has any."""
     writers: dict[Split, ShardWriter] = {}
+    digest = xxh3_128()
+    split: Split = "train"
     with file_errors("write to", folder.name), ExitStack() as drafts:
-        for split, ids in encoded(task, labelled, tokenizer, call):
-            if split not in writers:
-                writers[split] = ShardWriter(folder, drafts.enter_context(folder.draft()), options)
-            if isinstance(ids, Batch):
-                writers[split].add_batch(ids)
-            else:
-                writers[split].add_document(ids)
-        return [writers[split].publish(split, number) for split in sorted(writers)]
-
-
-def _by_split(item: Item, fraction: float) -> Iterator[tuple[Split, Item]]:
-    """Divide an item's documents between the splits, with this `fraction` for validation."""
-    if not fraction:
-        yield "train", item
-    elif isinstance(item, LongDocument):
-        head = ""
-        while len(head) < HASHED and (part := next(item.parts, None)) is not None:
-            head += part
-        item.parts = chain([head], item.parts)
-        yield "validation" if _are_for_validation([head], fraction)[0] else "train", item
-    else:
-        aside = _are_for_validation(item.texts, fraction)
-        choices: dict[Split, list[bool]] = {"train": list(map(not_, aside)), "validation": aside}
-        for split, chosen in choices.items():
-            if texts := list(compress(item.texts, chosen)):
-                yield split, Block(item.file, texts, list(compress(item.lines, chosen)))
-
-
-def _are_for_validation(texts: list[str], fraction: float) -> list[bool]:
-    """Tell for each text whether its 64-bit hash lies in the lowest `fraction` of all hashes."""
-    heads = map(str.encode, map(itemgetter(slice(HASHED)), texts), *_ANY_TEXT)
-    threshold = math.ceil(fraction * 2**64)
-    return [digest < threshold for digest in map(xxh3_64_intdigest, heads)]
+        for _, encoded in jobs:
+            for texts in encoded.texts:
+                digest.update(texts)
+            for own_split, job, result in encoded.splits:
+                split = own_split or split
+                if split not in writers:
+                    writers[split] = ShardWriter(folder, drafts, options, first_file)
+                writers[split].add(job, result)
+        shards = [writers[split].publish(split, number) for split in sorted(writers)]
+    return Checkpoint(shards, digest.hexdigest())

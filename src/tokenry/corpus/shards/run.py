@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Unpack
@@ -23,6 +24,7 @@ from tokenry.corpus.shards.manifest import (
     Input,
     Manifest,
     Plan,
+    Shard,
     ShardOptions,
     Stored,
     TokenizerIdentity,
@@ -237,7 +239,7 @@ def _with_changed(plan: Plan, name: str) -> Plan:
 
 def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manifest:
     """Write the manifest, which marks the folder as complete, and clear the checkpoints."""
-    shards = [shard for checkpoint in checkpoints for shard in checkpoint.shards]
+    shards = list(_with_lines_before(checkpoints))
     file_totals = list(
         by_file(totals for checkpoint in checkpoints for totals in checkpoint.file_totals)
     )
@@ -248,7 +250,7 @@ def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manife
     if not shards:
         cause = ("; ", *first[0].message()) if first else ()
         raise FormatError("the input holds no documents", *cause)
-    if {*folder.shard_names()} - {file.name for each in shards for file in (each.ids, each.index)}:
+    if {*folder.shard_names()} - {file.name for each in shards for file in each.files}:
         raise other_run_error(folder, "the input was longer")
     manifest = Manifest(
         **asdict(plan),
@@ -265,6 +267,16 @@ def _finish(folder: Folder, plan: Plan, checkpoints: list[Checkpoint]) -> Manife
     folder.sync()
     folder.clear(UNFINISHED)
     return manifest
+
+
+def _with_lines_before(checkpoints: list[Checkpoint]) -> Iterator[Shard]:
+    """Give all the shards. A portion that starts inside a file has counted its lines from there."""
+    lines = 0  # of the latest file, so far
+    for checkpoint in checkpoints:
+        before = {checkpoint.first_file: lines} if checkpoint.file_totals[0].continues else {}
+        yield from (replace(shard, lines_before=before) for shard in checkpoint.shards)
+        for totals in checkpoint.file_totals:
+            lines = totals.newlines + (lines if totals.continues else 0)
 
 
 def _write_skipped(folder: Folder, skipped: Skips) -> Stored:

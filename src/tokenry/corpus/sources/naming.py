@@ -9,7 +9,7 @@ from tokenry.compression import CODECS
 # The files that `shard` writes.
 MANIFEST = "manifest.json"
 SKIPPED_LIST = "manifest.skipped.jsonl"
-SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx)")
+SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx|sources)")
 
 # The endings of a backup, or of a download that has not finished.
 LEFTOVERS = ("bak", "old", "orig", "tmp", "part", "partial", "crdownload", "incomplete")
@@ -18,7 +18,7 @@ _FORMATS = {
     **dict.fromkeys(["jsonl", "ndjson", "jsonlines", "ldjson"], "jsonl"),
     **dict.fromkeys(["parquet", "pq"], "parquet"),
     **dict.fromkeys(["zip", "tar", "tgz", "7z", "rar"], "archive"),
-    **{format: format for format in ("json", "csv", "tsv")},
+    **{format: format for format in ("json", "csv", "tsv", "arrow")},
     "txt": "text",
 }
 # How tools number the pieces of a file: 1, 00000-of-00002, part3, 2024-01-31, or split's ab.

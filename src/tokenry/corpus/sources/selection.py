@@ -26,10 +26,10 @@ _NOTES = re.compile(
     r"|.*\.(?:md5|sha\d+|crc)(?:sum)?|_.*",
     re.IGNORECASE,
 )
-# JSON that describes a dataset, and holds none of its records.
+# JSON that describes a dataset, and what `datasets` has cached beside the records of one.
 _DESCRIPTION = re.compile(
     r"(?:dataset[-_](?:infos?|dict|metadata)|datapackage|croissant|manifest|metadata|state|_.*)"
-    r"\.json",
+    r"\.json|cache-[0-9a-f]{16}(?:_\d+_of_\d+)?\.arrow",
     re.IGNORECASE,
 )
 _LEFTOVER = re.compile(rf".*(?:~|\.(?:{'|'.join(LEFTOVERS)}))", re.IGNORECASE)

@@ -11,7 +11,7 @@ If the pipeline treats the start of a document specially, the first snippet is c
 OPENS before it, which keeps it apart from others with the same text.
 """
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import cython
@@ -20,6 +20,7 @@ from cython.cimports.libc.string import memmove
 from cython.cimports.tokenry.engine.engine import (
     SPARE_CUTS,
     TEXT,
+    UTF8,
     Pieces,
     Pipeline,
     Scan,
@@ -40,8 +41,10 @@ from cython.cimports.tokenry.native.string_table import (
     Query,
     text_of,
 )
+from cython.cimports.tokenry.native.strings import String
 from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u32p, u64p
 from cython.cimports.tokenry.native.utf8 import encode_utf8, read_utf8
+from cython.cimports.tokenry.native.views import TextViews, view_at
 from cython.cimports.tokenry.training.counting.counts import PieceCounts
 from msgspec.structs import replace
 
@@ -76,17 +79,17 @@ class Counter:
     def __reduce__(self) -> tuple[Any, ...]:
         return Counter, (self.spec,)
 
-    def count(self, texts: Iterable[str], continued: Container[int] = ()) -> PieceCounts:
-        """The pieces of some texts, which are documents unless their index is in `continued`.
-
-        Such a text goes on from the one before it or, if it is the first, from a safe cut.
-        """
+    def count(self, texts: Iterable[str], opens: bool = True) -> PieceCounts:
+        """The pieces of some documents. Unless it `opens` one, the first starts at a safe cut."""
         sources: Buffer = Buffer(cython.sizeof(Source))
         held: list[str] = []
-        for text in texts:
-            source: Sources = cython.cast(Sources, push(sources))
-            held.append(view(text, False, source))
-            source.opens = sources.length - 1 not in continued
+        if isinstance(texts, TextViews):
+            _add_views(sources, texts)
+        else:
+            for text in texts:
+                held.append(view(text, False, cython.cast(Sources, push(sources))))
+        if sources.length:
+            cython.cast(Sources, sources.data).opens = opens
         counter: _SnippetCounter = _SnippetCounter(self.scanner)
         at: isize
         with cython.nogil:
@@ -98,6 +101,17 @@ class Counter:
     def split(self, texts: PieceCounts) -> PieceCounts:
         """The pieces of texts that have been counted already, each taken as a document."""
         return _divide(texts, self.pipeline, self.permissions, True)
+
+
+@cython.cfunc
+def _add_views(sources: Buffer, texts: TextViews) -> cython.int:
+    at: isize
+    with cython.nogil:
+        for at in range(texts.items.length):
+            text: String = view_at(texts, at)
+            source: Sources = cython.cast(Sources, push(sources))
+            source[0] = Source(text.data, text.size, UTF8, False, True, True)
+    return 0
 
 
 @cython.final

@@ -6,26 +6,23 @@ counts, and what is dropped, are the same for any number of workers.
 
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
 import msgspec
 
-from tokenry.corpus import Block, Corpus, Item, Reading
-from tokenry.corpus.items import with_long_documents
+from tokenry.corpus import Corpus, Reading
+from tokenry.corpus.jobs import Job
 from tokenry.corpus.skips import Skips
 from tokenry.corpus.totals import FileTotals, by_file
-from tokenry.corpus.workers import PortionTask, Workers, ordered
+from tokenry.corpus.workers import Task, Workers
 from tokenry.errors import ArgumentError, Option
-from tokenry.parts import recut
 from tokenry.training.counting.counter import Counter
 from tokenry.training.counting.counts import PieceCounts
 from tokenry.unicode import well_formed
 
-BATCH = 1 << 22  # characters whose snippets are counted together
+BATCH = 1 << 22  # bytes whose snippets are counted together
 # The memory that training needs for each distinct piece, and for each byte of one.
 PIECE_COST, BYTE_COST = 64, 40
 DEFAULT_MAX_MEMORY = "4GB"
@@ -110,50 +107,18 @@ def count(
 
 
 def _count_portion(
-    task: PortionTask, counter: Counter, max_memory: int
+    task: Task, counter: Counter, max_memory: int
 ) -> tuple[PieceCounts, int, list[FileTotals]]:
     """Return the counts of a task's portion, the bytes dropped, and its files' totals."""
     counts = Counts(max_memory)
-    batches = _batches(task.read(), counter)
-    with ThreadPoolExecutor(task.threads) as pool:
-        results: Iterable[PieceCounts] = (counter.count(*batch) for batch in batches)
-        if task.threads > 1:
-            results = ordered(pool, counter.count, batches, task.threads)
-        for pieces in results:
-            task.progress(0)  # which raises once the workers have been stopped
-            counts.add(pieces)
+
+    def count_job(job: Job) -> PieceCounts:
+        return counter.count(job.texts(), job.opens)
+
+    # A portion of a file that is divided has about BATCH bytes, and should stay in one job.
+    for _, pieces in task.map(count_job, counter.scanner.last_cut, job_size=BATCH * 5 // 4):
+        counts.add(pieces)
     return counts.pieces, counts.dropped, task.file_totals
-
-
-def _batches(items: Iterable[Item], counter: Counter) -> Iterator[tuple[list[str], set[int]]]:
-    """Give the arguments of `Counter.count` for about `BATCH` characters at a time.
-
-    They are texts, and the indexes of those that continue a document. A long document that fills a
-    batch is cut at a safe cut, and its rest is the first text of the next batch.
-    """
-    texts: list[str] = []
-    continued: set[int] = set()
-    size = 0
-
-    def cut_if_full(part: str) -> int:
-        nonlocal size
-        size += len(part)
-        return counter.scanner.last_cut(part) if size >= BATCH else 0
-
-    for item in chain.from_iterable(map(with_long_documents, items)):
-        if size >= BATCH * 3 // 2:  # a portion has about BATCH, and should stay in one batch
-            yield texts, continued
-            texts, continued, size = [], set(), 0
-        if isinstance(item, Block):
-            texts += item.texts
-            size += item.characters + len(item.texts)
-            continue
-        for text, is_last in recut(item.parts, cut_if_full, context=0):
-            texts.append(text)
-            if not is_last:
-                yield texts, continued
-                texts, continued, size = [], {0}, 0
-    yield texts, continued
 
 
 def _table(words: Mapping[Any, Any]) -> PieceCounts:

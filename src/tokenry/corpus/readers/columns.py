@@ -1,0 +1,176 @@
+"""Documents in a column of Arrow arrays, which is what PyArrow makes of Parquet and Arrow files."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, BinaryIO
+
+from tokenry.corpus.items import BLOCK, Block, RawBlock, RecordFault
+from tokenry.corpus.options import Reading
+from tokenry.corpus.readers.records import columns_named, decoded, missing_field, with_fields
+from tokenry.corpus.readers.signatures import other_file_type
+from tokenry.corpus.sources.identity import file_errors
+from tokenry.errors import FormatError, Option
+from tokenry.native.views import TextViews
+from tokenry.progress import ProgressCallback
+
+# A repeated text may be stored once, so a column's stored size says little about its size in
+# memory. Hence rows are unpacked in steps: first one, and then as many as should fill a block.
+_MOST_ROWS = 256  # of a step, which bounds the memory where rows suddenly grow
+# How the names of Arrow's types start, by the type that Python gets.
+_TYPES = {
+    str: ("string", "large_string", "null"),
+    int: ("int", "uint"),
+    float: ("float", "double"),
+    bool: ("bool",),
+}
+_OFFSETS = {"string": "int32", "large_string": "int64"}  # of the types that are read in place
+
+
+class Column:
+    """The column of a file that holds the documents. A row's number stands for its line.
+
+    `path` has the column's name and, if it lies inside structs, theirs before it.
+    """
+
+    def __init__(self, name: str, schema: Any, reading: Reading) -> None:
+        from pyarrow import types
+
+        self.name = name
+        self.path, kind = _find(name, list(schema), reading.field)
+        self.is_dictionary: bool = types.is_dictionary(kind)
+        kind = kind.value_type if self.is_dictionary else kind
+        field, fields = ".".join(self.path), _paths(list(schema))
+        if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
+            raise _refusal(name, with_fields(f"the field {field!r} is {kind}, not text", fields))
+        self._null = with_fields(f"the field {field!r} is null, not text", fields)
+
+    def of(self, batch: Any) -> Any:
+        """Return this column of a batch of rows. A value inside a null struct is null."""
+        array = batch.column(self.path[0])
+        for step in self.path[1:]:
+            array = array.flatten()[array.type.get_field_index(step)]
+        return array
+
+    def steps(self, array: Any) -> Iterator[Any]:
+        """Give an array of any length in parts of about a block or less."""
+        if self.is_dictionary:
+            start, rows = 0, 1
+            while start < len(array):
+                yield (step := array[start : start + rows].dictionary_decode())
+                start, rows = start + rows, rows_in_block(step)
+        elif (size := array.nbytes) < 2 * BLOCK or len(array) < 2:
+            yield array
+        else:
+            rows = -(-len(array) * BLOCK // size)
+            for start in range(0, len(array), rows):
+                yield from self.steps(array[start : start + rows])
+
+    def blocks(self, steps: Iterable[Any], first: int) -> Iterator[tuple[RawBlock, int]]:
+        """Gather steps into blocks, and give each with its number of rows, from row `first` on."""
+        arrays, size, rows = [], 0, 0
+        for step in steps:
+            arrays.append(step)
+            size, rows = size + step.nbytes, rows + len(step)
+            if size >= BLOCK:
+                yield RawBlock(size, partial(self._block, arrays, first)), rows
+                arrays, size, rows, first = [], 0, 0, first + rows
+        if rows:
+            yield RawBlock(size, partial(self._block, arrays, first)), rows
+
+    def _block(self, arrays: list[Any], first: int) -> Block:
+        """Make a block that views the arrays' own bytes, unless some value is not good text."""
+        with file_errors("read", self.name):
+            arrays = [a.cast("large_string") if a.type == "string_view" else a for a in arrays]
+            if str(arrays[0].type) in _OFFSETS:
+                texts = _views(arrays)
+                if not any(array.null_count for array in arrays) and texts.is_utf8():
+                    return Block(self.name, texts, range(first, first + len(texts)))
+                arrays = [array.cast("large_binary") for array in arrays]
+            values = [value for array in arrays for value in array.to_pylist()]
+        return Block.of(self.name, enumerate(map(self._text, values), first))
+
+    def _text(self, value: Any) -> Any:
+        if value is None:
+            return self._null
+        return decoded(value, 0)[1] if isinstance(value, bytes) else value
+
+
+def _views(arrays: list[Any]) -> TextViews:
+    """Return views of the texts of arrays, which each hold the bytes and the offsets in them."""
+    import numpy as np
+
+    texts, kind = TextViews(), _OFFSETS[str(arrays[0].type)]
+    for array in filter(len, arrays):
+        _, offsets, data = array.buffers()
+        places = np.frombuffer(offsets, kind, array.offset + len(array) + 1)[array.offset :]
+        places = places.astype("int64", copy=False)
+        texts.extend(data or b"", places[:-1], places[1:])
+    return texts
+
+
+def rows_in_block(step: Any) -> int:
+    """Return how many rows like these fill a block, up to the most that a step may have."""
+    return int(max(1, min(_MOST_ROWS, len(step) * BLOCK // (step.get_total_buffer_size() + 1))))
+
+
+def _find(name: str, fields: list[Any], wanted: str) -> tuple[list[str], Any]:
+    """Return the path and the type of the column with that name, or else of a field inside one."""
+    for steps in [wanted], wanted.split("."):
+        path, inside = list[str](), fields
+        for step in steps:
+            found = columns_named(step, [field.name for field in inside])
+            if len(found) > 1:
+                raise FormatError(f"{name!r}: two columns are named {step!r}")
+            if not found:
+                break
+            field = inside[found[0]]
+            path, inside = [*path, field.name], _inside(field)
+        else:
+            return path, field.type
+    raise _refusal(name, missing_field(wanted, _paths(fields)))
+
+
+def _inside(field: Any) -> list[Any]:
+    """Return the fields of a struct, and none for any other type."""
+    from pyarrow import types
+
+    return list(field.type) if types.is_struct(field.type) else []
+
+
+def _paths(fields: list[Any]) -> list[str]:
+    """Return the name of each column, with the paths of its fields in place of a struct's."""
+    return [
+        path
+        for field in fields
+        for path in [f"{field.name}.{inner}" for inner in _paths(_inside(field))] or [field.name]
+    ]
+
+
+def with_progress(
+    name: str, blocks: Iterator[tuple[RawBlock, int]], progress: ProgressCallback
+) -> Iterator[RawBlock]:
+    """Give blocks that each come with their share of a file's bytes, and report that share."""
+    while True:
+        with file_errors("read", name):
+            block, size = next(blocks, (None, 0))
+        if block is None:
+            return
+        progress(size)
+        yield block
+
+
+def require_start(name: str, file: BinaryIO, starts: tuple[bytes, ...], format: str) -> bytes:
+    """Return a file's first bytes, and raise an error unless they are those of its `format`."""
+    file.seek(0)
+    head = file.read(256)
+    file.seek(0)
+    if head.startswith(starts):
+        return head
+    advice = "; give its format with ", Option("input_format", "...")
+    fault = other_file_type(head, None) or RecordFault(f"the file is not {format}", advice)
+    raise _refusal(name, fault)
+
+
+def _refusal(name: str, fault: RecordFault) -> FormatError:
+    """Return the error for a fault of the whole file, which has no row to name."""
+    return FormatError(f"{name!r}: {fault.reason}", *fault.advice)

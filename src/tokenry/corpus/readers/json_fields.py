@@ -1,0 +1,136 @@
+"""Taking one field from many JSON records, without the GIL. The plain version is:
+
+    [json.loads(record)[field] for record in records]
+
+The library yyjson does the parsing. It is strict, and checks the UTF-8 too. Whatever it refuses is
+left to `json_records`, which either reads it after all or says what is wrong with it.
+"""
+
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.tokenry.native.buffer import Buffer, push, room
+from cython.cimports.tokenry.native.strings import String
+from cython.cimports.tokenry.native.types import i64p, isize, u8p, u32
+from cython.cimports.tokenry.native.views import TextViews, add_view, view_at
+from cython.cimports.tokenry.native.yyjson import (
+    YYJSON_PADDING_SIZE,
+    YYJSON_READ_ALLOW_INF_AND_NAN,
+    YYJSON_READ_INSITU,
+    YYJSON_READ_NUMBER_AS_RAW,
+    JsonDocument,
+    JsonValue,
+    yyjson_doc_free,
+    yyjson_doc_get_root,
+    yyjson_equals_strn,
+    yyjson_get_len,
+    yyjson_get_str,
+    yyjson_is_str,
+    yyjson_obj_iter,
+    yyjson_obj_iter_get_val,
+    yyjson_obj_iter_init,
+    yyjson_obj_iter_next,
+    yyjson_read_opts,
+)
+
+# A longer record is left out, since the parser may need twelve times its size.
+LONGEST = cython.declare(cython.const[isize], 4 << 20)
+
+
+def fields(
+    records: TextViews, field: str, takes_strings: cython.bint
+) -> tuple[TextViews, Sequence[int]]:
+    """Return the text of each record's `field`, and the indexes of the records that gave none.
+
+    If this `takes_strings`, a record that is a string is its own text.
+
+    >>> records = TextViews()
+    >>> for record in b'{"a": {"b": "caf\\\\u00e9"}}', b'{"a": 1}', b'"tea"':
+    ...     records.append(record)
+    >>> texts, others = fields(records, "a.b", True)
+    >>> list(texts), list(others)
+    (['café', 'tea'], [1])
+    """
+    names: TextViews = TextViews()  # the whole name, and then the steps of the path that it spells
+    for name in field, *field.split("."):
+        names.append(name.encode(errors="surrogatepass"))
+    texts: TextViews = TextViews()
+    memory: Buffer = Buffer(1)
+    scratch: Buffer = Buffer(1)
+    others: Buffer = Buffer(8)
+    texts.owners.append(memory)
+    size: isize = 0
+    at: isize
+    with cython.nogil:
+        for at in range(records.items.length):
+            size += view_at(records, at).size
+        # No text is longer than its record, so the memory never moves.
+        end: u8p = cython.cast(u8p, room(memory, size))
+        room(texts.items, records.items.length)
+        for at in range(records.items.length):
+            size = _copy_text(view_at(records, at), names, takes_strings, scratch, end)
+            if size < 0:
+                cython.cast(i64p, push(others))[0] = at
+            else:
+                add_view(texts, end, size)
+                end += size
+    return texts, memoryview(others).cast("q")
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-2, check=False)
+def _copy_text(
+    record: String, names: TextViews, takes_strings: cython.bint, scratch: Buffer, target: u8p
+) -> isize:
+    """Parse a record in `scratch`, copy its text to `target`, and return the size or else -1."""
+    if record.size > LONGEST:
+        return -1
+    copy = cython.cast(cython.p_char, room(scratch, record.size + YYJSON_PADDING_SIZE))
+    memcpy(copy, record.data, record.size)
+    memset(copy + record.size, 0, YYJSON_PADDING_SIZE)
+    flags: u32 = YYJSON_READ_INSITU | YYJSON_READ_ALLOW_INF_AND_NAN | YYJSON_READ_NUMBER_AS_RAW
+    document: JsonDocument = yyjson_read_opts(copy, record.size, flags, cython.NULL, cython.NULL)
+    value: JsonValue = yyjson_doc_get_root(document)
+    if not (takes_strings and yyjson_is_str(value)):
+        value = _field(value, names)
+    size: isize = -1
+    if yyjson_is_str(value):
+        size = yyjson_get_len(value)
+        memcpy(target, yyjson_get_str(value), size)
+    yyjson_doc_free(document)
+    return size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _field(record: JsonValue, names: TextViews) -> JsonValue:
+    """Return the field that has the whole name or, failing that, the one at the end of the path."""
+    value: JsonValue = _member(record, view_at(names, 0))
+    step: isize
+    if not value:
+        value = record
+        for step in range(1, names.items.length):
+            value = _member(value, view_at(names, step))
+    return value
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _member(value: JsonValue, name: String) -> JsonValue:
+    """Return an object's member, or NULL. As in Python, the last of several with a name counts."""
+    found: JsonValue = cython.NULL
+    keys = cython.declare(yyjson_obj_iter)
+    yyjson_obj_iter_init(value, cython.address(keys))
+    key: JsonValue = yyjson_obj_iter_next(cython.address(keys))
+    while key:
+        if yyjson_equals_strn(key, cython.cast(cython.p_char, name.data), name.size):
+            found = yyjson_obj_iter_get_val(key)
+        key = yyjson_obj_iter_next(cython.address(keys))
+    return found
