@@ -156,8 +156,8 @@ def test_killing_a_worker_changes_nothing(cluster, shard, jsonl, tmp_path, conte
             os.kill(victims.pop(), signal.SIGKILL)
             written.append(len(list(out.glob("*.bounds.npy"))))
 
-    shard([jsonl] * 4, out, shard_mb=0.02, scheduler=cluster.scheduler_address, progress=kill_once)
-    manifest = shard([jsonl] * 4, tmp_path / "threads", shard_mb=0.02)
+    shard([jsonl] * 9, out, shard_mb=0.02, scheduler=cluster.scheduler_address, progress=kill_once)
+    manifest = shard([jsonl] * 9, tmp_path / "threads", shard_mb=0.02)
     assert written[0] < len(manifest.shards)
     assert contents(out) == contents(tmp_path / "threads")
 
