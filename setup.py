@@ -50,7 +50,8 @@ def link_yyjson(module):
         shutil.copy2(distribution("yyjson").locate_file(f"yyjson/{name}"), folder)
     module.sources.append((folder / "yyjson.c").as_posix())
     module.include_dirs = [*module.include_dirs, folder.as_posix()]
-    module.define_macros = [*MACROS, ("YYJSON_DISABLE_WRITER", "1"), ("YYJSON_DISABLE_UTILS", "1")]
+    unused = [("YYJSON_DISABLE_WRITER", "1"), ("YYJSON_DISABLE_UTILS", "1")]
+    module.define_macros = [*module.define_macros, *unused]
 
 
 def wide_twin(module):

@@ -34,7 +34,7 @@ def decompressed(stored: BinaryIO, codec: str) -> BinaryIO:
 
         return cast(BinaryIO, compr["gzip"](stored, mode="rb"))
     padding = b"\0" if codec == "xz" else b""  # only this format allows any
-    return io.BufferedReader(_Streams(stored, _decompressors(codec), padding))
+    return cast(BinaryIO, _Streams(stored, _decompressors(codec), padding))
 
 
 def _decompressors(codec: str) -> Callable[[], Any]:
@@ -56,7 +56,7 @@ def _decompressors(codec: str) -> Callable[[], Any]:
     return partial(zstd.ZstdDecompressor, options={window: window.bounds()[1]})
 
 
-class _Streams(io.RawIOBase):
+class _Streams(io.BufferedIOBase):
     """The contents of consecutive streams, with nothing but `padding` between or after them."""
 
     def __init__(self, stored: BinaryIO, new: Callable[[], Any], padding: bytes) -> None:
@@ -67,8 +67,17 @@ class _Streams(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
-        while not self._ended:
+    def read(self, size: int | None = -1) -> bytes:
+        """Return `size` bytes, unless the contents end first."""
+        parts, wanted = [], sys.maxsize if size is None or size < 0 else size
+        while part := self.read1(wanted):
+            parts.append(part)
+            wanted -= len(part)
+        return b"".join(parts)  # which releases the GIL for a megabyte or more
+
+    def read1(self, size: int = -1) -> bytes:
+        """Return up to `size` bytes, and none only at the end."""
+        while size and not self._ended:
             if self._decompressor.eof:
                 data = self._next_stream()
                 self._decompressor, self._ended = self._new(), not data
@@ -76,10 +85,9 @@ class _Streams(io.RawIOBase):
                 data = b""
             elif not (data := self._stored.read(_INPUT_SIZE)):
                 raise EOFError("the compressed data is cut short")
-            if contents := self._decompress(data, len(buffer)):
-                buffer[: len(contents)] = contents
-                return len(contents)
-        return 0
+            if contents := self._decompress(data, size):
+                return contents
+        return b""
 
     def _decompress(self, data: bytes, most: int) -> bytes:
         try:

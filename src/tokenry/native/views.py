@@ -49,11 +49,13 @@ class TextViews:
         size: isize = len(view)
         count: isize = min(len(starts), len(ends))
         items = cython.cast(cython.pointer[String], room(self.items, count))
-        at: isize
-        for at in range(count):
-            if not 0 <= starts[at] <= ends[at] <= size:
-                raise ArgumentError(f"text {at} does not lie within its {size} bytes of data")
-            items[at] = String(first + starts[at], ends[at] - starts[at])
+        at: isize = 0
+        with cython.nogil:
+            while at < count and 0 <= starts[at] <= ends[at] <= size:
+                items[at] = String(first + starts[at], ends[at] - starts[at])
+                at += 1
+        if at < count:
+            raise ArgumentError(f"text {at} does not lie within its {size} bytes of data")
         self.items.length += count
 
     def append(self, text: bytes) -> None:

@@ -25,6 +25,8 @@ _TYPES = {
 }
 _OFFSETS = {"string": "int32", "large_string": "int64"}  # of the types that are read in place
 
+Step = tuple[Any, int]  # an array, and its size in bytes
+
 
 class Column:
     """The column of a file that holds the documents. A row's number stands for its line.
@@ -38,6 +40,7 @@ class Column:
         self.name = name
         self.path, kind = _find(name, list(schema), reading.field)
         self.is_dictionary: bool = types.is_dictionary(kind)
+        self._is_view = str(kind) == "string_view"
         kind = kind.value_type if self.is_dictionary else kind
         field, fields = ".".join(self.path), _paths(list(schema))
         if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
@@ -51,42 +54,44 @@ class Column:
             array = array.flatten()[array.type.get_field_index(step)]
         return array
 
-    def steps(self, array: Any) -> Iterator[Any]:
-        """Give an array of any length in parts of about a block or less."""
-        if self.is_dictionary:
-            start, rows = 0, 1
-            while start < len(array):
-                yield (step := array[start : start + rows].dictionary_decode())
-                start, rows = start + rows, rows_in_block(step)
-        elif (size := array.nbytes) < 2 * BLOCK or len(array) < 2:
-            yield array
-        else:
-            rows = -(-len(array) * BLOCK // size)
-            for start in range(0, len(array), rows):
-                yield from self.steps(array[start : start + rows])
+    def steps(self, array: Any) -> Iterator[Step]:
+        """Give an array of any length in parts of about a block or less, each with its size."""
+        if self._is_view:
+            array = array.cast("large_string")
+        if not self.is_dictionary:
+            yield from _divided(array)
+            return
+        start, rows = 0, 1
+        while start < len(array):
+            step = array[start : start + rows].dictionary_decode()
+            yield step, (size := step.get_total_buffer_size())
+            start, rows = start + rows, rows_in_block(rows, size)
 
-    def blocks(self, steps: Iterable[Any], first: int) -> Iterator[tuple[RawBlock, int]]:
+    def blocks(self, steps: Iterable[Step], first: int) -> Iterator[tuple[RawBlock, int]]:
         """Gather steps into blocks, and give each with its number of rows, from row `first` on."""
         arrays, size, rows = [], 0, 0
-        for step in steps:
-            arrays.append(step)
-            size, rows = size + step.nbytes, rows + len(step)
-            if size >= BLOCK:
+        for array, array_size in steps:
+            arrays.append(array)
+            size, rows = size + array_size, rows + len(array)
+            if (
+                rows and size >= BLOCK * 3 // 4
+            ):  # a step that is meant to fill a block may fall just short
                 yield RawBlock(size, partial(self._block, arrays, first)), rows
                 arrays, size, rows, first = [], 0, 0, first + rows
         if rows:
             yield RawBlock(size, partial(self._block, arrays, first)), rows
 
     def _block(self, arrays: list[Any], first: int) -> Block:
-        """Make a block that views the arrays' own bytes, unless some value is not good text."""
+        """Make a block that views an array's own bytes, unless some value is not good text."""
+        from pyarrow import concat_arrays
+
         with file_errors("read", self.name):
-            arrays = [a.cast("large_string") if a.type == "string_view" else a for a in arrays]
-            if str(arrays[0].type) in _OFFSETS:
-                texts = _views(arrays)
-                if not any(array.null_count for array in arrays) and texts.is_utf8():
+            array = concat_arrays(arrays) if arrays[1:] else arrays[0]
+            if str(array.type) in _OFFSETS:
+                if not array.null_count and (texts := _views(array)).is_utf8():
                     return Block(self.name, texts, range(first, first + len(texts)))
-                arrays = [array.cast("large_binary") for array in arrays]
-            values = [value for array in arrays for value in array.to_pylist()]
+                array = array.cast("large_binary")
+            values = array.to_pylist()
         return Block.of(self.name, enumerate(map(self._text, values), first))
 
     def _text(self, value: Any) -> Any:
@@ -95,22 +100,32 @@ class Column:
         return decoded(value, 0)[1] if isinstance(value, bytes) else value
 
 
-def _views(arrays: list[Any]) -> TextViews:
-    """Return views of the texts of arrays, which each hold the bytes and the offsets in them."""
+def _divided(array: Any) -> Iterator[Step]:
+    if (size := array.get_total_buffer_size()) >= 2 * BLOCK:
+        size = array.nbytes  # which is slower, but leaves out what lies around a slice
+    if size < 2 * BLOCK or len(array) < 2:
+        yield array, size
+        return
+    rows = -(-len(array) * BLOCK // size)
+    for start in range(0, len(array), rows):
+        yield from _divided(array[start : start + rows])
+
+
+def _views(array: Any) -> TextViews:
+    """Return views of the texts of an array, which holds their bytes and the offsets in those."""
     import numpy as np
 
-    texts, kind = TextViews(), _OFFSETS[str(arrays[0].type)]
-    for array in filter(len, arrays):
-        _, offsets, data = array.buffers()
-        places = np.frombuffer(offsets, kind, array.offset + len(array) + 1)[array.offset :]
-        places = places.astype("int64", copy=False)
-        texts.extend(data or b"", places[:-1], places[1:])
+    _, offsets, data = array.buffers()
+    places = np.frombuffer(offsets, _OFFSETS[str(array.type)], array.offset + len(array) + 1)
+    places = places[array.offset :].astype("int64", copy=False)
+    texts = TextViews()
+    texts.extend(data or b"", places[:-1], places[1:])
     return texts
 
 
-def rows_in_block(step: Any) -> int:
-    """Return how many rows like these fill a block, up to the most that a step may have."""
-    return int(max(1, min(_MOST_ROWS, len(step) * BLOCK // (step.get_total_buffer_size() + 1))))
+def rows_in_block(rows: int, size: int) -> int:
+    """Return how many rows fill a block, if `rows` take `size` bytes, up to the most for a step."""
+    return max(1, min(_MOST_ROWS, rows * BLOCK // (size + 1)))
 
 
 def _find(name: str, fields: list[Any], wanted: str) -> tuple[list[str], Any]:

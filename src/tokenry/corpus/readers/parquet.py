@@ -5,7 +5,7 @@ from typing import Any
 
 from tokenry.corpus.items import BLOCK, RawBlock
 from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.columns import Column, require_start, rows_in_block, with_progress
+from tokenry.corpus.readers.columns import Column, Step, require_start, rows_in_block, with_progress
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.opening import open_contents, open_seekable
 from tokenry.extras import needs
@@ -53,11 +53,11 @@ def _compression(slice: Slice) -> str | None:
     return slice.compression
 
 
-def _steps(table: Any, group: int, column: Column) -> Iterator[Any]:
+def _steps(table: Any, group: int, column: Column) -> Iterator[Step]:
     """Give a row group's column as Arrow arrays of a few rows."""
     # A dictionary's rows are only indexes, and each batch of them brings a copy of the dictionary.
     rows = _INDEX_ROWS if column.is_dictionary else 1
     for batch in table.iter_batches(rows, [group], [".".join(column.path)], use_threads=False):
         yield from column.steps(array := column.of(batch))
         if not column.is_dictionary:
-            table.reader.set_batch_size(rows_in_block(array))
+            table.reader.set_batch_size(rows_in_block(len(array), array.get_total_buffer_size()))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Unpack
+from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -42,6 +43,9 @@ from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Messag
 from tokenry.progress import ProgressCallback
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
+
+# Hashing a large vocabulary takes as long as sharding 5 MB, so it is done once for each tokenizer.
+_FINGERPRINTS = WeakKeyDictionary[object, str]()
 
 
 def shard(
@@ -181,8 +185,10 @@ def _is_output(path: str, folder: Folder) -> bool:
 
 
 def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
-    packed = msgspec.msgpack.encode(tokenizer.spec, order="deterministic")
-    vocabulary = TokenizerIdentity(hashlib.sha256(packed).hexdigest(), tokenizer.vocab_size)
+    if (fingerprint := _FINGERPRINTS.get(tokenizer._engine)) is None:
+        packed = msgspec.msgpack.encode(tokenizer.spec, order="deterministic")
+        fingerprint = _FINGERPRINTS[tokenizer._engine] = hashlib.sha256(packed).hexdigest()
+    vocabulary = TokenizerIdentity(fingerprint, tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
     return Plan(VERSION, vocabulary, options, inputs)
 

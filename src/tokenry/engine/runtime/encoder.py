@@ -9,7 +9,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tokenry.engine.cuts.scanner import Source, Sources
 from cython.cimports.tokenry.engine.pipeline.workspace import IS_FIXED, Workspace
 from cython.cimports.tokenry.engine.runtime.cache import Cache
-from cython.cimports.tokenry.engine.runtime.documents import Documents, view
+from cython.cimports.tokenry.engine.runtime.documents import Documents, Job, job_at, view
 from cython.cimports.tokenry.engine.runtime.options import CallOptions, SpecialTokens
 from cython.cimports.tokenry.engine.runtime.results import Result
 from cython.cimports.tokenry.engine.runtime.worker import Worker
@@ -108,12 +108,10 @@ class Encoder:
         closes: bool = True,
     ) -> Result:
         """Unless it `opens` and `closes`, the batch is part of a document, between safe cuts."""
-        documents: Documents = Documents(texts, self.scanner, self.byte_level)
-        sources: Sources = cython.cast(Sources, documents.sources.data)
-        if documents.sources.length:
-            sources[0].opens, sources[documents.sources.length - 1].closes = opens, closes
+        documents: Documents = Documents(texts, self.scanner, self.byte_level, opens, closes)
         result: Result = make_result(documents.size // 2)
-        jobs: isize = len(documents.jobs)
+        result.ends.resize(documents.count + 1)
+        jobs: isize = documents.jobs.length
         threads = thread_count(threads) if jobs > 1 or threads is not None else 1
         if threads == 1 or jobs <= 1:
             self.run_here(documents, options, result)
@@ -134,10 +132,10 @@ class Encoder:
         try:
             if not self.aligned and result.ids.itemsize == 4:
                 worker.output, worker.ends = result.ids, result.ends
-                _run(worker, documents, (0, documents.sources.length), None)
+                _run(worker, documents, Job(0, documents.count, 0, -1), None)
             else:
-                for job in documents.jobs:
-                    _run(worker, documents, job, result)
+                for number in range(documents.jobs.length):
+                    _run(worker, documents, job_at(documents, number), result)
                     PyErr_CheckSignals()
         finally:
             worker.output, worker.ends = own
@@ -156,7 +154,7 @@ class Encoder:
         worker: Worker = self.borrow(options)
         worker.work.stopped = stopped
         try:
-            _run(worker, documents, documents.jobs[number], None)
+            _run(worker, documents, job_at(documents, number), None)
             output = worker.output, worker.ends
             worker.output = worker.ends = None  # which are the collector's now, whatever happens
             worker.output, worker.ends = collector.add(number, output)
@@ -225,12 +223,10 @@ class Encoder:
 
 
 @cython.cfunc
-def _run(
-    worker: Worker, documents: Documents, job: tuple[int, int], result: Result | None
-) -> cython.int:
-    first: isize = job[0]
-    count: isize = job[1] - first
-    sources: Sources = cython.cast(Sources, documents.sources.data) + first
+def _run(worker: Worker, documents: Documents, job: Job, result: Result | None) -> cython.int:
+    memory: Buffer = documents.sources(job)
+    sources: Sources = cython.cast(Sources, memory.data)
+    count: isize = memory.length
     # Growing once, now, is cheaper than growing when the cache is full of this batch.
     worker.cache.reserve(documents.size // CHARACTERS_PER_NEW_SNIPPET)
     return _encode(worker, sources, count, documents.size + count, result)
