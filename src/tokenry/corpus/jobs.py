@@ -22,6 +22,7 @@ from tokenry.unicode import well_formed
 # Small jobs end together, and large ones take less of the GIL. So they grow as a portion goes on.
 SMALLEST, LARGEST = 3 << 18, 7 << 19  # bytes after which a job takes no further block
 GROWTH = 16  # a job has about this many times less than came before it
+TINY = 1 << 13  # bytes that are parsed as they are read; threads would only fight for the GIL
 
 FindCut = Callable[[str], int]  # gives the last safe cut in a text, or 0
 
@@ -120,6 +121,8 @@ def _blocks(
                 block = parsed(item, slice, portion.reading)
                 faults = Block(block.file, [], [], block.skipped, block.newlines)
                 parts = [faults, *with_long_documents(Block(block.file, block.texts, block.lines))]
+            elif isinstance(item, RawBlock) and item.size < TINY:
+                parts = [parsed(item, slice, portion.reading)]
             for part in parts:
                 if isinstance(part, LongDocument):
                     passages = _passages(part.parts, find_cut, job_size or SMALLEST)

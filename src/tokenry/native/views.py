@@ -9,16 +9,15 @@ from typing import Any
 import cython
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
-from cython.cimports.libc.string import memcpy
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.strings import String
-from cython.cimports.tokenry.native.types import isize, u8, u8p, u32, u64
-from cython.cimports.tokenry.native.utf8 import is_continuation, is_escape, read_utf8
+from cython.cimports.tokenry.native.types import isize, u8, u8p
+from cython.cimports.tokenry.native.utf8 import is_continuation
+from cython.cimports.tokenry.native.validation import is_utf8
 from cython.cimports.tokenry.native.views import Places, add_view, view_at
 
 from tokenry.errors import ArgumentError
 
-LOW_BITS = cython.declare(cython.const[u64], 0x7F7F7F7F7F7F7F7F)  # all that ASCII has
 # Bytes that are counted in an 8-bit number, which lets the compiler count a vector at a time.
 COUNTED = cython.declare(cython.const[isize], 240)
 
@@ -28,7 +27,7 @@ COUNTED = cython.declare(cython.const[isize], 240)
 class TextViews:
     """The engine encodes these in place of a list of `str`. It reads a stray byte as U+FFFD.
 
-    The methods that go over all the texts without making an object for each release the GIL.
+    The methods that read all the bytes without making an object for each text release the GIL.
 
     >>> from array import array
     >>> texts = TextViews()
@@ -66,8 +65,7 @@ class TextViews:
     def add_all(self, other: "TextViews") -> None:
         """Add the texts of `other`, without copying them."""
         self.owners += other.owners
-        with cython.nogil:
-            self.items.append(other.items.data, other.items.length)
+        self.items.append(other.items.data, other.items.length)
 
     def selected(self, chosen: bytes) -> "TextViews":
         """Return the texts whose byte in `chosen` is not zero."""
@@ -120,7 +118,8 @@ class TextViews:
         at: isize = 0
         with cython.nogil:
             while is_valid and at < self.items.length:
-                is_valid = _is_utf8(_next_run(self, cython.address(at)))
+                run: String = _next_run(self, cython.address(at))
+                is_valid = is_utf8(run.data, run.size)
         return bool(is_valid)
 
 
@@ -165,25 +164,3 @@ def _characters(text: String) -> isize:
             continuations += is_continuation(text.data[at])
         count, start = count - continuations, start + COUNTED
     return count
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_utf8(text: String) -> cython.bint:
-    """Read each character, but pass over ASCII 16 bytes at a time."""
-    words = cython.declare(u64[2])
-    character: u32 = 0
-    at: isize = 0
-    while at < text.size:
-        end: isize = min(at + 16, text.size)
-        if end - at == 16:
-            memcpy(words, text.data + at, 16)
-            if not (words[0] | words[1]) & ~LOW_BITS:
-                at = end
-        while at < end:
-            at += read_utf8(text.data + at, text.size - at, cython.address(character))
-            if is_escape(character):
-                return False
-    return True

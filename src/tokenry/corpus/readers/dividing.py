@@ -114,6 +114,18 @@ def elements(data: bytes, line: isize, in_array: cython.bint) -> Divided:
     return Divided(found, memoryview(lines).cast("q")[: len(found)], used, passed)
 
 
+def opens_a_quote(lines: list[bytes]) -> bool:
+    """Tell whether any cell in these lines of TSV starts with a quote."""
+    line: bytes
+    for line in lines:
+        text: u8p = line
+        at: isize = -1
+        while (at := _find(text, at + 1, len(line), ord('"'))) < len(line):
+            if at == 0 or text[at - 1] == ord("\t"):
+                return True
+    return False
+
+
 def runs(texts: Iterable[Any], size: isize) -> Iterator[list[str]]:
     """Give the texts in lists that each end once they hold `size` characters.
 

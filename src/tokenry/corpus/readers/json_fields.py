@@ -7,6 +7,7 @@ left to `json_records`, which either reads it after all or says what is wrong wi
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
@@ -52,9 +53,7 @@ def fields(
     >>> list(texts), list(others)
     (['café', 'tea'], [1])
     """
-    names: TextViews = TextViews()  # the whole name, and then the steps of the path that it spells
-    for name in field, *field.split("."):
-        names.append(name.encode(errors="surrogatepass"))
+    names: TextViews = _names(field)
     texts: TextViews = TextViews()
     memory: Buffer = Buffer(1)
     scratch: Buffer = Buffer(1)
@@ -76,6 +75,15 @@ def fields(
                 add_view(texts, end, size)
                 end += size
     return texts, memoryview(others).cast("q")
+
+
+@lru_cache
+def _names(field: str) -> TextViews:
+    """Return a field's whole name, and then the steps of the path that it spells."""
+    names = TextViews()
+    for name in field, *field.split("."):
+        names.append(name.encode(errors="surrogatepass"))
+    return names
 
 
 @cython.cfunc

@@ -68,11 +68,14 @@ def read_json_lines(name: str, blocks: Iterator[bytes], reading: Reading) -> Ite
     held, line, ended = b"", 1, False
     while not ended:
         held, ended = extended(held, blocks)
-        divided = sections(held, line, None, final=False)
-        held, line = _rest(name, held, line, divided)
-        if divided.used:
+        if b"\n" in held:
+            records, lines, used, newlines = sections(held, line, None, final=False)
+            divided = Divided(records, lines, used + 1, newlines + 1)  # with the last line's end
+            held, line = _rest(name, held, line, divided)
             yield RawBlock(divided.used, partial(_parse_lines, name, divided, reading))
-    if held:  # the last line end, and any line that has none
+        elif len(held) > MAX_RECORD:
+            raise BadRecord(Skipped(name, line, *TOO_LONG))
+    if held:  # a last line with no end
         divided = sections(held, line, None, final=True)
         yield RawBlock(divided.used, partial(_parse_lines, name, divided, reading))
 

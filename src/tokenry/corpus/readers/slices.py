@@ -1,9 +1,10 @@
 """A slice of a file, and its bytes: decompressed, in UTF-8, and cut at document boundaries."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from io import BufferedReader
 from itertools import chain
 from typing import BinaryIO
@@ -50,6 +51,7 @@ class Slice(msgspec.Struct, frozen=True):
         return (self.end or self.file.size or 0) - self.start
 
 
+@lru_cache
 def is_utf8(encoding: str) -> bool:
     """Tell whether an encoding is UTF-8, by any of its names."""
     return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
@@ -84,12 +86,29 @@ def undecodable(error: UnicodeError) -> RecordFault:
 
 def read_bytes(slice: Slice, reading: Reading, progress: ProgressCallback) -> Iterator[bytes]:
     """Give a slice's text as blocks of UTF-8, without a byte-order mark."""
-    blocks = _stored(slice, reading, progress)
+    data = _small_file(slice, progress)
+    blocks = _stored(slice, reading, progress) if data is None else iter([data])
     if not is_utf8(reading.encoding):
         blocks = _transcoded(blocks, reading.encoding, slice.file.name)
     first = next(blocks, b"")
-    yield first if slice.start else first.removeprefix(codecs.BOM_UTF8)
-    yield from blocks
+    return chain([first if slice.start else first.removeprefix(codecs.BOM_UTF8)], blocks)
+
+
+def _small_file(slice: Slice, progress: ProgressCallback) -> bytes | None:
+    """Return all of a local file of less than a block, in three system calls. Else return None."""
+    file, size = slice.file, slice.file.size or 0
+    if not file.inode or size >= BLOCK or slice.compression or slice.end:
+        return None
+    with file_errors("read", file.name):
+        descriptor = os.open(file.path, os.O_RDONLY)
+        try:
+            data = os.read(descriptor, size + 1)
+        finally:
+            os.close(descriptor)
+    if len(data) != size:  # it has changed, or its size was never true, as in /proc
+        return None
+    progress(size)
+    return data
 
 
 def read_head(whole: Slice) -> bytes:

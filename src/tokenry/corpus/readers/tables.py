@@ -85,8 +85,9 @@ class _Table:
         title: str = self.header.names[column]
         row: list[str]
         text: str
-        first = self.header.line + 1
-        line, block_end = first + rows.line_num, self.block_end
+        first: cython.Py_ssize_t = self.header.line + 1
+        line: cython.Py_ssize_t = first + rows.line_num
+        block_end: cython.Py_ssize_t = self.block_end
         try:
             for row in rows:
                 text = row[column] if len(row) == width else ""
@@ -99,7 +100,9 @@ class _Table:
                     else:
                         texts.append(cell)
                         lines.append(line)
-                if (line := first + rows.line_num) > block_end:
+                line = rows.line_num
+                line += first
+                if line > block_end:
                     return block
             self.ended = True
         except csv.Error as error:

@@ -15,6 +15,7 @@ import re
 from collections.abc import Iterator
 
 from tokenry.corpus.items import RecordFault, Skipped
+from tokenry.corpus.readers.dividing import opens_a_quote
 from tokenry.corpus.readers.headers import Header
 from tokenry.corpus.readers.records import BadRecord
 from tokenry.errors import Option
@@ -39,17 +40,16 @@ Lines = tuple[int, list[bytes]]  # the number of the first line, and the lines
 def unambiguous(name: str, blocks: Iterator[Lines], header: Header) -> Iterator[Lines]:
     """Pass on the blocks of lines. Raise an error at a doubtful line that has no proof so far."""
     for first, lines in blocks:
-        if b'\t"' not in b"\t".join([b"", *lines]):  # no cell starts with a quote
+        if not opens_a_quote(lines):
             yield first, lines
             continue
-        quoting = {
-            number: line.rstrip(b"\r\n").split(b"\t")
+        opening = {
+            number: _cells(line)
             for number, line in enumerate(lines, first)
-            if b'"' in line and number >= header.line
+            if number >= header.line and opens_a_quote([line])
         }
-        opening = {n: cells for n, cells in quoting.items() if any(map(_is_opened, cells))}
-        proofs = (_proves(cells, header) for cells in quoting.values())
-        if header.line in opening or (opening and any(proofs)):
+        quoting = (line for line in lines[max(header.line - first, 0) :] if b'"' in line)
+        if header.line in opening or (opening and any(_proves(_cells(q), header) for q in quoting)):
             yield first, lines
             break
         for number, cells in opening.items():
@@ -57,6 +57,10 @@ def unambiguous(name: str, blocks: Iterator[Lines], header: Header) -> Iterator[
                 raise BadRecord(Skipped(name, number, *_AMBIGUOUS))
         yield first, lines
     yield from blocks
+
+
+def _cells(line: bytes) -> list[bytes]:
+    return line.rstrip(b"\r\n").split(b"\t")
 
 
 def _is_opened(cell: bytes) -> bool:

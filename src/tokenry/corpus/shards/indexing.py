@@ -1,12 +1,13 @@
 """The rows of a shard's two tables: where its documents end, and where they came from."""
 
-from array import array
 from collections.abc import Sequence
 
 import cython
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.types import i64, i64p, isize
 from cython.cimports.tokenry.native.views import Places
+
+FEW = 32  # lines that are not worth giving up the GIL for
 
 
 def shifted(ends: Buffer, tokens: i64) -> Buffer:
@@ -37,15 +38,18 @@ class SourceRows:
 
     def add(self, input: i64, lines: Sequence[int]) -> None:
         """Add the documents that start on these lines of an input."""
-        if isinstance(lines, range):
-            if lines:
-                self.add_run(input, lines.start, len(lines))
-            return
-        numbers: Places = lines if isinstance(lines, memoryview) else array("q", lines)
+        numbers: Places
         at: isize
-        with cython.nogil:
-            for at in range(numbers.shape[0]):
-                self.add_run(input, numbers[at], 1)
+        if isinstance(lines, range) and lines:
+            self.add_run(input, lines.start, len(lines))
+        elif isinstance(lines, memoryview) and len(lines) > FEW:
+            numbers = lines
+            with cython.nogil:
+                for at in range(numbers.shape[0]):
+                    self.add_run(input, numbers[at], 1)
+        else:
+            for line in lines:
+                self.add_run(input, line, 1)
 
     def take(self) -> Buffer:
         """Return the rows that were added since the last call."""

@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -55,32 +55,36 @@ class ChangedError(FileError):
     name: str
 
 
-@contextmanager
-def file_errors(action: str, name: str) -> Iterator[None]:
-    """Turn any error in the block into a `FileError` that names the file.
+class file_errors:
+    """Turns any error in a `with` block into a `FileError` that names the file.
 
     Each store and codec has error types of its own. `action` completes "cannot ...", as "read"
-    does.
+    does. This is entered for every file, and a class costs less than a generator would.
     """
-    try:
-        yield
-    except TokenryError:
-        raise
-    except Exception as error:
+
+    def __init__(self, action: str, name: str) -> None:
+        self._action, self._name = action, name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if not isinstance(error, Exception) or isinstance(error, TokenryError):
+            return
+        name = self._name
         cause = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
-        failure = FileError(f"cannot {action} {public(name)!r}: {without_secrets(cause, name)}")
-        if is_url(name):
-            raise failure from None  # or a traceback would show the whole URL
-        raise failure from error
+        message = f"cannot {self._action} {public(name)!r}: {without_secrets(cause, name)}"
+        # With its cause, a traceback would show the whole URL.
+        raise FileError(message) from (None if is_url(name) else error)
 
 
-def local_file(name: str, status: os.stat_result) -> File:
-    """Return the `File` for a path on this machine. Only a regular file has a size and stamp."""
+def local_file(name: str, path: str, status: os.stat_result) -> File:
+    """Return the `File` at an absolute path. Only a regular file has a size and a stamp."""
     if not stat.S_ISREG(status.st_mode):
-        return File(name, os.path.abspath(name))
+        return File(name, path)
     access = status.st_mode, status.st_uid, status.st_gid, status.st_nlink
     inode = Inode(status.st_dev, status.st_ino, status.st_ctime_ns, access)
-    return File(name, os.path.abspath(name), status.st_size, str(status.st_mtime_ns), inode=inode)
+    return File(name, path, status.st_size, str(status.st_mtime_ns), inode=inode)
 
 
 def stamp_of(info: Mapping[str, Any]) -> str:
@@ -93,7 +97,7 @@ def require_unchanged(file: File) -> None:
     """Look at a file again, unless it is a pipe, and raise an error if it has changed."""
     if file.inode is not None:
         with file_errors("read", file.name):
-            now = local_file(file.path, os.stat(file.path))
+            now = local_file(file.name, file.path, os.stat(file.path))
         _require_same(file, now.size, now.stamp)
         if now.inode and _is_rewritten(file.inode, now.inode):
             raise _changed(file)

@@ -50,11 +50,11 @@ def _fixed_folder(pattern: str) -> str:
 def _on_disk(name: str) -> list[Entry]:
     is_glob = glob.has_magic(name) and not os.path.lexists(name)
     if not (is_glob or os.path.isdir(name)):
-        return [Entry(local_file(name, os.stat(name)))]
+        return [Entry(local_file(name, os.path.abspath(name), os.stat(name)))]
     root = _fixed_folder(name) if is_glob else os.path.join(name, "")
     matches = glob.glob(name, recursive=True) if is_glob else [name]
     # A glob such as **/* matches a folder and its files too.
-    files = {file.name: file for match in matches for file in _walk(match, ())}
+    files = {file.name: file for each in matches for file in _walk(each, os.path.abspath(each), ())}
     unwanted = _second_names(files, root) | _printed_to(files)
     return [
         Entry(file, path.removeprefix(root), path in unwanted or file.size is None)
@@ -62,17 +62,18 @@ def _on_disk(name: str) -> list[Entry]:
     ]
 
 
-def _walk(name: str, parents: tuple[os.stat_result, ...]) -> Iterator[File]:
-    """Give the files at or below a path, but not the hidden ones."""
+def _walk(name: str, path: str, parents: tuple[os.stat_result, ...]) -> Iterator[File]:
+    """Give the files at or below a name and its absolute `path`, but not the hidden ones."""
     with file_errors("read", name):
         status = os.stat(name)
         children = os.listdir(name) if stat.S_ISDIR(status.st_mode) else None
     if children is None:
-        yield local_file(name, status)
+        yield local_file(name, path, status)
     elif not any(os.path.samestat(status, parent) for parent in parents):  # a link may lead back
+        name, path, parents = os.path.join(name, ""), os.path.join(path, ""), (*parents, status)
         for child in children:
             if not child.startswith("."):
-                yield from _walk(os.path.join(name, child), (*parents, status))
+                yield from _walk(name + child, path + child, parents)
 
 
 def _second_names(files: dict[str, File], root: str) -> set[str]:

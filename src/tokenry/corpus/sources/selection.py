@@ -87,6 +87,8 @@ def _own_output(entries: list[Entry]) -> dict[str, str]:
 
 def _by_product(entry: Entry) -> str | None:
     """Return the name of the by-product that the entry is, or lies in."""
+    if "/" not in entry.below:
+        return entry.file.name if _BY_PRODUCT.fullmatch(entry.below) else None
     return _first_part(entry, map(_BY_PRODUCT.fullmatch, entry.below.split("/")))
 
 
