@@ -144,3 +144,15 @@ def test_a_rank_file_takes_its_pattern_and_special_tokens(run):
     Path("a.tiktoken").write_text("YQ== 0\nYg== 1\nYWI= 2\n")
     options = "--pattern", "a?b", "--special-token", "<=>=7", "--allow-special"
     assert run("encode", "-t", "a.tiktoken", *options, "--text", "ab<=>b").stdout == "2 7 1\n"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_rows_keep_their_order_around_a_document_of_many_passages(run, real, threads):
+    texts = ["first", "word " * 500_000, "", " " * 2_500_000 + "last"]
+    for number, text in enumerate(texts):
+        Path(f"{number}.txt").write_text(text)
+    names = [f"{number}.txt" for number in range(len(texts))]
+    rows = run("encode", "-t", real("bert"), "--json", "--threads", threads, *names).stdout
+    first, word, last = 2034, 2773, 2197
+    expected = [[first], [word] * 500_000, [], [last]]
+    assert list(map(json.loads, rows.splitlines())) == [[101, *ids, 102] for ids in expected]

@@ -172,3 +172,41 @@ def test_a_long_record_is_encoded_in_parts(
     monkeypatch.setattr("tokenry.corpus.items.BLOCK", 100)
     shard(gpt2, jsonl, tmp_path / "out", eos=EOS, workers=workers)
     assert rows(tmp_path / "out") == [[*ids, 50256] for ids in reference(texts)]
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_the_passages_of_a_long_document_share_its_marks_and_split(
+    gpt2, reference, texts, tmp_path, monkeypatch, block_size, workers
+):
+    monkeypatch.setattr("tokenry.corpus.jobs.SMALLEST", 70_000)
+    block_size(20_000)
+    books = [f"{number}\n" + "\n".join(texts)[:250_000] for number in range(6)]
+    (tmp_path / "in").mkdir()
+    for number, book in enumerate(books):
+        (tmp_path / f"in/{number}.txt").write_bytes(book.encode())
+    options = {"eos": EOS, "bos": "!", "validation": 0.5, "workers": workers}
+    manifest = shard(gpt2, tmp_path / "in", tmp_path / "out", **options)
+    for split, is_aside in ("train", False), ("validation", True):
+        hashes = (xxhash.xxh3_64_intdigest(book[:65_536].encode()) for book in books)
+        own = [n for n, hash in enumerate(hashes) if (hash < 2**63) == is_aside]
+        expected = [[0, *ids, 50256] for ids in reference([books[n] for n in own])]
+        assert rows(tmp_path / "out", split) == expected
+        shards = open_shards(tmp_path / "out", split)
+        assert [shards.source(at).file[-5] for at in range(len(own))] == list(map(str, own))
+    assert manifest.characters == sum(map(len, books))
+
+
+def test_half_a_surrogate_pair_is_one_replacement_beside_other_files(gpt2, reference, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "a"}\n')
+    (tmp_path / "b.jsonl").write_text('{"text": "b\\ud83d"}\n')
+    shard(gpt2, tmp_path, tmp_path / "out", eos=False)
+    assert rows(tmp_path / "out") == reference(["a", "b\ufffd"])
+
+
+def test_megatrons_index_is_the_same_when_it_is_made_in_steps(
+    gpt2, jsonl, tmp_path, contents, monkeypatch
+):
+    shard(gpt2, jsonl, tmp_path / "whole", eos=EOS, format="megatron")
+    monkeypatch.setattr("tokenry.corpus.shards.layouts._STEP", 2)
+    shard(gpt2, jsonl, tmp_path / "steps", eos=EOS, format="megatron")
+    assert contents(tmp_path / "steps") == contents(tmp_path / "whole")
