@@ -36,6 +36,11 @@ def test_shards(name):
     assert tokenry.verify_shards(STORED / name).train.documents == 3
 
 
+def test_shards_without_sources_say_so():
+    with pytest.raises(tokenry.FormatError, match=r"0\.1\.0.*force=True"):
+        tokenry.open_shards(STORED / "shards-npy").source(0)
+
+
 @pytest.mark.parametrize("name", ["branching.json", "rollback.json"])
 def test_an_entropy_model(name):
     assert tokenry.load(STORED / name).encode(TEXT) == EXPECTED[name]

@@ -241,7 +241,7 @@ _INPUT_PARAMETERS = (
         metavar="NAME",
         default="text",
         show_default=True,
-        help="The field or column that holds a record's text.",
+        help="The field or column that holds a record's text, such as meta.text.",
     ),
     click.option("--lines", is_flag=True, help="Each line of plain text is a document."),
     click.option(

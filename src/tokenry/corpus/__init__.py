@@ -18,9 +18,10 @@ To read on every core, or on a Dask cluster, use `corpus.workers`:
         for result in workers.map(function, corpus.portions(), *shared): ...
 
 That divides the corpus into *portions*, calls `function(task, *shared)` for each, and gives the
-results in order. The function reads its items from `task.read()`. `corpus.counting` is a short
-example. A portion may start in the middle of a file, so a task counts lines from there;
-`totals.by_file` merges the tasks' `file_totals` and restores the true line numbers.
+results in order. The function passes its work to `task.map`, which reads the portion as *jobs* of a
+few blocks and shares those among the idle threads. `corpus.counting` is a short example. A portion
+may start in the middle of a file, so a task counts lines from there; `totals.by_file` merges the
+tasks' `file_totals` and restores the true line numbers.
 """
 
 from tokenry.corpus.corpus import Corpus, Document, Portion, documents

@@ -42,7 +42,7 @@ class JobEncoder:
             keywords.get("on_unknown", "error"),
         )
         self._options = options.with_marks(*marks) if marks else options
-        self.find_cut = self._engine.encoder.scanner.last_cut
+        self.find_cut = self._engine.tables.scanner.last_cut
 
     def encode(
         self,

@@ -34,7 +34,7 @@ class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     file: str
     """The name of the record's file."""
     line: int
-    """The line on which the fault lies, from 1. In Parquet it is the row."""
+    """The line on which the fault lies, from 1. In Parquet and Arrow it is the row."""
     reason: str
     """What is wrong with the record."""
     advice: Message = ()

@@ -73,7 +73,7 @@ class _Pipeline(Generic[J, R]):
         self._ended = False
         self._outcomes: deque[_Outcome] = deque()  # in the order of the jobs
         self._unstarted: deque[tuple[J, _Outcome]] = deque()
-        self._hiring = Lock()
+        self._counting = Lock()
         self._helpers = 0
 
     def results(self) -> Generator[R, None, None]:
@@ -102,11 +102,11 @@ class _Pipeline(Generic[J, R]):
             while self._run() or (not self._may_stall and self._read()):
                 pass
         finally:
-            with self._hiring:
+            with self._counting:
                 self._helpers -= 1
 
     def _add_helper(self) -> None:
-        with self._hiring:
+        with self._counting:
             if self._helpers + 1 < self._threads() and (self._unstarted or not self._ended):
                 self._helpers += 1
                 self._pool.submit(self._help)

@@ -89,6 +89,20 @@ class Engine:
         return pack_spec(self.spec) if self._packed is None else self._packed.view().tobytes()
 
     @cached_property
+    def fingerprint(self) -> str:
+        """The SHA-256 of the spec. Shards record it, so it must not change between releases."""
+
+        def make() -> str:
+            from hashlib import sha256
+
+            import msgspec
+
+            return sha256(msgspec.msgpack.encode(self.spec, order="deterministic")).hexdigest()
+
+        fingerprint: str = self._part("fingerprint", make)
+        return fingerprint
+
+    @cached_property
     def _stages(self) -> Stages:
         from tokenry.engine.compiling.lowering import lower
 

@@ -73,9 +73,8 @@ class Column:
         for array, array_size in steps:
             arrays.append(array)
             size, rows = size + array_size, rows + len(array)
-            if (
-                rows and size >= BLOCK * 3 // 4
-            ):  # a step that is meant to fill a block may fall just short
+            # A step that is meant to fill a block may fall just short.
+            if rows and size >= BLOCK * 3 // 4:
                 yield RawBlock(size, partial(self._block, arrays, first)), rows
                 arrays, size, rows, first = [], 0, 0, first + rows
         if rows:

@@ -30,11 +30,8 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
         table = parquet.ParquetFile(
             file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
         )
-        column, total, before = (
-            Column(name, table.schema_arrow, reading),
-            table.metadata.num_rows,
-            0,
-        )
+        column = Column(name, table.schema_arrow, reading)
+        total, before = table.metadata.num_rows, 0
         for index in range(table.num_row_groups):
             rows = table.metadata.row_group(index).num_rows
             # A group belongs to the slice where it would start if all rows were the same size.

@@ -21,11 +21,8 @@ from tokenry.extras import open_store
 from tokenry.urls import is_url, location, public
 
 T = TypeVar("T")
-_STORES_WITH_FOLDERS = (
-    "ftp://",
-    "sftp://",
-    "ssh://",
-)  # an object store has only names with slashes
+# An object store has only names with slashes.
+_STORES_WITH_FOLDERS = ("ftp://", "sftp://", "ssh://")
 
 UNFINISHED = ".unfinished"  # holds the plan, the checkpoints and the drafts until the run ends
 PLAN = f"{UNFINISHED}/plan.json"

@@ -1,13 +1,11 @@
 """A whole run: plan it, start or resume it in its folder, and write the manifest."""
 
-import hashlib
 import math
 import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Unpack
-from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -43,9 +41,6 @@ from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Messag
 from tokenry.progress import ProgressCallback
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
-
-# Hashing a large vocabulary takes as long as sharding 5 MB, so it is done once for each tokenizer.
-_FINGERPRINTS = WeakKeyDictionary[object, str]()
 
 
 def shard(
@@ -150,6 +145,8 @@ def _start_and_end_ids(
     def id_of(choice: bool | str, own: int | None) -> int | None:
         if choice is None or isinstance(choice, bool):
             return own if choice else None
+        if choice in tokenizer.special_tokens:  # which spares unpacking the spec
+            return tokenizer.special_tokens[choice]
         if added := [token.id for token in tokenizer.spec.added if token.content == choice]:
             return added[-1]
         try:  # one search is far quicker than making the dictionary behind `token_to_id`
@@ -185,10 +182,7 @@ def _is_output(path: str, folder: Folder) -> bool:
 
 
 def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
-    if (fingerprint := _FINGERPRINTS.get(tokenizer._engine)) is None:
-        packed = msgspec.msgpack.encode(tokenizer.spec, order="deterministic")
-        fingerprint = _FINGERPRINTS[tokenizer._engine] = hashlib.sha256(packed).hexdigest()
-    vocabulary = TokenizerIdentity(fingerprint, tokenizer.vocab_size)
+    vocabulary = TokenizerIdentity(tokenizer._engine.fingerprint, tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
     return Plan(VERSION, vocabulary, options, inputs)
 
