@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
@@ -20,7 +21,7 @@ from tokenry.tokens import Explanation, Token, Tokens
 if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing any of these
     from pathlib import Path
 
-    from tokenry.engine.engine import Sampler, Spelling, Stream
+    from tokenry.engine.engine import Result, Sampler, Spelling, Stream
     from tokenry.inputs.chat.encoding import Chats
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.columns import Column
@@ -457,6 +458,30 @@ class Tokenizer(ShortCalls):
         from tokenry.formats import save_spec
 
         return save_spec(self.spec, path, force=force)
+
+    # These three serve the package `corpus`, which divides the work and stores the ids itself.
+
+    def _narrow_encoder(
+        self,
+        id_size: int,
+        marks: tuple[Iterable[int], Iterable[int]] | None,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> Callable[..., Result]:
+        """`Engine.encode_narrow` with these options. Any `marks` take the place of the template."""
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
+        options = options.with_marks(*marks) if marks else options
+        return partial(self._engine.encode_narrow, options=options, id_size=id_size)
+
+    def _last_cut(self, text: str) -> int:
+        """The last safe cut in a text, or 0."""
+        cut: int = self._engine.tables.scanner.last_cut(text)
+        return cut
+
+    @property
+    def _fingerprint(self) -> str:
+        return self._engine.fingerprint
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (PICKLE_VERSION, self._engine.packed_spec())

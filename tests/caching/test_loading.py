@@ -34,7 +34,7 @@ def behaviour(tok, texts=TEXTS):
         [stream.step(id) for id in ids[0]],
         (tok.vocab_size, tok.special_tokens, tok.bos_id, tok.eos_id, tok.pad_id, tok.unk_id),
         tok.spec,
-        tok._engine.fingerprint,
+        tok._fingerprint,
     )
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tokenry.corpus.corpus import STRINGS
 from tokenry.errors import EncodeError
 
 if TYPE_CHECKING:
-    from tokenry.corpus.items import Texts
     from tokenry.corpus.jobs import Job
     from tokenry.engine.engine import Result
     from tokenry.tokenizer import Tokenizer
@@ -35,14 +35,8 @@ class JobEncoder:
         id_size: int = 4,
         marks: tuple[Iterable[int], Iterable[int]] | None = None,
     ) -> None:
-        self._engine, self._id_size = tokenizer._engine, id_size
-        options = self._engine.options(
-            keywords.get("add_special_tokens", True),
-            keywords.get("allow_special", False),
-            keywords.get("on_unknown", "error"),
-        )
-        self._options = options.with_marks(*marks) if marks else options
-        self.find_cut = self._engine.tables.scanner.last_cut
+        self._encode = tokenizer._narrow_encoder(id_size, marks, **keywords)
+        self.find_cut = tokenizer._last_cut
 
     def encode(
         self,
@@ -54,18 +48,14 @@ class JobEncoder:
 
         `lines_before` gives the number of a file's lines before the slice with some number.
         """
+        encode = partial(self._encode, threads=threads, opens=job.opens, closes=job.closes)
         try:
-            return self._encode(job.texts(), job, threads)
+            return encode(job.texts())
         except EncodeError:
             for slice, block in zip(job.slices, job.blocks, strict=True):
                 for text, line in zip(block.texts, block.lines, strict=True):
                     try:
-                        self._encode([text], job, 1)
+                        encode([text])
                     except EncodeError as error:
                         raise in_document(error, block.file, line + lines_before(slice)) from None
             raise
-
-    def _encode(self, texts: Texts, job: Job, threads: int | None) -> Result:
-        return self._engine.encode_narrow(
-            texts, self._options, threads, self._id_size, job.opens, job.closes
-        )

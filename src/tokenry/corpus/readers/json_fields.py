@@ -46,6 +46,7 @@ def fields(
 
     If this `takes_strings`, a record that is a string is its own text.
 
+    >>> from tokenry.native.views import TextViews
     >>> records = TextViews()
     >>> for record in b'{"a": {"b": "caf\\\\u00e9"}}', b'{"a": 1}', b'"tea"':
     ...     records.append(record)

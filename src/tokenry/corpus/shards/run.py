@@ -182,7 +182,7 @@ def _is_output(path: str, folder: Folder) -> bool:
 
 
 def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
-    vocabulary = TokenizerIdentity(tokenizer._engine.fingerprint, tokenizer.vocab_size)
+    vocabulary = TokenizerIdentity(tokenizer._fingerprint, tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
     return Plan(VERSION, vocabulary, options, inputs)
 
