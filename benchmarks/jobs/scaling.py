@@ -1,7 +1,8 @@
 """How much of a job holds the GIL, which limits the number of cores that can share it.
 
 The text is repeated, since a profiler needs seconds of work. That makes the encoding faster and
-nothing else, so the shares on new text are lower than these.
+nothing else, so the shares on new text are lower than these. The profiler needs a core to
+itself: if it has to stop a thread that holds the GIL, it counts that wait too.
 """
 
 import os
@@ -20,6 +21,7 @@ from benchmarks.job import Job, sample
 from benchmarks.jobs.shards import written
 
 COPIES = 30
+THREADS = 2  # even on one core, so that the cost of sharing the work is counted
 RATE = 1000  # samples a second
 SPY = [Path(sys.executable).with_name("py-spy"), "record", "--gil", "--nonblocking", "-o", "stacks"]
 
@@ -28,6 +30,8 @@ def profiled(run, function, *arguments, **options):
     """Make a call, and note the cores that it kept busy and the share of that time with the GIL."""
     command = [*SPY, "--format", "raw", "--rate", str(RATE), "--pid", str(os.getpid())]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as spy:
+        if idle := set(range(os.cpu_count())) - os.sched_getaffinity(0):
+            os.sched_setaffinity(spy.pid, idle)
         spy.stdout.readline()  # which says that it has begun
         start, cpu_start = time.perf_counter(), time.process_time()
         result = function(*arguments, **options)
@@ -42,23 +46,24 @@ def profiled(run, function, *arguments, **options):
 
 def copies(suffix, case):
     path = written(suffix, case)
-    return [shutil.copy(path, path.with_name(f"{n}-{path.name}")) for n in range(COPIES)]
+    return tuple(shutil.copy(path, path.with_name(f"{n}-{path.name}")) for n in range(COPIES))
 
 
 def shard(run):
     tokenizer = run.load().tokenizer
-    run.time(profiled, run, tokenry.shard, tokenizer, run.input, "out", eos=False)
+    options = {"eos": False, "workers": THREADS}
+    run.time(profiled, run, tokenry.shard, tokenizer, run.input, "out", **options)
     shards = tokenry.open_shards("out")
     return sample(shards[: len(shards) // COPIES])
 
 
 def encode_batch(run):
-    encode = run.load().tokenizer.encode_batch
+    encode = partial(run.load().tokenizer.encode_batch, threads=THREADS)
     batch = run.time(profiled, run, encode, run.input * COPIES, add_special_tokens=False)
     return [batch[row] for row in sample(range(len(run.input)))]
 
 
-BOTH = ["o200k 2-cores", "o200k tiny 2-cores"]
+BOTH = ["o200k", "o200k tiny"]
 JOBS = [
     Job("serial encode_batch", encode_batch, right_ids, BOTH, megabytes=32),
     *(

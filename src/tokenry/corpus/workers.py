@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from functools import cache
 from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
@@ -106,6 +107,7 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self._scheduler is None:
+            _keep_freed_memory()
             self.executor = ThreadPoolExecutor(self.count)
             self._exits.callback(self.executor.shutdown, cancel_futures=True)
         else:
@@ -200,6 +202,17 @@ def ordered(
             yield waiting.popleft().result()
     while waiting:
         yield waiting.popleft().result()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Have glibc reuse the memory of one job for the next. Other allocators ignore this.
+
+    It gives memory back to the system, here with the GIL held, once there is twice as much free as
+    the largest block that it has freed, up to 32 MB: see M_MMAP_THRESHOLD in `man mallopt`. So this
+    makes and frees such a block, whose pages are never touched.
+    """
+    bytes(31 << 20)
 
 
 def _connect(address: str) -> Any:
