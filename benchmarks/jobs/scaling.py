@@ -21,7 +21,6 @@ from benchmarks.job import Job, sample
 from benchmarks.jobs.shards import written
 
 COPIES = 30
-THREADS = 2  # even on one core, so that the cost of sharing the work is counted
 RATE = 1000  # samples a second
 SPY = [Path(sys.executable).with_name("py-spy"), "record", "--gil", "--nonblocking", "-o", "stacks"]
 
@@ -45,20 +44,24 @@ def profiled(run, function, *arguments, **options):
 
 
 def copies(suffix, case):
+    """Write the texts many times over. Files can be joined to make one, unless they are Parquet."""
     path = written(suffix, case)
-    return tuple(shutil.copy(path, path.with_name(f"{n}-{path.name}")) for n in range(COPIES))
+    if suffix == "parquet":
+        return tuple(shutil.copy(path, path.with_stem(str(n))) for n in range(COPIES))
+    path.write_bytes(path.read_bytes() * COPIES)
+    return path
 
 
 def shard(run):
     tokenizer = run.load().tokenizer
-    options = {"eos": False, "workers": THREADS}
-    run.time(profiled, run, tokenry.shard, tokenizer, run.input, "out", **options)
+    run.time(profiled, run, tokenry.shard, tokenizer, run.input, "out", eos=False)
     shards = tokenry.open_shards("out")
     return sample(shards[: len(shards) // COPIES])
 
 
 def encode_batch(run):
-    encode = partial(run.load().tokenizer.encode_batch, threads=THREADS)
+    # One thread would skip the work of dividing the batch and of collecting its parts.
+    encode = partial(run.load().tokenizer.encode_batch, threads=2)
     batch = run.time(profiled, run, encode, run.input * COPIES, add_special_tokens=False)
     return [batch[row] for row in sample(range(len(run.input)))]
 

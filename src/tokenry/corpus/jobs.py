@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
+from msgspec.structs import replace
+
 from tokenry.corpus.corpus import Portion, parsed, read_slice
 from tokenry.corpus.items import (
     LONG_RECORD,
@@ -13,6 +15,7 @@ from tokenry.corpus.items import (
     Texts,
     with_long_documents,
 )
+from tokenry.corpus.readers.slices import Slice
 from tokenry.errors import TokenryError
 from tokenry.native.views import TextViews
 from tokenry.parts import recut
@@ -72,7 +75,7 @@ def raw_jobs(
 ) -> Generator[RawJob, None, None]:
     """Read a portion as jobs of about `job_size` bytes, or by default of a size that grows.
 
-    A group ends with the document that takes it past `group_size`. The input alone decides where
+    A group ends with the block that takes it past `group_size`. The input alone decides where
     jobs and groups end.
     """
     job, blocks = Job(), list[Block | RawBlock]()
@@ -115,9 +118,12 @@ def _blocks(
 ) -> Iterator[tuple[int, Block | RawBlock, bool, bool]]:
     """Give each block after the number of its slice, and with whether it opens and closes."""
     for number, slice in enumerate(portion.slices):
+        if isinstance(slice, Slice):
+            slice = replace(slice, is_shared=True)
         for item in read_slice(slice, portion.reading, progress):
             parts: Iterable[Block | RawBlock | LongDocument] = [item]
-            if not isinstance(item, LongDocument) and item.size > LONG_RECORD:
+            # Only a long record makes a block this large.
+            if not isinstance(item, LongDocument) and item.size > 2 * LONG_RECORD:
                 block = parsed(item, slice, portion.reading)
                 faults = Block(block.file, [], [], block.skipped, block.newlines)
                 parts = [faults, *with_long_documents(Block(block.file, block.texts, block.lines))]

@@ -169,6 +169,7 @@ def test_a_long_record_is_encoded_in_parts(
     gpt2, reference, texts, jsonl, tmp_path, monkeypatch, workers
 ):
     monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", sorted(map(len, texts))[40])
+    monkeypatch.setattr("tokenry.corpus.jobs.LONG_RECORD", 0)
     monkeypatch.setattr("tokenry.corpus.items.BLOCK", 100)
     shard(gpt2, jsonl, tmp_path / "out", eos=EOS, workers=workers)
     assert rows(tmp_path / "out") == [[*ids, 50256] for ids in reference(texts)]

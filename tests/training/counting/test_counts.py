@@ -48,7 +48,8 @@ def test_pieces_are_the_references_in_order_of_first_sight(real, udhr, name):
 @pytest.mark.parametrize("form", ["file", "string"])
 def test_a_long_text_counts_as_one_document(english, tmp_path, monkeypatch, form, split):
     monkeypatch.setattr(counts, "BATCH", 20_000)
-    monkeypatch.setattr("tokenry.corpus.items.LONG_RECORD", 100_000)
+    for module in "items", "jobs":
+        monkeypatch.setattr(f"tokenry.corpus.{module}.LONG_RECORD", 100_000)
     text = "\r\n".join(english * 9)
     source = [text] if form == "string" else tmp_path / "long.txt"
     (tmp_path / "long.txt").write_text(text, encoding="utf-8-sig", newline="")

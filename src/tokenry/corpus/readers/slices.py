@@ -3,10 +3,10 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from io import BufferedReader
-from itertools import chain
+from itertools import chain, repeat
 from typing import BinaryIO
 
 import msgspec
@@ -36,6 +36,7 @@ class Slice(msgspec.Struct, frozen=True):
     compression: str | None
     start: int = 0
     end: int | None = None
+    is_shared: bool = False  # whether threads will share its blocks
 
     @staticmethod
     def whole(file: File, reading: Reading) -> "Slice":
@@ -150,21 +151,26 @@ def _stored(slice: Slice, reading: Reading, progress: ProgressCallback) -> Itera
 
 def _streamed(slice: Slice) -> Iterator[tuple[bytes, int]]:
     """Give each block of a whole file, with the number of stored bytes read so far."""
-    file, position = slice.file, 0
+    file, position, sizes = slice.file, 0, _block_sizes(slice)
     with open_contents(file, slice.compression) as (stream, stored):
-        read = partial(stream.read, BLOCK)
+        read: Callable[[int], bytes] = stream.read
         if isinstance(stream, BufferedReader) and file.size is None:
             read = partial(_from_pipe, stream)
-        for block in iter(read, b""):
+        while block := read(next(sizes)):
             position = stored.tell() if file.size and slice.compression else position + len(block)
             if file.inode and position > (file.size or 0):  # a growing file would never end
                 require_unchanged(file)
             yield block, position
 
 
-def _from_pipe(pipe: BufferedReader) -> bytes:
+def _block_sizes(slice: Slice) -> Iterator[int]:
+    """Small blocks let threads share a small file, and large ones take less of the GIL."""
+    return chain(repeat(BLOCK, 32), repeat(4 * BLOCK if slice.is_shared else BLOCK))
+
+
+def _from_pipe(pipe: BufferedReader, wanted: int) -> bytes:
     """Read a block from a pipe. A single `read` would miss a Ctrl-C between two of its waits."""
-    parts, wanted = [], BLOCK
+    parts = []
     while wanted and (part := pipe.read1(wanted)):
         parts.append(part)
         wanted -= len(part)
@@ -182,12 +188,14 @@ def _ranged(slice: Slice, reading: Reading) -> Iterator[tuple[bytes, int]]:
             return
         stop = _next_boundary(file, pattern, end, size) or size
     with open_stored(slice.file) as file:
+        position, sizes = start, _block_sizes(slice)
         file.seek(start)
-        for position in range(start, stop, BLOCK):
-            block = file.read(wanted := min(BLOCK, stop - position))
+        while (wanted := min(next(sizes), stop - position)) > 0:
+            block = file.read(wanted)
             if len(block) < wanted:
                 raise EOFError("it became shorter while it was being read")
-            yield block, position + wanted
+            position += wanted
+            yield block, position
 
 
 def _next_boundary(file: BinaryIO, pattern: re.Pattern[bytes], start: int, end: int) -> int | None:

@@ -14,6 +14,7 @@ from cython.cimports.tokenry.engine.pipeline.workspace import (
     Record,
 )
 from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.platform import HUGE_PAGE
 from cython.cimports.tokenry.native.python import untracked
 from cython.cimports.tokenry.native.types import i32, i64p, isize, u16p, u32, u32p
 
@@ -28,7 +29,7 @@ class Result:
 
     def __init__(self, expected: isize, id_size: isize = 4) -> None:
         self.ids, self.ends = Buffer(id_size), Buffer(8)
-        self.ids.resize(expected)  # untouched memory is free, and moving it is not
+        _resize(self.ids, expected)  # untouched memory is free, and moving it is not
         self.ends.fill(1, 0)
 
     def can_share(self, values: Buffer) -> cython.bint:
@@ -59,7 +60,18 @@ class Result:
                 narrow[index] = ids[index]
 
     def finish(self) -> None:
-        self.ids.resize(self.ids.length)
+        _resize(self.ids, self.ids.length)
+
+
+@cython.cfunc
+@cython.inline
+def _resize(buffer: Buffer, capacity: isize) -> cython.int:
+    """Resize a buffer, without the GIL if it is so large that this calls the system."""
+    if capacity * buffer.itemsize < HUGE_PAGE:
+        return buffer.resize(capacity)
+    with cython.nogil:
+        buffer.resize(capacity)
+    return 0
 
 
 @cython.final
