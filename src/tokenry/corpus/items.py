@@ -68,18 +68,21 @@ class Block:
     lines: Sequence[int]  # on which each document starts
     skipped: list[Skipped] = field(default_factory=list)
     newlines: int = 0  # over a slice, these add up to its line ends, if the format can be sliced
+    _characters: int | None = field(default=None, init=False, repr=False, compare=False)
 
     @cached_property
     def texts(self) -> list[str]:
         """The documents as strings."""
         return self.contents if isinstance(self.contents, list) else self.contents.decoded()
 
-    @cached_property
+    @property
     def characters(self) -> int:
-        """The total length of the texts."""
-        if isinstance(self.contents, list):
-            return sum(map(len, self.contents))
-        return self.contents.characters()
+        """The total length of the texts. `cached_property` would slow a folder of tiny files."""
+        if self._characters is None:
+            texts = self.contents
+            count = sum(map(len, texts)) if isinstance(texts, list) else texts.characters()
+            self._characters = count
+        return self._characters
 
     @property
     def size(self) -> int:

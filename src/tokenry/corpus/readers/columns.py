@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
+from tokenry.arrow.importing import read_column
 from tokenry.corpus.items import BLOCK, Block, RawBlock, RecordFault
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.records import columns_named, decoded, missing_field, with_fields
 from tokenry.corpus.readers.signatures import other_file_type
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.errors import FormatError, Option
-from tokenry.native.views import TextViews
 from tokenry.progress import ProgressCallback
 
 # A repeated text may be stored once, so a column's stored size says little about its size in
@@ -23,7 +23,6 @@ _TYPES = {
     float: ("float", "double"),
     bool: ("bool",),
 }
-_OFFSETS = {"string": "int32", "large_string": "int64"}  # of the types that are read in place
 
 Step = tuple[Any, int]  # an array, and its size in bytes
 
@@ -42,6 +41,7 @@ class Column:
         self.is_dictionary: bool = types.is_dictionary(kind)
         self._is_view = str(kind) == "string_view"
         kind = kind.value_type if self.is_dictionary else kind
+        self._is_text = "string" in str(kind)
         field, fields = ".".join(self.path), _paths(list(schema))
         if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
             raise _refusal(name, with_fields(f"the field {field!r} is {kind}, not text", fields))
@@ -86,8 +86,8 @@ class Column:
 
         with file_errors("read", self.name):
             array = concat_arrays(arrays) if arrays[1:] else arrays[0]
-            if str(array.type) in _OFFSETS:
-                if not array.null_count and (texts := _views(array)).is_utf8():
+            if self._is_text:
+                if not array.null_count and (texts := read_column(array)[0]).is_utf8():
                     return Block(self.name, texts, range(first, first + len(texts)))
                 array = array.cast("large_binary")
             values = array.to_pylist()
@@ -108,18 +108,6 @@ def _divided(array: Any) -> Iterator[Step]:
     rows = -(-len(array) * BLOCK // size)
     for start in range(0, len(array), rows):
         yield from _divided(array[start : start + rows])
-
-
-def _views(array: Any) -> TextViews:
-    """Return views of the texts of an array, which holds their bytes and the offsets in those."""
-    import numpy as np
-
-    _, offsets, data = array.buffers()
-    places = np.frombuffer(offsets, _OFFSETS[str(array.type)], array.offset + len(array) + 1)
-    places = places[array.offset :].astype("int64", copy=False)
-    texts = TextViews()
-    texts.extend(data or b"", places[:-1], places[1:])
-    return texts
 
 
 def rows_in_block(rows: int, size: int) -> int:
