@@ -22,10 +22,12 @@ cdef extern from "yyjson.h" nogil:
     yyjson_doc* yyjson_read_opts(char* data, size_t size, u32 flags, void* allocator, void* error)
     void yyjson_doc_free(yyjson_doc* document)
     yyjson_val* yyjson_doc_get_root(yyjson_doc* document)
+    size_t yyjson_doc_get_val_count(yyjson_doc* document)  # they lie in an array, from the root on
 
     bint yyjson_is_str(yyjson_val* value)
     bint yyjson_equals_strn(yyjson_val* value, const char* text, size_t size)
     const char* yyjson_get_str(yyjson_val* value)
+    const char* yyjson_get_raw(yyjson_val* value)  # a number's text, which ends with a zero byte
     size_t yyjson_get_len(yyjson_val* value)
 
     bint yyjson_obj_iter_init(yyjson_val* value, yyjson_obj_iter* keys)

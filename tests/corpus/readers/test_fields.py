@@ -79,6 +79,13 @@ def test_json_gives_what_the_standard_parser_does(read, records):
     assert read("a.jsonl", b"\n".join(lines), skip_bad=True) == expected
 
 
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity", "1E+5", "nan", "-NaN", "inf"])
+def test_only_pythons_words_for_numbers_are_taken(read, number):
+    record = f'{{"scores": [{number}], "text": "a", "last": {number}}}'
+    expected = [] if number in ("nan", "-NaN", "inf") else ["a"]
+    assert read("a.jsonl", record, skip_bad=True) == expected
+
+
 def test_bad_bytes_in_another_field_do_no_harm(read):
     assert read("a.jsonl", b'{"url": "\xe9", "text": "a"}\n{"text": "b"}\n') == ["a", "b"]
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import cython
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcpy, memset, strcmp
 from cython.cimports.tokenry.native.buffer import Buffer, push, room
 from cython.cimports.tokenry.native.strings import String
 from cython.cimports.tokenry.native.types import i64p, isize, u8p, u32
@@ -24,8 +24,10 @@ from cython.cimports.tokenry.native.yyjson import (
     JsonValue,
     yyjson_doc_free,
     yyjson_doc_get_root,
+    yyjson_doc_get_val_count,
     yyjson_equals_strn,
     yyjson_get_len,
+    yyjson_get_raw,
     yyjson_get_str,
     yyjson_is_str,
     yyjson_obj_iter,
@@ -106,11 +108,31 @@ def _copy_text(
     if not (takes_strings and yyjson_is_str(value)):
         value = _field(value, names)
     size: isize = -1
-    if yyjson_is_str(value):
+    if yyjson_is_str(value) and _has_pythons_numbers(document):
         size = yyjson_get_len(value)
         memcpy(target, yyjson_get_str(value), size)
     yyjson_doc_free(document)
     return size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_pythons_numbers(document: JsonDocument) -> cython.bint:
+    """Python's JSON has NaN, Infinity and -Infinity. yyjson also takes others, such as `inf`."""
+    at: isize
+    for at in range(cython.cast(isize, yyjson_doc_get_val_count(document))):
+        value: JsonValue = yyjson_doc_get_root(document) + at
+        number: cython.p_const_char = yyjson_get_raw(value)
+        is_word: cython.bint = number != cython.NULL and number[yyjson_get_len(value) - 1] > ord(
+            "9"
+        )
+        if is_word and (
+            strcmp(number, "NaN") and strcmp(number, "Infinity") and strcmp(number, "-Infinity")
+        ):
+            return False
+    return True
 
 
 @cython.cfunc
