@@ -46,6 +46,8 @@ cdef class Cache:
     cdef KeyMask[MASKS] masks
     cdef int allocate(self, int bits) except -1 nogil
     cdef int reserve(self, isize count) except -1 nogil
+    cdef int make_room(self, isize more) except -1 nogil
+    cdef int grow(self, int bits) except -1 nogil
     cdef int spill(self, Slot* home, Key key, const u8* text, isize size, const u32* values, u32 count) except -1 nogil
 
 

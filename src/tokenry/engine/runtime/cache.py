@@ -10,8 +10,10 @@ Nearly every look-up is of a short word that has been seen, so a hit must read o
   look-up tries only the first, the key's *home*. A key that `find` meets in the other moves home,
   and a new key replaces the other. So frequent snippets stay at home, and rare ones are forgotten.
 
-The table grows fourfold when it is a third full. When the arena is full, both start again. A free
-slot is all zeros, which no key is, since its last byte holds a size or a flag.
+A small table grows fourfold when it is a third full. A large one waits until it is three quarters
+full, since fresh memory costs more than the snippets that it forgets meanwhile. When the arena is
+full, both start again. A free slot is all zeros, which no key is, since its last byte holds a size
+or a flag.
 """
 
 # mypy: disable-error-code="attr-defined"
@@ -44,6 +46,7 @@ from cython.cimports.tokenry.native.vectors import Vector16, v16_and, v16_load, 
 # The table takes 32 MB at most (48 while it grows), and the arena a quarter as much.
 MAX_BITS = 20
 FEWEST_BITS = 12
+LARGE_BITS = cython.declare(cython.const[cython.int], 17)  # 4 MB
 _UNSPILLED = cython.declare(Key, Key(-1, ~with_flags(Key(0, 0), SPILLED).high))  # a mask
 
 
@@ -56,7 +59,7 @@ class Cache:
         self.memory, self.spare, self.arena = Slab(), Slab(), Buffer(4)
         self.max_bits = max_bits
         count: isize = 0 if prepared is None else prepared.length
-        self.allocate(min(max(FEWEST_BITS, int(3 * count).bit_length()), max_bits))
+        self.allocate(min(max(FEWEST_BITS, int(2 * count).bit_length()), max_bits))
         if prepared is not None:
             _put_all(self, cython.cast(Slots, prepared.data), count)
         size: isize
@@ -89,14 +92,23 @@ class Cache:
         return 0
 
     def reserve(self, count: isize) -> cython.int:
-        """Grow if the table would be over a third full with this many snippets."""
+        """Grow, if need be, so that this many snippets fill at most half of the table."""
+        bits: cython.int = self.bits
+        while 2 * count > 1 << bits:
+            bits += 1
+        return self.grow(bits)
+
+    def make_room(self, more: isize) -> cython.int:
+        """Grow if the table is too full for some more snippets."""
+        most: isize = (3 << self.bits) // 4 if self.bits >= LARGE_BITS else (1 << self.bits) // 3
+        return self.grow(self.bits + 2) if self.count + more > most else 0
+
+    def grow(self, bits: cython.int) -> cython.int:
+        """Move to a table of `2 ** bits` slots, or as near as `max_bits` allows, if that is larger."""
         slots: Slots = self.slots
         old: cython.int = self.bits
-        bits: cython.int = old
-        while count * 3 > 1 << bits and bits < self.max_bits:
-            bits = min(bits + 2, self.max_bits)
-        if bits > old:
-            self.allocate(bits)
+        if min(bits, self.max_bits) > old:
+            self.allocate(min(bits, self.max_bits))
             _put_all(self, slots, 1 << old)
             self.spare.release()
         return 0

@@ -23,6 +23,7 @@ cdef class Encoder:
     cdef isize caches  # that have been made
     cdef object encode_one(self, text, add_special_tokens, allow_special, on_unknown, bint counts)
     cdef int run_here(self, Documents documents, CallOptions options, Result result) except -1
+    cdef int expect(self, Worker worker, isize characters) except -1
     cdef Worker new_worker(self, Cache cache)
     cdef Cache new_cache(self)
     cdef Worker borrow(self, CallOptions options)

@@ -120,7 +120,8 @@ class Encoder:
             from tokenry.engine.runtime.threads import share
 
             stopped: list[bool] = []
-            run = partial(self.run_job, documents, options, Collector(result), stopped)
+            each: isize = documents.size // min(threads, jobs)
+            run = partial(self.run_job, documents, each, options, Collector(result), stopped)
             share(run, jobs, threads, stopped)
         result.finish()
         return result
@@ -130,6 +131,7 @@ class Encoder:
         worker: Worker = self.borrow(options)
         own = worker.output, worker.ends
         try:
+            self.expect(worker, documents.size)
             if not self.aligned and result.ids.itemsize == 4:
                 worker.output, worker.ends = result.ids, result.ends
                 _run(worker, documents, Job(0, documents.count, 0, -1), None)
@@ -145,21 +147,31 @@ class Encoder:
     def run_job(
         self,
         documents: Documents,
+        each: isize,
         options: CallOptions,
         collector: Any,
         stopped: list[bool],
         number: int,
     ) -> None:
-        """Run one job of several, on any thread."""
+        """Run one job of several, on any thread. Each thread gets about `each` characters."""
         worker: Worker = self.borrow(options)
         worker.work.stopped = stopped
         try:
+            self.expect(worker, each)
             _run(worker, documents, job_at(documents, number), None)
             output = worker.output, worker.ends
             worker.output = worker.ends = None  # which are the collector's now, whatever happens
             worker.output, worker.ends = collector.add(number, output)
         finally:
             self.give_back(worker)
+
+    def expect(self, worker: Worker, characters: isize) -> cython.int:
+        """Grow a cache for a large text. That is cheaper now than when it is full of that text."""
+        if characters > LONG:
+            known: isize = 0 if self.prepared is None else self.prepared.length
+            with cython.nogil:
+                worker.cache.reserve(known + characters // CHARACTERS_PER_NEW_SNIPPET)
+        return 0
 
     def new_worker(self, cache: Cache) -> Worker:
         work: Workspace = Workspace()
@@ -227,8 +239,6 @@ def _run(worker: Worker, documents: Documents, job: Job, result: Result | None) 
     memory: Buffer = documents.sources(job)
     sources: Sources = cython.cast(Sources, memory.data)
     count: isize = memory.length
-    # Growing once, now, is cheaper than growing when the cache is full of this batch.
-    worker.cache.reserve(documents.size // CHARACTERS_PER_NEW_SNIPPET)
     return _encode(worker, sources, count, documents.size + count, result)
 
 

@@ -83,7 +83,7 @@ class Misses:
 
         snippets: Snippets = cython.cast(Snippets, self.work.snippets.data)
         values: u32p = cython.cast(u32p, self.work.output.data)
-        cache.reserve(cache.count + count)
+        cache.make_room(count)
         for index in range(count):
             prefetch(home_of(cache, misses[order[min(index + 24, count - 1)]].hash))
             miss = misses + order[index]
