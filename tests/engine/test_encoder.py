@@ -1,7 +1,6 @@
 """Random tokenizers: the plain pipeline against `tokenizers`, and the fast path against that."""
 
 import os
-from array import array
 from functools import partial
 from itertools import accumulate, chain
 from random import Random
@@ -107,10 +106,9 @@ def test_a_document_in_parts_has_the_ids_of_the_whole(seed):
 
 
 def views(documents):
-    data = [document.encode() for document in documents]
-    bounds = array("q", accumulate(map(len, data), initial=0))
     texts = TextViews()
-    texts.extend(b"".join(data), bounds[:-1], bounds[1:])
+    for document in documents:
+        texts.append(document.encode())
     return texts
 
 

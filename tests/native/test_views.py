@@ -1,11 +1,12 @@
 """Views of UTF-8 agree with what Python makes of the same bytes."""
 
-from array import array
-from itertools import accumulate, product
+from itertools import product
 
+import pyarrow
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tokenry.arrow.importing import read_column
 from tokenry.native.views import TextViews
 
 # The bytes on both sides of each limit in the definition of UTF-8.
@@ -14,9 +15,7 @@ EDGES = bytes.fromhex("00 7f 80 8f 90 9f a0 bf c0 c1 c2 df e0 e1 ec ed ee ef f0 
 
 def touching(texts):
     """Views of texts that lie one after another in memory."""
-    places, views = array("q", accumulate(map(len, texts), initial=0)), TextViews()
-    views.extend(b"".join(texts), places[:-1], places[1:])
-    return views
+    return read_column(pyarrow.array(texts, pyarrow.binary()).view(pyarrow.string()))[0]
 
 
 def decodes(data):

@@ -1,8 +1,6 @@
 from tokenry.native.buffer cimport Buffer, push
 from tokenry.native.strings cimport String
-from tokenry.native.types cimport i64, isize, u8
-
-ctypedef const i64[:] Places
+from tokenry.native.types cimport isize, u8
 
 
 cdef class TextViews:

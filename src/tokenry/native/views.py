@@ -3,20 +3,18 @@
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any
 
 import cython
-from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
-from cython.cimports.tokenry.native.buffer import Buffer, room
+from cython.cimports.tokenry.native.buffer import Buffer
 from cython.cimports.tokenry.native.strings import String
-from cython.cimports.tokenry.native.types import isize, u8, u8p
+from cython.cimports.tokenry.native.types import isize, u8
 from cython.cimports.tokenry.native.utf8 import is_continuation
 from cython.cimports.tokenry.native.validation import is_utf8
-from cython.cimports.tokenry.native.views import Places, add_view, view_at
-
-from tokenry.errors import ArgumentError
+from cython.cimports.tokenry.native.views import add_view, view_at
 
 # Bytes that are counted in an 8-bit number, which lets the compiler count a vector at a time.
 COUNTED = cython.declare(cython.const[isize], 240)
@@ -29,45 +27,27 @@ class TextViews:
 
     The methods that read all the bytes without making an object for each text release the GIL.
 
-    >>> from array import array
     >>> texts = TextViews()
-    >>> texts.extend(b"one, two", array("q", [0, 5]), array("q", [3, 8]))
-    >>> list(texts)
-    ['one', 'two']
+    >>> texts.append(b"caf\\xc3\\xa9")
+    >>> list(texts), texts.characters()
+    (['café'], 4)
     """
 
     def __init__(self) -> None:
         self.items = Buffer(cython.sizeof(String))
         self.owners: list[object] = []
 
-    def extend(self, data: Any, starts: Places, ends: Places) -> None:
-        """Add `data[start:end]` for each start and end. `data` must not change while it is used."""
-        view = memoryview(data).cast("B")
-        self.owners.append(view)
-        first: u8p = cython.cast(u8p, PyMemoryView_GET_BUFFER(view).buf)
-        size: isize = len(view)
-        count: isize = min(len(starts), len(ends))
-        items = cython.cast(cython.pointer[String], room(self.items, count))
-        at: isize = 0
-        with cython.nogil:
-            while at < count and 0 <= starts[at] <= ends[at] <= size:
-                items[at] = String(first + starts[at], ends[at] - starts[at])
-                at += 1
-        if at < count:
-            raise ArgumentError(f"text {at} does not lie within its {size} bytes of data")
-        self.items.length += count
-
     def append(self, text: bytes) -> None:
         """Add one text."""
         self.owners.append(text)
         add_view(self, text, len(text))
 
-    def add_all(self, other: "TextViews") -> None:
+    def add_all(self, other: TextViews) -> None:
         """Add the texts of `other`, without copying them."""
         self.owners += other.owners
         self.items.append(other.items.data, other.items.length)
 
-    def selected(self, chosen: bytes) -> "TextViews":
+    def selected(self, chosen: bytes) -> TextViews:
         """Return the texts whose byte in `chosen` is not zero."""
         texts: TextViews = TextViews()
         texts.owners += self.owners

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.tokenry.native.buffer import Buffer, room
 from cython.cimports.tokenry.native.types import i64, i64p, isize
-from cython.cimports.tokenry.native.views import Places
 
 FEW = 32  # lines that are not worth giving up the GIL for
 
@@ -38,7 +37,7 @@ class SourceRows:
 
     def add(self, input: i64, lines: Sequence[int]) -> None:
         """Add the documents that start on these lines of an input."""
-        numbers: Places
+        numbers: cython.const[i64][:]  # type: ignore[valid-type]
         at: isize
         if isinstance(lines, range) and lines:
             self.add_run(input, lines.start, len(lines))

@@ -59,9 +59,13 @@ class Cache:
         self.memory, self.spare, self.arena = Slab(), Slab(), Buffer(4)
         self.max_bits = max_bits
         count: isize = 0 if prepared is None else prepared.length
-        self.allocate(min(max(FEWEST_BITS, int(2 * count).bit_length()), max_bits))
-        if prepared is not None:
-            _put_all(self, cython.cast(Slots, prepared.data), count)
+        bits: cython.int = min(max(FEWEST_BITS, int(2 * count).bit_length()), max_bits)
+        if prepared is None:
+            self.allocate(bits)
+        else:
+            with cython.nogil:  # this takes milliseconds, and each thread of a batch does it
+                self.allocate(bits)
+                _put_all(self, cython.cast(Slots, prepared.data), count)
         size: isize
         for size in range(MASKS):
             # The key of an empty or a long snippet is a stand-in, which no slot has.
@@ -104,7 +108,7 @@ class Cache:
         return self.grow(self.bits + 2) if self.count + more > most else 0
 
     def grow(self, bits: cython.int) -> cython.int:
-        """Move to a table of `2 ** bits` slots, or as near as `max_bits` allows, if that is larger."""
+        """Move to a larger table of `2 ** bits` slots, as far as `max_bits` allows."""
         slots: Slots = self.slots
         old: cython.int = self.bits
         if min(bits, self.max_bits) > old:
