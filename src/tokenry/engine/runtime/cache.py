@@ -45,7 +45,7 @@ from cython.cimports.tokenry.native.vectors import Vector16, v16_and, v16_load, 
 
 # The table takes 32 MB at most (48 while it grows), and the arena a quarter as much.
 MAX_BITS = 20
-FEWEST_BITS = 12
+FEWEST_BITS = cython.declare(cython.const[cython.int], 12)
 LARGE_BITS = cython.declare(cython.const[cython.int], 17)  # 4 MB
 _UNSPILLED = cython.declare(Key, Key(-1, ~with_flags(Key(0, 0), SPILLED).high))  # a mask
 
@@ -59,7 +59,7 @@ class Cache:
         self.memory, self.spare, self.arena = Slab(), Slab(), Buffer(4)
         self.max_bits = max_bits
         count: isize = 0 if prepared is None else prepared.length
-        bits: cython.int = min(max(FEWEST_BITS, int(2 * count).bit_length()), max_bits)
+        bits: cython.int = min(_bits_for(count), max_bits)
         if prepared is None:
             self.allocate(bits)
         else:
@@ -96,11 +96,8 @@ class Cache:
         return 0
 
     def reserve(self, count: isize) -> cython.int:
-        """Grow, if need be, so that this many snippets fill at most half of the table."""
-        bits: cython.int = self.bits
-        while 2 * count > 1 << bits:
-            bits += 1
-        return self.grow(bits)
+        """Grow, if need be, to the size that suits this many snippets."""
+        return self.grow(_bits_for(count))
 
     def make_room(self, more: isize) -> cython.int:
         """Grow if the table is too full for some more snippets."""
@@ -162,3 +159,14 @@ def _put_all(cache: Cache, slots: Slots, count: isize) -> cython.void:
             home: Slots = home_of(cache, hash_key(cython.address(key)))
             prefetch(home + 128)
             put(cache, home, slots[index])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _bits_for(count: isize) -> cython.int:
+    """The size of the smallest table that this many snippets leave over half empty."""
+    bits: cython.int = FEWEST_BITS
+    while 2 * count >= 1 << bits and bits < 30:
+        bits += 1
+    return bits

@@ -25,7 +25,8 @@ from tokenry.native.cores import thread_count
 
 # Up to this many characters a call keeps the GIL: to give it up would cost more than the work.
 KEEPS_GIL = cython.declare(cython.const[isize], 2048)
-# Past this many, a single text is a batch of one, which Ctrl-C can stop between jobs.
+# Past this many, a text is large: a cache grows for it beforehand, and a single one is run as a
+# batch, which Ctrl-C can stop between jobs.
 LONG = cython.declare(cython.const[isize], 1 << 19)
 CHARACTERS_PER_NEW_SNIPPET = cython.declare(cython.const[isize], 200)  # in most large texts
 # More threads than this cannot run at once for long, so their caches are not kept between calls.
