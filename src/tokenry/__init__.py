@@ -18,6 +18,7 @@ from tokenry.errors import TokenryWarning as TokenryWarning
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _MODULES = {
     "Batch": "batch",
+    "Chat": "inputs.chat.chat",
     "Chunk": "inputs.chunks",
     "Explanation": "tokens",
     "ModelInputs": "inputs.mapping",
@@ -75,6 +76,7 @@ if TYPE_CHECKING:
     from tokenry.corpus.shards.mixing import mix as mix
     from tokenry.corpus.shards.run import shard as shard
     from tokenry.corpus.shards.verifying import verify_shards as verify_shards
+    from tokenry.inputs.chat.chat import Chat as Chat
     from tokenry.inputs.chunks import Chunk as Chunk
     from tokenry.inputs.mapping import ModelInputs as ModelInputs
     from tokenry.text.boundaries.model import BoundaryModel as BoundaryModel

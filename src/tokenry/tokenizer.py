@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
 from tokenry.batch import Batch, counts_of
 from tokenry.engine.engine import Engine
@@ -22,7 +22,8 @@ if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing 
     from pathlib import Path
 
     from tokenry.engine.engine import Result, Sampler, Spelling, Stream
-    from tokenry.inputs.chat.encoding import Chats
+    from tokenry.inputs.chat.chat import Chat
+    from tokenry.inputs.chat.templates import Templates
     from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.columns import Column
     from tokenry.inputs.keywords import CallKeywords
@@ -264,6 +265,7 @@ class Tokenizer(ShortCalls):
         *,
         chat_template: str | None = None,
         continue_final_message: bool | str = False,
+        allow_special: AllowSpecial = False,
         on_unknown: OnUnknown = "error",
         **variables: Any,
     ) -> list[int]:
@@ -271,11 +273,14 @@ class Tokenizer(ShortCalls):
 
         Only the template's own text gives control tokens, so no message can forge a turn.
 
+        - `messages` is a list, or a dataset's record with `messages`, `conversations`, or `prompt`
+          and `completion`.
         - `add_generation_prompt` opens the assistant's turn.
-        - `tools` are JSON schemas, as dicts.
+        - `tools` are JSON schemas, as dicts, or Python functions.
         - `chat_template` is Jinja source, or the name of one of the model's templates.
         - `continue_final_message` stops after the last message's text, so that the model goes on
           with it. It is True, or the field to stop after, such as "reasoning_content".
+        - `allow_special` is True, or the control tokens that trusted messages may hold.
         - Other keywords, such as `documents`, are the template's variables.
 
         >>> smol = tokenry.load("HuggingFaceTB/SmolLM2-135M-Instruct")
@@ -283,14 +288,48 @@ class Tokenizer(ShortCalls):
         >>> smol.decode(ids, skip_special_tokens=False).splitlines()[-2:]
         ['<|im_start|>user', 'Hi<|im_end|>']
         """
-        options = chat_template, continue_final_message, on_unknown, variables
-        return self._chats.encode(messages, add_generation_prompt, tools, *options)
+        from tokenry.inputs.chat.writer import begin
+
+        options = tools, chat_template, allow_special, on_unknown, variables
+        writer, record = begin(self._templates, messages, *options)
+        return writer.ids(record.messages, add_generation_prompt, continue_final_message)
+
+    def chat(
+        self,
+        messages: Iterable[Any],
+        add_generation_prompt: bool = False,
+        tools: Iterable[Any] | None = None,
+        *,
+        chat_template: str | None = None,
+        continue_final_message: bool | str = False,
+        learn: Literal["all", "last"] = "all",
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+        **variables: Any,
+    ) -> Chat:
+        """A chat with the ids of `encode_chat`, and a mask of those that the assistant generates.
+
+        `learn="last"` keeps all but the assistant's last message out of the mask. So does a
+        `weight` of 0 on a message. The other arguments are those of `encode_chat`.
+
+        >>> smol = tokenry.load("HuggingFaceTB/SmolLM2-135M-Instruct")
+        >>> chat = smol.chat({"prompt": "Hi", "completion": "Hello!"})
+        >>> [smol.id_to_token(id) for id, learned in zip(chat.ids, chat.mask) if learned]
+        ['Hello', '!', '<|im_end|>']
+        """
+        from tokenry.inputs.chat.chat import Chat
+        from tokenry.inputs.chat.writer import begin
+
+        options = tools, chat_template, allow_special, on_unknown, variables
+        writer, record = begin(self._templates, messages, *options)
+        draft = writer.draft(record, add_generation_prompt, continue_final_message, learn)
+        return Chat(self, writer, draft)
 
     @cached_property
-    def _chats(self) -> Chats:
-        from tokenry.inputs.chat.encoding import Chats
+    def _templates(self) -> Templates:
+        from tokenry.inputs.chat.templates import Templates
 
-        return Chats(self._engine)
+        return Templates(self._engine)
 
     def chunks(
         self,

@@ -216,7 +216,7 @@ def test_a_template_sees_only_plain_data(ours, tmp_path):
         ("{{ raise_exception('Roles must alternate') }}", ArgumentError, "Roles must alternate"),
         ("{{ ''.__class__.__mro__ }}", ArgumentError, "unsafe"),
         ("{{ '{0.__class__.__mro__}'.format('') }}", ArgumentError, "unsafe"),
-        ("{{ 'a'._mask.upper() }}", ArgumentError, "unsafe"),
+        ("{{ 'a'._runs.count() }}", ArgumentError, "unsafe"),
         ("{{ messages.pop() }}", ArgumentError, "unsafe"),
         ("{{ 'a' * 10**10 }}", ArgumentError, "past the limit"),
         ("{{ 9**(9**9) }}", ArgumentError, "past the limit"),

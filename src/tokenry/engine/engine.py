@@ -180,14 +180,15 @@ class Engine:
         make_result = partial(Result, id_size=id_size)
         return self.encoder.encode_batch(texts, options, threads, make_result, opens, closes)
 
-    def aliased(self, aliases: Mapping[int, str]) -> Encoder:
+    def aliased(self, aliases: Mapping[int, str], aligned: bool = False) -> Encoder:
         """An encoder in which the added tokens with these ids are matched by their aliases alone.
 
-        It shares every step but those that find added tokens.
+        It shares every step but those that find added tokens. If it is `aligned`, its results have
+        spans, from which no spaces are trimmed.
         """
         from tokenry.engine.compiling.tables import aliased_tables
 
-        return Encoder(aliased_tables(self.spec, self._stages, aliases))
+        return Encoder(aliased_tables(self.spec, self._stages, aliases, aligned), aligned=aligned)
 
     def encode_parts(
         self, parts: Iterable[str], options: CallOptions, threads: int | None

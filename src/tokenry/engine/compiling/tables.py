@@ -39,7 +39,7 @@ def scanner_between_pieces(spec: Spec, stages: Stages) -> Scanner:
     return scanner_for(cuts)
 
 
-def aliased_tables(spec: Spec, stages: Stages, aliases: Mapping[int, str]) -> Tables:
+def aliased_tables(spec: Spec, stages: Stages, aliases: Mapping[int, str], aligned: bool) -> Tables:
     """Tables in which the added tokens with these ids are matched by their aliases alone."""
     tokens = [token for token in spec.added if token.id not in aliases] + [
         replace(token, content=aliases[token.id], special=False, single_word=False)
@@ -49,7 +49,8 @@ def aliased_tables(spec: Spec, stages: Stages, aliases: Mapping[int, str]) -> Ta
     # A normalizer that prepends a space must not leave an alias unmatched, to be read as text.
     stages = stages.finding(tokens, spec.edition, as_written=aliases)
     barred = tuple(replace(token, special=token.id in aliases) for token in spec.added)
-    return tables_of(replace(spec, added=barred), stages, stages.cuts())
+    cuts = stages.cuts(inside_pieces=not aligned)
+    return tables_of(replace(spec, added=barred), stages, cuts)._replace(trimmed=0)
 
 
 def tables_before_model(spec: Spec) -> tuple[Scanner, Pipeline, bytes]:

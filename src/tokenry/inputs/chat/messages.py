@@ -1,23 +1,30 @@
 """Turns a call's messages, tools and variables into the plain data that a template may see."""
 
 from collections.abc import Mapping
+from inspect import isfunction, ismethod
 from typing import Any
 
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
-from tokenry.inputs.chat.trust import trusted
+from tokenry.inputs.chat.functions import tool_schema
+from tokenry.inputs.chat.origins import from_message, traced
+from tokenry.inputs.chat.records import from_sharegpt
 from tokenry.inputs.samples import listed
 
+Message = dict[str, Any]
+
+ASSISTANT_ROLES = ("assistant", "model")
+TOOL_ROLES = ("tool", "function", "ipython", "observation")
 # Templates build tokens from a role, as in '<|' + role + '|>', so the usual roles are trusted.
 ROLES = {
-    role: trusted(role)
-    for role in (
-        *("system", "developer", "user", "assistant", "model"),
-        *("tool", "function", "ipython", "observation"),
-    )
+    role: traced(role) for role in ("system", "developer", "user", *ASSISTANT_ROLES, *TOOL_ROLES)
 }
+# The parts of a message that are traced. A tool's turn may repeat the NAME that was called.
+CALL, NAME, TEXT = "call", "name", "text"
+
 _REASONING = ("reasoning_content", "thinking", "reasoning")
+_TEXTS = frozenset(["content", "value", "tool_plan", *_REASONING])
 
 
 def plain(value: object) -> Any:
@@ -38,7 +45,7 @@ def _simpler(value: Any) -> object:
     return value.item() if getattr(value, "shape", None) == () else f"<{type(value).__name__}>"
 
 
-def prepared_messages(messages: object) -> list[dict[str, Any]]:
+def prepared_messages(messages: object) -> list[Message]:
     """The messages as dicts, prepared as in transformers.
 
     Fields that are None are left out, and reasoning is given under each of its usual names.
@@ -50,44 +57,73 @@ def prepared_messages(messages: object) -> list[dict[str, Any]]:
                 f"messages[{index}] must be like {{'role': 'user', 'content': 'Hi'}}, "
                 f"not {given!r:.60}"
             )
+        if "from" in given and given.get("role") is None:
+            given = from_sharegpt(given)
         message = {key: value for key, value in given.items() if value is not None}
         if reasoning := [message[key] for key in _REASONING if key in message]:
             message = {"thinking": reasoning[0], **message, "reasoning_content": reasoning[0]}
         if str(message.get("role")) in ROLES:
             message["role"] = ROLES[message["role"]]
         prepared.append(message)
-    if not prepared:
-        raise ArgumentError("a chat needs at least one message")
     return prepared
+
+
+def usual_role(message: Message) -> str:
+    """A message's role, or "user" for one that is not among ROLES."""
+    role = message.get("role")
+    return role if isinstance(role, str) and role in ROLES else "user"
+
+
+def traced_message(message: Message, index: int) -> Message:
+    """A copy of a message, in which what it says and calls is known to come from it."""
+    result = message.copy()
+    for key in _TEXTS.intersection(message):
+        result[key] = from_message(message[key], (index, TEXT))
+    if isinstance(calls := message.get("tool_calls"), list) and calls:
+        result["tool_calls"] = [_traced_call(call, index, call is calls[-1]) for call in calls]
+    return result
+
+
+def _traced_call(call: object, index: int, is_last: bool) -> object:
+    """The last name shows how far the calls reach, even if they have no arguments."""
+    if not isinstance(call, dict):
+        return call
+    parts = {"arguments": CALL, "name": NAME} if is_last else {"arguments": CALL}
+    result = call | {k: from_message(call[k], (index, parts[k])) for k in parts if k in call}
+    if "function" in call:
+        result["function"] = _traced_call(call["function"], index, is_last)
+    return result
 
 
 def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
     """The tools' JSON schemas as a list of dicts, or None if there are no tools."""
     if tools is None:
         return None
-    schemas: list[Any] = plain(listed(tools, "tools"))
+    given = listed(tools, "tools")
+    schemas: list[Any] = plain(
+        [tool_schema(t) if isfunction(t) or ismethod(t) else t for t in given]
+    )
     for index, schema in enumerate(schemas):
         if not isinstance(schema, dict):
             raise ArgumentTypeError(
-                f"tools[{index}] must be a dict with the tool's JSON schema, not {schema!r:.60}"
+                f"tools[{index}] must be a dict with the tool's JSON schema, or a function, "
+                f"not {schema!r:.60}"
             )
     return schemas
 
 
-def append_to_last(messages: list[dict[str, Any]], field: str, tag: str) -> None:
-    """Put a tag after the text in a field of the last message, which is a string or has parts."""
-    message = messages[-1]
+def with_tag(message: Message, field: str, tag: str) -> Message:
+    """A copy of a message with a tag after the text in a field, which is a string or has parts."""
     value = message.get(field)
     if isinstance(value, str):
         # Reasoning has been copied under several names, and the template may read any of them.
-        for name in _REASONING if field in _REASONING else (field,):
-            if message.get(name) == value:
-                message[name] = value + tag
-        return
-    parts = value if isinstance(value, (list, tuple)) else ()
+        names = _REASONING if field in _REASONING else (field,)
+        return message | {name: value + tag for name in names if message.get(name) == value}
+    parts = plain(value) if isinstance(value, (list, tuple)) else ()
     texts = [part for part in parts if isinstance(part, dict) and "text" in part]
     if not (texts and isinstance(texts[-1]["text"], str)):
         raise ArgumentError(
             Option("continue_final_message"), f" needs text in the last message's {field}"
         )
     texts[-1]["text"] += tag
+    return message | {field: parts}

@@ -1,4 +1,10 @@
-"""Jinja's sandbox as transformers sets it up, changed so that strings keep their masks of trust."""
+# cython: annotation_typing=False
+# (or Cython would take `str` to mean no subclass of it)
+"""Jinja's sandbox as transformers sets it up, changed so that strings keep their origins.
+
+A template calls these methods for every look-up and operator. So the module is compiled, and the
+commonest cases, which are known to be safe, come before Jinja's general ones.
+"""
 
 import json
 from collections.abc import Callable, Iterator
@@ -8,23 +14,24 @@ from operator import length_hint
 from traceback import walk_tb
 from typing import Any, NoReturn
 
-from jinja2 import TemplateError, nodes, pass_context
-from jinja2.ext import Extension, loopcontrols
-from jinja2.parser import Parser
-from jinja2.runtime import Context
+import cython
+from jinja2 import TemplateError, pass_context
+from jinja2.ext import loopcontrols
+from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.visitor import NodeTransformer
 
-from tokenry.inputs.chat.trust import (
-    Tracer,
-    TrustedText,
+from tokenry.inputs.chat.origins import (
+    TEMPLATE,
+    Traced,
     add,
     check_size,
     join,
-    reusable,
-    trusted,
+    runs_of,
+    traced,
     written,
 )
+from tokenry.inputs.chat.rewriting import Generation, Rewriter
+from tokenry.inputs.chat.tracer import Tracer, reusable
 
 # The most turns of loops and calls of macros in one render. A chat of n messages gets 4n² more.
 MAX_STEPS = 1_000_000
@@ -32,59 +39,90 @@ MAX_BITS = 1 << 16  # of a product or a power
 
 _TEXT_FILTERS = (
     *("capitalize", "center", "e", "escape", "format", "indent", "join", "lower", "replace"),
-    *("safe", "title", "tojson", "trim", "truncate", "upper", "wordwrap"),
+    *("safe", "string", "title", "tojson", "trim", "truncate", "upper", "wordwrap"),
 )
 _STR_METHODS = frozenset(name for name in dir(str) if not name.startswith("_"))
+_TESTS = frozenset(["startswith", "endswith", "find", "rfind", "count"])
+_CUTS = frozenset(["strip", "lstrip", "rstrip", "split", "rsplit", "splitlines"])
+_DICT_NAMES = frozenset(dir(dict))
+_DICT_READERS = frozenset(["get", "items", "keys", "values"])
+_LOOP_NAMES = frozenset(["first", "last", "index", "index0"])
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    """An environment in which every operator, method and filter on text goes through `trust`."""
+    """The environment of one template. Every operator, method and filter on text is traced."""
 
     intercepted_binops = frozenset(["+", "%", "*", "**"])
     concat = staticmethod(join)
 
-    def __init__(self, tracer: Tracer) -> None:
+    def __init__(self, source: str, tracer: Tracer) -> None:
         super().__init__(
             trim_blocks=True,
             lstrip_blocks=True,
-            extensions=[_Generation, loopcontrols],
+            extensions=[Generation, loopcontrols],
             finalize=_print,
         )
         self._tracer = tracer
         self.globals |= {"raise_exception": _raise, "strftime_now": _now}
         self.filters |= {"tojson": _to_json, "_join": join, "_step": _step}
         self.filters |= {name: self._traced(self.filters[name]) for name in _TEXT_FILTERS}
+        self.filters["trim"] = partial(self._trim, self.filters["trim"])
+        rewriter = Rewriter()
+        self._template = self.from_string(rewriter.visit(self.parse(source)).set_environment(self))
+        for text, name in rewriter.names.items():
+            setattr(self, name, traced(text))
 
-    def renderer(self, source: str) -> Callable[[dict[str, Any]], TrustedText]:
-        """A function from a template's variables to its text."""
-        rewriter = _Rewriter()
-        tree = rewriter.visit(self.parse(source)).set_environment(self)
-        template = self.from_string(tree)
-        constants = self.globals | {name: trusted(text) for text, name in rewriter.names.items()}
-
-        def render(variables: dict[str, Any]) -> TrustedText:
-            steps = iter(range(MAX_STEPS + 4 * len(variables["messages"]) ** 2))
-            context = template.new_context(constants | variables | {"_steps": steps}, shared=True)
-            return join(template.root_render_func(context))
-
-        return render
+    def render(self, variables: dict[str, Any]) -> Traced:
+        """The template's text, for some variables among which are the `messages`."""
+        variables = self.globals | variables
+        variables["_steps"] = iter(range(MAX_STEPS + 4 * len(variables["messages"]) ** 2))
+        context = Context(self, variables, None, self._template.blocks)
+        return join(self._template.root_render_func(context))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Look up an attribute for a template. A string's methods are traced."""
-        if isinstance(obj, str) and attribute in _STR_METHODS:
+        if type(obj) is dict:
+            if attribute not in _DICT_NAMES:
+                return self.getitem(obj, attribute)
+            if attribute in _DICT_READERS:
+                return getattr(obj, attribute)
+        elif type(obj) is LoopContext and attribute in _LOOP_NAMES:
+            return getattr(obj, attribute)
+        elif isinstance(obj, str) and attribute in _STR_METHODS:
+            if attribute in _TESTS:
+                return getattr(obj, attribute)
             return partial(self._call_method, attribute, obj)
         return super().getattr(obj, attribute)
 
-    def _call_method(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        def method(text: str, /, *arguments: Any, **keywords: Any) -> Any:
-            # The sandbox's `format` makes its result with the type of its subject.
-            subject = str.__str__(text) if type(text) is TrustedText else text
-            return super(Sandbox, self).getattr(subject, name)(*arguments, **keywords)
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        """Look up an item for a template."""
+        if type(obj) is dict and isinstance(argument, str):
+            if argument in obj:
+                return obj[argument]
+            if argument not in _DICT_NAMES:
+                return self.undefined(obj=obj, name=argument)
+        return super().getitem(obj, argument)
 
-        return self._tracer.call(method, *map(reusable, arguments), **keywords)
+    def _call_method(self, name: str, subject: str, /, *arguments: Any, **keywords: Any) -> Any:
+        if name in _CUTS and _is_untrusted_run(subject):  # then so is each part of it
+            origin = runs_of(subject)[0][0]
+            cut = getattr(subject, name)(*arguments, **keywords)
+            return traced(cut, origin) if type(cut) is str else [traced(c, origin) for c in cut]
+        method = partial(self._untraced_method, name)
+        return self._tracer.call(method, subject, *map(reusable, arguments), **keywords)
+
+    def _untraced_method(self, name: str, text: str, /, *arguments: Any, **keywords: Any) -> Any:
+        # The sandbox's `format` makes its result with the type of its subject.
+        subject = str.__str__(text) if type(text) is Traced else text
+        return super().getattr(subject, name)(*arguments, **keywords)
+
+    def _trim(self, general: Callable[..., Any], value: Any, chars: str | None = None) -> Any:
+        if _is_untrusted_run(value):
+            return traced(value.strip(chars), runs_of(value)[0][0])
+        return general(value, chars)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        """Apply an operator for a template. It keeps trust, and refuses a huge result."""
+        """Apply an operator for a template. It keeps origins, and refuses a huge result."""
         if operator == "+":
             if isinstance(left, str) and isinstance(right, str):
                 return add(left, right)
@@ -98,17 +136,25 @@ class Sandbox(ImmutableSandboxedEnvironment):
         for items, times in (left, right), (right, left):
             if operator == "*" and isinstance(items, (str, list, tuple)):
                 check_size(len(items) * times)
+        if not isinstance(left, str) and not isinstance(right, str):
+            return self.binop_table[operator](left, right)
         return self._tracer.call(self.binop_table[operator], left, right)
 
     def _traced(self, function: Callable[..., Any]) -> Callable[..., Any]:
         passed = int(hasattr(function, "jinja_pass_arg"))  # Jinja's context comes first
 
         @wraps(function)
-        def traced(*arguments: Any, **keywords: Any) -> Any:
+        def call(*arguments: Any, **keywords: Any) -> Any:
             bound = partial(function, *arguments[:passed])
             return self._tracer.call(bound, *map(reusable, arguments[passed:]), **keywords)
 
-        return traced
+        return call
+
+
+@cython.cfunc
+def _is_untrusted_run(value: object) -> bool:
+    """Tell whether a value is text from one origin, which is not the template."""
+    return type(value) is Traced and len(value._runs) == 1 and value._runs[0][0] is not TEMPLATE
 
 
 def failing_line(error: BaseException) -> int | None:
@@ -121,40 +167,7 @@ def failing_line(error: BaseException) -> int | None:
     return lines[-1] if lines else None
 
 
-class _Rewriter(NodeTransformer):
-    """Replaces each literal with a variable for trusted text, and counts the steps of loops."""
-
-    def __init__(self) -> None:
-        self.names: dict[str, str] = {}
-
-    def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
-        match self.generic_visit(node):
-            case nodes.Const(value=str(text)) | nodes.TemplateData(data=text):
-                name = self.names.setdefault(text, f"_literal{len(self.names)}")
-                return nodes.Name(name, "load", lineno=node.lineno)
-            case nodes.Concat(nodes=parts):
-                return _filtered(nodes.List(parts), "_join", node)
-            case nodes.For(body=body) | nodes.Macro(body=body):
-                body.insert(0, nodes.ExprStmt(_filtered(nodes.Const(0), "_step", node)))
-        return node
-
-
-class _Generation(Extension):
-    """`{% generation %}` marks the assistant's text for training, and leaves it as it is."""
-
-    tags = {"generation"}  # noqa: RUF012 - as Jinja declares it
-
-    def parse(self, parser: Parser) -> nodes.Node:
-        line = next(parser.stream).lineno
-        body = parser.parse_statements(("name:endgeneration",), drop_needle=True)
-        return nodes.Scope(body, lineno=line)
-
-
-def _filtered(value: nodes.Expr, name: str, place: nodes.Node) -> nodes.Node:
-    return nodes.Filter(value, name, [], [], None, None).set_lineno(place.lineno)
-
-
-@pass_context  # or Jinja would print constants as it compiles, and lose their trust
+@pass_context  # or Jinja would print constants as it compiles, and lose their origin
 def _print(_: Context, value: object) -> str:
     return written(value)
 

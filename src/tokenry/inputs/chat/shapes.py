@@ -1,0 +1,106 @@
+"""Gives each message the shape that a template can read.
+
+OpenAI's API allows several: content may be a string, a list of parts or absent, and a call's
+arguments a dict or a JSON string. Most templates read one, and on another they fail, drop the text
+or print Python's syntax. Trial chats show which. A shape that works is left as it is.
+"""
+
+import json
+from collections.abc import Callable
+from functools import cache
+
+from tokenry.errors import ArgumentError
+from tokenry.inputs.chat.messages import TOOL_ROLES, Message, usual_role
+from tokenry.inputs.chat.trials import KEY, OTHER_WORD, WORD, calling, saying
+
+
+class Shapes:
+    """`render` gives the text of a trial chat, or "" if the template fails."""
+
+    def __init__(self, render: Callable[[list[Message]], str]) -> None:
+        self._render = render
+        self._reads_content = cache(self._try_content)
+        self._reads_absence = cache(self._try_absence)
+        self._printed_arguments = cache(self._try_arguments)
+
+    def fitted(self, message: Message) -> Message:
+        """The message itself, or a copy with the same meaning."""
+        role, calls = usual_role(message), message.get("tool_calls")
+        if "content" not in message and not self._reads_absence(role, bool(calls)):
+            message = message | {"content": ""}
+        content = message.get("content")
+        if isinstance(content, str):
+            if self._must_change(role, as_parts=False):
+                message = message | {"content": _parts(content)}
+        elif _is_text_parts(content) and self._must_change(role, as_parts=True):
+            message = message | {"content": "".join([part["text"] for part in message["content"]])}
+        if isinstance(calls, list):
+            message = message | {"tool_calls": [self._fitted_call(call) for call in calls]}
+        return message
+
+    def _must_change(self, role: str, as_parts: bool) -> bool:
+        return not self._reads_content(role, as_parts) and self._reads_content(role, not as_parts)
+
+    def _fitted_call(self, call: object) -> object:
+        if not isinstance(call, dict):
+            return call
+        if isinstance(function := call.get("function"), dict):
+            return call | {"function": self._fitted_call(function)}
+        arguments = call.get("arguments")
+        as_string = isinstance(arguments, str)
+        if self._reads_arguments(as_string) or not self._reads_arguments(not as_string):
+            return call
+        if isinstance(arguments, dict):
+            return call | {"arguments": json.dumps(arguments, ensure_ascii=False)}
+        if not isinstance(arguments, str):
+            return call
+        try:
+            return call | {"arguments": json.loads(arguments.strip() or "{}")}
+        except (ValueError, RecursionError) as error:
+            if WORD in self._printed_arguments(True):  # models do write broken JSON
+                return call
+            raise ArgumentError(
+                f"the arguments of a call to {call.get('name')!r:.60} are not JSON: {error}"
+            ) from None
+
+    def _reads_arguments(self, as_string: bool) -> bool:
+        text = self._printed_arguments(as_string)
+        return WORD in text and f"'{KEY}'" not in text and f'\\"{KEY}\\"' not in text
+
+    def _try_arguments(self, as_string: bool) -> str:
+        message = calling(json.dumps({KEY: WORD}) if as_string else {KEY: WORD})
+        return self._render_among(message | self.fitted(saying("assistant", "")))
+
+    def _try_content(self, role: str, as_parts: bool) -> bool:
+        content = _parts(WORD, OTHER_WORD) if as_parts else WORD + OTHER_WORD
+        text = self._render_among(saying(role, content))
+        return WORD in text and OTHER_WORD in text and f"'{WORD}'" not in text
+
+    def _try_absence(self, role: str, has_calls: bool) -> bool:
+        message = self.fitted(calling()) if has_calls else saying(role)
+        with_content = self._render_among(message)
+        text = self._render_among({key: message[key] for key in message.keys() - {"content"}})
+        return not with_content or (bool(text) and text.count("None") <= with_content.count("None"))
+
+    def _render_among(self, message: Message) -> str:
+        """The text of the shortest chat that a message can be in."""
+        role = message["role"]
+        if role == "user":
+            return self._render([message])
+        user = self.fitted(saying("user"))
+        if role in ("system", "developer"):
+            return self._render([message, user])
+        if role in TOOL_ROLES:
+            return self._render([user, self.fitted(calling()), message])
+        return self._render([user, message])
+
+
+def _parts(*texts: str) -> list[dict[str, str]]:
+    return [{"type": "text", "text": text} for text in texts]
+
+
+def _is_text_parts(content: object) -> bool:
+    return isinstance(content, list) and all(
+        isinstance(part, dict) and part.get("type") == "text" and isinstance(part.get("text"), str)
+        for part in content
+    )

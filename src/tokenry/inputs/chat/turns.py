@@ -1,0 +1,137 @@
+"""Divides a rendered chat into turns, and finds the text that the assistant generates.
+
+The passages say where each message's own text is. Headers and closers are then searched for
+between the passages, and only in text that the template wrote. So it does not matter what the
+messages say, nor what the template drops from them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenry.errors import ArgumentError
+from tokenry.inputs.chat.marks import END, PROMPT, Marks
+from tokenry.inputs.chat.messages import ASSISTANT_ROLES, Message, usual_role
+from tokenry.inputs.chat.passages import Passage, passages_of
+
+CUT = "the cut"  # the chat stops inside its last message, which `continue_final_message` asks for
+_LONGEST_HEADER = 200  # characters
+_SPACE = re.compile(r"\s*")
+
+
+@dataclass(slots=True)
+class Turn:
+    """A passage with the template's text around it. It reaches up to the next turn's `start`.
+
+    The prompt at the end of a chat is a turn too, of the message that is yet to come.
+    """
+
+    message: int
+    role: str
+    passage: Passage | None
+    start: int = 0
+    floor: int = 0  # where the passage before it ends
+    ceiling: int = 0  # where the passage after it starts
+    generated: tuple[int, int] | None = None  # from its header's end through its closer
+    closing: int = 0  # where its closer starts
+
+
+def turns_of(
+    text: str, mask: str, messages: Sequence[Message], ending: str, marks: Marks
+) -> list[Turn]:
+    """The turns of a chat, whose `ending` is the END, the PROMPT or a CUT."""
+    turns = _in_order(passages_of(text), messages, len(text))
+    if ending == PROMPT:
+        turns.append(Turn(len(messages), PROMPT, None, ceiling=len(text)))
+    previous, done, floor = None, 0, 0
+    for number, turn in enumerate(turns):
+        passage, turn.floor = turn.passage, floor
+        limit = passage.start if passage else turn.ceiling
+        if turn.role in ASSISTANT_ROLES or turn.role == PROMPT:
+            opened = _open(turn, previous, marks, mask, done, limit)
+            if opened is None:
+                _leave_out(turn, messages, limit if turn.role == PROMPT else done)
+                continue
+            done = passage.end if passage else opened
+            if turn.role != PROMPT:
+                following = turns[number + 1].role if number + 1 < len(turns) else ending
+                turn.closing, done = _close(turn, following, messages, marks, mask, done)
+                turn.generated = opened, done
+        else:
+            turn.start = _start(turn, previous, marks, mask, done, limit)
+            done = passage.end if passage else turn.start
+        previous, floor = turn, passage.end if passage else floor
+    return turns
+
+
+def _in_order(passages: list[Passage], messages: Sequence[Message], size: int) -> list[Turn]:
+    """A turn for each passage, and one for each message that has none, with their ceilings."""
+    shown, turns, waiting = {passage.message for passage in passages}, [], 0
+    for passage in [*passages, Passage(len(messages), size, size)]:
+        while waiting < passage.message:
+            if waiting not in shown:
+                turns.append(Turn(waiting, usual_role(messages[waiting]), None))
+            waiting += 1
+        if passage.message < len(messages):
+            turns.append(Turn(passage.message, usual_role(messages[passage.message]), passage))
+    for turn in reversed(turns):
+        turn.ceiling, size = size, turn.passage.start if turn.passage else size
+    return turns
+
+
+def _open(
+    turn: Turn, previous: Turn | None, marks: Marks, mask: str, start: int, end: int
+) -> int | None:
+    """Set where an assistant's turn starts, and return where its header ends, if it has one."""
+    header = marks.header(previous.role if previous else "user")
+    if header is None:
+        return None
+    if previous and previous.generated and marks.ends_at_header():
+        start = previous.closing  # its closer is the start of this header
+    match = header.pattern.search(mask, start, end)
+    if match and turn.passage and not (previous and previous.passage) and match[0]:
+        *_, match = header.pattern.finditer(mask, start, end)  # another may be in a preamble
+    if match is None:
+        return None
+    turn.start = match.start() if header.is_own else match.end()
+    return match.end()
+
+
+def _leave_out(turn: Turn, messages: Sequence[Message], place: int) -> None:
+    """Accept that a turn has no header, if it has nothing to learn either."""
+    if turn.role != PROMPT and (turn.passage or messages[turn.message].get("content")):
+        raise _no_mask(turn, "starts")
+    turn.start = place
+
+
+def _close(
+    turn: Turn, following: str, messages: Sequence[Message], marks: Marks, mask: str, start: int
+) -> tuple[int, int]:
+    """Where the text that ends an assistant's turn starts and ends."""
+    if following == CUT:
+        return len(mask), len(mask)
+    has_calls = bool(messages[turn.message].get("tool_calls"))
+    # The passage may lack the calls, which the template can leave out or put in another turn.
+    for calls in (True, False) if has_calls else (False,):
+        closer = marks.closer(calls, following)
+        if match := closer and closer.search(mask, start, turn.ceiling):
+            return match.span()
+    raise _no_mask(turn, "ends")
+
+
+def _start(turn: Turn, previous: Turn | None, marks: Marks, mask: str, start: int, end: int) -> int:
+    """Where the turn of another role than the assistant starts."""
+    if previous and previous.generated:
+        match = _SPACE.match(mask, start, end)
+        return match.end() if match else start
+    if turn.passage is None or (previous is None and turn.role != "user"):
+        return start
+    match = marks.opener(turn.role).search(mask, max(start, end - _LONGEST_HEADER), end)
+    return match.start() if match else end
+
+
+def _no_mask(turn: Turn, verb: str) -> ArgumentError:
+    return ArgumentError(
+        f"the chat template does not show where the assistant's turn {verb} in "
+        f"messages[{turn.message}], so there can be no mask; encode_chat gives the ids alone"
+    )
