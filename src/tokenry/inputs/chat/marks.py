@@ -19,10 +19,10 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from tokenry.inputs.chat.messages import TOOL_ROLES, Message
+from tokenry.inputs.chat.messages import ASSISTANT_ROLES, TOOL_ROLES, Message
 from tokenry.inputs.chat.origins import UNTRUSTED, mask_of
 from tokenry.inputs.chat.passages import passages_of
-from tokenry.inputs.chat.trials import calling, reasoned, saying
+from tokenry.inputs.chat.trials import THINKING, calling, reasoned, saying
 
 # What may follow a message, other than a role.
 END, PROMPT = "the end", "the prompt"
@@ -39,10 +39,14 @@ class Unit(NamedTuple):
 
 
 class Header(NamedTuple):
-    """Unless it `is_own`, the template has no prompt, and this is the end of the turn before."""
+    """Unless it `is_own`, the template has no prompt, and this is the end of the turn before.
+
+    A message may itself go on with the rest of the `prompt`, such as `<think>`.
+    """
 
     pattern: re.Pattern[str]
     is_own: bool
+    prompt: re.Pattern[str] | None = None
 
 
 class Marks:
@@ -94,20 +98,29 @@ class Marks:
         That is the whole prompt where the chat has it. A prompt may also start the reasoning,
         which earlier turns lack, so the part of it that every turn has will do too.
         """
-        user = saying("user")
+        user, answer = saying("user"), saying("assistant")
         chat = [user, calling(), saying(previous)] if previous in TOOL_ROLES else [user]
         if (found := self._prompt(chat)) is None:
             return None if previous == "user" else self.header("user")
         prompt, is_own = found
         if not (units := self.units(prompt)):
             return Header(re.compile(_as_much_as(prompt)), is_own)
-        answer = saying("assistant")
-        turns = [answer, user], [reasoned(answer)], [calling()]
-        befores = [self.units(before) for turn in turns if (before := self._after(chat, turn))]
+        whole = _pattern(units) + re.escape(units[-1].space)
+        # The template may go on with a turn, with no new header, after a tool or the assistant.
+        if previous in ASSISTANT_ROLES + TOOL_ROLES:
+            is_tool = previous in TOOL_ROLES
+            between = self._after(chat if is_tool else [user, answer], [answer])
+            if between is not None and not _longest_shared(units, self.units(between)):
+                rest = _pattern(self.units(between)) if is_tool else ""
+                return Header(re.compile(rf"\s*{whole}|{rest}"), False)
+        turns = [answer], [reasoned(answer)], [saying("assistant", THINKING)], [calling()]
+        befores = [self.units(self._after(chat, turn) or "") for turn in (*turns, [answer, user])]
         shared = [part for before in befores if (part := _longest_shared(units, before))]
         bare = min(shared, key=len, default=units)
-        whole = _pattern(units) + re.escape(units[-1].space)
-        return Header(re.compile(f"{whole}|{_pattern(bare)}{_as_much_as(bare[-1].space)}"), is_own)
+        pattern = f"{whole}|{_pattern(bare)}{_as_much_as(bare[-1].space)}"
+        if not is_own and previous in TOOL_ROLES and (usual := self.header("user")):
+            pattern = f"(?:{pattern})(?:{usual.pattern.pattern})?"
+        return Header(re.compile(pattern), is_own, re.compile(whole))
 
     def _ending(self, has_calls: bool, following: str) -> tuple[list[Unit], list[Unit]] | None:
         """The units after an assistant's passage that are its own, and those up to the next."""
@@ -119,19 +132,17 @@ class Marks:
         if between is None:
             return None
         units = self.units(between)
-        own = units[: _common(units, self.units(last or ""))]
         # A template may end with a header, asked or not, and that may start like the next one.
-        openings = self._openings()
-        own = own[:1] + list(takewhile(lambda unit: unit.text not in openings, own[1:]))
+        own = self._in_one_turn(units[: _common(units, self.units(last or ""))])
         return own, units[len(own) :]
 
-    def _openings(self) -> set[str]:
-        """The tags that start a chat or a prompt."""
+    def _in_one_turn(self, units: list[Unit]) -> list[Unit]:
+        """Some units, up to any later tag that also starts a chat or a prompt."""
         chat = [saying("user")]
-        text = self.render(chat, False)
-        tags = list(takewhile(lambda unit: unit.is_tag, self.units(mask_of(text))))
+        first = list(takewhile(lambda u: u.is_tag, self.units(mask_of(self.render(chat, False)))))
         prompt, is_own = self._prompt(chat) or ("", False)
-        return {unit.text for unit in tags + self.units(prompt)[:is_own] if unit.is_tag}
+        openings = {unit.text for unit in first + self.units(prompt)[:is_own] if unit.is_tag}
+        return units[:1] + list(takewhile(lambda unit: unit.text not in openings, units[1:]))
 
     def _ends_at_header(self) -> bool:
         """Tell whether the template puts nothing but white space after the assistant's words."""
@@ -144,17 +155,21 @@ class Marks:
                 return self.closer(False, following)
             return None if following == END else self.closer(False, _fallback(following))
         own, rest = ending
-        if self.ends_at_header():
-            return re.compile(_first_token(rest))
-        if has_calls:  # the text before the closer depends on the arguments
+        if has_calls:
             plain = self.closer(False, following if following in (END, PROMPT) else "user")
-            if plain and plain.search(_text(own + rest)):
+            if plain and plain.search(_text(self._in_one_turn(own + rest))):
                 return plain
+        is_closed = own and rest and own[-1].is_tag and not rest[0].is_tag
+        if self.ends_at_header() and not is_closed:
+            return re.compile(_first_token(rest))
+        if has_calls and own and not own[-1].is_tag:  # such text may be in the arguments too
+            return re.compile(rf"(?=\s*{_pattern(rest[:1])})" if rest else r"(?=\s*\Z)")
+        if has_calls:
             own = own[-1:]
         if not own:  # the last turn has another closer than the others
             own = rest[:1] if not rest or rest[0].is_tag else list(takewhile(_is_plain, rest))
-        if not own:
-            return None
+        if not own:  # two of the assistant's messages may make one turn
+            return re.compile("") if following in ASSISTANT_ROLES else None
         return re.compile(_pattern(own) + ("|" + _pattern(own[-1:]) if own[-1].is_tag else ""))
 
     def _opener(self, role: str) -> re.Pattern[str]:

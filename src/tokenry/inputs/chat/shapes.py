@@ -14,32 +14,61 @@ from tokenry.inputs.chat.messages import TOOL_ROLES, Message, usual_role
 from tokenry.inputs.chat.trials import KEY, OTHER_WORD, WORD, calling, saying
 
 
+# The forms of content that is all text.
+_STRING, _PART, _PARTS = "string", "part", "parts"
+
+
 class Shapes:
     """`render` gives the text of a trial chat, or "" if the template fails."""
 
     def __init__(self, render: Callable[[list[Message]], str]) -> None:
         self._render = render
-        self._reads_content = cache(self._try_content)
-        self._reads_absence = cache(self._try_absence)
+        self._form = cache(self._choose_form)
+        self._filling = cache(self._choose_filling)
         self._printed_arguments = cache(self._try_arguments)
 
     def fitted(self, message: Message) -> Message:
         """The message itself, or a copy with the same meaning."""
         role, calls = usual_role(message), message.get("tool_calls")
-        if "content" not in message and not self._reads_absence(role, bool(calls)):
-            message = message | {"content": ""}
         content = message.get("content")
         if isinstance(content, str):
-            if self._must_change(role, as_parts=False):
+            if self._form(role, _STRING) != _STRING:
                 message = message | {"content": _parts(content)}
-        elif _is_text_parts(content) and self._must_change(role, as_parts=True):
-            message = message | {"content": "".join([part["text"] for part in message["content"]])}
+        elif content is None:
+            message = message | self._filling(role, bool(calls))
+        elif _is_text_parts(content):
+            given = _PART if len(content) == 1 else _PARTS
+            if (form := self._form(role, given)) != given:
+                text = "".join([part["text"] for part in content])
+                message = message | {"content": text if form == _STRING else _parts(text)}
         if isinstance(calls, list):
             message = message | {"tool_calls": [self._fitted_call(call) for call in calls]}
         return message
 
-    def _must_change(self, role: str, as_parts: bool) -> bool:
-        return not self._reads_content(role, as_parts) and self._reads_content(role, not as_parts)
+    def _choose_form(self, role: str, given: str) -> str:
+        both = WORD + OTHER_WORD
+        contents = {_STRING: both, _PART: _parts(both), _PARTS: _parts(WORD, OTHER_WORD)}
+        for form in given, _STRING, _PART:
+            text = self._render_among(saying(role, contents[form]))
+            if WORD in text and OTHER_WORD in text and f"'{WORD}" not in text:
+                return form
+        return given
+
+    def _fillings(self, role: str) -> list[Message]:
+        """What a message with no content may be given instead."""
+        return [{}, {"content": self.fitted(saying(role, ""))["content"]}, {"content": None}]
+
+    def _choose_filling(self, role: str, has_calls: bool) -> Message:
+        message = calling({KEY: WORD}) if has_calls else saying(role)
+        message.pop("content", None)
+        if has_calls:
+            message["tool_calls"] = [self._fitted_call(call) for call in message["tool_calls"]]
+
+        def faults(filling: Message) -> tuple[bool, bool, int]:
+            text = self._render_among(message | filling)
+            return not text, WORD not in text, text.count("None")
+
+        return min(self._fillings(role), key=faults)
 
     def _fitted_call(self, call: object) -> object:
         if not isinstance(call, dict):
@@ -69,18 +98,8 @@ class Shapes:
 
     def _try_arguments(self, as_string: bool) -> str:
         message = calling(json.dumps({KEY: WORD}) if as_string else {KEY: WORD})
-        return self._render_among(message | self.fitted(saying("assistant", "")))
-
-    def _try_content(self, role: str, as_parts: bool) -> bool:
-        content = _parts(WORD, OTHER_WORD) if as_parts else WORD + OTHER_WORD
-        text = self._render_among(saying(role, content))
-        return WORD in text and OTHER_WORD in text and f"'{WORD}'" not in text
-
-    def _try_absence(self, role: str, has_calls: bool) -> bool:
-        message = self.fitted(calling()) if has_calls else saying(role)
-        with_content = self._render_among(message)
-        text = self._render_among({key: message[key] for key in message.keys() - {"content"}})
-        return not with_content or (bool(text) and text.count("None") <= with_content.count("None"))
+        texts = [self._render_among(message | each) for each in self._fillings("assistant")]
+        return next((text for text in texts if WORD in text), "")
 
     def _render_among(self, message: Message) -> str:
         """The text of the shortest chat that a message can be in."""

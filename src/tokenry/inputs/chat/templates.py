@@ -91,7 +91,8 @@ class Template:
             )
         except Exception as error:  # a template can raise whatever Python's operators do
             place = f" at line {line}" if (line := failing_line(error)) else ""
-            raise ArgumentError(f"the chat template failed{place}: {str(error)!r:.400}") from None
+            cause = re.sub(r"[\w.]*Traced\w*", "str", str(error))
+            raise ArgumentError(f"the chat template failed{place}: {cause!r:.400}") from None
 
     def marks(self, has_tools: bool, variables: dict[str, Any]) -> Marks:
         """The headers and closers, which may depend on variables such as `enable_thinking`."""

@@ -4,6 +4,7 @@ from tokenry.inputs.chat.messages import ROLES, Message
 
 # Words that no template writes by itself.
 WORD, OTHER_WORD, KEY = "Quokka", "Wombat", "numbat"
+THINKING = "<think>\nHmm\n</think>\n\nHello"  # reasoning, as many datasets have it
 TOOL = {
     "type": "function",
     "function": {
@@ -29,7 +30,7 @@ def calling(arguments: object = None) -> Message:
     """An assistant's message that calls TOOL, and says nothing."""
     function = {"name": "look_up", "arguments": arguments or {"word": "Hello"}}
     call = {"id": _CALL_ID, "type": "function", "function": function}
-    return saying("assistant", "") | {"tool_calls": [call]}
+    return {"role": ROLES["assistant"], "tool_calls": [call]}
 
 
 def reasoned(message: Message) -> Message:

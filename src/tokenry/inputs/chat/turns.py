@@ -48,13 +48,13 @@ def turns_of(
         passage, turn.floor = turn.passage, floor
         limit = passage.start if passage else turn.ceiling
         if turn.role in ASSISTANT_ROLES or turn.role == PROMPT:
-            opened = _open(turn, previous, marks, mask, done, limit)
+            opened = _open(turn, previous, marks, text, mask, done)
             if opened is None:
                 _leave_out(turn, messages, limit if turn.role == PROMPT else done)
                 continue
             done = passage.end if passage else opened
             if turn.role != PROMPT:
-                following = turns[number + 1].role if number + 1 < len(turns) else ending
+                following = _roles_after(turns, number, ending)
                 turn.closing, done = _close(turn, following, messages, marks, mask, done)
                 turn.generated = opened, done
         else:
@@ -80,7 +80,7 @@ def _in_order(passages: list[Passage], messages: Sequence[Message], size: int) -
 
 
 def _open(
-    turn: Turn, previous: Turn | None, marks: Marks, mask: str, start: int, end: int
+    turn: Turn, previous: Turn | None, marks: Marks, text: str, mask: str, start: int
 ) -> int | None:
     """Set where an assistant's turn starts, and return where its header ends, if it has one."""
     header = marks.header(previous.role if previous else "user")
@@ -88,12 +88,15 @@ def _open(
         return None
     if previous and previous.generated and marks.ends_at_header():
         start = previous.closing  # its closer is the start of this header
+    end = turn.passage.start if turn.passage else turn.ceiling
     match = header.pattern.search(mask, start, end)
     if match and turn.passage and not (previous and previous.passage) and match[0]:
         *_, match = header.pattern.finditer(mask, start, end)  # another may be in a preamble
     if match is None:
         return None
     turn.start = match.start() if header.is_own else match.end()
+    if turn.passage and header.prompt and match.end() == turn.passage.start:
+        match = header.prompt.match(text, match.start(), turn.passage.end) or match
     return match.end()
 
 
@@ -104,18 +107,33 @@ def _leave_out(turn: Turn, messages: Sequence[Message], place: int) -> None:
     turn.start = place
 
 
+def _roles_after(turns: list[Turn], number: int, ending: str) -> list[str]:
+    """What may come next in the text. The template may have left out a turn with no passage."""
+    roles = []
+    for later in range(number + 1, len(turns)):
+        roles.append(turns[later].role)
+        if turns[later].passage or turns[later].role in (PROMPT, *ASSISTANT_ROLES):
+            return roles
+    return [*roles, ending]
+
+
 def _close(
-    turn: Turn, following: str, messages: Sequence[Message], marks: Marks, mask: str, start: int
+    turn: Turn,
+    following: list[str],
+    messages: Sequence[Message],
+    marks: Marks,
+    mask: str,
+    start: int,
 ) -> tuple[int, int]:
     """Where the text that ends an assistant's turn starts and ends."""
-    if following == CUT:
-        return len(mask), len(mask)
-    has_calls = bool(messages[turn.message].get("tool_calls"))
-    # The passage may lack the calls, which the template can leave out or put in another turn.
-    for calls in (True, False) if has_calls else (False,):
-        closer = marks.closer(calls, following)
-        if match := closer and closer.search(mask, start, turn.ceiling):
-            return match.span()
+    for role in dict.fromkeys(following):
+        if role == CUT:
+            return len(mask), len(mask)
+        # The passage may lack the calls, which the template can leave out or put in another turn.
+        for has_calls in (True, False) if messages[turn.message].get("tool_calls") else (False,):
+            closer = marks.closer(has_calls, role)
+            if match := closer and closer.search(mask, start, turn.ceiling):
+                return match.span()
     raise _no_mask(turn, "ends")
 
 
