@@ -8,6 +8,7 @@ left to `json_records`, which either reads it after all or says what is wrong wi
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.libc.string import memcpy, memset, strcmp
@@ -41,26 +42,31 @@ from cython.cimports.tokenry.native.yyjson import (
 LONGEST = cython.declare(cython.const[isize], 4 << 20)
 
 
-def fields(
-    records: TextViews, field: str, takes_strings: cython.bint
-) -> tuple[TextViews, Sequence[int]]:
-    """Return the text of each record's `field`, and the indexes of the records that gave none.
+class Fields(NamedTuple):
+    """What `fields` finds in some records."""
 
-    If this `takes_strings`, a record that is a string is its own text.
+    texts: Any  # TextViews, with one for each record
+    odd: Sequence[int]  # the indexes of the records that gave no text, and so have an empty one
+    strings: Sequence[int]  # those of the records that are strings, each of which is its own text
+
+
+def fields(records: TextViews, field: str) -> Fields:
+    """Return the text of each record's `field`.
 
     >>> from tokenry.native.views import TextViews
     >>> records = TextViews()
     >>> for record in b'{"a": {"b": "caf\\\\u00e9"}}', b'{"a": 1}', b'"tea"':
     ...     records.append(record)
-    >>> texts, others = fields(records, "a.b", True)
-    >>> list(texts), list(others)
-    (['café', 'tea'], [1])
+    >>> list(map(list, fields(records, "a.b")))
+    [['café', '', 'tea'], [1], [2]]
     """
     names: TextViews = _names(field)
     texts: TextViews = TextViews()
     memory: Buffer = Buffer(1)
     scratch: Buffer = Buffer(1)
-    others: Buffer = Buffer(8)
+    odd: Buffer = Buffer(8)
+    strings: Buffer = Buffer(8)
+    is_string: cython.bint = False
     texts.owners.append(memory)
     size: isize = 0
     at: isize
@@ -71,13 +77,15 @@ def fields(
         end: u8p = cython.cast(u8p, room(memory, size))
         room(texts.items, records.items.length)
         for at in range(records.items.length):
-            size = _copy_text(view_at(records, at), names, takes_strings, scratch, end)
+            size = _copy_text(view_at(records, at), names, scratch, end, cython.address(is_string))
             if size < 0:
-                cython.cast(i64p, push(others))[0] = at
-            else:
-                add_view(texts, end, size)
-                end += size
-    return texts, memoryview(others).cast("q")
+                cython.cast(i64p, push(odd))[0] = at
+                size = 0
+            elif is_string:
+                cython.cast(i64p, push(strings))[0] = at
+            add_view(texts, end, size)
+            end += size
+    return Fields(texts, memoryview(odd).cast("q"), memoryview(strings).cast("q"))
 
 
 @lru_cache
@@ -94,9 +102,16 @@ def _names(field: str) -> TextViews:
 @cython.nogil
 @cython.exceptval(-2, check=False)
 def _copy_text(
-    record: String, names: TextViews, takes_strings: cython.bint, scratch: Buffer, target: u8p
+    record: String,
+    names: TextViews,
+    scratch: Buffer,
+    target: u8p,
+    is_string: cython.pointer[cython.bint],
 ) -> isize:
-    """Parse a record in `scratch`, copy its text to `target`, and return the size or else -1."""
+    """Parse a record in `scratch`, copy its text to `target`, and return the size or else -1.
+
+    If there is a text, `is_string` is set to whether it is the record itself.
+    """
     if record.size > LONGEST:
         return -1
     copy = cython.cast(cython.p_char, room(scratch, record.size + YYJSON_PADDING_SIZE))
@@ -105,7 +120,8 @@ def _copy_text(
     flags: u32 = YYJSON_READ_INSITU | YYJSON_READ_ALLOW_INF_AND_NAN | YYJSON_READ_NUMBER_AS_RAW
     document: JsonDocument = yyjson_read_opts(copy, record.size, flags, cython.NULL, cython.NULL)
     value: JsonValue = yyjson_doc_get_root(document)
-    if not (takes_strings and yyjson_is_str(value)):
+    is_string[0] = yyjson_is_str(value)
+    if not is_string[0]:
         value = _field(value, names)
     size: isize = -1
     if yyjson_is_str(value) and _has_pythons_numbers(document):

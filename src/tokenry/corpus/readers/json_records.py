@@ -148,9 +148,9 @@ def _parse_lines(name: str, divided: Divided, reading: Reading) -> Block:
             return lines[index], RecordFault(f"the string is part of a record; {advice}")
         return _record(records.utf8(index), lines[index], reading, advice)
 
-    texts, odd = fields(records, reading.field, takes_strings=True)
-    if odd:  # beside a broken line, a string may be a part of a record
-        texts, odd = fields(records, reading.field, takes_strings=False)
+    texts, odd, strings = fields(records, reading.field)
+    if odd and strings:  # beside a broken line, a string may be a part of a record
+        odd = sorted([*odd, *(index for index in strings if _is_last_of_list(records, index))])
     block = _block(name, texts, divided, {index: parse_odd(index) for index in odd})
     block.newlines = divided.newlines
     return block
@@ -178,7 +178,7 @@ def _parse_elements(name: str, divided: Divided, reading: Reading) -> Block:
             raise BadRecord(Skipped(name, line, *text))
         return line, text
 
-    texts, odd = fields(records, reading.field, takes_strings=True)
+    texts, odd, _ = fields(records, reading.field)
     return _block(name, texts, divided, {index: parse_odd(index) for index in odd})
 
 
@@ -189,7 +189,7 @@ def _block(name: str, texts: TextViews, divided: Divided, odd: dict[int, Record]
     usual = bytearray(b"\1") * len(divided.lines)
     for index in odd:
         usual[index] = 0
-    lines = list(compress(divided.lines, usual))
+    texts, lines = texts.selected(bytes(usual)), list(compress(divided.lines, usual))
     rest = Block.of(name, odd.values())
     if not rest.lines:
         return Block(name, texts, lines, rest.skipped)
