@@ -6,12 +6,19 @@ import pytest
 import tokenizers
 
 import tokenry
+from tests.fixtures import chats
 from tokenry.corpus import Reading, documents
 
 
 @pytest.fixture(scope="session")
 def gpt2(real):
     return tokenry.load(real("gpt2"))
+
+
+@pytest.fixture(scope="session")
+def smollm(real):
+    real("smollm")
+    return tokenry.load(chats.MODEL)
 
 
 @pytest.fixture(scope="session")

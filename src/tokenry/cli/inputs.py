@@ -19,6 +19,7 @@ from tokenry.cli.terminal import note, progress
 from tokenry.corpus import Block, Corpus, Item, LiteralTexts, Reading, ReadingOptions, Skipped
 from tokenry.corpus.corpus import STRINGS
 from tokenry.corpus.items import BLOCK, TextGroup
+from tokenry.corpus.options import ChatReading
 from tokenry.corpus.sources.opening import STANDARD_INPUT
 from tokenry.errors import ArgumentError, FileError, spelled
 from tokenry.parts import in_smaller_parts
@@ -32,14 +33,20 @@ class Inputs:
     """The input of a command: its files, its `--text` values, or else standard input.
 
     To call the library, pass `source` with the keywords in `options`, or pass `corpus`. The methods
-    read the documents with a progress bar, and report each record that is skipped.
+    read the documents with a progress bar, and report each record that is skipped. With `chat`, the
+    documents are chats.
     """
 
     def __init__(
-        self, files: tuple[str, ...], text: tuple[str, ...], **options: Unpack[ReadingOptions]
+        self,
+        files: tuple[str, ...],
+        text: tuple[str, ...],
+        chat: bool = False,
+        **options: Unpack[ReadingOptions],
     ) -> None:
-        context, reading = click.get_current_context(), Reading.of(options)
-        if text and (files or reading != Reading()):
+        kind = ChatReading if chat else Reading
+        context, reading = click.get_current_context(), kind.of(options)
+        if text and (files or reading != kind()):
             context.fail("--text is a whole document; give no file or option for reading files")
         if "" in files:  # which `Path` would take for the current folder
             context.fail("a file name is empty")

@@ -14,7 +14,9 @@ So that `--help` is quick, a command's module imports the library only once the 
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import click
@@ -217,6 +219,37 @@ keywords = option_group(
 )
 
 
+def _chat(chat: bool, chat_template: str | None, learn: str | None) -> dict[str, Any] | None:
+    """Return the keywords for chats, or None without --chat."""
+    if not chat:
+        if chat_template is not None or learn:
+            raise click.UsageError(f"{'--learn' if learn else '--chat-template'} needs --chat")
+        return None
+    template: str | Path | None = chat_template
+    # A template's name is a word. What is neither that nor Jinja source was meant for a file.
+    if chat_template and "{" not in chat_template:
+        is_file = os.path.isfile(chat_template) or "." in chat_template or "/" in chat_template
+        template = Path(chat_template) if is_file else chat_template
+    return {"chat_template": template, "learn": learn or "all"}
+
+
+chat = option_group(
+    "chat",
+    _chat,
+    click.option("--chat", is_flag=True, help="Each record is a chat, for the chat template."),
+    click.option(
+        "--chat-template",
+        metavar="FILE",
+        help="A Jinja file, or the name of one of the model's templates.",
+    ),
+    click.option(
+        "--learn",
+        type=click.Choice(["all", "last"]),
+        help="Which of the assistant's turns to learn.  [default: all]",
+    ),
+)
+
+
 def _inputs(**values: Any) -> Inputs:
     from tokenry.cli.inputs import Inputs
 
@@ -255,9 +288,10 @@ _INPUT_PARAMETERS = (
 inputs = option_group("inputs", _inputs, *_INPUT_PARAMETERS)
 
 
-def _find_inputs(**values: Any) -> Callable[[], Inputs]:
+def _find_inputs(**values: Any) -> Callable[..., Inputs]:
     return functools.partial(_inputs, **values)
 
 
-# For a command whose arguments are not always documents: it gets a function that finds them.
+# For a command whose arguments are not always texts: it gets a function that finds them, and which
+# takes the keyword `chat`.
 find_inputs = option_group("find_inputs", _find_inputs, *_INPUT_PARAMETERS)

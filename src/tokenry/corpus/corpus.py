@@ -18,7 +18,8 @@ from tokenry.corpus.items import (
     Skipped,
     with_long_documents,
 )
-from tokenry.corpus.options import ByLine, Labels, Reading
+from tokenry.corpus.options import ByLine, ChatReading, Labels, Reading
+from tokenry.corpus.readers.chats import chat_of_json, record_as_json
 from tokenry.corpus.readers.dividing import runs
 from tokenry.corpus.readers.recognition import divisible_format, read_items
 from tokenry.corpus.readers.records import BadRecord
@@ -77,7 +78,9 @@ class Corpus:
 
     def __init__(self, source: Source, reading: Reading | None = None) -> None:
         self.reading = reading or Reading()
-        found = resolve(source, self.reading.format)
+        as_json = partial(record_as_json, field=self.reading.field)
+        takes_records = isinstance(self.reading, ChatReading)
+        found = resolve(source, self.reading.format, as_json if takes_records else None)
         self.files, self.passed_over = found if isinstance(found, Selection) else ([], [])
         self._strings = None if isinstance(found, Selection) else found
         if self.passed_over and not self.files:
@@ -238,6 +241,9 @@ def read_slice(
         for texts in runs(slice.texts, BLOCK):
             block = Block(slice.file.name, texts, range(line, line + len(texts)))
             progress(block.characters)
+            if isinstance(reading, ChatReading):
+                chats = (chat_of_json(text, reading.field) for text in texts)
+                block = Block.of(block.file, enumerate(chats, line))
             yield block
             line += len(texts)
         return
@@ -258,9 +264,7 @@ def parsed(raw: Block | RawBlock, slice: Slice | Strings, reading: Reading) -> B
     try:
         block = raw.parse() if isinstance(raw, RawBlock) else raw
         if block.skipped and not reading.skip_bad:
-            fault = block.skipped[0]
-            advice = (*fault.advice, "; ", Option("skip_bad", True), " leaves it out")
-            raise BadRecord(replace(fault, advice=advice))
+            raise BadRecord(block.skipped[0].as_error())
     except _READING_ERRORS as error:
         _raise_located(error, slice, reading)
     return block
@@ -277,8 +281,9 @@ def _located_parts(parts: Iterator[str], slice: Slice, reading: Reading) -> Iter
 
 def _raise_located(error: Exception, slice: Slice | Strings, reading: Reading) -> NoReturn:
     """Report a bad record by its line in the whole file, unless a change to the file caused it."""
-    require_unchanged(slice.file)
-    if isinstance(error, BadRecord) and isinstance(slice, Slice):
-        line = error.fault.line + lines_before(slice, reading)
+    if isinstance(slice, Slice):
+        require_unchanged(slice.file)
+    if isinstance(error, BadRecord):
+        line = error.fault.line + (lines_before(slice, reading) if isinstance(slice, Slice) else 0)
         raise FormatError(*replace(error.fault, line=line).message()) from None
     raise error

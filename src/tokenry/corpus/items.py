@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokenry.errors import Message, spelled
+from tokenry.errors import Message, Option, spelled
 from tokenry.forking import cached_property
 from tokenry.native.views import TextViews
 from tokenry.parts import in_parts
@@ -43,6 +43,11 @@ class Skipped(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     def message(self) -> Message:
         """Return the place, the reason and the advice, as the parts of an error or a warning."""
         return f"{self.file!r}, line {self.line}: {self.reason}", *self.advice
+
+    def as_error(self) -> "Skipped":
+        """Return the record as it is reported when it stops a run."""
+        advice = *self.advice, "; ", Option("skip_bad", True), " leaves it out"
+        return Skipped(self.file, self.line, self.reason, advice)
 
     def without_advice(self) -> "Skipped":
         """Return the record as it is stored, or written as JSON."""

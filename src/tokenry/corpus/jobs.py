@@ -15,6 +15,7 @@ from tokenry.corpus.items import (
     Texts,
     with_long_documents,
 )
+from tokenry.corpus.options import ChatReading
 from tokenry.corpus.readers.slices import Slice
 from tokenry.errors import TokenryError
 from tokenry.native.views import TextViews
@@ -117,13 +118,14 @@ def _blocks(
     portion: Portion, find_cut: FindCut, progress: ProgressCallback, job_size: int | None
 ) -> Iterator[tuple[int, Block | RawBlock, bool, bool]]:
     """Give each block after the number of its slice, and with whether it opens and closes."""
+    may_divide = not isinstance(portion.reading, ChatReading)
     for number, slice in enumerate(portion.slices):
         if isinstance(slice, Slice):
             slice = replace(slice, is_shared=True)
         for item in read_slice(slice, portion.reading, progress):
             parts: Iterable[Block | RawBlock | LongDocument] = [item]
             # Only a long record makes a block this large.
-            if not isinstance(item, LongDocument) and item.size > 2 * LONG_RECORD:
+            if may_divide and not isinstance(item, LongDocument) and item.size > 2 * LONG_RECORD:
                 block = parsed(item, slice, portion.reading)
                 faults = Block(block.file, [], [], block.skipped, block.newlines)
                 parts = [faults, *with_long_documents(Block(block.file, block.texts, block.lines))]

@@ -1,7 +1,7 @@
 """The options that say how to find documents in files. Every call that reads a source has them."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, TypedDict, get_args
+from typing import Any, ClassVar, Literal, Self, TypedDict, get_args
 
 import msgspec
 
@@ -20,6 +20,7 @@ InputFormat = Literal[
     "arrow",
 ]
 FORMATS = get_args(InputFormat)
+DEFAULT_FIELD = "text"
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -50,15 +51,15 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
     """
 
     format: str | None = None
-    field: str = "text"
+    field: str = DEFAULT_FIELD
     separator: str | None = None
     lines: bool = False
     encoding: str = "utf-8-sig"
     skip_bad: bool = False
     kinds: ClassVar[tuple[type, ...]] = (str,)  # the types that the field's values may have
 
-    @staticmethod
-    def of(keywords: Mapping[str, Any]) -> "Reading":
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
         """Check a call's keywords, all of which must be for reading.
 
         >>> Reading.of({"input_format": "csv", "field": "body"}).format
@@ -69,7 +70,7 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
             raise ArgumentError(f"there is no option {name!r}; those for reading files are {known}")
         fields = dict(keywords)
         fields["format"] = fields.pop("input_format", None) or fields.get("format")
-        return Reading(**fields)
+        return cls(**fields)
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -106,6 +107,10 @@ class ByLine(Reading, frozen=True, kw_only=True):
     """Reads each line of plain text as a document, and each record too, whichever a file holds."""
 
     lines: bool = True
+
+
+class ChatReading(Reading, frozen=True, kw_only=True):
+    """Reads each record as a chat; see `readers.chats`. A file of no known format holds JSON."""
 
 
 class Labels(Reading, frozen=True, kw_only=True):

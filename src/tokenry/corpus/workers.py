@@ -24,6 +24,7 @@ from tokenry.native.cores import thread_count
 from tokenry.progress import ProgressCallback, no_progress
 from tokenry.urls import is_url, is_web
 
+A = TypeVar("A")
 T = TypeVar("T")
 
 
@@ -136,6 +137,19 @@ class Workers:
         if len(portions) == 1:  # in this thread, Ctrl-C interrupts even a wait for a pipe
             return (self._run(*call) for call in calls)
         return ordered(self.executor, self._run, calls, 4 * self.count)
+
+    def in_processes(self, function: Callable[[A], T]) -> Callable[[A], T]:
+        """Return a function that holds the GIL as one that tasks can call on every core.
+
+        It lasts for the `with` block. A cluster's workers are processes already.
+        """
+        if self._client is not None or self.count == 1:
+            return function
+        from tokenry.corpus.processes import Processes
+
+        processes = Processes(function)
+        self._exits.callback(processes.close)  # before the threads that wait for them are joined
+        return processes
 
     def share(self) -> int:
         """Return the threads that a task may use now. They grow as other tasks end."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.fixtures import chats
 from tokenry import open_shards
 
 
@@ -87,3 +88,18 @@ def test_a_terminal_shows_the_rate_and_then_a_summary(screen, command):
     Path("a.txt").write_text(("Hello" + " world" * 99 + "\n") * 4000)
     shown = screen(*command, "a.txt", "--no-eos")
     assert shown.index("B/s") < shown.index("4,000 documents, 400,000 tokens")
+
+
+def test_chats_get_masks_under_a_template_from_a_file(run, refusal, real):
+    real("smollm")
+    rows = chats.records(5)
+    Path("a.jsonl").write_text(chats.json_lines(rows))
+    Path("chat.jinja").write_text(chats.TEMPLATE)
+    shard = "shard", "-t", chats.MODEL, "a.jsonl", "-o", "out"
+    assert "sharded with --chat" in refusal(*shard)
+    assert "needs --chat" in refusal(*shard, "--learn", "last", status=2)
+    assert "'gone.jinja'" in refusal(*shard, "--chat", "--chat-template", "gone.jinja")
+    assert "--chat-template" in refusal(*shard, "--chat", "--chat-template", "tool_use")
+    assert "train: 5 chats" in run(*shard, "--chat", "--chat-template", "chat.jinja").stdout
+    assert chats.stored(open_shards("out")) == list(map(chats.expected, rows))
+    assert "train: 5 chats" in run("shard", "--verify", "out").stdout

@@ -3,6 +3,9 @@
 import json
 import re
 
+import pytest
+
+from tests.fixtures import chats
 from tokenry.cli.commands.show import MAX_EXPLAINED
 
 
@@ -56,3 +59,45 @@ def test_json_gives_spans_and_stages(run, real):
 
 def test_the_stages_of_a_huge_document_are_refused(refusal, real):
     assert "--lines" in refusal("show", "-t", real("bert"), "--stages", input="a " * MAX_EXPLAINED)
+
+
+@pytest.fixture
+def show_chat(real, run):
+    real("smollm")
+    return "show", "-t", chats.MODEL, "--chat", "--chat-template", chats.TEMPLATE
+
+
+def test_a_chat_has_carets_below_what_is_learned(run, show_chat):
+    assert run(*show_chat, input=json.dumps(chats.turns("Hi", "Hello"))).stdout.splitlines() == [
+        r"<|im_start|> user \n",
+        r"1            4093 198",
+        r"Hi    <|im_end|> \n",
+        r"26843 2          198",
+        r"<|im_start|> ass istant \n",
+        r"1            520 9531   198",
+        r"Hello <|im_end|> \n",
+        r"19556 2          198",
+        r"^^^^^ ^^^^^^^^^^",
+        "13 tokens, 2 learned",
+    ]
+
+
+def test_a_terminal_colours_only_what_is_learned_and_obeys_no_message(screen, show_chat):
+    shown = screen(*show_chat, "--text", json.dumps(chats.turns("\x1b[2J", "Hello")))
+    assert re.findall(r"\x1b\[48;5;\d+m(.*?)\x1b", shown) == ["Hello", "<|im_end|>"]
+    assert "\x1b" not in re.sub(r"\x1b\[[\d;]+m", "", shown) and r"\x1b" in shown
+
+
+def test_json_gives_a_chats_ids_and_mask(run, show_chat):
+    rows = chats.records(5)
+    lines = run(*show_chat, "--json", input=chats.json_lines(rows)).stdout.splitlines()
+    found = [(each["ids"], each["mask"]) for each in map(json.loads, lines)]
+    assert found == list(map(chats.expected, rows))
+
+
+def test_a_refused_chat_is_a_bad_record(run, refusal, show_chat):
+    given = chats.json_lines([chats.turns("Hi"), [{"role": "narrator", "content": "Once"}]])
+    assert re.search("line 2: .*no narrators.*--skip-bad", refusal(*show_chat, input=given))
+    result = run(*show_chat, "--skip-bad", input=given)
+    assert result.stdout.endswith(", 0 learned\n") and "line 2" in result.stderr
+    assert "--stages" in refusal(*show_chat, "--stages", status=2)

@@ -14,6 +14,7 @@ from distributed import Client, LocalCluster
 from moto.server import ThreadedMotoServer
 
 import tokenry
+from tests.fixtures import chats
 from tokenry import ArgumentError, FileError, FormatError
 from tokenry.corpus import Corpus
 from tokenry.corpus.counting import count
@@ -76,6 +77,15 @@ def test_a_cluster_reads_and_writes_a_store(s3, cluster, shard, jsonl, tmp_path,
     s3.pipe_file("bucket/in/a.jsonl", jsonl.read_bytes().replace(b"the", b"teh"))
     with pytest.raises(ArgumentError, match="modified"):
         shard(source, "s3://bucket/out")
+
+
+def test_a_cluster_gives_chats_the_same_bytes(cluster, smollm, tmp_path, contents):
+    (source := tmp_path / "a.jsonl").write_text(chats.json_lines([*chats.records(60), []]))
+    options = {"chat_template": chats.TEMPLATE, "shard_mb": 0.01, "validation": 0.2}
+    shard = partial(tokenry.shard, smollm, source, chat=True, skip_bad=True, **options)
+    assert shard(tmp_path / "there", scheduler=cluster.scheduler_address).skipped_count == 1
+    shard(tmp_path / "here", workers=1)
+    assert contents(tmp_path / "there") == contents(tmp_path / "here")
 
 
 def test_a_store_in_use_is_refused_and_a_dead_runs_lock_is_taken(s3, shard, monkeypatch):

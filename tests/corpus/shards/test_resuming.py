@@ -195,7 +195,7 @@ def test_new_permissions_are_no_change(shard, jsonl, texts, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fields", "message"), [({}, "not Tokenry's"), ({"version": 3}, "upgrade")]
+    ("fields", "message"), [({}, "not Tokenry's"), ({"version": 4}, "upgrade")]
 )
 def test_a_foreign_manifest_is_kept(shard, tmp_path, fields, message):
     (tmp_path / "manifest.json").write_text(json.dumps(fields))

@@ -84,6 +84,7 @@ marks = options.option_group(
     help="Set this fraction of the documents aside.",
 )
 @marks
+@options.chat
 @options.allow_special
 @options.on_unknown
 @options.find_inputs
@@ -96,7 +97,8 @@ def shard(
     tokenizer: Tokenizer | None,
     output: str | None,
     marks: dict[str, Any],
-    find_inputs: Callable[[], Inputs],
+    chat: dict[str, Any] | None,
+    find_inputs: Callable[..., Inputs],
     threads: int | None,
     scheduler: str | None,
     verify: bool,
@@ -105,10 +107,12 @@ def shard(
 ) -> None:
     """Tokenize a corpus into shards that a training loop can memory-map.
 
-    Each document ends with the tokenizer's end token. If a run stops, the same command resumes it.
+    Each document ends with the tokenizer's end token. With --chat, each record is a chat, and a
+    mask says which of its tokens are learned. If a run stops, the same command resumes it.
 
     \b
     tokenry shard -t o200k_base 'data/*.jsonl.zst' -o shards
+    tokenry shard -t Qwen/Qwen3-8B --chat chats.jsonl -o shards
     tokenry shard --verify shards
     """
     from tokenry.cli.inputs import note_skipped
@@ -128,7 +132,8 @@ def shard(
     elif tokenizer is None or output is None:
         fail("give -o with a folder, such as -o shards" if tokenizer else options.NO_TOKENIZER)
     else:
-        inputs = find_inputs()
+        inputs = find_inputs(chat=bool(chat))
+        settings |= {"chat": True, **chat} if chat else {}
         with inputs.progress() as advance:
             manifest = tokenry.shard(
                 tokenizer, inputs.corpus, output, progress=advance, **marks, **pool, **settings
@@ -145,10 +150,11 @@ def shard(
 
 
 def _summary(manifest: Manifest) -> Iterator[str]:
+    noun = "chat" if manifest.options.chat else "document"
     for split, counts in ("train", manifest.train), ("validation", manifest.validation):
         if split == "train" or manifest.options.validation:
             yield (
-                f"{split}: {counted(counts.documents, 'document')}, "
+                f"{split}: {counted(counts.documents, noun)}, "
                 f"{counted(counts.tokens, 'token')}, {counted(counts.shards, 'shard')}"
             )
     if manifest.skipped:

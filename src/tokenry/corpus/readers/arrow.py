@@ -5,6 +5,7 @@ from typing import Any
 
 from tokenry.corpus.items import RawBlock
 from tokenry.corpus.options import Reading
+from tokenry.corpus.readers.chat_columns import column_for
 from tokenry.corpus.readers.columns import Column, require_start, with_progress
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.opening import open_seekable
@@ -34,7 +35,7 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
             batches = map(reader.get_batch, range(reader.num_record_batches))
         else:
             reader = batches = ipc.open_stream(file, options=options)
-        column = Column(name, reader.schema, reading)
+        column = column_for(name, reader.schema, reading)
         steps = (step for batch in batches for step in column.steps(_checked(column, batch)))
         for block, _ in column.blocks(steps, 1):
             position = max(done, min(file.tell(), slice.size))
@@ -44,7 +45,8 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
 
 def _checked(column: Column, batch: Any) -> Any:
     """Return the column of a batch. PyArrow trusts a file's sizes and offsets unless asked."""
-    batch.column(column.path[0]).validate()
+    for path in column.paths:
+        batch.column(path[0]).validate()
     array = column.of(batch)
     # As bytes, so that a text which is not UTF-8 is a bad record and not a damaged file.
     as_bytes = _AS_BYTES.get(str(array.type))

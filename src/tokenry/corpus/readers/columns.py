@@ -1,13 +1,22 @@
 """Documents in a column of Arrow arrays, which is what PyArrow makes of Parquet and Arrow files."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
 from tokenry.arrow.importing import read_column
 from tokenry.corpus.items import BLOCK, Block, RawBlock, RecordFault
-from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.records import columns_named, decoded, missing_field, with_fields
+from tokenry.corpus.options import ChatReading, Reading
+from tokenry.corpus.readers.records import (
+    columns_named,
+    decoded,
+    is_chat,
+    is_message,
+    missing_field,
+    or_use_chat,
+    with_fields,
+)
 from tokenry.corpus.readers.signatures import other_file_type
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.errors import FormatError, Option
@@ -27,32 +36,24 @@ _TYPES = {
 Step = tuple[Any, int]  # an array, and its size in bytes
 
 
-class Column:
-    """The column of a file that holds the documents. A row's number stands for its line.
+class Column(ABC):
+    """The part of a file that holds the documents. A row's number stands for its line.
 
-    `path` has the column's name and, if it lies inside structs, theirs before it.
+    `paths` has the name of each column to read and, if it lies inside structs, theirs before it.
     """
 
-    def __init__(self, name: str, schema: Any, reading: Reading) -> None:
-        from pyarrow import types
+    name: str
+    paths: list[list[str]]
+    is_dictionary = False
+    _is_view = False
 
-        self.name = name
-        self.path, kind = _find(name, list(schema), reading.field)
-        self.is_dictionary: bool = types.is_dictionary(kind)
-        self._is_view = str(kind) == "string_view"
-        kind = kind.value_type if self.is_dictionary else kind
-        self._is_text = "string" in str(kind)
-        field, fields = ".".join(self.path), _paths(list(schema))
-        if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
-            raise _refusal(name, with_fields(f"the field {field!r} is {kind}, not text", fields))
-        self._null = with_fields(f"the field {field!r} is null, not text", fields)
-
+    @abstractmethod
     def of(self, batch: Any) -> Any:
-        """Return this column of a batch of rows. A value inside a null struct is null."""
-        array = batch.column(self.path[0])
-        for step in self.path[1:]:
-            array = array.flatten()[array.type.get_field_index(step)]
-        return array
+        """Return the array that holds the documents of a batch of rows."""
+
+    @abstractmethod
+    def block(self, arrays: list[Any], first: int) -> Block:
+        """Make a block of the documents in some arrays, from row `first` on."""
 
     def steps(self, array: Any) -> Iterator[Step]:
         """Give an array of any length in parts of about a block or less, each with its size."""
@@ -75,12 +76,39 @@ class Column:
             size, rows = size + array_size, rows + len(array)
             # A step that is meant to fill a block may fall just short.
             if rows and size >= BLOCK * 3 // 4:
-                yield RawBlock(size, partial(self._block, arrays, first)), rows
+                yield RawBlock(size, partial(self.block, arrays, first)), rows
                 arrays, size, rows, first = [], 0, 0, first + rows
         if rows:
-            yield RawBlock(size, partial(self._block, arrays, first)), rows
+            yield RawBlock(size, partial(self.block, arrays, first)), rows
 
-    def _block(self, arrays: list[Any], first: int) -> Block:
+
+class TextColumn(Column):
+    """The one column of a file that holds the texts."""
+
+    def __init__(self, name: str, schema: Any, reading: Reading) -> None:
+        from pyarrow import types
+
+        self.name = name
+        self.path, kind = find(name, list(schema), reading)
+        self.paths = [self.path]
+        self.is_dictionary = types.is_dictionary(kind)
+        self._is_view = str(kind) == "string_view"
+        kind = kind.value_type if self.is_dictionary else kind
+        self._is_text = "string" in str(kind)
+        field, fields = ".".join(self.path), _paths(list(schema))
+        if not any(str(kind).startswith(_TYPES[each]) for each in reading.kinds):
+            fault = with_fields(f"the field {field!r} is {kind}, not text", fields)
+            raise refusal(name, or_use_chat(fault, _has_chat(list(schema))))
+        self._null = with_fields(f"the field {field!r} is null, not text", fields)
+
+    def of(self, batch: Any) -> Any:
+        """Return this column of a batch of rows. A value inside a null struct is null."""
+        array = batch.column(self.path[0])
+        for step in self.path[1:]:
+            array = array.flatten()[array.type.get_field_index(step)]
+        return array
+
+    def block(self, arrays: list[Any], first: int) -> Block:
         """Make a block that views an array's own bytes, unless some value is not good text."""
         from pyarrow import concat_arrays
 
@@ -115,8 +143,9 @@ def rows_in_block(rows: int, size: int) -> int:
     return max(1, min(_MOST_ROWS, rows * BLOCK // (size + 1)))
 
 
-def _find(name: str, fields: list[Any], wanted: str) -> tuple[list[str], Any]:
-    """Return the path and the type of the column with that name, or else of a field inside one."""
+def find(name: str, fields: list[Any], reading: Reading) -> tuple[list[str], Any]:
+    """Return the path and the type of the wanted column, or else of a field inside one."""
+    wanted = reading.field
     for steps in [wanted], wanted.split("."):
         path, inside = list[str](), fields
         for step in steps:
@@ -129,7 +158,17 @@ def _find(name: str, fields: list[Any], wanted: str) -> tuple[list[str], Any]:
             path, inside = [*path, field.name], _inside(field)
         else:
             return path, field.type
-    raise _refusal(name, missing_field(wanted, _paths(fields)))
+    fault = missing_field(wanted, _paths(fields))
+    is_missed_chat = _has_chat(fields) and not isinstance(reading, ChatReading)
+    raise refusal(name, or_use_chat(fault, is_missed_chat))
+
+
+def _has_chat(fields: list[Any]) -> bool:
+    """Tell whether columns have the names of a chat's, or one holds lists of messages."""
+    items = [field.type.value_field for field in fields if hasattr(field.type, "value_field")]
+    return is_chat({field.name: field for field in fields}) or any(
+        is_message({field.name: field for field in _inside(item)}) for item in items
+    )
 
 
 def _inside(field: Any) -> list[Any]:
@@ -170,9 +209,9 @@ def require_start(name: str, file: BinaryIO, starts: tuple[bytes, ...], format: 
         return head
     advice = "; give its format with ", Option("input_format", "...")
     fault = other_file_type(head, None) or RecordFault(f"the file is not {format}", advice)
-    raise _refusal(name, fault)
+    raise refusal(name, fault)
 
 
-def _refusal(name: str, fault: RecordFault) -> FormatError:
+def refusal(name: str, fault: RecordFault) -> FormatError:
     """Return the error for a fault of the whole file, which has no row to name."""
     return FormatError(f"{name!r}: {fault.reason}", *fault.advice)

@@ -12,9 +12,10 @@ from typing import Any, Literal
 import msgspec
 
 from tokenry.corpus.items import MAX_RECORD, Block, RawBlock, RecordFault, Skipped
-from tokenry.corpus.options import Reading
+from tokenry.corpus.options import ChatReading, Reading
+from tokenry.corpus.readers.chats import chat_of
 from tokenry.corpus.readers.dividing import Divided, elements, sections
-from tokenry.corpus.readers.json_fields import fields
+from tokenry.corpus.readers.json_fields import Fields, fields
 from tokenry.corpus.readers.records import (
     TOO_LONG,
     BadRecord,
@@ -148,12 +149,19 @@ def _parse_lines(name: str, divided: Divided, reading: Reading) -> Block:
             return lines[index], RecordFault(f"the string is part of a record; {advice}")
         return _record(records.utf8(index), lines[index], reading, advice)
 
-    texts, odd, strings = fields(records, reading.field)
+    texts, odd, strings = _fields(records, reading)
     if odd and strings:  # beside a broken line, a string may be a part of a record
         odd = sorted([*odd, *(index for index in strings if _is_last_of_list(records, index))])
     block = _block(name, texts, divided, {index: parse_odd(index) for index in odd})
     block.newlines = divided.newlines
     return block
+
+
+def _fields(records: TextViews, reading: Reading) -> Fields:
+    """Find the texts that need no Python objects. A chat does, so each is left as odd."""
+    if isinstance(reading, ChatReading):
+        return Fields(TextViews(), range(len(records)), ())
+    return fields(records, reading.field)
 
 
 def _is_last_of_list(lines: TextViews, index: int) -> bool:
@@ -178,7 +186,7 @@ def _parse_elements(name: str, divided: Divided, reading: Reading) -> Block:
             raise BadRecord(Skipped(name, line, *text))
         return line, text
 
-    texts, odd, _ = fields(records, reading.field)
+    texts, odd, _ = _fields(records, reading)
     return _block(name, texts, divided, {index: parse_odd(index) for index in odd})
 
 
@@ -197,12 +205,14 @@ def _block(name: str, texts: TextViews, divided: Divided, odd: dict[int, Record]
     return Block.of(name, map(itemgetter(1), sorted([*records, *odd.items()])))
 
 
-@lru_cache
+@lru_cache(typed=True)
 def _decoder(reading: Reading) -> Callable[[bytes], Any]:
     """Return a parser that gives a string, or an object whose `text` is the wanted field.
 
-    It builds none of the record's other fields.
+    It builds none of the record's other fields. For a chat, it gives what `chat_of` does.
     """
+    if isinstance(reading, ChatReading):
+        return lambda data: chat_of(msgspec.json.decode(data), reading.field)
     if re.search(r'["\\\x00-\x1f\ud800-\udfff]', reading.field):  # names that msgspec refuses
         return msgspec.json.Decoder(str).decode
     members = [("text", reduce(or_, reading.kinds))]
@@ -224,7 +234,10 @@ def _record(data: bytes, line: int, reading: Reading, advice: str) -> Record:
     if isinstance(text, RecordFault):
         return at, _Broken(*text)
     try:
-        return line, text_of(json.loads(text), reading)
+        record = json.loads(text)
+        if isinstance(reading, ChatReading):
+            return line, chat_of(record, reading.field)
+        return line, text_of(record, reading)
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", error)
         line += text.rstrip().count("\n", 0, getattr(error, "pos", 0))

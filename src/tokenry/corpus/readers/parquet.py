@@ -5,6 +5,7 @@ from typing import Any
 
 from tokenry.corpus.items import BLOCK, RawBlock
 from tokenry.corpus.options import Reading
+from tokenry.corpus.readers.chat_columns import column_for
 from tokenry.corpus.readers.columns import Column, Step, require_start, rows_in_block, with_progress
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.opening import open_contents, open_seekable
@@ -30,7 +31,7 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
         table = parquet.ParquetFile(
             file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
         )
-        column = Column(name, table.schema_arrow, reading)
+        column = column_for(name, table.schema_arrow, reading)
         total, before = table.metadata.num_rows, 0
         for index in range(table.num_row_groups):
             rows = table.metadata.row_group(index).num_rows
@@ -54,7 +55,8 @@ def _steps(table: Any, group: int, column: Column) -> Iterator[Step]:
     """Give a row group's column as Arrow arrays of a few rows."""
     # A dictionary's rows are only indexes, and each batch of them brings a copy of the dictionary.
     rows = _INDEX_ROWS if column.is_dictionary else 1
-    for batch in table.iter_batches(rows, [group], [".".join(column.path)], use_threads=False):
+    names = [".".join(path) for path in column.paths]
+    for batch in table.iter_batches(rows, [group], names, use_threads=False):
         yield from column.steps(array := column.of(batch))
         if not column.is_dictionary:
             table.reader.set_batch_size(rows_in_block(len(array), array.get_total_buffer_size()))

@@ -15,6 +15,7 @@ Record = tuple[int, str | RecordFault]  # the line, and the text or what is wron
 
 ABSENT = object()  # stands for a field that a record does not have
 _CHOOSE_FIELD = " (choose with ", Option("field", "..."), ")"
+_USE_CHAT = "; a chat can be sharded with ", Option("chat", True)
 _UP_TO_CR = re.compile(rb"[^\r]*+\r|[^\r]++")
 TOO_LONG = RecordFault(
     f"a record is longer than the limit of {MAX_RECORD >> 20} MB",
@@ -79,13 +80,39 @@ def text_of(record: object, reading: Reading) -> Any:
     if isinstance(record, str):
         return record
     if not isinstance(record, dict):
-        advice = "; check ", Option("input_format")
-        return RecordFault(f"the record is {_kind(record)}, not an object", advice)
-    if (text := value_of(record, field)) is ABSENT:
-        return _wrapper_fault(record, field) or missing_field(field, _paths(record, field))
-    if isinstance(text, reading.kinds):
+        advice = _USE_CHAT if _is_messages(record) else ("; check ", Option("input_format"))
+        return RecordFault(f"the record is {kind_of(record)}, not an object", advice)
+    if isinstance(text := value_of(record, field), reading.kinds):
         return text
-    return with_fields(f"the field {field!r} is {_kind(text)}, not text", _paths(record, field))
+    if text is ABSENT:
+        fault = _wrapper_fault(record, field) or missing_field(field, _paths(record, field))
+    else:
+        reason = f"the field {field!r} is {kind_of(text)}, not text"
+        fault = with_fields(reason, _paths(record, field))
+    return or_use_chat(fault, is_chat(record) or any(map(_is_messages, record.values())))
+
+
+def or_use_chat(fault: RecordFault, has_chat: bool) -> RecordFault:
+    """Return the fault of a record with no text. If it `has_chat`, advise reading it as one."""
+    return RecordFault(fault.reason, fault.advice + _USE_CHAT) if has_chat else fault
+
+
+def is_chat(record: object) -> bool:
+    """Tell whether a record has a chat under the usual names. Its messages are not checked."""
+    if not isinstance(record, dict):
+        return False
+    if record.get("messages") is not None or record.get("conversations") is not None:
+        return True
+    return record.get("prompt") is not None and record.get("completion") is not None
+
+
+def is_message(value: object) -> bool:
+    """Tell whether a value looks like one message, in OpenAI's shape or in ShareGPT's."""
+    return isinstance(value, dict) and ("role" in value or value.keys() >= {"from", "value"})
+
+
+def _is_messages(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and is_message(value[0])
 
 
 def _wrapper_fault(record: dict[str, Any], field: str) -> RecordFault | None:
@@ -119,7 +146,10 @@ def with_fields(reason: str, fields: Iterable[str]) -> RecordFault:
     return RecordFault(f"{reason}; the fields are {', '.join(names[:20])}{more}", _CHOOSE_FIELD)
 
 
-def _kind(value: object) -> str:
+def kind_of(value: object) -> str:
+    """Name the type of a value of JSON, for a message."""
+    if isinstance(value, str):
+        return "text"
     kinds = {type(None): "null", list: "a list", dict: "an object", bool: "a boolean"}
     return kinds.get(type(value), "a number")
 

@@ -12,7 +12,7 @@ from typing import BinaryIO
 import msgspec
 
 from tokenry.corpus.items import BLOCK, RecordFault, Skipped
-from tokenry.corpus.options import Reading
+from tokenry.corpus.options import ChatReading, Reading
 from tokenry.corpus.sources.identity import File, file_errors, require_unchanged
 from tokenry.corpus.sources.naming import naming
 from tokenry.corpus.sources.opening import open_contents, open_stored
@@ -21,6 +21,7 @@ from tokenry.progress import ProgressCallback, no_progress
 
 HEAD = 1 << 19  # the first bytes of a file, by which it is recognised
 _PROBE = 1 << 16  # bytes searched at a time for a boundary
+_CHAT_FORMATS = ("jsonl", "json", "parquet", "arrow")
 
 
 class Slice(msgspec.Struct, frozen=True):
@@ -44,7 +45,16 @@ class Slice(msgspec.Struct, frozen=True):
         format, compression = naming(file.name)
         if format == "archive":
             raise FormatError(f"{file.name!r} is an archive; unpack it and name the folder")
-        return Slice(file, reading.format or format or "text", compression)
+        format = reading.format or format or "text"
+        if isinstance(reading, ChatReading) and format not in _CHAT_FORMATS:
+            if reading.format or format != "text":
+                raise FormatError(
+                    f"{file.name!r} is read as {format}, and chats only from JSON, Parquet or "
+                    "Arrow; convert it, or give its format with ",
+                    Option("input_format", "..."),
+                )
+            format = "jsonl"
+        return Slice(file, format, compression)
 
     @property
     def size(self) -> int:

@@ -3,10 +3,10 @@
 import operator
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,20 @@ from tokenry.corpus.shards import layouts
 from tokenry.corpus.shards.folder import Folder
 from tokenry.corpus.shards.layouts import Array
 from tokenry.corpus.shards.manifest import Manifest, Split
+from tokenry.corpus.shards.packing import Packed, TooLong
+from tokenry.corpus.shards.sequences import (
+    LazySequence,
+    require_positive,
+    require_rank,
+    whole_number,
+)
 from tokenry.corpus.shards.shuffling import Shuffle
 from tokenry.corpus.shards.sources import Source, source_of
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
+from tokenry.errors import ArgumentError, FormatError, Option
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
-
-Item = TypeVar("Item")
 
 
 def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
@@ -46,42 +51,13 @@ def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards
     return Shards(folder, folder.manifest(), split)
 
 
-class LazySequence(Sequence[Item]):
-    """A sequence that reads an item only when it is asked for. So does a slice of it."""
+class _Mapped(NamedTuple):
+    """A shard's files in memory. `starts` and `unit` are what `layouts.map_starts` gives."""
 
-    def _at(self, index: int) -> Item:
-        raise NotImplementedError
-
-    @overload
-    def __getitem__(self, index: int) -> Item: ...
-    @overload
-    def __getitem__(self, index: slice) -> "View[Item]": ...
-    def __getitem__(self, index: int | slice) -> "Item | View[Item]":
-        rows = range(len(self))[index]
-        return View(self, rows) if isinstance(rows, range) else self._at(rows)
-
-    def __getitems__(self, indices: Iterable[int]) -> list[Item]:
-        """Return the items of one batch. PyTorch's `DataLoader` reads them through this."""
-        return [self[index] for index in indices]
-
-
-class View(LazySequence[Item]):
-    """A slice of documents or of windows, which reads nothing until it is indexed. It pickles."""
-
-    def __init__(self, whole: LazySequence[Item], rows: range) -> None:
-        self._whole, self._rows = whole, rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def _at(self, index: int) -> Item:
-        return self._whole._at(self._rows[index])
-
-    def __getitems__(self, indices: Iterable[int]) -> list[Item]:
-        return self._whole.__getitems__(self._rows[index] for index in indices)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} from {self._whole!r}>"
+    ids: Array
+    starts: Array
+    unit: int
+    mask: Array | None
 
 
 class Shards(LazySequence[Array]):
@@ -113,6 +89,44 @@ class Shards(LazySequence[Array]):
         row = index - self._documents[shard]
         return source_of(self._folder, self.manifest, self._shards[shard], row)
 
+    def mask(self, index: int) -> Array:
+        """Return a boolean for each id of a document: whether it is learned. In a text, all are."""
+        ids, mask = self._with_mask(range(len(self))[operator.index(index)])
+        return np.ones(len(ids), np.bool_) if mask is None else mask
+
+    def packed(
+        self,
+        length: int,
+        *,
+        seed: int | None = None,
+        rank: int = 0,
+        world_size: int = 1,
+        too_long: TooLong = "error",
+    ) -> Packed:
+        """Return whole documents, packed by best fit into a sequence of rows of `length` ids.
+
+        A row is a dict of three arrays of int64. Its "position_ids" start from 0 at each document.
+        Its "labels" are its "input_ids", not shifted, with -100 for an id that is not learned, for
+        each document's first id, and for padding.
+
+        A `seed` shuffles the rows; without one, the longest documents come first. Each `rank` of
+        `world_size` gets the same number of rows, and between them they get every document.
+
+        A document that is longer than a row is an error, unless `too_long` is "drop", or "cut" to
+        keep its start. A chat whose start has nothing to learn is then dropped too.
+
+        >>> tok = tokenry.load("openai-community/gpt2")
+        >>> _ = tokenry.shard(tok, ["Hello world", "Hi"], "shards")
+        >>> [row] = open_shards("shards").packed(6)
+        >>> row["labels"].tolist(), row["position_ids"].tolist()
+        ([-100, 995, 50256, -100, 50256, -100], [0, 1, 2, 0, 1, 0])
+        """
+        require_positive(length=length)
+        require_rank(rank, world_size)
+        length, rank, world_size = map(operator.index, (length, rank, world_size))
+        seed = None if seed is None else whole_number("seed", seed)
+        return Packed(self, length, seed, rank, world_size, too_long)
+
     def windows(
         self,
         length: int,
@@ -143,14 +157,29 @@ class Shards(LazySequence[Array]):
         return self._documents[-1]
 
     def _at(self, index: int) -> Array:
+        return self._with_mask(index)[0]
+
+    def _with_mask(self, index: int) -> tuple[Array, Array | None]:
+        """Return a document's ids and, if it is a chat, its mask."""
         shard = bisect_right(self._documents, index) - 1
-        ids, starts, unit = self._mapped(shard)
+        ids, starts, unit, mask = self._mapped(shard)
         row = index - self._documents[shard]
         start = starts.item(row) // unit
         end = starts.item(row + 1) // unit if row + 1 < len(starts) else len(ids)
         if not 0 <= start <= end <= len(ids) or (start and not row):
             raise self._damaged(shard, row)
-        return ids[start:end]
+        return ids[start:end], None if mask is None else mask[start:end]
+
+    def _lengths(self) -> Iterator[tuple[int, Array]]:
+        """Give the number of each shard's first document, and a new array of all their lengths."""
+        for shard, first in enumerate(self._documents[:-1]):
+            ids, starts, unit, _ = self._mapped(shard)
+            if not len(starts):
+                continue
+            lengths = np.diff(starts // unit, append=len(ids))
+            if starts[0] or lengths.min() < 0:
+                raise self._damaged(shard, 0 if starts[0] else int(lengths.argmin()))
+            yield first, lengths
 
     def __getitems__(self, indices: Iterable[int]) -> list[Array]:
         """Return copies of int64: PyTorch warns of a read-only array, and cannot embed uint16."""
@@ -164,10 +193,10 @@ class Shards(LazySequence[Array]):
         """Return a copy of `length` ids of the joined documents, which may span shards."""
         shard = bisect_right(self._tokens, start) - 1
         start -= self._tokens[shard]
-        parts = [self._mapped(shard)[0][start : start + length]]
+        parts = [self._mapped(shard).ids[start : start + length]]
         while length := length - len(parts[-1]):
             shard += 1
-            parts.append(self._mapped(shard)[0][:length].copy())  # a view would keep it mapped
+            parts.append(self._mapped(shard).ids[:length].copy())  # a view would keep it mapped
         return (np.concatenate(parts) if parts[1:] else parts[0]).astype(np.int64)
 
     def _positions_at(self, start: int, length: int) -> Array:
@@ -175,7 +204,7 @@ class Shards(LazySequence[Array]):
         end = start + length
         latest_start = np.zeros(length, np.int64)
         for shard in range(bisect_right(self._tokens, start) - 1, bisect_left(self._tokens, end)):
-            _, starts, unit = self._mapped(shard)
+            _, starts, unit, _ = self._mapped(shard)
             low, high = start - self._tokens[shard], end - self._tokens[shard]
             # NumPy's own search would copy the whole of Megatron's index, which is not aligned.
             first = bisect_left(starts, low * unit)
@@ -185,16 +214,18 @@ class Shards(LazySequence[Array]):
             latest_start[places] = places
         return np.arange(length) - np.maximum.accumulate(latest_start)
 
-    def _map(self, number: int) -> tuple[Array, Array, int]:
-        """Map a shard's files. Return its ids, and what `layouts.map_starts` gives."""
+    def _map(self, number: int) -> _Mapped:
+        """Map a shard's files."""
         shard, options, path = self._shards[number], self.manifest.options, self._folder.path
         with file_errors("read", path(shard.ids.name)):
             self._require_same_manifest()
-            for file in shard.ids, shard.index:
+            for file in filter(None, (shard.ids, shard.index, shard.mask)):
                 if not self._folder.holds(file):
                     raise FormatError(f"{path(file.name)!r} is missing or cut short; copy it again")
             ids = layouts.map_ids(path(shard.ids.name), options, shard.tokens)
-            return ids, *layouts.map_starts(path(shard.index.name), options, shard.documents)
+            starts, unit = layouts.map_starts(path(shard.index.name), options, shard.documents)
+            mask = layouts.map_mask(path(shard.mask.name), shard.tokens) if shard.mask else None
+            return _Mapped(ids, starts, unit, mask)
 
     def _require_same_manifest(self) -> None:
         """Raise an error if the shards have been replaced since they were opened.
@@ -232,7 +263,7 @@ class Windows(LazySequence[Any]):
     ) -> None:
         self._shards, self._length, self._stride = shards, length, stride
         self._places, self._position_ids = places, position_ids
-        self._order = None if seed is None else Shuffle(total, _whole("seed", seed))
+        self._order = None if seed is None else Shuffle(total, whole_number("seed", seed))
 
     def __len__(self) -> int:
         return len(self._places)
@@ -250,24 +281,3 @@ class Windows(LazySequence[Any]):
 
     def __repr__(self) -> str:
         return f"<Windows: {len(self)} of {self._length} ids>"
-
-
-def require_positive(**options: int) -> None:
-    """Refuse an option that is not a whole number from 1 up."""
-    for name, value in options.items():
-        if _whole(name, value) < 1:
-            raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
-
-
-def require_rank(rank: int, world_size: int) -> None:
-    """Refuse a rank that is not one of `world_size`."""
-    require_positive(world_size=world_size)
-    if _whole("rank", rank) not in range(world_size):
-        raise ArgumentError(Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}")
-
-
-def _whole(name: str, value: Any) -> int:
-    """Return an option as an int of any size. It may be one of NumPy's."""
-    if not hasattr(value, "__index__"):
-        raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
-    return operator.index(value)

@@ -13,7 +13,7 @@ from xxhash import xxh3_128
 
 from tokenry.corpus.items import BLOCK
 from tokenry.corpus.shards import layouts
-from tokenry.corpus.shards.manifest import VERSION, Manifest, Stored, migrated
+from tokenry.corpus.shards.manifest import CHAT_VERSION, Manifest, Stored, migrated
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST, SHARD
 from tokenry.errors import ArgumentTypeError, FileError, FormatError, Option
@@ -115,7 +115,7 @@ class Folder:
                 return None
         try:
             fields = msgspec.json.decode(data)
-            if isinstance(fields, dict) and fields.get("version") in range(VERSION + 1, 1000):
+            if isinstance(fields, dict) and fields.get("version") in range(CHAT_VERSION + 1, 1000):
                 raise FormatError(f"{self.shown(name)!r} is of a later version; upgrade Tokenry")
             fields = migrated(fields) if isinstance(fields, dict) else fields
             return msgspec.convert(fields, kind, str_keys=True)
@@ -133,7 +133,8 @@ class Folder:
         """Read and check the manifest. Raise an error if the folder has none."""
         if manifest := self.load(MANIFEST, Manifest):
             for shard in manifest.shards:
-                if layouts.sizes(manifest.options, shard) != (shard.ids.size, shard.index.size):
+                sizes = shard.ids.size, shard.index.size, shard.mask and shard.mask.size
+                if layouts.sizes(manifest.options, shard) != sizes:
                     raise self._damaged(MANIFEST, f"the counts of {shard.ids.name} do not fit it")
             return manifest
         is_begun = self.sizes(UNFINISHED) or self.sizes(REPLACEMENT)

@@ -9,15 +9,15 @@ from cython.cimports.tokenry.native.types import i64, i64p, isize
 FEW = 32  # lines that are not worth giving up the GIL for
 
 
-def shifted(ends: Buffer, tokens: i64) -> Buffer:
+def shifted(ends: cython.const[i64][::1], tokens: i64) -> Buffer:  # type: ignore[valid-type]
     """Return the ends of a result's documents, in a shard that has `tokens` ids before them."""
-    count: isize = ends.length - 1  # the first is the zero at which the result starts
+    count: isize = len(ends) - 1  # the first is the zero at which the result starts
     bounds: Buffer = Buffer(8)
     at: isize
     with cython.nogil:
         target: i64p = cython.cast(i64p, room(bounds, count))
         for at in range(count):
-            target[at] = cython.cast(i64p, ends.data)[at + 1] + tokens
+            target[at] = ends[at + 1] + tokens
     bounds.length = count
     return bounds
 

@@ -1,4 +1,4 @@
-"""The bytes of a shard's two files, as NumPy arrays or as Megatron's indexed dataset."""
+"""The bytes of a shard's ids and index, as NumPy arrays or as Megatron's dataset, and its mask."""
 
 import shutil
 import struct
@@ -25,6 +25,8 @@ _MEGATRON_TYPES = {"int32": 4, "uint16": 8}  # its codes for the types
 # After Megatron's header come three arrays: each sequence's length, each one's first byte, and
 # each document's first sequence, with one more for the end.
 _LENGTH, _POSITION = np.dtype("<i4"), np.dtype("<i8")
+_MASK = np.dtype(np.bool_)
+MASK_SUFFIX = ".mask.npy"
 _STEP = 1 << 18  # documents whose part of an index is in memory at once
 
 
@@ -53,6 +55,16 @@ def finish(
         _write_npy_header(index, _POSITION, documents + 1)
     else:
         _turn_into_megatron_index(index, options, documents)
+
+
+def start_mask(mask: BinaryIO) -> None:
+    """Begin the mask of a shard of chats. The caller appends a byte for each id."""
+    mask.seek(_NPY_HEADER)
+
+
+def finish_mask(mask: BinaryIO, tokens: int) -> None:
+    """Complete a mask, as a NumPy array of booleans."""
+    _write_npy_header(mask, _MASK, tokens)
 
 
 def _write_npy_header(file: BinaryIO, dtype: np.dtype[Any], length: int) -> None:
@@ -90,19 +102,25 @@ def _bounds_in_steps(file: BinaryIO, documents: int) -> Iterator[Array]:
         yield np.frombuffer(file.read((_STEP + 1) * _POSITION.itemsize), _POSITION)
 
 
-def sizes(options: ShardOptions, shard: Shard) -> tuple[int, int]:
-    """Return the bytes that a shard's file of ids and its index must have, given its counts."""
+def sizes(options: ShardOptions, shard: Shard) -> tuple[int, int, int | None]:
+    """Return the bytes that a shard's ids, index and mask must have, given its counts."""
     ids = shard.tokens * id_type(options).itemsize
     bounds = _POSITION.itemsize * (shard.documents + 1)
+    mask = _NPY_HEADER + shard.tokens if options.chat else None
     if options.format == "npy":
-        return _NPY_HEADER + ids, _NPY_HEADER + bounds
+        return _NPY_HEADER + ids, _NPY_HEADER + bounds, mask
     sequences = (_LENGTH.itemsize + _POSITION.itemsize) * shard.documents
-    return ids, _MEGATRON_HEADER.size + sequences + bounds
+    return ids, _MEGATRON_HEADER.size + sequences + bounds, mask
 
 
 def map_ids(path: str, options: ShardOptions, tokens: int) -> Array:
     """Map the ids of a shard into memory."""
     return _mapped(path, id_type(options), _NPY_HEADER if options.format == "npy" else 0, tokens)
+
+
+def map_mask(path: str, tokens: int) -> Array:
+    """Map the mask of a shard into memory."""
+    return _mapped(path, _MASK, _NPY_HEADER, tokens)
 
 
 def map_starts(path: str, options: ShardOptions, documents: int) -> tuple[Array, int]:

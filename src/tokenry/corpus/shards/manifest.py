@@ -12,10 +12,12 @@ from tokenry.corpus.sources.naming import SHARD, SKIPPED_LIST
 from tokenry.urls import public
 
 VERSION = 2
+CHAT_VERSION = 3  # of shards with masks, which a reader of version 2 must not take for texts
 SKIPPED_SHOWN = 100  # records in the manifest itself
 # A run may relax these: what it finished without skipping is the same once skipping is allowed.
 _STRICT = ("skip_bad", False), ("on_unknown", "error")
 Format = Literal["npy", "megatron"]
+Learn = Literal["all", "last"]
 Split = Literal["train", "validation"]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 48)]
 
@@ -29,7 +31,16 @@ class TokenizerIdentity(Struct, frozen=True):
     """One more than its highest id."""
 
 
-class ShardOptions(Struct, frozen=True):
+class ChatOptions(Struct, frozen=True):
+    """The options of `shard` that only chats have."""
+
+    chat_template: str | None
+    """The Jinja source or the name of the template, or None for the tokenizer's own."""
+    learn: Learn
+    """Which of the assistant's turns the masks cover."""
+
+
+class ShardOptions(Struct, frozen=True, omit_defaults=True):
     """The options of `shard` that decide the bytes of its output."""
 
     format: Format
@@ -50,6 +61,8 @@ class ShardOptions(Struct, frozen=True):
     """What was done with text that the vocabulary cannot spell."""
     reading: Reading
     """How documents were found in the files."""
+    chat: ChatOptions | None = None
+    """How chats were encoded, or None if the documents are texts."""
 
 
 class Input(Struct, frozen=True):
@@ -109,11 +122,13 @@ class Shard(Struct, frozen=True):
     """The file of the documents' inputs and lines, or None if the version is 1."""
     lines_before: dict[int, Count] = {}
     """For an input that workers divided, by its number: the lines to add to those in `sources`."""
+    mask: Stored | None = None
+    """For chats, the file that says of each id whether it is learned."""
 
     @property
     def files(self) -> list[Stored]:
-        """Its two or three files."""
-        return [self.ids, self.index, *([self.sources] if self.sources else [])]
+        """Its two to four files."""
+        return [file for file in (self.ids, self.index, self.sources, self.mask) if file]
 
     def __post_init__(self) -> None:
         for name in (file.name for file in self.files):
@@ -142,7 +157,7 @@ class Manifest(Plan, frozen=True):
     """What a finished folder of shards was made from, and what it holds."""
 
     characters: int
-    """The length of all the documents together."""
+    """The length of all the documents together. That of a chat is of its record as JSON."""
     train: Counts
     """The size of the training split."""
     validation: Counts
@@ -162,6 +177,8 @@ class Manifest(Plan, frozen=True):
         for split in get_args(Split):
             if getattr(self, split) != Counts.of(self.shards, split):
                 raise ValueError(f"the counts for {split} are not those of its shards")
+        if any((shard.mask is None) != (self.options.chat is None) for shard in self.shards):
+            raise ValueError("shards of chats, and no others, must have masks")
         if len({file.name for file in self.files}) < len(self.files):
             raise ValueError("it lists a file twice")
 
@@ -192,7 +209,7 @@ def difference(old: Plan, new: Plan) -> str | None:
     before, after = _flat(old.options), _flat(new.options)
     for name, value in before.items():
         if value != after[name] and (name, value) not in _STRICT:
-            return f"the option {name} was {value!r} and is now {after[name]!r}"
+            return f"the option {name} was {value!r:.80} and is now {after[name]!r:.80}"
     if len(old.inputs) != len(new.inputs):
         return f"there were {len(old.inputs)} input files and are now {len(new.inputs)}"
     for was, now in zip(old.inputs, new.inputs, strict=True):
@@ -207,4 +224,6 @@ def difference(old: Plan, new: Plan) -> str | None:
 def _flat(options: ShardOptions) -> dict[str, object]:
     flat = msgspec.structs.asdict(options)
     reading = msgspec.structs.asdict(flat.pop("reading"))
-    return {"input_format": reading.pop("format")} | reading | flat
+    chat = msgspec.structs.asdict(flat.pop("chat") or ChatOptions(None, "all"))
+    first = {"chat": options.chat is not None, "input_format": reading.pop("format")}
+    return first | reading | flat | chat

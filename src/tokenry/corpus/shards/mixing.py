@@ -8,16 +8,10 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-from tokenry.corpus.shards.dataset import (
-    LazySequence,
-    Shards,
-    Windows,
-    open_shards,
-    require_positive,
-    require_rank,
-)
+from tokenry.corpus.shards.dataset import Shards, Windows, open_shards
 from tokenry.corpus.shards.manifest import Split
 from tokenry.corpus.shards.schedule import draw, schedule
+from tokenry.corpus.shards.sequences import LazySequence, require_positive, require_rank
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 
 FolderName = Any  # a str or a path, as the caller gave it

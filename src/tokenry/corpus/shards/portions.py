@@ -17,10 +17,16 @@ from typing import Any, NamedTuple
 import msgspec
 from xxhash import xxh3_128
 
-from tokenry.corpus.encoding import JobEncoder
-from tokenry.corpus.items import Block
+from tokenry.corpus.items import Block, RecordFault
 from tokenry.corpus.jobs import Job
-from tokenry.corpus.shards import layouts
+from tokenry.corpus.shards.encoders import (
+    ChatJobs,
+    EncodeChats,
+    Encoded,
+    Refusals,
+    TextJobs,
+    leave_out,
+)
 from tokenry.corpus.shards.folder import UNFINISHED, Folder
 from tokenry.corpus.shards.manifest import Shard, ShardOptions, Split
 from tokenry.corpus.shards.splitting import by_split
@@ -28,7 +34,6 @@ from tokenry.corpus.shards.writer import ShardWriter
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.totals import FileTotals
 from tokenry.corpus.workers import Task
-from tokenry.engine.engine import Result
 from tokenry.errors import ArgumentError, Option
 from tokenry.tokenizer import Tokenizer
 
@@ -38,7 +43,8 @@ _END = 0xFF  # a byte that no text has, which keeps texts apart in a digest
 class Checkpoint(msgspec.Struct, frozen=True):
     """The record that a group or a whole portion is finished, with the shards that it gave.
 
-    That of a group has a `digest`, the hash of its text if its input has no stamp. That of a
+    That of a group has a `digest`, the hash of its text if its input has no stamp. It also has
+    the reason for each chat that was `refused`, which only encoding it again would show. That of a
     portion has the `file_totals`, and the number of its `first_file`.
     """
 
@@ -46,18 +52,25 @@ class Checkpoint(msgspec.Struct, frozen=True):
     digest: str = ""
     file_totals: list[FileTotals] = msgspec.field(default_factory=list, name="tallies")
     first_file: int = 0
+    refused: dict[str, str] = {}
 
     @property
     def documents(self) -> int:
         """The number of documents in its shards."""
         return sum(shard.documents for shard in self.shards)
 
+    @property
+    def refusals(self) -> Refusals:
+        """The chats that were refused, as `leave_out` takes them."""
+        return {key: RecordFault(reason) for key, reason in self.refused.items()}
+
 
 class _Encoded(NamedTuple):
     """What a thread makes of a job."""
 
-    splits: list[tuple[Split | None, Job, Result]]  # as `by_split` gives them, with their ids
+    splits: list[tuple[Split | None, Job, Encoded]]  # as `by_split` gives them, with their ids
     texts: list[Any]  # the bytes for the digest
+    refusals: Refusals
 
 
 def other_run_error(folder: Folder, what: str) -> ArgumentError:
@@ -70,26 +83,38 @@ def other_run_error(folder: Folder, what: str) -> ArgumentError:
 
 
 def write_portion(
-    task: Task, tokenizer: Tokenizer, options: ShardOptions, folder: Folder
+    task: Task,
+    tokenizer: Tokenizer,
+    options: ShardOptions,
+    folder: Folder,
+    encode_chats: EncodeChats | None,
 ) -> Checkpoint:
-    """Write the shards of a task's portion that are not yet there, and return its checkpoint."""
+    """Write the shards of a task's portion that are not yet there, and return its checkpoint.
+
+    `encode_chats` is None if the documents are texts.
+    """
     portion, name = task.portion, f"{task.portion.index:06}"
     # Strings, pipes and some downloads have no stamp: only their text shows that they are the same.
     stamped = all(slice.file.size is not None and slice.file.stamp for slice in portion.slices)
     if stamped and (done := _checkpoint(folder, name)):
         return done
-    encoder = _encoder(tokenizer, options)
+    encoder = ChatJobs(encode_chats) if encode_chats else TextJobs(task, tokenizer, options)
     finished = cache(lambda group: _checkpoint(folder, f"{name}-{group:04}"))
 
     def encode(job: Job) -> _Encoded:
-        splits = [] if finished(job.group) else by_split(job, options.validation)
-        return _Encoded(
-            [(split, part, encoder.encode(part, task.lines_before)) for split, part in splits],
-            [] if stamped else list(map(_joined, job.blocks)),
-        )
+        splits, refusals = [], Refusals()
+        if done := finished(job.group):
+            leave_out(done.refusals, job, task)
+        else:
+            encode_part, refusals = encoder.prepare(job)
+            leave_out(refusals, job, task)
+            parts = by_split(job, options.validation)
+            splits = [(split, part, encode_part(part)) for split, part in parts]
+        return _Encoded(splits, [] if stamped else list(map(_joined, job.blocks)), refusals)
 
     shards: list[Shard] = []
-    with closing(task.map(encode, encoder.find_cut, group_size=options.shard_bytes)) as results:
+    sizes = {"job_size": encoder.job_size, "group_size": options.shard_bytes}
+    with closing(task.map(encode, tokenizer._last_cut, **sizes)) as results:
         for group, jobs in groupby(results, lambda result: result[0].group):
             number = f"{name}-{group:04}"
             if done := finished(group):
@@ -101,13 +126,6 @@ def write_portion(
     done = Checkpoint(shards, file_totals=task.file_totals, first_file=portion.first_file)
     folder.save(f"{UNFINISHED}/{name}.json", done)
     return done
-
-
-def _encoder(tokenizer: Tokenizer, options: ShardOptions) -> JobEncoder:
-    """Return an encoder that gives ids as the shards store them."""
-    keywords = {"allow_special": options.allow_special, "on_unknown": options.on_unknown}
-    before, after = ([] if id is None else [id] for id in (options.bos_id, options.eos_id))
-    return JobEncoder(tokenizer, keywords, layouts.id_type(options).itemsize, (before, after))
 
 
 def _checkpoint(folder: Folder, name: str) -> Checkpoint | None:
@@ -148,15 +166,17 @@ def _write(
     """Write the ids of one group, and publish a shard for each split that has any."""
     writers: dict[Split, ShardWriter] = {}
     digest = xxh3_128()
+    refused: dict[str, str] = {}
     split: Split = "train"
     with file_errors("write to", folder.name), ExitStack() as drafts:
         for _, encoded in jobs:
             for texts in encoded.texts:
                 digest.update(texts)
+            refused |= {key: fault.reason for key, fault in encoded.refusals.items()}
             for own_split, job, result in encoded.splits:
                 split = own_split or split
                 if split not in writers:
                     writers[split] = ShardWriter(folder, drafts, options, first_file)
                 writers[split].add(job, result)
         shards = [writers[split].publish(split, number) for split in sorted(writers)]
-    return Checkpoint(shards, digest.hexdigest())
+    return Checkpoint(shards, digest.hexdigest(), refused=refused)

@@ -63,7 +63,7 @@ def _resumes(folder: Folder, plan: Plan, force: bool) -> bool:
         begun = folder.load(PLAN, Plan)
     except FormatError:
         return False
-    return begun is not None and begun.version == VERSION and not difference(begun, plan)
+    return begun is not None and begun.version >= VERSION and not difference(begun, plan)
 
 
 def _move_up(manifest: Manifest, replacement: Folder, folder: Folder, pool: Workers) -> None:

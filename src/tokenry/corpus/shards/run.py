@@ -2,25 +2,28 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Unpack
+from typing import Any, Unpack
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from tokenry.corpus.corpus import Corpus
-from tokenry.corpus.options import Reading, ReadingOptions
+from tokenry.corpus.options import ChatReading, Reading, ReadingOptions
+from tokenry.corpus.shards.arguments import chat_options, check_arguments, start_and_end_ids
+from tokenry.corpus.shards.encoders import StoringChats
 from tokenry.corpus.shards.folder import PLAN, UNFINISHED, Folder
-from tokenry.corpus.shards.layouts import SUFFIXES
 from tokenry.corpus.shards.locking import LOCK, locked
 from tokenry.corpus.shards.manifest import (
+    CHAT_VERSION,
     SKIPPED_SHOWN,
     VERSION,
     Counts,
     Format,
     Input,
+    Learn,
     Manifest,
     Plan,
     Shard,
@@ -37,7 +40,7 @@ from tokenry.corpus.sources.naming import MANIFEST, SHARD, SKIPPED_LIST
 from tokenry.corpus.sources.resolving import Source
 from tokenry.corpus.totals import by_file
 from tokenry.corpus.workers import Workers, ordered
-from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Message, Option
+from tokenry.errors import ArgumentError, FormatError, Option
 from tokenry.progress import ProgressCallback
 from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
@@ -45,13 +48,16 @@ from tokenry.urls import is_url
 
 def shard(
     tokenizer: Tokenizer,
-    source: Source | Corpus,
+    source: Source | Iterable[Any] | Corpus,
     output: str | os.PathLike[str],
     *,
     format: Format = "npy",
     shard_mb: float = 256,
     eos: bool | str = True,
     bos: bool | str = False,
+    chat: bool = False,
+    chat_template: str | os.PathLike[str] | None = None,
+    learn: Learn = "all",
     validation: float = 0,
     allow_special: AllowSpecial = False,
     on_unknown: OnUnknown = "error",
@@ -69,9 +75,12 @@ def shard(
     - `format` is "npy" or "megatron", and `shard_mb` is the megabytes of input for each shard.
     - `eos` and `bos` end and start each document. Each is a token, True for the tokenizer's own,
       or False for none. No template is applied.
+    - With `chat`, each record is a chat, and gets the ids and the mask of `Tokenizer.chat`. The
+      source may then also be an iterable of records. `learn` and `chat_template` are as in that
+      call, and the template may also be the `Path` of a file.
     - `validation` is the fraction of the documents to set aside.
     - `allow_special` and `on_unknown` are as in `Tokenizer.encode`.
-    - `workers` is the number of threads, by default one for each core. With `scheduler`, the
+    - `workers` is the number of cores to use, by default all. With `scheduler`, the
       address of a Dask cluster, the work runs there.
     - `progress` is called with each further number of bytes that have been read.
     - The other keywords say how to read files; see `tokenry.corpus.ReadingOptions`.
@@ -80,21 +89,26 @@ def shard(
     >>> shard(tok, ["Hello world", "Goodbye for now"], "shards").train
     Counts(documents=2, tokens=8, shards=1)
     """
-    _check_arguments(tokenizer, format, shard_mb, validation)
+    check_arguments(tokenizer, format, shard_mb, validation)
+    chat_settings = chat_options(chat, chat_template, learn, format, bos, eos)
     if not isinstance(source, Corpus):
-        source = Corpus(source, Reading.of(reading))
+        source = Corpus(source, (ChatReading if chat else Reading).of(reading))
+    elif isinstance(source.reading, ChatReading) != bool(chat):
+        raise ArgumentError("a Corpus needs a ChatReading just if ", Option("chat", True))
     allowed = allow_special if isinstance(allow_special, (bool, str)) else list(allow_special)
     tokenizer.encode("", False, allowed, on_unknown)  # refuses bad options before any work
     options = ShardOptions(
         format,
         "uint16" if tokenizer.vocab_size <= 1 << 16 else "int32",
         math.ceil(shard_mb * 1e6),
-        *_start_and_end_ids(tokenizer, bos, eos),
+        *((None, None) if chat else start_and_end_ids(tokenizer, bos, eos)),
         float(validation),
         allowed if isinstance(allowed, bool) else sorted(allowed),
         on_unknown,
-        source.reading,
+        Reading(**asdict(source.reading)),
+        chat_settings,
     )
+    chats = StoringChats(tokenizer, options) if chat else None
     folder = Folder(output)
     source.files = [file for file in source.files if not _is_output(file.path, folder)]
     plan = _plan(tokenizer, options, source)
@@ -108,69 +122,13 @@ def shard(
             return finished
         try:
             with pool:
-                checkpoints = list(pool.map(write_portion, portions, tokenizer, options, target))
+                shared = tokenizer, options, target, chats and pool.in_processes(chats)
+                checkpoints = list(pool.map(write_portion, portions, *shared))
                 _require_all_unchanged(source.files, pool)
         except ChangedError as error:
             target.save(PLAN, _with_changed(plan, error.name))
             raise
         return _finish(target, plan, checkpoints)
-
-
-def _check_arguments(tokenizer: object, format: str, shard_mb: float, validation: float) -> None:
-    if not isinstance(tokenizer, Tokenizer):
-        raise ArgumentTypeError("the first argument is a Tokenizer; get one from tokenry.load")
-    if format not in SUFFIXES:
-        raise ArgumentError(Option("format"), f" is npy or megatron, not {format!r}")
-    if not isinstance(shard_mb, (int, float)) or not 0.001 <= shard_mb <= 1e6:
-        raise ArgumentError(Option("shard_mb"), f" is from 0.001 to a million MB, not {shard_mb!r}")
-    if not isinstance(validation, (int, float)) or not 0 <= validation < 1:
-        raise ArgumentError(
-            Option("validation"), f" is a fraction below 1, such as 0.01, not {validation!r}"
-        )
-
-
-def _start_and_end_ids(
-    tokenizer: Tokenizer, bos: bool | str, eos: bool | str
-) -> tuple[int | None, int | None]:
-    """Return the ids to put before and after each document.
-
-    If the tokenizer has no end token, a start token is enough to keep documents apart.
-    """
-    specials = ", ".join(map(repr, list(tokenizer.special_tokens)[:8]))
-    hint: Message = (f"its special tokens include {specials}",)
-    if not specials:
-        example = Option("special_tokens", ["<|endoftext|>"])
-        hint = "it has no special tokens, which training with ", example, " adds"
-
-    def id_of(choice: bool | str, own: int | None) -> int | None:
-        if choice is None or isinstance(choice, bool):
-            return own if choice else None
-        if choice in tokenizer.special_tokens:  # which spares unpacking the spec
-            return tokenizer.special_tokens[choice]
-        if added := [token.id for token in tokenizer.spec.added if token.content == choice]:
-            return added[-1]
-        try:  # one search is far quicker than making the dictionary behind `token_to_id`
-            return tokenizer.spec.tokens().index(choice)
-        except ValueError:
-            raise ArgumentError(f"the tokenizer has no token {choice!r}; ", *hint) from None
-
-    bos_id, eos_id = id_of(bos, tokenizer.bos_id), id_of(eos, tokenizer.eos_id)
-    if bos and bos_id is None:
-        raise ArgumentError(
-            "the tokenizer has no known start token; name one with ",
-            Option("bos", "TOKEN"),
-            "; ",
-            *hint,
-        )
-    if eos and eos_id is None and bos_id is None:
-        choices = Option("eos", "TOKEN"), ", ", Option("bos", True), " or ", Option("eos", False)
-        raise ArgumentError(
-            "the tokenizer has no known end token to keep documents apart; choose ",
-            *choices,
-            "; ",
-            *hint,
-        )
-    return bos_id, eos_id
 
 
 def _is_output(path: str, folder: Folder) -> bool:
@@ -184,7 +142,7 @@ def _is_output(path: str, folder: Folder) -> bool:
 def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
     vocabulary = TokenizerIdentity(tokenizer._fingerprint, tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
-    return Plan(VERSION, vocabulary, options, inputs)
+    return Plan(CHAT_VERSION if options.chat else VERSION, vocabulary, options, inputs)
 
 
 def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
@@ -208,7 +166,7 @@ def _prepare(folder: Folder, plan: Plan) -> Manifest | None:
         folder.clear(UNFINISHED)
     else:
         begun = folder.load(PLAN, Plan)
-        if begun and begun.version != VERSION:  # whose shards may end at other documents
+        if begun and begun.version < VERSION:  # whose shards may end at other documents
             raise other_run_error(folder, "an earlier version of Tokenry began it")
         _require_same(folder, begun, plan)
         folder.clear(UNFINISHED, ".tmp")

@@ -9,7 +9,7 @@ from tokenry.compression import CODECS
 # The files that `shard` writes.
 MANIFEST = "manifest.json"
 SKIPPED_LIST = "manifest.skipped.jsonl"
-SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.(npy|bounds\.npy|bin|idx|sources)")
+SHARD = re.compile(r"(train|validation)-\d{6,}-\d{4,}\.((bounds\.|mask\.)?npy|bin|idx|sources)")
 
 # The endings of a backup, or of a download that has not finished.
 LEFTOVERS = ("bak", "old", "orig", "tmp", "part", "partial", "crdownload", "incomplete")

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from itertools import chain, islice
 from typing import Any
 
@@ -24,21 +24,25 @@ class LiteralTexts(list[str]):
     """Strings that are documents, even if they all look like the names of files."""
 
 
-def resolve(source: Source, format: str | None = None) -> Selection | Iterator[str]:
+def resolve(
+    source: Source, format: str | None = None, as_text: Callable[[Any], str] | None = None
+) -> Selection | Iterator[str]:
     """Return a source's files, or else an iterator of its strings.
 
     `format` is the input format that the user gave, if any. The strings are not checked here, since
-    they may be read only once.
+    they may be read only once. With `as_text`, a source may hold records, which become strings.
     """
     if isinstance(source, os.PathLike):
         return _files([source], format)
-    _refuse_wrong_type(source)
+    _refuse_wrong_type(source, takes_records=as_text is not None)
     items: Iterator[Any] = iter(source)
     if hasattr(source, "to_pylist"):  # an Arrow column, whose items are Arrow's own
         items = (item.as_py() for item in items)
     for first in items:
         if not isinstance(first, os.PathLike):
             items = chain([first], items)
+            if as_text and not isinstance(first, str):
+                return map(as_text, items)
             if isinstance(source, LiteralTexts):
                 return items
             return _unless_file_names(items, is_lazy=not isinstance(source, Sized))
@@ -49,16 +53,21 @@ def resolve(source: Source, format: str | None = None) -> Selection | Iterator[s
     return iter(())
 
 
-def _refuse_wrong_type(source: object) -> None:
+def _refuse_wrong_type(source: object, takes_records: bool) -> None:
     kind = type(source)
     if isinstance(source, (str, bytes)):
         raise ArgumentTypeError(
             "a bare string could be a file or a document; pass Path(name) or [text]"
         )
     # Iterating over a data frame gives the names of its columns.
-    if hasattr(kind, "columns") or hasattr(kind, "column_names"):
+    is_table = hasattr(kind, "columns") or hasattr(kind, "column_names")
+    if is_table and not takes_records:
         raise ArgumentTypeError(
             f"a {kind.__name__} is a table; pass the column that holds the text, as table['text']"
+        )
+    if is_table and not hasattr(kind, "features"):  # a Dataset of `datasets` gives its rows
+        raise ArgumentTypeError(
+            f"a {kind.__name__} is a table; pass its rows as dicts, or its column of messages"
         )
     if isinstance(source, Mapping) or not isinstance(source, Iterable):
         raise ArgumentTypeError(

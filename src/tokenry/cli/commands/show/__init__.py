@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -28,14 +28,16 @@ View = Callable[[Document], Iterable[str | bytes]]  # gives the output for one d
 @click.command()
 @options.tokenizer
 @click.option("--stages", is_flag=True, help="Show the text after each stage.")
+@options.chat
 @options.keywords
-@options.inputs
+@options.find_inputs
 @options.as_json
 @options.output
 def show(
-    inputs: Inputs,
+    find_inputs: Callable[..., Inputs],
     tokenizer: Tokenizer,
     stages: bool,
+    chat: dict[str, Any] | None,
     keywords: Keywords,
     as_json: bool,
     output: Output,
@@ -43,12 +45,22 @@ def show(
     """Show each token above its id.
 
     A space shows as ␣, and part of a character as bytes. JSON gives each token's id, spelling,
-    span and word, in one line for each document.
+    span and word, in one line for each document. With --chat, the tokens that will be learned are
+    coloured, and have ^ below them.
 
     \b
     tokenry show -t o200k_base --text "Hello, world!"
+    tokenry show -t Qwen/Qwen3-8B --chat chats.jsonl
     """
-    if as_json:
+    if chat and (stages or not keywords["add_special_tokens"]):
+        raise click.UsageError(f"{'--stages' if stages else '--no-template'} is not for --chat")
+    inputs = find_inputs(chat=bool(chat))
+    if chat:
+        from tokenry.cli.commands.show.chats import show_chats
+
+        chat |= {"allow_special": keywords["allow_special"], "on_unknown": keywords["on_unknown"]}
+        show_chats(inputs, tokenizer, chat, as_json, output)
+    elif as_json:
         output.write(_shown(inputs, _json_view(tokenizer, keywords, stages), ""))
     else:
         view = _text_view(tokenizer, keywords, stages, output.is_terminal)

@@ -5,7 +5,7 @@ import shutil
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, cycle
+from itertools import accumulate, cycle, pairwise
 
 import click
 from rich.cells import cell_len
@@ -15,6 +15,7 @@ from tokenry.analysis.tokenizers import labeller
 from tokenry.display import visible
 
 COLOURS = (153, 223, 157, 218, 189)  # pale backgrounds among a terminal's 256 colours
+LEARNED = (157, 120)  # two greens, which keep neighbours apart
 
 
 class TokenLayout:
@@ -29,7 +30,9 @@ class TokenLayout:
         self.top = cache(lambda id: _cells(label(id), str(id))[0])
         self.bottom = cache(lambda id: _cells(label(id), str(id))[1])
         self.width = shutil.get_terminal_size().columns if is_terminal else 100
-        self.joined = _painted if is_terminal and not os.environ.get("NO_COLOR") else "".join
+        self.has_colour = is_terminal and not os.environ.get("NO_COLOR")
+        self.joined = _painted if self.has_colour else "".join
+        self.ends_line = cache(lambda id: label(id).endswith(("\n", "<0x0A>")))
 
     def document(self, ids: list[int]) -> str:
         """Return all the lines for a document's ids. Those that fit one line take a short cut."""
@@ -59,6 +62,31 @@ class TokenLayout:
         if tops:
             yield from self._pair(tops, bottoms)
         yield _total(count)
+
+    def chat(self, ids: list[int], mask: list[int]) -> Iterator[str]:
+        """Give the lines for a chat, which break where its text does, and then its totals.
+
+        A token that is learned has a colour, and carets below its id.
+        """
+        breaks = [at for at, id in enumerate(ids[:-1], 1) if self.ends_line(id)]
+        for start, stop in pairwise([0, *breaks, len(ids)]):
+            line, learned = ids[start:stop], mask[start:stop]
+            tops, bottoms = list(map(self.top, line)), list(map(self.bottom, line))
+            for row in self._rows(map(len, bottoms), 0):
+                yield self._marked(tops[row], learned[row]).rstrip(" ")
+                yield "".join(bottoms[row]).rstrip()
+                if any(learned[row]):
+                    cells = zip(bottoms[row], learned[row], strict=True)
+                    yield " ".join(" ^"[bit] * (len(cell) - 1) for cell, bit in cells).rstrip()
+        yield f"{_total(len(ids))}, {sum(mask)} learned"
+
+    def _marked(self, tops: list[str], learned: list[int]) -> str:
+        """Join top cells, with a colour for those that are learned."""
+        cells = zip(tops, learned, cycle(LEARNED))
+        return "".join(
+            _paint(top, colour) + " " if bit and self.has_colour else top
+            for top, bit, colour in cells
+        )
 
     def stages(self, found: Explanation) -> Iterator[str]:
         """Give the lines that show a text after each stage, with the stage's name at the left."""
@@ -100,4 +128,9 @@ def _total(count: int) -> str:
 
 def _painted(cells: Iterable[str]) -> str:
     """Join cells, each with the next background colour. The space after a cell has none."""
-    return " ".join(click.style(c[:-1], fg=16, bg=bg) for c, bg in zip(cells, cycle(COLOURS)))
+    return " ".join(map(_paint, cells, cycle(COLOURS)))
+
+
+def _paint(cell: str, colour: int) -> str:
+    """Return a cell on a background colour, without the space at its end."""
+    return click.style(cell[:-1], fg=16, bg=colour)
