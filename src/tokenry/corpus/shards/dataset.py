@@ -28,6 +28,9 @@ from tokenry.corpus.sources.naming import MANIFEST
 from tokenry.errors import ArgumentError, FormatError, Option
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
+# A packed row draws on any shards, and mapping one costs as much as reading twenty documents.
+# Linux lets a process map 65,530 files, and a shard has up to three.
+MAPPED_FOR_PACKING = 2048
 
 
 def open_shards(path: str | os.PathLike[str], split: Split = "train") -> "Shards":
@@ -67,13 +70,15 @@ class Shards(LazySequence[Array]):
     copies of int64 for its batches. `manifest` describes the folder.
     """
 
-    def __init__(self, folder: Folder, manifest: Manifest, split: Split) -> None:
+    def __init__(
+        self, folder: Folder, manifest: Manifest, split: Split, mapped: int = MAPPED
+    ) -> None:
         self.manifest, self._folder, self._split = manifest, folder, split
         self._shards = [shard for shard in manifest.shards if shard.split == split]
         self._documents = list(accumulate((s.documents for s in self._shards), initial=0))
         self._tokens = list(accumulate((s.tokens for s in self._shards), initial=0))
         self._manifest_time: int | None = None  # of the file, when it was last found to be ours
-        self._mapped = lru_cache(MAPPED)(self._map)
+        self._most_mapped, self._mapped = mapped, lru_cache(mapped)(self._map)
 
     @property
     def tokens(self) -> int:
@@ -116,8 +121,8 @@ class Shards(LazySequence[Array]):
         keep its start. A chat whose start has nothing to learn is then dropped too.
 
         >>> tok = tokenry.load("openai-community/gpt2")
-        >>> _ = tokenry.shard(tok, ["Hello world", "Hi"], "shards")
-        >>> [row] = open_shards("shards").packed(6)
+        >>> _ = tokenry.shard(tok, ["Hello world", "Hi"], "texts")
+        >>> [row] = open_shards("texts").packed(6)
         >>> row["labels"].tolist(), row["position_ids"].tolist()
         ([-100, 995, 50256, -100, 50256, -100], [0, 1, 2, 0, 1, 0])
         """
@@ -125,7 +130,8 @@ class Shards(LazySequence[Array]):
         require_rank(rank, world_size)
         length, rank, world_size = map(operator.index, (length, rank, world_size))
         seed = None if seed is None else whole_number("seed", seed)
-        return Packed(self, length, seed, rank, world_size, too_long)
+        shards = Shards(self._folder, self.manifest, self._split, MAPPED_FOR_PACKING)
+        return Packed(shards, length, seed, rank, world_size, too_long)
 
     def windows(
         self,
@@ -239,7 +245,7 @@ class Shards(LazySequence[Array]):
         self._manifest_time = time
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Shards, (self._folder, self.manifest, self._split)
+        return Shards, (self._folder, self.manifest, self._split, self._most_mapped)
 
     def __repr__(self) -> str:
         return f"<Shards of {len(self)} documents, {self.tokens} ids>"
