@@ -87,9 +87,10 @@ def test_a_record_without_a_chat_is_bad(written):
 
 @pytest.mark.parametrize("row", [{"messages": HI}, {"dialog": HI}, {"text": HI}])
 def test_reading_chats_as_text_advises_the_option(written, row):
+    path = written([row])
+    is_recognised = path.suffix or "messages" in row
     with pytest.raises(FormatError, match="chat=True"):
-        path = written([row])
-        list(documents(path, Reading(format=None if path.suffix else "jsonl")))
+        list(documents(path, Reading(format=None if is_recognised else "jsonl")))
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,13 @@
 
 import codecs
 import re
+from typing import Any
 
 import msgspec
 
 from tokenry.corpus.items import RecordFault
 from tokenry.corpus.options import Reading
-from tokenry.corpus.readers.records import value_of
+from tokenry.corpus.readers.records import is_chat, or_use_chat, value_of
 from tokenry.corpus.sources.naming import naming
 from tokenry.errors import Option
 
@@ -81,18 +82,23 @@ def unnamed_records(
     found = None if reading.format else _OBJECT_LINES.match(head)
     if not found or (naming(name).format == "text" and reading.field == "text"):
         return None
-    lines = [line for line in found.groups() if line]
-    if len(lines) > is_pipe and all(_has_text(line, reading.field) for line in lines):
+    records = [_object(line) for line in found.groups() if line]
+    if len(records) <= is_pipe:
+        return None
+    as_text = Option("input_format", "text"), " to read the JSON itself"
+    if all(isinstance(value_of(record, reading.field), str) for record in records):
         reason = f"the lines are JSON records with the field {reading.field!r}"
-        jsonl, text = Option("input_format", "jsonl"), Option("input_format", "text")
-        advice = "; give ", jsonl, " to read that field, or ", text, " to read the JSON itself"
+        advice = "; give ", Option("input_format", "jsonl"), " to read that field, or ", *as_text
         return RecordFault(reason, advice)
+    if all(map(is_chat, records)):
+        return or_use_chat(RecordFault("the lines are chats in JSON", ("; give ", *as_text)), True)
     return None
 
 
-def _has_text(line: bytes, field: str) -> bool:
+def _object(line: bytes) -> dict[str, Any]:
+    """Return the JSON object on a line, or an empty one if it holds none."""
     try:
         record = msgspec.json.decode(line)
     except (ValueError, RecursionError, msgspec.DecodeError):
-        return False
-    return isinstance(record, dict) and isinstance(value_of(record, field), str)
+        return {}
+    return record if isinstance(record, dict) else {}
