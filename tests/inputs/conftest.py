@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 import tokenry
+from tests.fixtures import templates
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +27,13 @@ def theirs(real, ours):
         )
 
     return load
+
+
+@pytest.fixture(scope="session")
+def tagged(real, tmp_path_factory):
+    """A tokenizer with a token for each tag in the templates of `tests.fixtures.templates`."""
+    pytest.importorskip("transformers")
+    for name in "smollm", "trl-templates", "llama-cpp":
+        real(name)
+    templates.reference().save_pretrained(folder := tmp_path_factory.mktemp("tagged"))
+    return tokenry.load(folder)

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from tokenry.errors import FormatError
 from tokenry.forking import cached_property
-from tokenry.inputs.chat.growing import whole_text, with_messages, with_reply
+from tokenry.inputs.chat.growing import with_messages, with_reply
 from tokenry.inputs.chat.messages import plain, prepared_messages
 from tokenry.inputs.chat.writer import Draft, Writer
 
@@ -55,7 +55,7 @@ class Chat:
     @cached_property
     def text(self) -> str:
         """The text that the template wrote, with that of any replies."""
-        return whole_text(self._draft)
+        return self._draft.whole_text()
 
     def reply(self, ids: Iterable[int]) -> "Chat":
         """This chat with the ids that a model sampled, just as they are.

@@ -22,7 +22,7 @@ from typing import NamedTuple
 from tokenry.inputs.chat.messages import ASSISTANT_ROLES, TOOL_ROLES, Message
 from tokenry.inputs.chat.origins import UNTRUSTED, mask_of
 from tokenry.inputs.chat.passages import passages_of
-from tokenry.inputs.chat.trials import THINKING, calling, reasoned, saying
+from tokenry.inputs.chat.trials import KEY, THINKING, WORD, calling, reasoned, saying
 
 # What may follow a message, other than a role.
 END, PROMPT = "the end", "the prompt"
@@ -57,8 +57,15 @@ class Marks:
     ) -> None:
         self.render = render
         self._unit = re.compile(rf"(({added_tokens.pattern}|{_TAG})|\w+|\0+|\S)(\s*)")
-        self.header, self.closer = cache(self._header), cache(self._closer)
+        self.header, self.closers = cache(self._header), cache(self._closers)
         self.opener, self.ends_at_header = cache(self._opener), cache(self._ends_at_header)
+        self.calls = cache(self._calls)
+
+    def _calls(self) -> list[Message]:
+        """A call with empty content and one with none, as far as the template shows them."""
+        forms = [calling({KEY: WORD}) | {"content": ""}, calling({KEY: WORD})]
+        shown = [form for form in forms if WORD in self.render([saying("user"), form], False)]
+        return shown or forms[:1]
 
     def units(self, text: str) -> list[Unit]:
         """The units of a text, without any white space before the first."""
@@ -98,8 +105,8 @@ class Marks:
         That is the whole prompt where the chat has it. A prompt may also start the reasoning,
         which earlier turns lack, so the part of it that every turn has will do too.
         """
-        user, answer = saying("user"), saying("assistant")
-        chat = [user, calling(), saying(previous)] if previous in TOOL_ROLES else [user]
+        user, answer, call = saying("user"), saying("assistant"), self.calls()[0]
+        chat = [user, call, saying(previous)] if previous in TOOL_ROLES else [user]
         if (found := self._prompt(chat)) is None:
             return None if previous == "user" else self.header("user")
         prompt, is_own = found
@@ -113,7 +120,7 @@ class Marks:
             if between is not None and not _longest_shared(units, self.units(between)):
                 rest = _pattern(self.units(between)) if is_tool else ""
                 return Header(re.compile(rf"\s*{whole}|{rest}"), False)
-        turns = [answer], [reasoned(answer)], [saying("assistant", THINKING)], [calling()]
+        turns = [answer], [reasoned(answer)], [saying("assistant", THINKING)], [call]
         befores = [self.units(self._after(chat, turn) or "") for turn in (*turns, [answer, user])]
         shared = [part for before in befores if (part := _longest_shared(units, before))]
         bare = min(shared, key=len, default=units)
@@ -122,9 +129,9 @@ class Marks:
             pattern = f"(?:{pattern})(?:{usual.pattern.pattern})?"
         return Header(re.compile(pattern), is_own, re.compile(whole))
 
-    def _ending(self, has_calls: bool, following: str) -> tuple[list[Unit], list[Unit]] | None:
+    def _ending(self, call: Message | None, following: str) -> tuple[list[Unit], list[Unit]] | None:
         """The units after an assistant's passage that are its own, and those up to the next."""
-        chat = [saying("user"), calling() if has_calls else saying("assistant")]
+        chat = [saying("user"), call or saying("assistant")]
         last = self._after(chat, END)
         between = self._after(
             chat, following if following in (END, PROMPT) else [saying(following)]
@@ -146,25 +153,33 @@ class Marks:
 
     def _ends_at_header(self) -> bool:
         """Tell whether the template puts nothing but white space after the assistant's words."""
-        return self._ending(False, END) == ([], [])
+        return self._ending(None, END) == ([], [])
 
-    def _closer(self, has_calls: bool, following: str) -> re.Pattern[str] | None:
-        """The text that ends the assistant's turn, before a role, the PROMPT or the END."""
-        if (ending := self._ending(has_calls, following)) is None:
-            if has_calls:
-                return self.closer(False, following)
-            return None if following == END else self.closer(False, _fallback(following))
+    def _closers(self, has_calls: bool, following: str) -> list[re.Pattern[str]]:
+        """The texts that may end the assistant's turn, before a role, the PROMPT or the END.
+
+        Some templates close a turn only if it has several calls. The plain closer comes last, as
+        a template may leave the calls out or put them in another turn.
+        """
+        calls = self.calls() if has_calls else []
+        doubled = [call | {"tool_calls": 2 * call["tool_calls"]} for call in calls[:1]]
+        found = [self._closer(call, following) for call in (*doubled, *calls, None)]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _closer(self, call: Message | None, following: str) -> re.Pattern[str] | None:
+        if (ending := self._ending(call, following)) is None:
+            return None if call or following == END else self._closer(None, _fallback(following))
         own, rest = ending
-        if has_calls:
-            plain = self.closer(False, following if following in (END, PROMPT) else "user")
+        if call:
+            plain = self._closer(None, following if following in (END, PROMPT) else "user")
             if plain and plain.search(_text(self._in_one_turn(own + rest))):
                 return plain
         is_closed = own and rest and own[-1].is_tag and not rest[0].is_tag
         if self.ends_at_header() and not is_closed:
             return re.compile(_first_token(rest))
-        if has_calls and own and not own[-1].is_tag:  # such text may be in the arguments too
+        if call and own and not own[-1].is_tag:  # such text may be in the arguments too
             return re.compile(rf"(?=\s*{_pattern(rest[:1])})" if rest else r"(?=\s*\Z)")
-        if has_calls:
+        if call:
             own = own[-1:]
         if not own:  # the last turn has another closer than the others
             own = rest[:1] if not rest or rest[0].is_tag else list(takewhile(_is_plain, rest))
@@ -174,8 +189,7 @@ class Marks:
 
     def _opener(self, role: str) -> re.Pattern[str]:
         """As much of another role's header as there is at the end of a text."""
-        has_calls = role in TOOL_ROLES
-        own, rest = self._ending(has_calls, role) or ([], [])
+        own, rest = self._ending(self.calls()[0] if role in TOOL_ROLES else None, role) or ([], [])
         units = rest if own or self.ends_at_header() else rest[1:]
         endings = [_pattern(units[start:]) for start in range(len(units))]
         return re.compile(rf"(?:{'|'.join(endings) or '(?!)'})\s*\Z|\Z")

@@ -112,6 +112,21 @@ def _runs_between(runs: Runs, start: int, end: int) -> Runs:
     return tuple(kept)
 
 
+def parts_of(text: Traced, parts: list[str], gap: int) -> list[Traced]:
+    """Give their origins to what `split` or `strip` has left of a text.
+
+    The parts are in order, with a separator of at least `gap` characters between them.
+    """
+    runs, found, at = text._runs, [], 0
+    if len(runs) == 1:
+        return [traced(part, runs[0][0]) for part in parts]
+    for part in parts:
+        at = text.find(part, at)
+        found.append(with_runs(part, _runs_between(runs, at, at + len(part))))
+        at += len(part) + gap
+    return found
+
+
 def mask_of(text: str) -> str:
     """The text with UNTRUSTED for each character that the template did not write."""
     plain, parts, at = str.__str__(text), [], 0

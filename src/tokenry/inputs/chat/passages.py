@@ -40,3 +40,8 @@ def passages_of(text: str) -> list[Passage]:
         passages[-1].end = end
         passages[-1].has_calls |= part != TEXT
     return passages
+
+
+def end_of(text: str, message: int) -> int:
+    """Where the last passage of a message ends, or 0 if it has none."""
+    return max((p.end for p in passages_of(text) if p.message == message), default=0)

@@ -21,12 +21,11 @@ from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tokenry.inputs.chat.origins import (
-    TEMPLATE,
     Traced,
     add,
     check_size,
     join,
-    runs_of,
+    parts_of,
     traced,
     written,
 )
@@ -104,10 +103,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super().getitem(obj, argument)
 
     def _call_method(self, name: str, subject: str, /, *arguments: Any, **keywords: Any) -> Any:
-        if name in _CUTS and _is_untrusted_run(subject):  # then so is each part of it
-            origin = runs_of(subject)[0][0]
-            cut = getattr(subject, name)(*arguments, **keywords)
-            return traced(cut, origin) if type(cut) is str else [traced(c, origin) for c in cut]
+        if name in _CUTS and type(subject) is Traced:
+            result = getattr(str.__str__(subject), name)(*arguments, **keywords)
+            if type(result) is str:
+                return parts_of(subject, [result], 0)[0]
+            separator = (arguments[0] if arguments else keywords.get("sep")) or ""
+            return parts_of(subject, result, 0 if name == "splitlines" else len(separator))
         method = partial(self._untraced_method, name)
         return self._tracer.call(method, subject, *map(reusable, arguments), **keywords)
 
@@ -117,8 +118,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super().getattr(subject, name)(*arguments, **keywords)
 
     def _trim(self, general: Callable[..., Any], value: Any, chars: str | None = None) -> Any:
-        if _is_untrusted_run(value):
-            return traced(value.strip(chars), runs_of(value)[0][0])
+        if type(value) is Traced:
+            return parts_of(value, [value.strip(chars)], 0)[0]
         return general(value, chars)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -149,12 +150,6 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self._tracer.call(bound, *map(reusable, arguments[passed:]), **keywords)
 
         return call
-
-
-@cython.cfunc
-def _is_untrusted_run(value: object) -> bool:
-    """Tell whether a value is text from one origin, which is not the template."""
-    return type(value) is Traced and len(value._runs) == 1 and value._runs[0][0] is not TEMPLATE
 
 
 def failing_line(error: BaseException) -> int | None:

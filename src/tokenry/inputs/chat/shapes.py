@@ -10,9 +10,8 @@ from collections.abc import Callable
 from functools import cache
 
 from tokenry.errors import ArgumentError
-from tokenry.inputs.chat.messages import TOOL_ROLES, Message, usual_role
+from tokenry.inputs.chat.messages import ASSISTANT_ROLES, TOOL_ROLES, Message, usual_role
 from tokenry.inputs.chat.trials import KEY, OTHER_WORD, WORD, calling, saying
-
 
 # The forms of content that is all text.
 _STRING, _PART, _PARTS = "string", "part", "parts"
@@ -64,9 +63,12 @@ class Shapes:
         if has_calls:
             message["tool_calls"] = [self._fitted_call(call) for call in message["tool_calls"]]
 
-        def faults(filling: Message) -> tuple[bool, bool, int]:
+        def faults(filling: Message) -> tuple[bool, bool, bool, int]:
             text = self._render_among(message | filling)
-            return not text, WORD not in text, text.count("None")
+            fails_as_history = role in ASSISTANT_ROLES and not self._render(
+                [user := self.fitted(saying("user")), message | filling, user]
+            )
+            return not text, fails_as_history, WORD not in text, text.count("None")
 
         return min(self._fillings(role), key=faults)
 

@@ -129,10 +129,8 @@ def _close(
     for role in dict.fromkeys(following):
         if role == CUT:
             return len(mask), len(mask)
-        # The passage may lack the calls, which the template can leave out or put in another turn.
-        for has_calls in (True, False) if messages[turn.message].get("tool_calls") else (False,):
-            closer = marks.closer(has_calls, role)
-            if match := closer and closer.search(mask, start, turn.ceiling):
+        for closer in marks.closers(bool(messages[turn.message].get("tool_calls")), role):
+            if match := closer.search(mask, start, turn.ceiling):
                 return match.span()
     raise _no_mask(turn, "ends")
 

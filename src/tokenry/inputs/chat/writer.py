@@ -50,6 +50,10 @@ class Draft(NamedTuple):
     ending: str
     sampled: bytes | None = None  # the last message in UTF-8, if it came as ids; `text` lacks it
 
+    def whole_text(self) -> str:
+        """The text, with that of a reply that the chat ends with."""
+        return self.text + (self.sampled or b"").decode(errors="replace")
+
 
 class Writer:
     """A template with its tools and variables, and the options for encoding its text."""
