@@ -1,6 +1,7 @@
 """Model inputs and chats beside transformers, and chunks beside two libraries that make them."""
 
 from functools import cache, partial
+from itertools import cycle, islice
 
 import tokenry
 from benchmarks.checks import each, letters, same_as
@@ -9,6 +10,7 @@ from benchmarks.jobs import adapters
 from benchmarks.jobs.adapters import MODEL_INPUTS, PADDED, PADDED_CELLS, batches, chats, texts
 
 CHUNK_TOKENS = 256
+TURNS = 200
 
 
 @cache
@@ -40,6 +42,21 @@ def chatting(name, turns):
         ["smollm"],
         lambda tokenizer, chat: tokenizer.apply_chat_template(chat)["input_ids"],
     )
+
+
+def add_turn(run):
+    """Get the ids of 200 turns and one more. The peers render them all: Tokenry itself is one."""
+    tokenizer = load(run.tokenizer, run.library != "transformers")
+    lines = [line for text in run.input for line in text.splitlines() if line]
+    [messages] = chats(None, list(islice(cycle(lines), 2 * TURNS)), 2 * TURNS)
+    old, new = messages[:TURNS], [[message] for message in messages[TURNS::2]]
+    if run.is_ours:
+        chat = tokenizer.chat(old)
+        return run.each(lambda turn: chat.add(turn, True).ids[:], new)
+    if run.library == "tokenry-whole":
+        return run.each(lambda turn: tokenizer.encode_chat(old + turn, True), new)
+    render = partial(tokenizer.apply_chat_template, add_generation_prompt=True)
+    return run.each(lambda turn: render(old + turn)["input_ids"], new)
 
 
 def look_ups(tokenizer, text):
@@ -77,6 +94,7 @@ def fit_and_join_up(case, text, found):
     return fit and letters("".join(found)) == letters(text)
 
 
+RENDERING_ALL = ["tokenry-whole", "transformers"]
 CHUNKERS = ["semchunk", "semantic-text-splitter"]
 JOBS = [
     *(beside_transformers(name, call, items) for name, (call, items) in MODEL_INPUTS.items()),
@@ -85,5 +103,6 @@ JOBS = [
     beside_transformers("char_to_token", look_ups, texts),
     chatting("encode_chat", turns=4),
     chatting("encode_chat long", turns=100_000),
+    Job("add a turn", add_turn, same_as("transformers"), ["smollm"], RENDERING_ALL),
     Job("chunks", chunks, each(fit_and_join_up), ["gpt2", "bert"], CHUNKERS),
 ]

@@ -24,7 +24,8 @@ TEMPLATES = {
     "case": EACH % "{{ ('<|USER|>' ~ m.content)|lower }}{{ ('x<|end|>' ~ m.content)[1:] }}",
     "split": EACH % "{{ ('<|user|>' + m.content).split('</think>')[0].strip() }}",
     "cut": EACH % "{{ ('<think></think><|end|> ' + m.content).split('</think>')|join('<|user|>') }}"
-    + EACH % "{{ (' <|end|> ' + m.content).rsplit(None, 1)[0] ~ (m.content + '\n<|end|>').splitlines()[-1] }}",
+    + EACH
+    % "{{ (' <|end|> ' + m.content).rsplit(None, 1)[0] ~ (m.content + '\n<|end|>').splitlines()[-1] }}",
     "join": "{{ messages|map(attribute='content')|join('<|end|>') }}",
     "safe": EACH % "{{ m.role + '[MASKED]' + m|tojson|safe + '[MASKED]<|end|>' }}",
     "macro": "{% macro turn(m) %}<|user|>{% generation %}{{ m.content }}<|end|>{% endgeneration %}"

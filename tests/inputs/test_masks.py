@@ -33,7 +33,9 @@ def faults_of(tokenizer, messages, keywords):
         yield "starts elsewhere than after the prompt"
     for message, (start, end) in zip(messages, chat.spans, strict=True):
         words = re.findall(r"^[A-Z][a-z]+\d", message["content"] or "")
-        if not all(word in tokenizer.decode(chat.ids[start:end]) for word in words if word in chat.text):
+        if not all(
+            word in tokenizer.decode(chat.ids[start:end]) for word in words if word in chat.text
+        ):
             yield "a span lacks its message"
 
 

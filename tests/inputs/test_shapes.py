@@ -86,7 +86,11 @@ def test_a_record_has_its_own_tools_and_variables(ours):
 
 def test_sharegpts_calls_are_learned_and_their_results_are_not(ours):
     template = CHATML.replace("{{ m.content }}", "{{ m.content or m.tool_calls[0].function.name }}")
-    turns = ["human", "Hi"], ["function_call", '{"name": "f", "arguments": {}}'], ["observation", "4"]
+    turns = (
+        ["human", "Hi"],
+        ["function_call", '{"name": "f", "arguments": {}}'],
+        ["observation", "4"],
+    )
     record = {"conversations": [{"from": speaker, "value": text} for speaker, text in turns]}
     chat = ours("smollm").chat(record, chat_template=template)
     assert learned(ours("smollm"), chat) == ["f<|im_end|>"]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _TRIAL = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
 
 
-class ChatEncoder:
+class RecordEncoder:
     """Encodes the documents that `readers.chats` makes. `keywords` are those of `Tokenizer.chat`.
 
     Making one raises the error that every chat would get, such as for a missing template.

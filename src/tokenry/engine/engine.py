@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 from tokenry.engine.decoding.bad_bytes import REPLACE_EACH_BYTE
 from tokenry.engine.pipeline.runner import Pipeline
 from tokenry.engine.runtime.encoder import Encoder
-from tokenry.engine.runtime.options import CallOptions
+from tokenry.engine.runtime.options import CallOptions, allowed_tokens
 from tokenry.engine.runtime.results import AlignedResult, Result
 from tokenry.engine.runtime.tables import Tables
 from tokenry.errors import ArgumentTypeError
@@ -37,6 +37,7 @@ __all__ = [
     "Encoder",
     "Engine",
     "Result",
+    "allowed_tokens",
     "first_stages",
     "grapheme_splitter",
     "pack_spec",

@@ -56,6 +56,7 @@ def test_each_chat_has_its_own_tools_and_no_other_field(written):
 def test_the_other_shapes_are_passed_on(written):
     rows = [
         {"conversations": [{"from": "human", "value": "Hi"}], "tools": json.dumps(TOOLS)},
+        {"conversations": [{"from": "human", "value": "Hi"}], "system": "Be brief."},
         {"prompt": "Hi", "completion": "Hello", "chat_template_kwargs": {"thinking": False}},
     ]
     assert read(written(rows)) == rows

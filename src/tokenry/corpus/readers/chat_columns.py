@@ -5,10 +5,11 @@ from typing import Any
 
 from tokenry.corpus.items import Block, RecordFault
 from tokenry.corpus.options import DEFAULT_FIELD, ChatReading, Reading
-from tokenry.corpus.readers.chats import CHAT_FIELDS, NO_CHAT, chat_of, from_json
+from tokenry.corpus.readers.chats import NO_CHAT, chat_of, from_json
 from tokenry.corpus.readers.columns import Column, TextColumn, find, refusal
 from tokenry.corpus.readers.records import is_chat, with_fields
 from tokenry.corpus.sources.identity import file_errors
+from tokenry.inputs.chat.records import FIELDS
 
 
 def column_for(name: str, schema: Any, reading: Reading) -> Column:
@@ -23,7 +24,7 @@ class ChatColumns(Column):
         from pyarrow import struct
 
         self.name, self._field = name, reading.field
-        wanted = set(CHAT_FIELDS)
+        wanted = set(FIELDS)
         if reading.field != DEFAULT_FIELD:
             path, _ = find(name, list(schema), reading)
             self._field = ".".join(path)

@@ -23,9 +23,8 @@ from tokenry.corpus.readers.records import (
     with_fields,
 )
 from tokenry.errors import ArgumentTypeError, Option
+from tokenry.inputs.chat.records import EXTRAS, FIELDS, LISTS
 
-_LISTS = ("messages", "conversations")  # either holds a whole chat
-CHAT_FIELDS = (*_LISTS, "prompt", "completion", "tools", "chat_template_kwargs")
 NO_CHAT = "there is no field 'messages' or 'conversations', nor 'prompt' with 'completion'"
 
 
@@ -48,8 +47,8 @@ def chat_of(record: object, field: str) -> str | RecordFault:
         record = _named_chat(record, field)
         if isinstance(record, RecordFault):
             return record
-    chat = {key: value for key in CHAT_FIELDS if (value := record.get(key)) is not None}
-    for key in _LISTS:
+    chat = {key: value for key in FIELDS if (value := record.get(key)) is not None}
+    for key in LISTS:
         if key in chat:
             chat[key] = _unquoted(chat[key])
     return _json(chat)
@@ -58,7 +57,7 @@ def chat_of(record: object, field: str) -> str | RecordFault:
 def _named_chat(record: dict[str, Any], field: str) -> dict[str, Any] | RecordFault:
     """Return the record of the chat that lies in a field, with the tools that lie beside it."""
     value = _unquoted(value_of(record, field))
-    beside = {key: record.get(key) for key in ("tools", "chat_template_kwargs")}
+    beside = {key: record.get(key) for key in EXTRAS}
     if isinstance(value, list):
         return beside | {"messages": value}
     if is_chat(value):
@@ -91,7 +90,7 @@ def chat_of_json(text: str, field: str) -> str | RecordFault:
 def record_as_json(record: object, field: str) -> str:
     """Return JSON for a record in memory. Of the fields that are not read, it has only names."""
     if isinstance(record, Mapping):
-        read = {*CHAT_FIELDS, field, field.partition(".")[0]}
+        read = {*FIELDS, field, field.partition(".")[0]}
         record = {str(key): value if key in read else 0 for key, value in record.items()}
     try:
         return _json(record)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
-from tokenry.corpus.chats import ChatEncoder
+from tokenry.corpus.chats import RecordEncoder
 from tokenry.corpus.corpus import parsed
 from tokenry.corpus.encoding import JobEncoder
 from tokenry.corpus.items import Block, RecordFault
@@ -52,7 +52,7 @@ class StoringChats:
     def __init__(self, tokenizer: Tokenizer, options: ShardOptions) -> None:
         assert options.chat
         self._type_code = _TYPE_CODES[options.dtype]
-        self._encoder = ChatEncoder(
+        self._encoder = RecordEncoder(
             tokenizer,
             chat_template=options.chat.chat_template,
             learn=options.chat.learn,

@@ -3,7 +3,7 @@
 # mypy: disable-error-code="attr-defined"
 # (the attributes are declared in the .pxd, and the compiler checks them)
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import cython
 from cython.cimports.tokenry.native.buffer import numbers
@@ -64,21 +64,27 @@ class SpecialTokens:
     def permissions(self, allow_special: object) -> bytes:
         if isinstance(allow_special, bool):
             return self.allowed if allow_special else self.barred
-        if isinstance(allow_special, (str, bytes)) or not isinstance(allow_special, Iterable):
-            raise ArgumentTypeError(
-                "allow_special must be True, False or a set of tokens such as {'<s>'}, "
-                f"not {allow_special!r:.60}"
-            )
-        tokens = list(allow_special)
-        for token in tokens:
-            if not isinstance(token, str) or token not in self.special:
-                raise ArgumentError(
-                    f"{token!r:.60} in ", Option("allow_special"), " is not a special token"
-                )
+        tokens = allowed_tokens(allow_special, self.special)
         last = self.last  # one read, since another thread may replace it
-        if last[0] != frozenset(tokens):
+        if last[0] != tokens:
             permissions = bytearray(self.barred)
             for token in tokens:
                 permissions[self.special[token]] = ALLOWED
-            last = self.last = (frozenset(tokens), bytes(permissions))
+            last = self.last = (tokens, bytes(permissions))
         return last[1]
+
+
+def allowed_tokens(allow_special: object, special: Container[str]) -> frozenset[str]:
+    """The tokens that `allow_special` lists, each of which must be special."""
+    if isinstance(allow_special, (str, bytes)) or not isinstance(allow_special, Iterable):
+        raise ArgumentTypeError(
+            "allow_special must be True, False or a set of tokens such as {'<s>'}, "
+            f"not {allow_special!r:.60}"
+        )
+    tokens = list(allow_special)
+    for token in tokens:
+        if not isinstance(token, str) or token not in special:
+            raise ArgumentError(
+                f"{token!r:.60} in ", Option("allow_special"), " is not a special token"
+            )
+    return frozenset(tokens)

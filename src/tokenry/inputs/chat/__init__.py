@@ -1,5 +1,12 @@
-"""Turns chats into ids. Only a template's own text gives control tokens, so none can be forged.
+"""Turns chats into ids and masks, under any template and with no code for any one model.
 
-`messages` prepares what a template is given, and `sandbox` renders it. `trust` tracks which
-characters of the result the template wrote itself, and `encoding` turns the result into ids.
+All rests on knowing who wrote each character of a rendered chat: the template, or which message.
+
+- Preparing: `records`, `messages`, `functions` and `shapes` make what a template is given.
+- Rendering: `templates` runs it in the `sandbox`, where `origins` and `tracer` follow the text.
+- Encoding: `placeholders` and `encoding` let only the template's text give control tokens.
+- The mask: `marks` learns headers and closers from `trials`, and `turns` finds them between the
+  messages' `passages`. `writer` puts these steps together, with ids found by `positions`.
+- Growing: `growing` renders new messages after a few old ones (`windows`), and keeps the text
+  from where the chat stopped (`joints`).
 """

@@ -5,6 +5,10 @@ from typing import Any, NamedTuple
 
 from tokenry.errors import ArgumentError, ArgumentTypeError
 
+LISTS = ("messages", "conversations")  # either holds a whole chat
+EXTRAS = ("system", "tools", "chat_template_kwargs")
+FIELDS = (*LISTS, "prompt", "completion", *EXTRAS)
+
 _SHAREGPT_ROLES = {
     "human": "user",
     "gpt": "assistant",
@@ -31,7 +35,7 @@ def read_record(record: dict[str, Any]) -> Record:
         raise ArgumentTypeError(f"chat_template_kwargs must be a dict, not {variables!r:.60}")
     variables = {name: value for name, value in variables.items() if value is not None}
     system = _messages(record, "system", "system") if record.get("system") else []
-    for name in "messages", "conversations":
+    for name in LISTS:
         if isinstance(messages := _field(record, name), list):
             first = messages[0] if messages and isinstance(messages[0], dict) else {}
             has_system = "system" in (first.get("role"), first.get("from"))

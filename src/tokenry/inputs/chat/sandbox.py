@@ -129,14 +129,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 return add(left, right)
             check_size(length_hint(left) + length_hint(right))
             return left + right
-        if isinstance(left, int) and isinstance(right, int):
-            bits = left.bit_length() * right if operator == "**" else left.bit_length()
-            if bits > MAX_BITS:
-                raise TemplateError(f"it makes a number past the limit of {MAX_BITS} bits")
-            return self.binop_table[operator](left, right)
-        for items, times in (left, right), (right, left):
-            if operator == "*" and isinstance(items, (str, list, tuple)):
-                check_size(len(items) * times)
+        _check_product(operator, left, right)
         if not isinstance(left, str) and not isinstance(right, str):
             return self.binop_table[operator](left, right)
         return self._tracer.call(self.binop_table[operator], left, right)
@@ -150,6 +143,18 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self._tracer.call(bound, *map(reusable, arguments[passed:]), **keywords)
 
         return call
+
+
+@cython.cfunc
+def _check_product(operator: str, left: Any, right: Any) -> None:
+    """Refuse a product or a power that would be past a limit, before it is made."""
+    if isinstance(left, int) and isinstance(right, int):
+        bits = left.bit_length() * right if operator == "**" else left.bit_length()
+        if bits > MAX_BITS:
+            raise TemplateError(f"it makes a number past the limit of {MAX_BITS} bits")
+    for items, times in (left, right), (right, left):
+        if operator == "*" and isinstance(items, (str, list, tuple)):
+            check_size(len(items) * times)
 
 
 def failing_line(error: BaseException) -> int | None:

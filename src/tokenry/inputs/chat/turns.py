@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tokenry.errors import ArgumentError
-from tokenry.inputs.chat.marks import END, PROMPT, Marks
+from tokenry.inputs.chat.marks import PROMPT, Marks
 from tokenry.inputs.chat.messages import ASSISTANT_ROLES, Message, usual_role
 from tokenry.inputs.chat.passages import Passage, passages_of
 

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tokenry.engine.engine import allowed_tokens
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.inputs.chat.marks import END, PROMPT, Marks
 from tokenry.inputs.chat.messages import (
@@ -63,7 +64,7 @@ class Writer:
         templates: Templates,
         tools: Iterable[object] | None,
         chat_template: str | None,
-        allow_special: Any,
+        allow_special: object,
         on_unknown: str,
         variables: dict[str, Any],
     ) -> None:
@@ -73,18 +74,9 @@ class Writer:
         self._variables, self._on_unknown = plain(variables), on_unknown
         self._template = templates.compiled(templates.source(chat_template, tools is not None))
         self.encoder = self._template.encoder
-        self._allowed = self._checked(allow_special)
-
-    def _checked(self, allow_special: Any) -> frozenset[str]:
         if isinstance(allow_special, bool):
-            return self.encoder.controls if allow_special else frozenset()
-        if isinstance(allow_special, Iterable) and not isinstance(allow_special, str | bytes):
-            allowed = list(allow_special)
-            if all(isinstance(token, str) and token in self.encoder.controls for token in allowed):
-                return frozenset(allowed)
-            allow_special = [token for token in allowed if str(token) not in self.encoder.controls]
-        self.engine.options(False, allow_special, "error")  # which says what is wrong with it
-        raise AssertionError(allow_special)
+            allow_special = self.encoder.controls if allow_special else ()
+        self._allowed = allowed_tokens(allow_special, self.encoder.controls)
 
     def options(self) -> tuple[Any, ...]:
         """The arguments, after the first, that make this writer again."""

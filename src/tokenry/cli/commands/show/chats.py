@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tokenry.cli.commands.show.layout import TokenLayout
 from tokenry.cli.inputs import Inputs, note_skipped
 from tokenry.cli.output import Output
-from tokenry.corpus.chats import ChatEncoder, template_source
+from tokenry.corpus.chats import RecordEncoder, template_source
 from tokenry.corpus.items import RecordFault, Skipped
 from tokenry.errors import FormatError
 
@@ -21,7 +21,7 @@ def show_chats(
 ) -> None:
     """Write each chat for a person to read, or as a line of JSON."""
     template = template_source(keywords["chat_template"])
-    chats = _chats(inputs, ChatEncoder(tokenizer, **keywords | {"chat_template": template}))
+    chats = _chats(inputs, RecordEncoder(tokenizer, **keywords | {"chat_template": template}))
     if as_json:
         fields = "text", "ids", "mask", "spans"
         output.json({field: getattr(chat, field) for field in fields} for chat in chats)
@@ -31,7 +31,7 @@ def show_chats(
     output.write(("\n" * (number > 0) + each for number, each in enumerate(shown)), styled=True)
 
 
-def _chats(inputs: Inputs, encoder: ChatEncoder) -> Iterator[Chat]:
+def _chats(inputs: Inputs, encoder: RecordEncoder) -> Iterator[Chat]:
     """Give each document's chat. One that is refused is a bad record, as it is for `shard`."""
     for file, line, document in inputs.documents():
         chat = encoder.encode(document if isinstance(document, str) else "".join(document))
