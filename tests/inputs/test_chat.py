@@ -25,7 +25,7 @@ TEMPLATES = {
     "split": EACH % "{{ ('<|user|>' + m.content).split('</think>')[0].strip() }}",
     "cut": EACH % "{{ ('<think></think><|end|> ' + m.content).split('</think>')|join('<|user|>') }}"
     + EACH
-    % "{{ (' <|end|> ' + m.content).rsplit(None, 1)[0] ~ (m.content + '\n<|end|>').splitlines()[-1] }}",
+    % "{{ (' <|end|> ' + m.content).rsplit(None, 1)[0]~(m.role + '\n<|end|>').splitlines()[-1] }}",
     "join": "{{ messages|map(attribute='content')|join('<|end|>') }}",
     "safe": EACH % "{{ m.role + '[MASKED]' + m|tojson|safe + '[MASKED]<|end|>' }}",
     "macro": "{% macro turn(m) %}<|user|>{% generation %}{{ m.content }}<|end|>{% endgeneration %}"

@@ -5,13 +5,14 @@ import re
 
 import pytest
 
-from tests.fixtures.templates import CHATML, CHATS, WEATHER, cases, learned, rendered, said
+from tests.fixtures.templates import CHATML, CHATS, EACH, WEATHER, cases, learned, rendered, said
 from tokenry import ArgumentError, ArgumentTypeError
 
 HI = [said("user", "Hi"), said("assistant", "Hello")]
 BRIEF = [said("system", "Be brief."), *HI]
 TOOLS = "{{ tools|tojson }}{{ mood }}" + CHATML
-_GARBLED = re.compile(r"""'(text|city)'|\\"city|"type": "text"|None(?=[<\n{])""")
+# A message as a Python repr, or JSON that is encoded twice.
+_GARBLED = re.compile(r"""'text'|'city': 'Learn|\\"city|None(?=[<\n{])""")
 
 
 def in_parts(message):
@@ -51,6 +52,17 @@ def test_openais_shapes_work_and_a_chat_that_worked_is_unchanged(tagged):
             if is_fine and text != theirs:
                 wrong.append((name, kind, shape.__name__, "changed"))
     assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("text", "written"), [("Hi", '[{"type": "text", "text": "Hi"}]'), ('{"a": 1}', '{"a": 1}')]
+)
+def test_parts_that_a_template_writes_as_json_are_joined_only_if_they_hold_json(
+    ours, text, written
+):
+    template = "{{ m.content if m.content is string else m.content|tojson }}"
+    chat = ours("smollm").chat([in_parts(said("user", text))], chat_template=EACH % (template, ""))
+    assert chat.text == written
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tokenry.errors import FormatError, Option, TokenryError, spelled
 from tokenry.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
-    from tokenry import Chat
+    from tokenry.inputs.chat.chat import Chat
 
 _TRIAL = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
 

@@ -44,7 +44,7 @@ def test_ids_and_masks_are_those_of_transformers(shard, file, tmp_path):
 
 
 def test_a_large_vocabulary_has_wide_ids(real, tmp_path):
-    tokenizer = tokenry.load(real("o200k-json"))
+    tokenizer = tokenry.load(real("o200k-json")).with_tokens(["<|endoftext|>"], special=True)
     template = "{% for m in messages %}{{ m.role }}:\n{{ m.content }}<|endoftext|>{% endfor %}"
     template += "{% if add_generation_prompt %}assistant:\n{% endif %}"
     tokenry.shard(tokenizer, [turns("Hi", "Hello")], tmp_path, chat=True, chat_template=template)

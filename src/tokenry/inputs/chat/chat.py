@@ -113,5 +113,5 @@ def _unpickle(
     if version > PICKLE_VERSION:
         raise FormatError(f"this chat was pickled in format {version}; upgrade Tokenry")
     messages = tuple(prepared_messages(fields["messages"]))
-    draft = Draft(**fields | {"messages": messages})
+    draft = Draft(**fields)._replace(messages=messages)
     return Chat(tokenizer, Writer(tokenizer._templates, *options), draft)

@@ -1,7 +1,6 @@
 """Finds the place in a newly rendered text from which it goes on where a chat has stopped."""
 
 from functools import lru_cache
-from os.path import commonprefix
 
 from tokenry.errors import ArgumentError, Option
 from tokenry.inputs.chat.marks import END, PROMPT, Marks
@@ -35,8 +34,10 @@ def after_turn(
     if writer.marks.ends_at_header():
         return turn.closing, True
     old_text = draft.whole_text()
-    space = old_text[len(old_text.rstrip()) :]
-    return closed_at + len(commonprefix([space, text[closed_at : turn.ceiling]])), True
+    space = old_text[len(old_text.rstrip()) :][: turn.ceiling - closed_at]
+    while not text.startswith(space, closed_at, turn.ceiling):
+        space = space[:-1]
+    return closed_at + len(space), True
 
 
 def after_ending(writer: Writer, draft: Draft, old: list[Message], text: str) -> int:

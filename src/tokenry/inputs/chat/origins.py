@@ -152,9 +152,7 @@ def sole_origin(value: object) -> Origin:
     """The origin for text made of some data: its message's, if just one has a part in it."""
     found: list[Origin] = []
     _find_origins(value, found)
-    if found and all([origin[0] == found[0][0] for origin in found]):
-        return min(found)
-    return UNKNOWN
+    return min(found) if len({message for message, _ in found}) == 1 else UNKNOWN
 
 
 @cython.cfunc

@@ -52,7 +52,8 @@ class Placeholders:
 
     def trusting(self, text: str, mask: str, tokens: Container[str]) -> str:
         """A text's mask, with these tokens in it whoever wrote them."""
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for match in self.token_pattern.finditer(text):
             if match[0] in tokens:
                 parts += mask[done : match.start()], match[0]

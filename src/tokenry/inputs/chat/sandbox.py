@@ -73,9 +73,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def render(self, variables: dict[str, Any]) -> Traced:
         """The template's text, for some variables among which are the `messages`."""
-        variables = self.globals | variables
-        variables["_steps"] = iter(range(MAX_STEPS + 4 * len(variables["messages"]) ** 2))
-        context = Context(self, variables, None, self._template.blocks)
+        steps = iter(range(MAX_STEPS + 4 * len(variables["messages"]) ** 2))
+        context = Context(
+            self, self.globals | variables | {"_steps": steps}, None, self._template.blocks
+        )
         return join(self._template.root_render_func(context))
 
     def getattr(self, obj: Any, attribute: str) -> Any:

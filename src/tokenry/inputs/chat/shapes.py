@@ -37,19 +37,21 @@ class Shapes:
             message = message | self._filling(role, bool(calls))
         elif _is_text_parts(content):
             given = _PART if len(content) == 1 else _PARTS
-            if (form := self._form(role, given)) != given:
-                text = "".join([part["text"] for part in content])
+            text = "".join([part["text"] for part in content])
+            if (form := self._form(role, given, text.startswith(('{"', "{\n", "[")))) != given:
                 message = message | {"content": text if form == _STRING else _parts(text)}
         if isinstance(calls, list):
             message = message | {"tool_calls": [self._fitted_call(call) for call in calls]}
         return message
 
-    def _choose_form(self, role: str, given: str) -> str:
-        both = WORD + OTHER_WORD
-        contents = {_STRING: both, _PART: _parts(both), _PARTS: _parts(WORD, OTHER_WORD)}
+    def _choose_form(self, role: str, given: str, is_json: bool = False) -> str:
+        """The first form in which the template shows some text, and does not quote it again."""
+        first = json.dumps({KEY: WORD}) if is_json else WORD
+        both = first + OTHER_WORD
+        contents = {_STRING: both, _PART: _parts(both), _PARTS: _parts(first, OTHER_WORD)}
         for form in given, _STRING, _PART:
             text = self._render_among(saying(role, contents[form]))
-            if WORD in text and OTHER_WORD in text and f"'{WORD}" not in text:
+            if first in text and OTHER_WORD in text and f"'{first}" not in text:
                 return form
         return given
 
