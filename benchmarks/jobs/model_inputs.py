@@ -52,7 +52,8 @@ def add_turn(run):
     old, new = messages[:TURNS], [[message] for message in messages[TURNS::2]]
     if run.is_ours:
         chat = tokenizer.chat(old)
-        return run.each(lambda turn: chat.add(turn, True).ids[:], new)
+        assert chat.ids  # as in a loop, whose last step has sent them to the model
+        return run.each(lambda turn: chat.add(turn, True).ids, new)
     if run.library == "tokenry-whole":
         return run.each(lambda turn: tokenizer.encode_chat(old + turn, True), new)
     render = partial(tokenizer.apply_chat_template, add_generation_prompt=True)

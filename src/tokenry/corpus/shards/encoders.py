@@ -1,6 +1,5 @@
 """What turns a job into the bytes of a shard: the engine for texts, and a template for chats."""
 
-import struct
 from array import array
 from collections.abc import Callable
 from itertools import accumulate
@@ -19,7 +18,6 @@ from tokenry.corpus.workers import Task
 from tokenry.tokenizer import Tokenizer
 
 CHAT_JOB = 1 << 18  # bytes; a chat takes far longer than a text, so its jobs stay small
-_TYPE_CODES = {"uint16": "H", "int32": "i"}  # of the module `struct`
 _NOTHING_TO_LEARN = RecordFault("the chat has nothing to learn, such as a turn of the assistant")
 
 Refusals = dict[str, RecordFault]  # by the digest of each chat that is refused
@@ -51,7 +49,7 @@ class StoringChats:
 
     def __init__(self, tokenizer: Tokenizer, options: ShardOptions) -> None:
         assert options.chat
-        self._type_code = _TYPE_CODES[options.dtype]
+        self._is_narrow = options.dtype == "uint16"
         self._encoder = RecordEncoder(
             tokenizer,
             chat_template=options.chat.chat_template,
@@ -67,10 +65,12 @@ class StoringChats:
         chat = self._encoder.encode(document)
         if isinstance(chat, RecordFault):
             return chat
-        mask = bytes(bytearray(chat.mask))  # in a third of the time that `bytes` alone takes
+        ids, mask = chat._as_bytes()
         if mask.find(1, 1) < 0:  # nothing comes before the first id, so it cannot be learned
             return _NOTHING_TO_LEARN
-        return StoredChat(struct.pack(f"<{len(mask)}{self._type_code}", *chat.ids), mask)
+        if self._is_narrow:  # keep the low half of each id
+            ids = memoryview(ids).cast("H")[::2].tobytes()
+        return StoredChat(ids, mask)
 
 
 class TextJobs:
@@ -81,7 +81,7 @@ class TextJobs:
     def __init__(self, task: Task, tokenizer: Tokenizer, options: ShardOptions) -> None:
         keywords = {"allow_special": options.allow_special, "on_unknown": options.on_unknown}
         before, after = ([] if id is None else [id] for id in (options.bos_id, options.eos_id))
-        id_size = struct.calcsize(_TYPE_CODES[options.dtype])
+        id_size = 2 if options.dtype == "uint16" else 4
         self._task, self._encoder = task, JobEncoder(tokenizer, keywords, id_size, (before, after))
 
     def prepare(self, job: Job) -> tuple[Callable[[Job], Encoded], Refusals]:

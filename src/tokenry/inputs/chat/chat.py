@@ -1,6 +1,6 @@
 """Chat, the result of `Tokenizer.chat`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from tokenry.errors import FormatError
@@ -27,9 +27,12 @@ class Chat:
     _tokenizer: Any
     _writer: Writer
     _draft: Draft
+    _first_ids: Sequence[int]  # those of a shorter chat, which are quicker to copy than to make
 
-    def __init__(self, tokenizer: Any, writer: Writer, draft: Draft) -> None:
-        vars(self).update(_tokenizer=tokenizer, _writer=writer, _draft=draft)
+    def __init__(
+        self, tokenizer: Any, writer: Writer, draft: Draft, first_ids: Sequence[int] = ()
+    ) -> None:
+        vars(self).update(_tokenizer=tokenizer, _writer=writer, _draft=draft, _first_ids=first_ids)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Chat is immutable; reply and add give a new one")
@@ -40,7 +43,9 @@ class Chat:
     @cached_property
     def ids(self) -> list[int]:
         """The ids, as a list that cannot be changed."""
-        return _FixedList(memoryview(self._draft.ids).cast("i").tolist())
+        ids = _FixedList(self._first_ids)
+        list.extend(ids, memoryview(self._draft.ids).cast("i")[len(ids) :].tolist())
+        return ids
 
     @cached_property
     def mask(self) -> list[int]:
@@ -62,13 +67,19 @@ class Chat:
 
         The assistant's turn is opened if need be. A reply right after another goes on with it.
         """
-        return Chat(self._tokenizer, self._writer, with_reply(self._writer, self._draft, ids))
+        return self._grown(with_reply(self._writer, self._draft, ids))
 
     def add(self, messages: Iterable[Any], add_generation_prompt: bool = False) -> "Chat":
         """This chat with more messages. A reply that did not end its turn gets the closer."""
         new = prepared_messages(messages)
-        draft = with_messages(self._writer, self._draft, new, add_generation_prompt)
-        return Chat(self._tokenizer, self._writer, draft)
+        return self._grown(with_messages(self._writer, self._draft, new, add_generation_prompt))
+
+    def _grown(self, draft: Draft) -> "Chat":
+        return Chat(self._tokenizer, self._writer, draft, vars(self).get("ids", self._first_ids))
+
+    def _as_bytes(self) -> tuple[bytes, bytes]:
+        """The ids as 32-bit numbers, and the mask with a byte for each, as shards take them."""
+        return self._draft.ids, self._draft.mask
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Chat):
