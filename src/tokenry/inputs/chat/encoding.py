@@ -7,13 +7,13 @@ The text is encoded whole, since a token's neighbours matter: it may strip the s
 only the first segment may get a prefix space.
 """
 
-from collections.abc import Iterable
+from array import array
 
 from tokenry.engine.engine import AlignedResult, Encoder, Engine
 from tokenry.errors import EncodeError
 from tokenry.forking import cached_property
 from tokenry.inputs.chat.placeholders import Hidden, Placeholders
-from tokenry.inputs.chat.positions import Positions
+from tokenry.inputs.chat.positions import Positions, flagged
 
 
 class ChatEncoder:
@@ -26,7 +26,10 @@ class ChatEncoder:
         self.ids = {t.content: t.id for t in engine.spec.added if t.content in controls}
         self._aliases = {id: placeholders.of_token[token] for token, id in self.ids.items()}
         # The unknown id is not checked, since any text may give it.
-        self._checked = frozenset(self._aliases) - {engine.spec.model.unk_id}
+        checked = self._aliases.keys() - {engine.spec.model.unk_id}
+        self._checked = bytearray(1 + max(self._aliases, default=0))
+        for id in checked:
+            self._checked[id] = 1
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -40,7 +43,7 @@ class ChatEncoder:
         """The ids of a chat."""
         hidden = self.placeholders.hide(text, mask, self.controls)
         ids = self._encoder.encode(hidden.text, False, False, on_unknown)
-        self._check(ids, hidden)
+        self._check(array("i", ids), hidden)
         return ids
 
     def encode_from(
@@ -51,13 +54,13 @@ class ChatEncoder:
         options = self._aligner.special_tokens.options(False, False, on_unknown)
         result = self._aligner.encode_batch([hidden.text], options, 1, AlignedResult, cut == 0)
         ids = memoryview(result.ids).cast("i")
-        self._check(ids.tolist(), hidden)
+        self._check(ids, hidden)
         return ids, Positions(hidden, memoryview(result.offsets).cast("q"), cut)
 
-    def _check(self, ids: Iterable[int], hidden: Hidden) -> None:
+    def _check(self, ids: "array[int] | memoryview", hidden: Hidden) -> None:
         """Make sure that the control ids are just those that had placeholders."""
-        is_checked = self._checked.__contains__
-        if [*filter(is_checked, ids)] != [*filter(is_checked, map(self.ids.get, hidden.tokens))]:
+        wanted = [id for token in hidden.tokens if self._checked[id := self.ids[token]]]
+        if flagged(ids, self._checked) != wanted:
             raise EncodeError(
                 "this tokenizer cannot keep the template's control tokens apart from this chat's "
                 "text; remove the text that spells one"

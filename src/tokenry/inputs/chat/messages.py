@@ -1,9 +1,12 @@
+# cython: annotation_typing=False
+# (or Cython would take `str` to mean no subclass of it)
 """Turns a call's messages, tools and variables into the plain data that a template may see."""
 
 from collections.abc import Mapping
 from inspect import isfunction, ismethod
 from typing import Any
 
+import cython
 import msgspec
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
@@ -84,6 +87,7 @@ def traced_message(message: Message, index: int) -> Message:
     return result
 
 
+@cython.cfunc
 def _traced_call(call: object, index: int, is_last: bool) -> object:
     """The last name shows how far the calls reach, even if they have no arguments."""
     if not isinstance(call, dict):

@@ -1,3 +1,5 @@
+# cython: annotation_typing=False
+# (or Cython would take `str` to mean no subclass of it)
 """Divides a rendered chat into turns, and finds the text that the assistant generates.
 
 The passages say where each message's own text is. Headers and closers are then searched for
@@ -8,6 +10,8 @@ messages say, nor what the template drops from them.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+import cython
 
 from tokenry.errors import ArgumentError
 from tokenry.inputs.chat.marks import PROMPT, Marks
@@ -64,6 +68,7 @@ def turns_of(
     return turns
 
 
+@cython.cfunc
 def _in_order(passages: list[Passage], messages: Sequence[Message], size: int) -> list[Turn]:
     """A turn for each passage, and one for each message that has none, with their ceilings."""
     shown, turns, waiting = {passage.message for passage in passages}, [], 0
@@ -79,6 +84,7 @@ def _in_order(passages: list[Passage], messages: Sequence[Message], size: int) -
     return turns
 
 
+@cython.cfunc
 def _open(
     turn: Turn, previous: Turn | None, marks: Marks, text: str, mask: str, start: int
 ) -> int | None:
@@ -100,6 +106,7 @@ def _open(
     return match.end()
 
 
+@cython.cfunc
 def _leave_out(turn: Turn, messages: Sequence[Message], place: int) -> None:
     """Accept that a turn has no header, if it has nothing to learn either."""
     if turn.role != PROMPT and (turn.passage or messages[turn.message].get("content")):
@@ -107,6 +114,7 @@ def _leave_out(turn: Turn, messages: Sequence[Message], place: int) -> None:
     turn.start = place
 
 
+@cython.cfunc
 def _roles_after(turns: list[Turn], number: int, ending: str) -> list[str]:
     """What may come next in the text. The template may have left out a turn with no passage."""
     roles = []
@@ -117,6 +125,7 @@ def _roles_after(turns: list[Turn], number: int, ending: str) -> list[str]:
     return [*roles, ending]
 
 
+@cython.cfunc
 def _close(
     turn: Turn,
     following: list[str],
@@ -135,6 +144,7 @@ def _close(
     raise _no_mask(turn, "ends")
 
 
+@cython.cfunc
 def _start(turn: Turn, previous: Turn | None, marks: Marks, mask: str, start: int, end: int) -> int:
     """Where the turn of another role than the assistant starts."""
     if previous and previous.generated:

@@ -1,7 +1,11 @@
+# cython: annotation_typing=False
+# (or Cython would take `str` to mean no subclass of it)
 """Renders and encodes messages under the options of one call."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+import cython
 
 from tokenry.engine.engine import allowed_tokens
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
@@ -175,6 +179,7 @@ def learned_among(messages: Sequence[Message], first: int) -> list[int]:
     return learned
 
 
+@cython.cfunc
 def _generated_ids(turn: Turn, generated: Span, positions: Positions, least: int) -> Span:
     """The ids of a turn's generated text, none of which may spell another message's too."""
     first = max(least, positions.before(generated[0]))
