@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from tokenry.spec import Spec
 
 
-def load_engine(source: str | os.PathLike[str], options: dict[str, Any]) -> Engine:
+def load_engine(source: object, options: dict[str, Any]) -> Engine:
     """The engine of what `tokenry.load` was asked for."""
+    if not isinstance(source, str | os.PathLike):
+        return _object_engine(source, options)
     request = _request(source, options)
     digest, known = entries.read(request) or (None, [])
     if digest and facts.still_hold(known) and (engine := _cached_engine(digest)):
@@ -52,6 +54,16 @@ def load_engine(source: str | os.PathLike[str], options: dict[str, Any]) -> Engi
 def unpack_engine(packed: bytes) -> Engine:
     """The engine of a packed spec. It may have been trained on private text, so it is not kept."""
     return _cached_engine(xxh3_128_hexdigest(packed)) or Engine(unpack_spec(packed))
+
+
+def _object_engine(source: object, options: dict[str, Any]) -> Engine:
+    """The engine of another library's tokenizer. Like a pickle's, it is not kept."""
+    from tokenry.formats.interface import LoadOptions
+    from tokenry.formats.objects import spec_of_object
+
+    spec = spec_of_object(source)
+    LoadOptions(**options).allow_only((), "a tokenizer object")
+    return Engine(spec)
 
 
 def _request(source: object, options: dict[str, Any]) -> str:

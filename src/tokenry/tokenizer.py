@@ -37,19 +37,22 @@ PICKLE_VERSION = 1
 
 
 def load(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Any,
     *,
     revision: str | None = None,
+    subfolder: str | None = None,
     pattern: str | None = None,
     special_tokens: Mapping[str, int] | None = None,
     lowercase: bool | None = None,
 ) -> Tokenizer:
-    """Load a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
+    """Load a file, a folder, a hub repository by its id, or an encoding or model of OpenAI's.
 
     Only the last two use the network. A folder or a repository also gives the model's settings.
-    What is compiled stays in the cache folder, so later loads take milliseconds.
+    What is compiled stays in the cache folder, so later loads take milliseconds. The source may
+    also be a tokenizer object of transformers, `tokenizers` or tiktoken, which is copied.
 
     - `revision` is a branch, a tag or a commit of a hub repository.
+    - `subfolder` is where the tokenizer lies in a folder or a repository.
     - `pattern` splits text for a rank file. It is a regular expression or an encoding's name.
     - `special_tokens` gives the id of each special token of a rank file.
     - `lowercase` says whether the model of a vocab.txt lowercases text.
@@ -59,10 +62,13 @@ def load(
     """
     options = {
         "revision": revision,
+        "subfolder": subfolder,
         "pattern": pattern,
         "special_tokens": special_tokens,
         "lowercase": lowercase,
     }
+    if isinstance(source, Tokenizer) and not any(options.values()):
+        return source
     return Tokenizer(load_engine(source, options))
 
 

@@ -76,6 +76,7 @@ def _token_and_id(value: str) -> tuple[str, int]:
 def _load(
     source: str | tuple[str, ...] | None,
     revision: str | None,
+    subfolder: str | None,
     pattern: str | None,
     special_tokens: tuple[tuple[str, int], ...],
     lowercase: bool | None,
@@ -86,6 +87,7 @@ def _load(
     load = functools.partial(
         tokenry.load,
         revision=revision,
+        subfolder=subfolder,
         pattern=pattern,
         special_tokens=dict(special_tokens) or None,
         lowercase=lowercase,
@@ -115,9 +117,10 @@ def _loading(name: str, *, required: bool = True, multiple: bool = False) -> Dec
             multiple=multiple,
             envvar=None if multiple else "TOKENRY_TOKENIZER",
             show_envvar=True,
-            help="A file, a folder, a hub id or a tiktoken name." + multiple * " Repeat for each.",
+            help="A file, a folder, a hub id or an OpenAI name." + multiple * " Repeat for each.",
         ),
         click.option("--revision", help="The branch, tag or commit of a hub id."),
+        click.option("--subfolder", help="Where the tokenizer lies in a folder or hub id."),
         click.option("--pattern", metavar="REGEX", help="The split pattern of a rank file."),
         click.option(
             "--special-token",

@@ -1,7 +1,7 @@
 """What the reader of each format is given: a file, its settings and the caller's options."""
 
 from collections.abc import Collection, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
@@ -13,16 +13,21 @@ class LoadOptions(NamedTuple):
     """The keywords of `tokenry.load`. One that was not given is None."""
 
     revision: str | None
+    subfolder: str | None
     pattern: str | None
     special_tokens: Mapping[str, int] | None
     lowercase: bool | None
 
-    def check_types(self) -> None:
-        """Refuse an option whose value has the wrong type."""
-        for name, value, kind in zip(self._fields, self, (str, str, Mapping, bool), strict=True):
+    def check(self) -> None:
+        """Refuse an option whose value has the wrong type, or a subfolder that is none."""
+        kinds = str, str, str, Mapping, bool
+        for name, value, kind in zip(self._fields, self, kinds, strict=True):
             if value is not None and not isinstance(value, kind):
                 found = type(value).__name__
                 raise ArgumentTypeError(Option(name), f" takes a {kind.__name__}, not {found}")
+        inner = PurePosixPath(self.subfolder or "")
+        if inner.is_absolute() or ".." in inner.parts:
+            raise ArgumentError(Option("subfolder"), f" must lie inside the source, unlike {inner}")
 
     def allow_only(self, allowed: Collection[str], source: str) -> None:
         """Refuse any other option that was given. `source` is what it does not apply to."""

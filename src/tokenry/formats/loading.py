@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tokenry.caching import facts
-from tokenry.errors import FileError
+from tokenry.errors import FileError, Option
 from tokenry.formats.detection import detect
 from tokenry.formats.finding.files import Finder, as_path, in_folder, naming, read_content
-from tokenry.formats.finding.names import USUAL_NAMES, is_hub_id, only_file, usual_file
+from tokenry.formats.finding.names import USUAL_NAMES, hub_id, only_file, usual_file
 from tokenry.formats.interface import LoadOptions, TokenizerFile
 from tokenry.formats.settings.reading import ModelSettings, read_settings
 from tokenry.spec import Spec
@@ -18,51 +18,70 @@ def load_spec(
     source: str | os.PathLike[str],
     *,
     revision: str | None = None,
+    subfolder: str | None = None,
     pattern: str | None = None,
     special_tokens: Mapping[str, int] | None = None,
     lowercase: bool | None = None,
 ) -> Spec:
-    """Read a file, a folder, a tiktoken encoding by its name, or a hub repository by its id.
+    """Read a file, a folder, a hub repository by its id, or an encoding of OpenAI's by its name.
 
     The options are those of `tokenry.load`. A path that exists wins over a name, and only a `str`
     can name something remote.
     """
     path = as_path(source)
-    options = LoadOptions(revision, pattern, special_tokens, lowercase)
-    options.check_types()
+    options = LoadOptions(revision, subfolder, pattern, special_tokens, lowercase)
+    options.check()
     kind = facts.observe(facts.kind, path)
     if kind == facts.FOLDER:
-        find = in_folder(path)
-        settings = read_settings(find)
-        return _load_file(usual_file(find, settings) or only_file(path), options, find, settings)
+        return _load_folder(path / (subfolder or ""), options._replace(subfolder=None))
     if kind is not None:
         return _load_file(path, options, in_folder(path.parent))
-    if isinstance(source, str) and is_hub_id(source, revision):
-        return _load_repository(source, options)
+    if isinstance(source, str) and (repo_id := hub_id(source, revision)):
+        return _load_repository(repo_id, options)
+    return _load_encoding(source, options)
+
+
+def _load_folder(folder: Path, options: LoadOptions) -> Spec:
+    if facts.observe(facts.kind, folder) != facts.FOLDER:
+        raise FileError(f"no such folder: {str(folder)!r}; check ", Option("subfolder"))
+    find = in_folder(folder)
+    settings = read_settings(find)
+    return _load_file(usual_file(find, settings) or only_file(folder), options, find, settings)
+
+
+def _load_encoding(source: str | os.PathLike[str], options: LoadOptions) -> Spec:
+    from tokenry.formats.ranks.download import load_named
     from tokenry.formats.ranks.encodings import ENCODINGS
+    from tokenry.formats.ranks.models import encoding_of, is_published
 
-    if isinstance(source, str) and source in ENCODINGS:
-        from tokenry.formats.ranks.download import load_named
-
-        options.allow_only((), f"the tiktoken encoding {source}")
-        return load_named(ENCODINGS[source])
-    raise FileError(
-        f"no such file or folder: {os.fspath(source)!r}; give a path, a hub id with its owner "
-        f"(such as openai-community/gpt2) or one of {', '.join(ENCODINGS)}"
-    )
+    name = source if isinstance(source, str) else ""
+    if name not in ENCODINGS and is_published(name):
+        name = encoding_of(name) or ""
+    if name not in ENCODINGS:
+        raise FileError(
+            f"no such file or folder: {os.fspath(source)!r}; give a path, a hub id with its owner "
+            f"(such as openai-community/gpt2), a model of OpenAI's (such as gpt-4o) or one of "
+            + ", ".join(ENCODINGS)
+        )
+    options.allow_only((), f"the tiktoken encoding {name}")
+    return load_named(ENCODINGS[name])
 
 
 def _load_repository(repo_id: str, options: LoadOptions) -> Spec:
     from tokenry.formats.finding.hub import Repository
 
-    repository = Repository(repo_id, options.revision, USUAL_NAMES)
+    subfolder = PurePosixPath(options.subfolder or "")
+    repository = Repository(repo_id, options.revision, USUAL_NAMES, subfolder)
     settings = read_settings(repository.find)
     if not (path := usual_file(repository.find, settings)):
+        where = f" in {options.subfolder!r}" if subfolder.name else ""
         raise FileError(
-            f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer "
-            f"({', '.join(USUAL_NAMES)}); check the id and the revision"
+            f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer{where} "
+            f"({', '.join(USUAL_NAMES)}); check the id, the revision and ",
+            Option("subfolder"),
         )
-    spec = _load_file(path, options._replace(revision=None), repository.find, settings)
+    options = options._replace(revision=None, subfolder=None)
+    spec = _load_file(path, options, repository.find, settings)
     repository.pin()
     return spec
 

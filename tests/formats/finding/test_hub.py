@@ -23,9 +23,9 @@ from tokenry.formats.finding import files as reading
 SETTINGS = "tokenizer_config.json"
 TEMPLATE = "additional_chat_templates/tool_use.jinja"
 ROUTES = (
-    r"/api/models/(?P<repo>\w+/\w+)/tree/(?P<revision>[^/]+)(?P<tree>)",
-    r"/api/models/(?P<repo>\w+/\w+)(/revision/(?P<revision>[^/]+))?",
-    r"/(?P<repo>\w+/\w+)/resolve/(?P<revision>[^/]+)/(?P<name>.+)",
+    r"/api/models/(?P<repo>\w+/[\w-]+)/tree/(?P<revision>[^/]+)(?P<tree>)",
+    r"/api/models/(?P<repo>\w+/[\w-]+)(/revision/(?P<revision>[^/]+))?",
+    r"/(?P<repo>\w+/[\w-]+)/resolve/(?P<revision>[^/]+)/(?P<name>.+)",
 )
 
 
@@ -332,3 +332,40 @@ def test_the_cache_of_compiled_tables_follows_the_pin(hub, files, server):
     shutil.rmtree(constants.HF_HUB_CACHE)
     move_on(hub, files)
     assert loaded() == 88
+
+
+@pytest.mark.parametrize("has_api", [True, False])
+def test_each_subfolder_has_its_own_tokenizer_also_offline(hub, files, go_offline, has_api):
+    def inside(folder, limit):
+        own = files | {SETTINGS: b'{"model_max_length": %d}' % limit}
+        return {f"{folder}/{name}": data for name, data in own.items()}
+
+    def limits():
+        return [limit(subfolder=name) for name in ("one", "a/two/", None)]
+
+    hub.has_api = has_api
+    hub.push("acme/new", files | inside("one", 1) | inside("a/two", 2))
+    assert limits() == [1, 2, 77]
+    go_offline()
+    assert limits() == [1, 2, 77]
+
+
+def test_a_subfolder_has_its_own_templates(hub, files):
+    hub.push("acme/new", {f"one/{name}": data for name, data in files.items()})
+    assert list(load_spec("acme/new", subfolder="one").config.chat_templates) == ["tool_use"]
+    with pytest.raises(FileError, match=r"with a tokenizer in 'two'.*subfolder"):
+        load_spec("acme/new", subfolder="two")
+
+
+def test_an_old_name_goes_to_its_owner(hub, files):
+    hub.push("albert/albert-base-v2", files)
+    assert load_spec("albert-base-v2").config.model_max_length == 77
+
+
+@pytest.mark.parametrize("name", ["model", "gpt2-tuned", "./gpt2", Path("gpt2"), "gpt-4o-tuned"])
+def test_a_mistyped_path_downloads_nothing(server, name):
+    asked = []
+    server.answer = asked.append
+    with pytest.raises(FileError, match="no such file or folder"):
+        load_spec(name)
+    assert asked == []

@@ -12,6 +12,7 @@ from tokenry.adapters.tiktoken.unstable import Completer
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, DecodeError, Option
 from tokenry.forking import cached_property
+from tokenry.formats.objects import spec_of_encoding
 from tokenry.formats.ranks import download
 from tokenry.formats.ranks import reading as ranks
 from tokenry.formats.ranks.encodings import ENCODINGS
@@ -49,18 +50,12 @@ class Encoding(EncodingBase):
         # Programs extend an encoding from these private attributes.
         self.name, self._pat_str = name, pat_str
         self._mergeable_ranks, self._special_tokens = mergeable_ranks, special_tokens
-        # An id decodes to its ordinary token, or else to the first of its special ones.
-        names = {id: token for token, id in reversed(special_tokens.items())}
-        for id in names.keys() & mergeable_ranks.values():
-            del names[id]
-        tokens, ids = list(mergeable_ranks), list(mergeable_ranks.values())
-        special = {token: id for id, token in names.items()}
-        self._engine = Engine(ranks.assemble(tokens, ids, pat_str, special))
+        self._engine = Engine(spec_of_encoding(self))
         self.tokenizer = Tokenizer(self._engine)
         self.max_token_value = self.tokenizer.vocab_size - 1
         self._decoder = self._engine.decoder
         super().__init__(self._engine.encoder.encode, special_tokens)
-        size = len(ids) + len(special_tokens)
+        size = len(mergeable_ranks) + len(special_tokens)
         if explicit_n_vocab and not explicit_n_vocab == size == self.n_vocab:
             raise AssertionError(
                 f"explicit_n_vocab is {explicit_n_vocab}, but there are {size} tokens and the "

@@ -1,44 +1,21 @@
-"""Which encoding each of OpenAI's models uses."""
+"""Stands in for `tiktoken.model`."""
 
 from tokenry.adapters.errors import MissingKeyError
 from tokenry.adapters.tiktoken.core import Encoding, get_encoding
+from tokenry.formats.ranks.models import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING, encoding_of
 
-
-def _by_model(**models: str) -> dict[str, str]:
-    return {name: encoding for encoding, names in models.items() for name in names.split()}
-
-
-MODEL_TO_ENCODING = _by_model(
-    o200k_base="o1 o3 o4-mini gpt-5 gpt-4.1 gpt-4o",
-    cl100k_base="""gpt-4 gpt-3.5-turbo gpt-3.5 gpt-35-turbo davinci-002 babbage-002
-        text-embedding-ada-002 text-embedding-3-small text-embedding-3-large""",
-    p50k_base="""text-davinci-003 text-davinci-002 code-davinci-002 code-davinci-001
-        code-cushman-002 code-cushman-001 davinci-codex cushman-codex""",
-    p50k_edit="text-davinci-edit-001 code-davinci-edit-001",
-    r50k_base="code-search-babbage-code-001 code-search-ada-code-001 "
-    + " ".join(
-        f"{size} text-{size}-001 text-similarity-{size}-001 text-search-{size}-doc-001"
-        for size in ("davinci", "curie", "babbage", "ada")
-    ),
-    gpt2="gpt2 gpt-2",
-)
-
-# The first prefix that fits decides, so `ft:gpt-4o` comes before `ft:gpt-4`.
-MODEL_PREFIX_TO_ENCODING = _by_model(
-    o200k_base="o1- o3- o4-mini- gpt-5 gpt-4.5- gpt-4.1- chatgpt-4o- gpt-4o- ft:gpt-4o",
-    o200k_harmony="gpt-oss-",
-    cl100k_base="""gpt-4- gpt-3.5-turbo- gpt-35-turbo-
-        ft:gpt-4 ft:gpt-3.5-turbo ft:davinci-002 ft:babbage-002""",
-)
+__all__ = [
+    "MODEL_PREFIX_TO_ENCODING",
+    "MODEL_TO_ENCODING",
+    "encoding_for_model",
+    "encoding_name_for_model",
+]
 
 
 def encoding_name_for_model(model_name: str) -> str:
     """The name of the encoding that a model such as "gpt-4o" uses."""
-    if model_name in MODEL_TO_ENCODING:
-        return MODEL_TO_ENCODING[model_name]
-    for prefix, name in MODEL_PREFIX_TO_ENCODING.items():
-        if model_name.startswith(prefix):
-            return name
+    if name := encoding_of(model_name):
+        return name
     raise MissingKeyError(
         f"the model {model_name!r:.200} is not known; pass the name of its encoding to get_encoding"
     )

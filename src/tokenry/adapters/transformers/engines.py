@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tokenry.adapters.errors import UnsupportedError
 from tokenry.engine.engine import Engine
-from tokenry.formats import tokenizer_json
+from tokenry.formats.objects import spec_of_backend
 from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template
 from tokenry.spec import Template
@@ -71,14 +71,7 @@ class Engines:
     def _compile(self) -> Engine:
         if getattr(self._backend.model, "dropout", None):
             raise UnsupportedError("BPE dropout is not supported by this adapter; set it to None")
-        data = self._backend.to_str().encode()
-        spec = tokenizer_json.read(data)
-        if isinstance(spec.model, Unigram):
-            # Ties follow the scores in memory, whose last bit changes if read as from a file.
-            scores = tuple(score for _, score in msgspec.json.decode(data)["model"]["vocab"])
-            unk_score = spec.model.unk_score - min(spec.model.scores) + min(scores)
-            spec = replace(spec, model=replace(spec.model, scores=scores, unk_score=unk_score))
-        return Engine(spec)
+        return Engine(spec_of_backend(self._backend))
 
     def _for_splitting(self) -> Engine:
         """An engine for `split_special_tokens`. There, Unigram still matches its own tokens."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import huggingface_hub as hub  # whose HTTP client is imported on first use
 from huggingface_hub import constants
@@ -18,16 +18,22 @@ class Repository:
     """The files of one commit, each downloaded when it is first wanted.
 
     A cached tokenizer stays at its commit, unless `revision` asks what a branch or tag is now.
-    `tokenizers` are the names that a tokenizer's file may have.
+    `tokenizers` are the names that a tokenizer's file may have. Names are relative to `subfolder`.
 
     The hub's listing says which files exist. A failed download of one of those is an error, so a
     passing fault never makes a tokenizer load without its settings.
     """
 
-    def __init__(self, repo_id: str, revision: str | None, tokenizers: Iterable[str]) -> None:
-        self._repo_id, self._revision = repo_id, revision
-        self._cache = cache = HubCache(repo_id, revision or "main")
-        cached = cache.pinned_commit() or cache.latest_commit_with(tokenizers)
+    def __init__(
+        self,
+        repo_id: str,
+        revision: str | None,
+        tokenizers: Iterable[str],
+        subfolder: PurePosixPath,
+    ) -> None:
+        self._repo_id, self._revision, self._subfolder = repo_id, revision, subfolder
+        self._cache = cache = HubCache(repo_id, revision or "main", subfolder)
+        cached = cache.pinned_commit() or cache.latest_commit_with(map(self._inside, tokenizers))
         self._commit = cached if revision in (None, cached) else None
         self._listing = cache.listing(self._commit) if self._commit else None
         self._failure: Exception | None = None  # why the hub could not list a cached commit's files
@@ -39,11 +45,17 @@ class Repository:
 
     def find(self, name: str) -> Path | None:
         """The local path of one of the repository's files, or None if it has no such file."""
-        if name == TEMPLATES_FOLDER:
-            for inner in self._listing or ():
-                if inner.rpartition("/")[0] == name and inner.endswith(".jinja"):
-                    self.find(inner)
-            return self._cached(name)
+        if name != TEMPLATES_FOLDER:
+            return self._file(self._inside(name))
+        for inner in self._listing or ():
+            if inner.rpartition("/")[0] == self._inside(name) and inner.endswith(".jinja"):
+                self._file(inner)
+        return self._cached(self._inside(name))
+
+    def _inside(self, name: str) -> str:
+        return str(self._subfolder / name)
+
+    def _file(self, name: str) -> Path | None:
         if path := self._cached(name) or self._fetch(name):
             self._found[name] = path.stat().st_size
         return path
@@ -111,7 +123,8 @@ class Repository:
                 return self._download(name)
             # The hub is out of reach, and another program filled the cache with no list of files.
             # Any file may be assumed absent but the settings, which decide the ids.
-            if name == SETTINGS_FILE and not self._cache.is_marked_absent(str(self._commit), name):
+            is_settings = name == self._inside(SETTINGS_FILE)
+            if is_settings and not self._cache.is_marked_absent(str(self._commit), name):
                 raise self._failure
         self._has_guessed = True
         return None

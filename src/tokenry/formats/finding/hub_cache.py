@@ -13,11 +13,14 @@ by two files of our own. Nothing else is written.
 
     refs/tokenry/<revision>      the commit at which it was fetched
     tokenry/<commit>.json        the list of that commit's files, laid out as those in trees/
+
+If a hub lists no files, that list has only those that were found. So the tokenizer of a subfolder
+has a list of its own, in tokenry/<subfolder>/.
 """
 
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 from urllib.parse import quote
 
@@ -43,9 +46,9 @@ class _Tree(msgspec.Struct):
 class HubCache:
     """The cached files of a repository, and the commits that one of its revisions has had."""
 
-    def __init__(self, repo_id: str, revision: str) -> None:
+    def __init__(self, repo_id: str, revision: str, subfolder: PurePosixPath) -> None:
         self._root = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}")
-        self._revision = revision
+        self._revision, self._subfolder = revision, subfolder
         self._pin = self._root / "refs" / "tokenry" / quote(revision, safe="")
 
     def snapshot(self, commit: str) -> Path:
@@ -71,12 +74,14 @@ class HubCache:
 
     def listing(self, commit: str) -> Listing | None:
         """The list of a commit's files, if we or `snapshot_download` have stored one."""
-        for folder in "tokenry", "trees":
+        for path in self._own_listing(commit), self._root / "trees" / f"{commit}.json":
             with suppress(OSError, msgspec.DecodeError):
-                data = (self._root / folder / f"{commit}.json").read_bytes()
-                files = msgspec.json.decode(data, type=_Tree).files
+                files = msgspec.json.decode(path.read_bytes(), type=_Tree).files
                 return {name: entry.size for name, entry in files.items()}
         return None
+
+    def _own_listing(self, commit: str) -> Path:
+        return self._root / "tokenry" / self._subfolder / f"{commit}.json"
 
     def is_marked_absent(self, commit: str, name: str) -> bool:
         """Whether the hub has once said that a commit has no such file."""
@@ -88,15 +93,15 @@ class HubCache:
             return
         tree = _Tree(1, {name: _Entry(size) for name, size in listing.items()})
         with suppress(OSError):  # a read-only cache only costs the same questions next time
-            _write(self._root / "tokenry" / f"{commit}.json", msgspec.json.encode(tree))
+            _write(self._own_listing(commit), msgspec.json.encode(tree))
             _write(self._pin, commit.encode())
 
     def note_pin(self, commit: str) -> None:
         """Note the facts from which a later load would find the same files of a pinned commit."""
         facts.observe(facts.hub_setting, "HF_HUB_CACHE")
-        facts.observe(facts.names, self.snapshot(commit))
+        facts.observe(facts.names, self.snapshot(commit) / self._subfolder)
         try:
-            for path in self._pin, self._root / "tokenry" / f"{commit}.json":
+            for path in self._pin, self._own_listing(commit):
                 facts.observe(facts.content, path)
         except OSError:
             facts.note_unrepeatable()

@@ -13,18 +13,35 @@ from tokenry.formats.table import FORMATS
 USUAL_NAMES = tuple(name for format in FORMATS for name in format.usual_names)
 _FILE_SUFFIX = r"(?i)\.(json|txt|tiktoken|bpe|model(\.v\w+)?)\Z"
 _HUB_ID = r"(?a)(\w[\w.-]*)/\w[\w.-]*"
+# The hub's oldest models have owners now, but most programs still name them without.
+_OLD_NAMES = {
+    "openai-community": "gpt2(-medium|-large|-xl)?|openai-gpt|roberta-(base|large)-openai-detector",
+    "google-bert": "bert-base-(multilingual-|german-dbmdz-)?(un)?cased|bert-base-chinese"
+    "|bert-base-german-cased|bert-base-cased-finetuned-mrpc"
+    "|bert-large-(un)?cased(-whole-word-masking(-finetuned-squad)?)?",
+    "distilbert": "distilgpt2|distilroberta-base|distilbert-base-(un)?cased(-distilled-squad)?"
+    "|distilbert-base-(multilingual|german)-cased|distilbert-base-uncased-finetuned-sst-2-english",
+    "FacebookAI": "(xlm-)?roberta-(base|large)|roberta-large-mnli"
+    "|xlm-roberta-large-finetuned-conll0(2-dutch|2-spanish|3-english|3-german)",
+    "google-t5": "t5-(small|base|large|3b|11b)",
+    "albert": "albert-(base|x{0,2}large)-v[12]",
+    "xlnet": "xlnet-(base|large)-cased",
+    "almanach": "camembert-base",
+}
 
 
-def is_hub_id(source: str, revision: str | None) -> bool:
-    """Whether a source that is not an existing path names a repository on the hub.
+def hub_id(source: str, revision: str | None) -> str | None:
+    """The repository on the hub that a source names, if any. The source is not an existing path.
 
     Unless a revision is given, `a/b` is taken for a mistyped path if `a` is a folder here or `b`
-    is named like a tokenizer's file.
+    is named like a tokenizer's file. So is any name without an owner, but for the old ones.
     """
     if not (found := re.fullmatch(_HUB_ID, source)):
-        return False
+        owners = [owner for owner, names in _OLD_NAMES.items() if re.fullmatch(names, source)]
+        return f"{owners[0]}/{source}" if owners else None
     is_folder = facts.observe(facts.kind, found[1]) == facts.FOLDER
-    return revision is not None or not (is_folder or re.search(_FILE_SUFFIX, source))
+    is_path = revision is None and (is_folder or re.search(_FILE_SUFFIX, source))
+    return None if is_path else source
 
 
 def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
