@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing 
     from tokenry.inputs.columns import Column
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
+    from tokenry.inputs.settings import Settings
     from tokenry.inputs.vocabulary import VocabularyQueries
     from tokenry.spec import Spec
 
@@ -99,7 +100,7 @@ class Tokenizer(ShortCalls):
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(
             f"a Tokenizer is immutable, so {name!r} cannot be changed; options such as "
-            "padding_side, max_length and chat_template are keywords of each call"
+            "padding_side are keywords of each call, and with_settings gives a changed copy"
         )
 
     def __delattr__(self, name: str) -> NoReturn:
@@ -362,6 +363,29 @@ class Tokenizer(ShortCalls):
         options = add_special_tokens, allow_special, on_unknown
         return list(Chunker(self._engine, max_tokens, overlap, *options).chunks(text))
 
+    def truncate(
+        self,
+        text: str,
+        max_tokens: int,
+        side: Literal["left", "right"] = "right",
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> str:
+        """The longest start of a text that encodes to at most `max_tokens` ids, in whole graphemes.
+
+        `side="left"` cuts the start off instead. The template's ids count too.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> gpt2.truncate("It rained all day", 3), gpt2.truncate("It rained all day", 2, "left")
+        ('It rained', ' all day')
+        """
+        from tokenry.inputs.truncating import truncate
+
+        options = add_special_tokens, allow_special, on_unknown
+        return truncate(self._engine, text, max_tokens, side, *options)
+
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
         """The text of some ids, which may be a list, an array or a tensor.
 
@@ -383,14 +407,25 @@ class Tokenizer(ShortCalls):
         """What `decode` gives for each row of ids."""
         return self._engine.decoder.decode_batch(rows, skip_special_tokens)
 
-    def stream(self, prompt_ids: Iterable[int] = (), skip_special_tokens: bool = True) -> Stream:
+    def stream(
+        self,
+        prompt_ids: Iterable[int] = (),
+        skip_special_tokens: bool = True,
+        *,
+        stop: str | Iterable[str] | None = None,
+        skip_unknown_ids: bool = False,
+    ) -> Stream:
         """A stream that decodes the ids after a prompt one at a time, in whole characters.
+
+        - `stop` has strings that end the text and are left out of it. `stream.stopped` tells when.
+        - `skip_unknown_ids` passes over ids that have no token, as padded embeddings give.
 
         >>> stream = tokenry.load("openai-community/gpt2").stream([5303])
         >>> [stream.step(id) for id in [30325, 232, 0]], stream.flush()
         ([' ', '😊', '!'], '')
         """
-        return self._engine.decoder.stream(prompt_ids, skip_special_tokens)
+        options = skip_special_tokens, stop, skip_unknown_ids
+        return self._engine.decoder.stream(prompt_ids, *options, self)
 
     @property
     def vocab_size(self) -> int:
@@ -468,6 +503,20 @@ class Tokenizer(ShortCalls):
         from tokenry.inputs.extension import with_tokens
 
         return Tokenizer(with_tokens(self._engine, tokens, special))
+
+    def with_settings(self, **settings: Unpack[Settings]) -> Tokenizer:
+        """A new tokenizer with other settings, which `save` keeps in a folder. Every id stays.
+
+        `Settings` describes the keywords, such as `pad_token` and `chat_template`.
+
+        >>> gpt2 = tokenry.load("openai-community/gpt2")
+        >>> padding = gpt2.with_settings(pad_token="<|endoftext|>", padding_side="left")
+        >>> padding(["Hello world", "Hi"], padding=True).input_ids
+        [[15496, 995], [50256, 17250]]
+        """
+        from tokenry.inputs.settings import changed_config
+
+        return Tokenizer(self._engine.with_config(changed_config(self._engine, settings)))
 
     @property
     def bos_id(self) -> int | None:

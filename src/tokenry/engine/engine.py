@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tokenry.engine.sampling import Sampler as Sampler
     from tokenry.engine.sampling import Spelling as Spelling
     from tokenry.native.buffer import Buffer
-    from tokenry.spec import Spec
+    from tokenry.spec import Config, Spec
 
 __all__ = [
     "REPLACE_EACH_BYTE",
@@ -63,7 +63,7 @@ class Engine:
     def __init__(
         self, source: Spec | Compiled, part: PartSource = lambda name, make: make()
     ) -> None:
-        self._part, self._packed = part, None
+        self._part, self._packed, self._is_reconfigured = part, None, False
         if isinstance(source, Compiled):
             self.tables, self._packed = source
             self.encoder = Encoder(self.tables)
@@ -86,6 +86,22 @@ class Engine:
     def spec(self) -> Spec:
         return unpack_spec(self.packed_spec())
 
+    def with_config(self, config: Config) -> Engine:
+        """An engine for the same spec with another config. It shares all that is compiled."""
+        from copy import copy
+
+        from msgspec.structs import replace
+
+        from tokenry.engine.compiling.tables import roles_of
+
+        engine = copy(self)
+        engine.spec, engine._packed = replace(self.spec, config=config), None
+        engine.roles = roles_of(engine.spec)
+        engine.tables = self.tables._replace(roles=engine.roles)
+        engine._is_reconfigured = True
+        vars(engine).pop("fingerprint", None)
+        return engine
+
     def packed_spec(self) -> bytes:
         return pack_spec(self.spec) if self._packed is None else self._packed.view().tobytes()
 
@@ -100,7 +116,8 @@ class Engine:
 
             return sha256(msgspec.msgpack.encode(self.spec, order="deterministic")).hexdigest()
 
-        fingerprint: str = self._part("fingerprint", make)
+        # An engine with another config shares its other parts with the one that it came from.
+        fingerprint: str = make() if self._is_reconfigured else self._part("fingerprint", make)
         return fingerprint
 
     @cached_property

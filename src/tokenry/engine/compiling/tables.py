@@ -23,7 +23,7 @@ def tables_of(spec: Spec, stages: Stages, cuts: Cuts) -> Tables:
         scanner_for(cuts),
         size=_size(spec),
         special=_special(spec),
-        roles=_roles(spec),
+        roles=roles_of(spec),
         template=spec.template.around(),
         byte_level=stages.byte_level,
         trimmed=ord(stages.space()) if spec.template.trims else 0,
@@ -72,8 +72,8 @@ def _special(spec: Spec) -> dict[str, int]:
     return {token.content: token.id for token in spec.added if token.special}
 
 
-def _roles(spec: Spec) -> dict[str, int]:
-    """Most are added tokens, which spares a pass over the vocabulary."""
+def roles_of(spec: Spec) -> dict[str, int]:
+    """The id of each role. Most are added tokens, which spares a pass over the vocabulary."""
     ids = {token.content: token.id for token in spec.added}
     if others := set(spec.config.roles.values()) - ids.keys():
         ids |= {token: id for id, token in enumerate(spec.model.tokens) if token in others}

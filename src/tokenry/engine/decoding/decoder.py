@@ -57,11 +57,11 @@ class Decoder:
         data = self._table.get(id, False)
         return data if self._tabular else self._chain.middle_text(data)
 
-    def stream(self, prompt_ids: object, skip_special_tokens: cython.bint) -> Stream:
-        prompt = pack_ids(prompt_ids, len(self._tokens))
+    def stream(self, *arguments: Any) -> Stream:
+        """A new stream. The arguments are those of `Stream`, from `prompt_ids` on."""
         self._ready = self._ready or [None] * len(self._tokens)
         shared = self._chain, self._table, self._tokens, self._ready, self._special
-        return Stream(*shared, skip_special_tokens, prompt)
+        return Stream(*shared, *arguments)
 
     @cython.cfunc
     def _bytes(self, ids: object, skip_special: cython.bint) -> bytes:

@@ -2,6 +2,7 @@
 
 import reprlib
 import sys
+from collections.abc import Iterator
 from operator import index
 from typing import Any
 
@@ -28,13 +29,21 @@ def pack_ids(ids: Any, limit: cython.size_t) -> bytes:
     packed = None
     if type(ids) is list or type(ids) is tuple:
         packed = _pack_ints(ids, limit)
-    elif isinstance(ids, (str, bytes, bytearray)):
-        raise _not_ids(ids)
-    elif PyObject_CheckBuffer(ids):
+    elif PyObject_CheckBuffer(ids) and not isinstance(ids, (bytes, bytearray)):
         packed = _pack_buffer(ids, limit)
     if packed is None:
         packed = _pack_ints(_checked_ints(ids, limit), limit)
     return cython.cast(bytes, packed)
+
+
+def items_of(ids: Any) -> Iterator[Any]:
+    """The items of any container of ids, unchecked."""
+    if isinstance(ids, (str, bytes, bytearray)):
+        raise _not_ids(ids)
+    try:
+        return iter(ids.tolist() if hasattr(ids, "tolist") else ids)
+    except (TypeError, NotImplementedError):
+        raise _not_ids(ids) from None
 
 
 def as_id(item: Any, position: object = None) -> int:
@@ -74,12 +83,8 @@ def _not_ids(ids: object) -> ArgumentTypeError:
 
 def _checked_ints(ids: Any, limit: object) -> list[int]:
     """The slow way, which takes any iterable and is the one to say what is wrong with it."""
-    try:
-        items = iter(ids.tolist() if hasattr(ids, "tolist") else ids)
-    except (TypeError, NotImplementedError):
-        raise _not_ids(ids) from None
     ints = []
-    for position, item in enumerate(items):
+    for position, item in enumerate(items_of(ids)):
         id: Any = as_id(item, position)
         if not 0 <= id < limit:
             raise unknown_id(id, limit, position)

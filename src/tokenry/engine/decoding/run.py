@@ -19,16 +19,18 @@ class Run:
     token_steps: list[Any]
     text_steps: list[Any]
     partial: bytes  # the start of a character
+    calls = cython.declare(list, visibility="readonly")  # of `feed`; they make this run again
 
     def __init__(self, chain: Chain) -> None:
         self.byte_level = chain.byte_level
         self.token_steps = [make() for make in chain.token_steps]
         self.text_steps = [joined(make()) for make in chain.text_steps]
-        self.partial = b""
+        self.partial, self.calls = b"", []
 
     @cython.ccall
     def feed(self, tokens: list[str], final: bool) -> bytes:
         """The bytes that are settled now; `final` ends the text and releases the rest."""
+        self.calls.append((tokens, final))
         for step in self.token_steps:
             tokens = step.feed(tokens, final)
         if self.byte_level:

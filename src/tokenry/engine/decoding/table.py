@@ -93,6 +93,11 @@ class Table:
             raise unknown_id(number, self._size)
         return self._join(b"", cython.address(id), 0, 1, skip_special)
 
+    def lacks(self, item: Any) -> cython.bint:
+        """Whether an id, as a caller gave it, lies past the last token or in a gap."""
+        number = item if type(item) is int else as_id(item)
+        return number >= self._size or (number >= 0 and self._slot(number)[15] == _GAP)
+
     def kept(self, packed: bytes, skip_special: cython.bint) -> list[int]:
         """The ids that are not skipped."""
         ids = cython.cast(cython.pointer[uint32_t], PyBytes_AS_STRING(packed))
