@@ -90,5 +90,16 @@ class _Kept:
         if size == len(text):
             return size
         if self._keeps_end:
-            return len(text) - grapheme_at(text, len(text) - size - 1)[1]
-        return grapheme_at(text, size)[0]
+            return len(text) - _grapheme_at(text, len(text) - size - 1)[1]
+        return _grapheme_at(text, size)[0]
+
+
+def _grapheme_at(text: str, place: int) -> tuple[int, int]:
+    """The span of a place's grapheme, found from the text near it if that is enough.
+
+    It is not for a very long grapheme, or among flags, which pair up from the start of their run.
+    """
+    start, end = max(place - NEAR_CHARACTERS, 0), place + NEAR_CHARACTERS
+    first, last = (start + at for at in grapheme_at(text[start:end], place - start))
+    is_sure = not start or (first > start and not "🇦" <= text[start] <= "🇿")
+    return (first, last) if is_sure and last < end else grapheme_at(text, place)
