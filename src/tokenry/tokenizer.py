@@ -324,13 +324,23 @@ class Tokenizer(ShortCalls):
         >>> [smol.id_to_token(id) for id, learned in zip(chat.ids, chat.mask) if learned]
         ['Hello', '!', '<|im_end|>']
         """
+        options = tools, chat_template, allow_special, on_unknown, variables
+        how = add_generation_prompt, continue_final_message, learn
+        return self._chat(messages, options, *how)._with_warning()
+
+    def _chat(
+        self,
+        messages: Any,
+        options: tuple[Any, ...],
+        prompt: bool,
+        continued: bool | str,
+        learn: object,
+    ) -> Chat:
         from tokenry.inputs.chat.chat import Chat
         from tokenry.inputs.chat.writer import begin
 
-        options = tools, chat_template, allow_special, on_unknown, variables
         writer, record = begin(self._templates, messages, *options)
-        draft = writer.draft(record, add_generation_prompt, continue_final_message, learn)
-        return Chat(self, writer, draft)
+        return Chat(self, writer, writer.draft(record, prompt, continued, learn))
 
     @cached_property
     def _templates(self) -> Templates:

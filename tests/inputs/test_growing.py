@@ -9,6 +9,9 @@ from tests.fixtures import templates
 from tests.fixtures.templates import CHATML, CHATS, EACH, cases, learned, runs, said
 from tokenry import ArgumentError
 
+# Some of the published templates leave out tool calls, or the system's message.
+pytestmark = pytest.mark.filterwarnings("ignore:the chat template leaves out")
+
 QUESTION, THANKS = said("user", "Hi"), said("user", "Thanks")
 # Gemma 4 moves words that come with a call, and a reply that nothing follows shows no call.
 GROWN = {kind: CHATS[kind] for kind in CHATS.keys() - {"words and a call", "a last call"}}
@@ -187,7 +190,7 @@ def test_only_a_reply_may_follow_the_prompt(prompted):
         prompted.add([THANKS])
 
 
-@pytest.mark.parametrize("ids", [[10**6], [-1], [1.5], "Hello"])
+@pytest.mark.parametrize("ids", [[10**6], [-1], [1.5], "Hello", 5, None, [[5]]])
 def test_a_reply_must_be_ids_of_the_vocabulary(prompted, ids):
     with pytest.raises(tokenry.TokenryError, match="id"):
         prompted.reply(ids)
@@ -206,3 +209,10 @@ def test_a_chat_cannot_be_changed(prompted):
 def test_a_pickled_chat_goes_on_growing(prompted):
     chat = prompted.reply([500, 600])
     assert pickle.loads(pickle.dumps(chat)).add([THANKS], True) == chat.add([THANKS], True)
+
+
+def test_a_stop_token_does_not_replace_the_one_that_opens_a_tools_answer(tagged):
+    question, _, result = CHATS["tools"]["messages"][:3]
+    chat = tagged.chat([question], True, chat_template=templates.unpatched()["gemma4_v5"])
+    call = tagged.encode("<|tool_call>call:get_weather{}<tool_call|><turn|>", allow_special=True)
+    assert "<turn|><|tool_response>response:" in chat.reply(call).add([result], True).text

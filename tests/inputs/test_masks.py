@@ -8,6 +8,9 @@ from tests.fixtures import templates
 from tests.fixtures.templates import CHATML, CHATS, EACH, cases, learned, rendered, runs, said
 from tokenry import ArgumentError
 
+# Some of the published templates leave out tool calls, or the system's message.
+pytestmark = pytest.mark.filterwarnings("ignore:the chat template leaves out")
+
 TWO_TURNS = [said("user", "a"), said("assistant", "b"), said("user", "c"), said("assistant", "d")]
 
 
@@ -119,6 +122,7 @@ def test_which_turns_are_learned(ours, messages, keywords, wanted):
             EACH % ("<|{{ m.role }}|>\n{{ m.content }}", "<|assistant|>\n{{ '' }}"),
             ["b<|user|>", "d"],
         ),
+        (EACH % ("<s>{{ m.role }}\n{{ m.content }}</s>\n", ""), ["b</s>", "d</s>"]),
     ],
 )
 def test_a_turn_may_end_in_plain_text_or_at_the_next_header(tagged, template, wanted):
@@ -148,3 +152,11 @@ def test_a_mask_that_cannot_be_established_is_an_error(ours, turn, cause):
 def test_a_bad_choice_of_turns_is_refused(ours, messages, keywords, cause):
     with pytest.raises(ArgumentError, match=cause):
         ours("smollm").chat(messages, chat_template=CHATML, **keywords)
+
+
+def test_an_opening_greeting_needs_a_header_only_if_it_is_learned(tagged):
+    keywords = {"chat_template": templates.unpatched()["deepseek-ai-DeepSeek-V3.1"]}
+    chat = tagged.chat([said("assistant", "Hello", weight=0), *TWO_TURNS[:2]], **keywords)
+    assert learned(tagged, chat) == learned(tagged, tagged.chat(TWO_TURNS[:2], **keywords))
+    with pytest.raises(ArgumentError, match="no mask"):
+        tagged.chat([said("assistant", "Hello"), *TWO_TURNS[:2]], **keywords)

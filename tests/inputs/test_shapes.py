@@ -2,11 +2,19 @@
 
 import json
 import re
+import warnings
+from contextlib import suppress
 
+import numpy as np
 import pytest
 
+import tokenry
+from tests.fixtures import templates
 from tests.fixtures.templates import CHATML, CHATS, EACH, WEATHER, cases, learned, rendered, said
-from tokenry import ArgumentError, ArgumentTypeError
+from tokenry import ArgumentError, ArgumentTypeError, FormatError, TokenryWarning
+
+# Some of the published templates leave out tool calls, or the system's message.
+pytestmark = pytest.mark.filterwarnings("ignore:the chat template leaves out")
 
 HI = [said("user", "Hi"), said("assistant", "Hello")]
 BRIEF = [said("system", "Be brief."), *HI]
@@ -72,6 +80,12 @@ def test_parts_that_a_template_writes_as_json_are_joined_only_if_they_hold_json(
         ({"messages": json.dumps(HI)}, HI),
         ({"system": "Be brief.", "messages": HI}, BRIEF),
         ({"prompt": "Hi", "completion": "Hello"}, HI),
+        ({"messages": HI[:1], "completion": "Hello"}, HI),
+        ({"messages": HI, "completion": "Hello"}, HI),
+        ({"system": "Other", "prompt": BRIEF[:2], "completion": "Hello"}, BRIEF),
+        ({"messages": np.array([said("user", np.array(in_parts(HI[0])["content"])), HI[1]])}, HI),
+        ([HI[0], said("assistant", [{"type": "output_text", "text": "Hello"}])], HI),
+        ([{"from": "Human", "value": "Hi"}, {"from": "chatgpt", "value": "Hello"}], HI),
         ({"prompt": BRIEF[:2], "completion": BRIEF[2:]}, BRIEF),
         (
             {
@@ -147,3 +161,38 @@ def test_trusted_messages_may_hold_the_control_tokens_that_are_allowed(ours, all
 def test_a_bad_set_of_allowed_tokens_is_refused(ours, allowed):
     with pytest.raises((ArgumentError, ArgumentTypeError), match="allow_special"):
         ours("smollm").chat(HI, chat_template=CHATML, allow_special=allowed)
+
+
+def test_an_empty_list_of_calls_is_no_call(tagged):
+    for name in "llama3_1", "gptoss":
+        keywords = {"chat_template": templates.unpatched()[name]}
+        chat = tagged.chat([HI[0], HI[1] | {"tool_calls": []}], **keywords)
+        assert chat == tagged.chat(HI, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "messages", "loss"),
+    [
+        ("phi3", CHATS["a last call"]["messages"], r"'tool_calls' of messages\[1\]"),
+        ("qwen2_5", [{"role": "user", "text": "Hi"}, HI[1]], r"'text' of messages\[0\]"),
+        ("qwen2_5", [said("User", "Hi"), *HI], r"'content' of messages\[0\], whose role is 'User'"),
+        ("mistral_nemo", BRIEF, "whose role is 'system'"),
+    ],
+)
+def test_what_a_template_leaves_out_is_named(tagged, tmp_path, name, messages, loss):
+    keywords = {"chat_template": templates.unpatched()[name]}
+    with pytest.warns(TokenryWarning, match=loss):
+        tagged.chat(messages, **keywords)
+    with pytest.raises(FormatError, match=loss):
+        tokenry.shard(tagged, [messages], tmp_path, chat=True, **keywords)
+
+
+def test_a_loss_is_reported_only_if_a_word_is_missing(tagged):
+    for name, kind, messages, keywords in cases(tagged):
+        with (
+            warnings.catch_warnings(record=True, action="always") as caught,
+            suppress(ArgumentError),
+        ):
+            text = tagged.chat(messages, **keywords).text
+            said_words = words(json.dumps([[m["content"], m.get("tool_calls")] for m in messages]))
+            assert not caught or not said_words <= words(text), (name, kind)

@@ -15,31 +15,44 @@ if TYPE_CHECKING:
     from tokenry.inputs.chat.chat import Chat
 
 _TRIAL = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+_OPTIONS = ("chat_template", "learn", "allow_special", "on_unknown")
 
 
 class RecordEncoder:
-    """Encodes the documents that `readers.chats` makes. `keywords` are those of `Tokenizer.chat`.
+    """Encodes the documents that `readers.chats` makes, with these options of `Tokenizer.chat`.
 
     Making one raises the error that every chat would get, such as for a missing template.
     """
 
-    def __init__(self, tokenizer: Tokenizer, **keywords: Any) -> None:
-        self._tokenizer, self._keywords = tokenizer, keywords
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        chat_template: str | None,
+        learn: str,
+        allow_special: object,
+        on_unknown: str,
+    ) -> None:
+        self._tokenizer, self._learn = tokenizer, learn
+        self._options: tuple[Any, ...] = None, chat_template, allow_special, on_unknown, {}
         try:
-            tokenizer.chat(_TRIAL, **keywords)
+            self._chat(_TRIAL)
         except TokenryError as error:
             # Otherwise the template may only want another chat, such as one with a system message.
-            if isinstance(error, FormatError) or error.option in keywords:
+            if isinstance(error, FormatError) or error.option in _OPTIONS:
                 raise
 
     def encode(self, document: str) -> "Chat | RecordFault":
         """Return a document's chat, or why it has none. A broken template is still an error."""
         try:
-            return self._tokenizer.chat(from_json(document), **self._keywords)
+            chat = self._chat(from_json(document))
         except FormatError:
             raise
         except TokenryError as error:
             return _fault(error)
+        return RecordFault(chat._draft.loss) if chat._draft.loss else chat
+
+    def _chat(self, record: object) -> "Chat":
+        return self._tokenizer._chat(record, self._options, False, False, self._learn)
 
 
 def _fault(error: TokenryError) -> RecordFault:

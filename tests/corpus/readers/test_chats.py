@@ -150,3 +150,8 @@ def test_records_may_be_in_memory():
         read([turns(object())])
     with pytest.raises(ArgumentTypeError, match="rows as dicts"):
         read(pandas.DataFrame(rows))
+
+
+def test_a_field_that_holds_only_the_answer_keeps_its_prompt(written):
+    rows = [{"prompt": HI[:1], "chosen": HI[1:], "rejected": HI[1:]}]
+    assert read(written(rows), field="chosen") == [{"prompt": HI[:1], "completion": HI[1:]}]

@@ -104,7 +104,7 @@ def test_a_run_resumes_and_remembers_what_it_skipped(
     block_size(3000)
     source = MIXED if kind == "records" else file(MIXED, kind)
     shard = partial(shard, source, shard_mb=0.01, skip_bad=True)
-    publish, encode, calls = Folder.publish, tokenry.Tokenizer.chat, []
+    publish, encode, calls = Folder.publish, tokenry.Tokenizer._chat, []
 
     def failing(folder, draft, name):
         if sum("mask" in name for name in folder.sizes()) >= 3 and "npy" in name:
@@ -118,7 +118,7 @@ def test_a_run_resumes_and_remembers_what_it_skipped(
         shard(tmp_path / "out", learn="last")
     shard(tmp_path / "clean")
     monkeypatch.setattr(
-        tokenry.Tokenizer, "chat", lambda *a, **k: calls.append(a) or encode(*a, **k)
+        tokenry.Tokenizer, "_chat", lambda *a, **k: calls.append(a) or encode(*a, **k)
     )
     assert shard(tmp_path / "out").skipped_count == 3
     assert contents(tmp_path / "out") == contents(tmp_path / "clean")

@@ -23,7 +23,7 @@ from tokenry.corpus.readers.records import (
     with_fields,
 )
 from tokenry.errors import ArgumentTypeError, Option
-from tokenry.inputs.chat.records import EXTRAS, FIELDS, LISTS
+from tokenry.inputs.chat.records import EXTRAS, FIELDS, LISTS, is_answer
 
 NO_CHAT = "there is no field 'messages' or 'conversations', nor 'prompt' with 'completion'"
 
@@ -58,6 +58,11 @@ def _named_chat(record: dict[str, Any], field: str) -> dict[str, Any] | RecordFa
     """Return the record of the chat that lies in a field, with the tools that lie beside it."""
     value = _unquoted(value_of(record, field))
     beside = {key: record.get(key) for key in EXTRAS}
+    is_completion = (
+        is_answer(value[0]) if isinstance(value, list) and value else isinstance(value, str)
+    )
+    if is_completion and field != DEFAULT_FIELD and record.get("prompt") is not None:
+        return beside | {"prompt": record["prompt"], "completion": value}
     if isinstance(value, list):
         return beside | {"messages": value}
     if is_chat(value):

@@ -1,9 +1,10 @@
 """Chat, the result of `Tokenizer.chat`."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from tokenry.errors import FormatError
+from tokenry.errors import FormatError, TokenryWarning
 from tokenry.forking import cached_property
 from tokenry.inputs.chat.growing import with_messages, with_reply
 from tokenry.inputs.chat.messages import plain, prepared_messages
@@ -72,7 +73,14 @@ class Chat:
     def add(self, messages: Iterable[Any], add_generation_prompt: bool = False) -> "Chat":
         """This chat with more messages. A reply that did not end its turn gets the closer."""
         new = prepared_messages(messages)
-        return self._grown(with_messages(self._writer, self._draft, new, add_generation_prompt))
+        longer = self._grown(with_messages(self._writer, self._draft, new, add_generation_prompt))
+        return longer._with_warning()
+
+    def _with_warning(self) -> "Chat":
+        """This chat, after warning the caller's caller if the template has left something out."""
+        if self._draft.loss:
+            warnings.warn(TokenryWarning(self._draft.loss), stacklevel=3)
+        return self
 
     def _grown(self, draft: Draft) -> "Chat":
         return Chat(self._tokenizer, self._writer, draft, vars(self).get("ids", self._first_ids))

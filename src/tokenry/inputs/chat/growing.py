@@ -13,8 +13,9 @@ import re
 from array import array
 from collections.abc import Iterable
 
-from tokenry.errors import ArgumentError
+from tokenry.errors import ArgumentError, ArgumentTypeError
 from tokenry.inputs.chat.joints import after_ending, after_turn, last_control
+from tokenry.inputs.chat.losses import first_loss
 from tokenry.inputs.chat.marks import END, PROMPT
 from tokenry.inputs.chat.messages import ASSISTANT_ROLES, TOOL_ROLES, Message, usual_role
 from tokenry.inputs.chat.origins import mask_of
@@ -28,7 +29,10 @@ _NO_NAME = f"{WORD}_unnamed"
 
 def with_reply(writer: Writer, draft: Draft, ids: Iterable[int]) -> Draft:
     """A chat with some sampled ids after it. The assistant's turn is opened if need be."""
-    ids = list(ids)
+    ids = ids.tolist() if hasattr(ids, "tolist") else ids
+    ids = list(ids) if isinstance(ids, Iterable) else ids
+    if not isinstance(ids, list) or (ids and isinstance(ids[0], list)):
+        raise ArgumentTypeError(f"a reply is one row of ids, such as [5, 8], not {ids!r:.60}")
     said = b"".join(map(writer.engine.decoder.token_bytes, ids))
     if draft.ending == CUT and usual_role(draft.messages[-1]) not in ASSISTANT_ROLES:
         raise ArgumentError("only an assistant's message can go on with a reply")
@@ -54,8 +58,8 @@ def with_messages(writer: Writer, draft: Draft, new: list[Message], prompt: bool
     last, ending = len(old) - 1, PROMPT if prompt else END
     text = writer.render(old + new, prompt)
     mask = mask_of(text)
-    turns = turns_of(text, mask, old + new, ending, writer.marks)
     learned = set(learned_among(old + new, len(old)))
+    turns = turns_of(text, mask, old + new, ending, writer.marks, learned)
     turn = next(turn for turn in turns if turn.message == last)
     if turn.generated and draft.ending != PROMPT:
         cut, was_closed = after_turn(writer, draft, str.__str__(text), turn, turn.generated[1])
@@ -76,7 +80,10 @@ def with_messages(writer: Writer, draft: Draft, new: list[Message], prompt: bool
     moved = moved[draft.ending == PROMPT :]
     spans = *draft.spans[:-1], (draft.spans[-1][0], moved[0][1]), *moved[1:]
     ids, flags = draft.ids + ids[4 * skipped :], draft.mask + flags[skipped:]
-    return Draft((*history, *new), draft.whole_text() + added, ids, flags, spans, ending)
+    loss = first_loss(text, turns, old + new, len(old))
+    return Draft(
+        (*history, *new), draft.whole_text() + added, ids, flags, spans, ending, None, loss
+    )
 
 
 def _stand_in(writer: Writer, sampled: bytes, new: list[Message]) -> Message:

@@ -31,7 +31,9 @@ def after_turn(
     is_inner = stop in text[start:cut] or stop in _inner_units(writer.marks)
     if not stop or (is_inner and not text[:closed_at].rstrip().endswith(stop)):
         return cut, False
-    if writer.marks.ends_at_header():
+    # The token that ends a call may also open the tool's answer, which then needs it.
+    opens_answer = turn.passage and turn.passage.has_calls and text[closed_at:][:1].isalpha()
+    if writer.marks.ends_at_header() or opens_answer:
         return turn.closing, True
     old_text = draft.whole_text()
     space = old_text[len(old_text.rstrip()) :][: turn.ceiling - closed_at]
@@ -99,7 +101,7 @@ def _inner_units(marks: Marks) -> list[str]:
         chat = [saying("user"), reasoned(message)]
         text = marks.render(chat, False)
         try:
-            [*_, turn] = turns_of(text, mask := mask_of(text), chat, END, marks)
+            [*_, turn] = turns_of(text, mask := mask_of(text), chat, END, marks, ())
         except ArgumentError:
             continue
         found = marks.units(mask[slice(*turn.generated or (0, 0))])

@@ -19,7 +19,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from tokenry.inputs.chat.messages import ASSISTANT_ROLES, TOOL_ROLES, Message
+from tokenry.inputs.chat.messages import ASSISTANT_ROLES, ROLES, TOOL_ROLES, Message
 from tokenry.inputs.chat.origins import UNTRUSTED, mask_of
 from tokenry.inputs.chat.passages import passages_of
 from tokenry.inputs.chat.trials import KEY, THINKING, WORD, calling, reasoned, saying
@@ -97,6 +97,10 @@ class Marks:
             return None
         units = self.units(prompted)
         added = units[_common(units, self.units(bare or "")) :]
+        if not added:  # a template with no prompt may have a header all the same
+            between = self.units(self._after(chat, [saying("assistant")]) or "")
+            added = between[_common(between, units) :]
+            added *= any(unit.text.strip("<|>").lower() == "assistant" for unit in added)
         return (_text(added), True) if added else (prompted, False)
 
     def _header(self, previous: str) -> Header | None:
@@ -200,7 +204,7 @@ def _fallback(following: str) -> str:
 
 
 def _is_plain(unit: Unit) -> bool:
-    return not unit.is_tag
+    return not unit.is_tag and unit.text.lower() not in ROLES
 
 
 def _first_token(header: list[Unit]) -> str:

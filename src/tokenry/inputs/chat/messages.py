@@ -26,8 +26,8 @@ ROLES = {
 # The parts of a message that are traced. A tool's turn may repeat the NAME that was called.
 CALL, NAME, TEXT = "call", "name", "text"
 
-_REASONING = ("reasoning_content", "thinking", "reasoning")
-_TEXTS = frozenset(["content", "value", "tool_plan", *_REASONING])
+REASONING = ("reasoning_content", "thinking", "reasoning")
+_TEXTS = frozenset(["content", "value", "tool_plan", *REASONING])
 
 
 def plain(value: object) -> Any:
@@ -45,6 +45,8 @@ def _simpler(value: Any) -> object:
         return dict(value)
     if hasattr(value, "model_dump"):  # pydantic's, such as the replies of API clients
         return value.model_dump()
+    if getattr(value, "dtype", None) == "O":  # how pandas holds a list
+        return value.tolist()
     return value.item() if getattr(value, "shape", None) == () else f"<{type(value).__name__}>"
 
 
@@ -53,6 +55,8 @@ def prepared_messages(messages: object) -> list[Message]:
 
     Fields that are None are left out, and reasoning is given under each of its usual names.
     """
+    if isinstance(messages, Mapping):
+        raise ArgumentTypeError("messages must be a list, even if there is just one")
     prepared = []
     for index, given in enumerate(plain(listed(messages, "messages"))):
         if not isinstance(given, dict):
@@ -63,7 +67,7 @@ def prepared_messages(messages: object) -> list[Message]:
         if "from" in given and given.get("role") is None:
             given = from_sharegpt(given)
         message = {key: value for key, value in given.items() if value is not None}
-        if reasoning := [message[key] for key in _REASONING if key in message]:
+        if reasoning := [message[key] for key in REASONING if key in message]:
             message = {"thinking": reasoning[0], **message, "reasoning_content": reasoning[0]}
         if str(message.get("role")) in ROLES:
             message["role"] = ROLES[message["role"]]
@@ -103,6 +107,8 @@ def prepared_tools(tools: object) -> list[dict[str, Any]] | None:
     """The tools' JSON schemas as a list of dicts, or None if there are no tools."""
     if tools is None:
         return None
+    if isinstance(tools, Mapping):
+        raise ArgumentTypeError("tools must be a list, even if there is just one")
     given = listed(tools, "tools")
     schemas: list[Any] = plain(
         [tool_schema(t) if isfunction(t) or ismethod(t) else t for t in given]
@@ -121,7 +127,7 @@ def with_tag(message: Message, field: str, tag: str) -> Message:
     value = message.get(field)
     if isinstance(value, str):
         # Reasoning has been copied under several names, and the template may read any of them.
-        names = _REASONING if field in _REASONING else (field,)
+        names = REASONING if field in REASONING else (field,)
         return message | {name: value + tag for name in names if message.get(name) == value}
     parts = plain(value) if isinstance(value, (list, tuple)) else ()
     texts = [part for part in parts if isinstance(part, dict) and "text" in part]

@@ -11,8 +11,7 @@ FIELDS = (*LISTS, "prompt", "completion", *EXTRAS)
 
 _SHAREGPT_ROLES = {
     "human": "user",
-    "gpt": "assistant",
-    "function_call": "assistant",
+    **dict.fromkeys(["gpt", "chatgpt", "bing", "bard", "function_call"], "assistant"),
     "observation": "tool",
     "function_response": "tool",
 }
@@ -34,29 +33,46 @@ def read_record(record: dict[str, Any]) -> Record:
     if not isinstance(variables, dict):
         raise ArgumentTypeError(f"chat_template_kwargs must be a dict, not {variables!r:.60}")
     variables = {name: value for name, value in variables.items() if value is not None}
-    system = _messages(record, "system", "system") if record.get("system") else []
+    messages, given = _chat_in(record)
+    first = messages[0] if messages and isinstance(messages[0], dict) else {}
+    if record.get("system") and "system" not in (first.get("role"), first.get("from")):
+        system = _messages(record, "system", "system")
+        messages, given = system + messages, len(system) + given
+    return Record(messages, tools, variables, given)
+
+
+def _chat_in(record: dict[str, Any]) -> tuple[list[Any], int]:
+    """A record's messages, and how many of them are a prompt."""
     for name in LISTS:
-        if isinstance(messages := _field(record, name), list):
-            first = messages[0] if messages and isinstance(messages[0], dict) else {}
-            has_system = "system" in (first.get("role"), first.get("from"))
-            return Record(messages if has_system else system + messages, tools, variables)
-        if messages is not None:
-            raise ArgumentTypeError(f"{name} must be a list, not {messages!r:.60}")
-    if record.get("prompt") is None:
-        if "role" in record:
-            raise ArgumentTypeError("messages must be a list, even if there is just one")
-        raise ArgumentError(
-            "a chat's record needs `messages`, `conversations`, or `prompt` with `completion`; "
-            f"this one has {list(record)!r:.200}"
-        )
-    prompt = system + _messages(record, "prompt", "user")
-    completion = _messages(record, "completion", "assistant")
-    return Record(prompt + completion, tools, variables, len(prompt))
+        if isinstance(prompt := _field(record, name), list):
+            if not record.get("completion") or is_answer(prompt[-1] if prompt else None):
+                return prompt, 0
+            break
+        if prompt is not None:
+            raise ArgumentTypeError(f"{name} must be a list, not {prompt!r:.60}")
+    else:
+        if record.get("prompt") is None:
+            if "role" in record:
+                raise ArgumentTypeError("messages must be a list, even if there is just one")
+            raise ArgumentError(
+                "a chat's record needs `messages`, `conversations`, or `prompt` with `completion`; "
+                f"this one has {list(record)!r:.200}"
+            )
+        prompt = _messages(record, "prompt", "user")
+    return prompt + _messages(record, "completion", "assistant"), len(prompt)
+
+
+def is_answer(message: object) -> bool:
+    """Whether a value is a message of the assistant, in OpenAI's shape or in ShareGPT's."""
+    if not isinstance(message, dict):
+        return False
+    speaker = str(message.get("role") or message.get("from"))
+    return _SHAREGPT_ROLES.get(speaker, speaker) in ("assistant", "model")
 
 
 def from_sharegpt(message: dict[str, Any]) -> dict[str, Any]:
     """A message like {"from": "human", "value": "Hi"}, with a role and content too."""
-    speaker = str(message["from"])
+    speaker = str(message["from"]).strip().lower()
     message = {"role": _SHAREGPT_ROLES.get(speaker, speaker), **message}
     if speaker != "function_call":
         return {"content": message.get("value"), **message}
@@ -66,7 +82,7 @@ def from_sharegpt(message: dict[str, Any]) -> dict[str, Any]:
 
 
 def _messages(record: dict[str, Any], name: str, role: str) -> list[Any]:
-    value = record.get(name)
+    value = _listed(record.get(name))
     if isinstance(value, str):
         return [{"role": role, "content": value}]
     if not isinstance(value, list | None):
@@ -75,8 +91,13 @@ def _messages(record: dict[str, Any], name: str, role: str) -> list[Any]:
 
 
 def _field(record: dict[str, Any], name: str) -> Any:
-    value = record.get(name)
+    value = _listed(record.get(name))
     try:
         return json.loads(value.strip() or "null") if isinstance(value, str) else value
     except (ValueError, RecursionError) as error:
         raise ArgumentError(f"{name} is a string that is not JSON: {error}") from None
+
+
+def _listed(value: Any) -> Any:
+    """pandas holds a list as an array."""
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -15,6 +15,7 @@ from tokenry.inputs.chat.trials import KEY, OTHER_WORD, WORD, calling, saying
 
 # The forms of content that is all text.
 _STRING, _PART, _PARTS = "string", "part", "parts"
+_TEXT_TYPES = ("text", "input_text", "output_text")
 
 
 class Shapes:
@@ -24,6 +25,7 @@ class Shapes:
         self._render = render
         self._form = cache(self._choose_form)
         self._filling = cache(self._choose_filling)
+        self._takes_no_calls = cache(self._try_no_calls)
         self._printed_arguments = cache(self._try_arguments)
 
     def fitted(self, message: Message) -> Message:
@@ -38,8 +40,11 @@ class Shapes:
         elif _is_text_parts(content):
             given = _PART if len(content) == 1 else _PARTS
             text = "".join([part["text"] for part in content])
-            if (form := self._form(role, given, text.startswith(('{"', "{\n", "[")))) != given:
+            form = self._form(role, given, text.startswith(('{"', "{\n", "[")))
+            if form != given or any(part["type"] != "text" for part in content):
                 message = message | {"content": text if form == _STRING else _parts(text)}
+        if calls == [] and not self._takes_no_calls():
+            return {key: value for key, value in message.items() if key != "tool_calls"}
         if isinstance(calls, list):
             message = message | {"tool_calls": [self._fitted_call(call) for call in calls]}
         return message
@@ -73,6 +78,10 @@ class Shapes:
             return not text, fails_as_history, WORD not in text, text.count("None")
 
         return min(self._fillings(role), key=faults)
+
+    def _try_no_calls(self) -> bool:
+        answer = self.fitted(saying("assistant", WORD))
+        return WORD in self._render_among(answer | {"tool_calls": []})
 
     def _fitted_call(self, call: object) -> object:
         if not isinstance(call, dict):
@@ -124,6 +133,8 @@ def _parts(*texts: str) -> list[dict[str, str]]:
 
 def _is_text_parts(content: object) -> bool:
     return isinstance(content, list) and all(
-        isinstance(part, dict) and part.get("type") == "text" and isinstance(part.get("text"), str)
+        isinstance(part, dict)
+        and part.get("type") in _TEXT_TYPES
+        and isinstance(part.get("text"), str)
         for part in content
     )

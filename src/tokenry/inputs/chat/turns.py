@@ -8,7 +8,7 @@ messages say, nor what the template drops from them.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import cython
@@ -41,9 +41,17 @@ class Turn:
 
 
 def turns_of(
-    text: str, mask: str, messages: Sequence[Message], ending: str, marks: Marks
+    text: str,
+    mask: str,
+    messages: Sequence[Message],
+    ending: str,
+    marks: Marks,
+    learned: Container[int],
 ) -> list[Turn]:
-    """The turns of a chat, whose `ending` is the END, the PROMPT or a CUT."""
+    """The turns of a chat, whose `ending` is the END, the PROMPT or a CUT.
+
+    An opening greeting by the assistant may have no header, unless it is among the `learned`.
+    """
     turns = _in_order(passages_of(text), messages, len(text))
     if ending == PROMPT:
         turns.append(Turn(len(messages), PROMPT, None, ceiling=len(text)))
@@ -53,6 +61,8 @@ def turns_of(
         limit = passage.start if passage else turn.ceiling
         if turn.role in ASSISTANT_ROLES or turn.role == PROMPT:
             opened = _open(turn, previous, marks, text, mask, done)
+            if opened is None and previous is None and passage and turn.message not in learned:
+                opened = passage.start
             if opened is None:
                 _leave_out(turn, messages, limit if turn.role == PROMPT else done)
                 continue

@@ -9,6 +9,7 @@ import cython
 
 from tokenry.engine.engine import allowed_tokens
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
+from tokenry.inputs.chat.losses import first_loss
 from tokenry.inputs.chat.marks import END, PROMPT, Marks
 from tokenry.inputs.chat.messages import (
     ASSISTANT_ROLES,
@@ -54,6 +55,7 @@ class Draft(NamedTuple):
     spans: tuple[Span, ...]
     ending: str
     sampled: bytes | None = None  # the last message in UTF-8, if it came as ids; `text` lacks it
+    loss: str = ""  # what the template left out of the messages that came last
 
     def whole_text(self) -> str:
         """The text, with that of a reply that the chat ends with."""
@@ -119,12 +121,12 @@ class Writer:
         messages, ending = record.messages, CUT if continued else PROMPT if prompt else END
         if learn not in ("all", "last"):
             raise ArgumentError(Option("learn"), f' must be "all" or "last", not {learn!r:.60}')
-        learned = learned_among(messages, record.given)[-1 if learn == "last" else 0 :]
+        learned = set(learned_among(messages, record.given)[-1 if learn == "last" else 0 :])
         text = self.render(messages, prompt, continued)
         mask = mask_of(text)
-        turns = turns_of(text, mask, messages, ending, self.marks)
-        encoded = self.encode(text, mask, turns, set(learned))
-        return Draft(tuple(messages), str.__str__(text), *encoded, ending)
+        turns = turns_of(text, mask, messages, ending, self.marks, learned)
+        encoded, loss = self.encode(text, mask, turns, learned), first_loss(text, turns, messages)
+        return Draft(tuple(messages), str.__str__(text), *encoded, ending, None, loss)
 
     def encode(
         self, text: str, mask: str, turns: list[Turn], learned: Container[int], cut: int = 0

@@ -20,8 +20,8 @@ def show_chats(
     inputs: Inputs, tokenizer: Tokenizer, keywords: dict[str, Any], as_json: bool, output: Output
 ) -> None:
     """Write each chat for a person to read, or as a line of JSON."""
-    template = template_source(keywords["chat_template"])
-    chats = _chats(inputs, RecordEncoder(tokenizer, **keywords | {"chat_template": template}))
+    keywords = {**keywords, "chat_template": template_source(keywords["chat_template"])}
+    chats = _chats(inputs, RecordEncoder(tokenizer, **keywords))
     if as_json:
         fields = "text", "ids", "mask", "spans"
         output.json({field: getattr(chat, field) for field in fields} for chat in chats)
