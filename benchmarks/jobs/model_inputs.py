@@ -45,7 +45,7 @@ def chatting(name, turns):
 
 
 def add_turn(run):
-    """Get the ids of 200 turns and one more. The peers render them all: Tokenry itself is one."""
+    """Get the ids of 200 turns and one more. The peers render them all, as two of our calls do."""
     tokenizer = load(run.tokenizer, run.library != "transformers")
     lines = [line for text in run.input for line in text.splitlines() if line]
     [messages] = chats(None, list(islice(cycle(lines), 2 * TURNS)), 2 * TURNS)
@@ -54,7 +54,9 @@ def add_turn(run):
         chat = tokenizer.chat(old)
         assert chat.ids  # as in a loop, whose last step has sent them to the model
         return run.each(lambda turn: chat.add(turn, True).ids, new)
-    if run.library == "tokenry-whole":
+    if run.library == "tokenry-chat":
+        return run.each(lambda turn: tokenizer.chat(old + turn, True).ids, new)
+    if run.library == "tokenry-encode_chat":
         return run.each(lambda turn: tokenizer.encode_chat(old + turn, True), new)
     render = partial(tokenizer.apply_chat_template, add_generation_prompt=True)
     return run.each(lambda turn: render(old + turn)["input_ids"], new)
@@ -95,7 +97,7 @@ def fit_and_join_up(case, text, found):
     return fit and letters("".join(found)) == letters(text)
 
 
-RENDERING_ALL = ["tokenry-whole", "transformers"]
+RENDERING_ALL = ["tokenry-encode_chat", "tokenry-chat", "transformers"]
 CHUNKERS = ["semchunk", "semantic-text-splitter"]
 JOBS = [
     *(beside_transformers(name, call, items) for name, (call, items) in MODEL_INPUTS.items()),
