@@ -8,7 +8,13 @@ from mkdocs.structure.files import File
 
 ROOT = Path(__file__).parents[1]
 # The files outside docs/ that the pages link to.
-OUTSIDE = ["CHANGELOG.md", "LICENSE", "NOTICE", "examples/transformers_models.py"]
+OUTSIDE = [
+    "CHANGELOG.md",
+    "LICENSE",
+    "NOTICE",
+    "examples/fine_tune.py",
+    "examples/transformers_models.py",
+]
 # From a prompt to the next blank line, as doctest reads it.
 EXAMPLE = re.compile(r"^>>> .*(?:\n.+)*", re.MULTILINE)
 
