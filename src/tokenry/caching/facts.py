@@ -45,6 +45,13 @@ def content(path: str) -> str:
         return xxh3_128_hexdigest(file.readall())
 
 
+def start(size_and_path: str) -> str:
+    """A digest of a file's first bytes. The argument is their number, a space and the path."""
+    size, _, path = size_and_path.partition(" ")
+    with open(path, "rb") as file:
+        return xxh3_128_hexdigest(file.read(int(size)))
+
+
 def names(folder: str) -> list[str]:
     """The names in a folder, in order. What cannot be listed has none."""
     try:
@@ -65,7 +72,7 @@ def hub_setting(name: str) -> str:
     return str(getattr(constants, name))
 
 
-_PROBES = {probe.__name__: probe for probe in (kind, content, names, variable, hub_setting)}
+_PROBES = {probe.__name__: probe for probe in (kind, content, start, names, variable, hub_setting)}
 
 
 @contextmanager
@@ -89,6 +96,14 @@ def note_content(path: str | os.PathLike[str], data: bytes) -> None:
     """Note the bytes that were read from a path. Those of a pipe cannot be read twice."""
     if observe(kind, path) == len(data):  # checked first, so `content` never opens a pipe
         _noted.get([]).append(("content", os.fspath(path), xxh3_128_hexdigest(data)))
+    else:
+        note_unrepeatable()
+
+
+def note_start(path: str | os.PathLike[str], data: bytes) -> None:
+    """Note the first bytes of a file, where the rest of it does not matter."""
+    if isinstance(observe(kind, path), int):
+        _noted.get([]).append(("start", f"{len(data)} {os.fspath(path)}", xxh3_128_hexdigest(data)))
     else:
         note_unrepeatable()
 

@@ -3,15 +3,26 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from tokenry.caching import facts
 from tokenry.errors import FileError, Option
 from tokenry.formats.detection import detect
 from tokenry.formats.finding.files import Finder, as_path, in_folder, naming, read_content
-from tokenry.formats.finding.names import USUAL_NAMES, hub_id, only_file, usual_file
+from tokenry.formats.finding.names import (
+    USUAL_NAMES,
+    gguf_models,
+    hub_gguf,
+    hub_id,
+    only_file,
+    usual_file,
+)
 from tokenry.formats.interface import LoadOptions, TokenizerFile
 from tokenry.formats.settings.reading import ModelSettings, read_settings
 from tokenry.spec import Spec
+
+if TYPE_CHECKING:
+    from tokenry.formats.finding.hub import Repository
 
 
 def load_spec(
@@ -38,6 +49,8 @@ def load_spec(
         return _load_file(path, options, in_folder(path.parent))
     if isinstance(source, str) and (repo_id := hub_id(source, revision)):
         return _load_repository(repo_id, options)
+    if isinstance(source, str) and (found := hub_gguf(source, revision)):
+        return _load_hub_gguf(*found, options)
     return _load_encoding(source, options)
 
 
@@ -73,13 +86,46 @@ def _load_repository(repo_id: str, options: LoadOptions) -> Spec:
     subfolder = PurePosixPath(options.subfolder or "")
     repository = Repository(repo_id, options.revision, USUAL_NAMES, subfolder)
     settings = read_settings(repository.find)
-    if not (path := usual_file(repository.find, settings)):
+    if not (
+        path := usual_file(repository.find, settings) or _only_gguf(repository, repo_id, subfolder)
+    ):
         where = f" in {options.subfolder!r}" if subfolder.name else ""
         raise FileError(
             f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer{where} "
             f"({', '.join(USUAL_NAMES)}); check the id, the revision and ",
             Option("subfolder"),
         )
+    return _load_fetched(path, options, repository, settings)
+
+
+def _only_gguf(repository: "Repository", repo_id: str, subfolder: PurePosixPath) -> Path | None:
+    """The header of a repository's one GGUF model. Several may have different tokenizers."""
+    names = gguf_models(repository.names())
+    if len(names) > 1:
+        raise FileError(
+            f"the hub repository {repo_id!r} holds {len(names)} GGUF models; name one, such as "
+            f"{str(repo_id / subfolder / names[0])!r}. Only its header is downloaded"
+        )
+    return repository.find_header(names[0]) if names else None
+
+
+def _load_hub_gguf(repo_id: str, name: str, options: LoadOptions) -> Spec:
+    from tokenry.formats.finding.hub import Repository
+
+    options.allow_only(("revision",), "a GGUF file")
+    # The file stands for the subfolder, so that what is recorded about it is kept apart.
+    repository = Repository(repo_id, options.revision, [""], PurePosixPath(name))
+    if not (path := repository.find_header("")):
+        raise FileError(
+            f"no such file: {f'{repo_id}/{name}'!r}, and the hub repository {repo_id!r} has no "
+            f"{name!r}; check the name and the revision"
+        )
+    return _load_fetched(path, options, repository, ModelSettings())
+
+
+def _load_fetched(
+    path: Path, options: LoadOptions, repository: "Repository", settings: ModelSettings
+) -> Spec:
     options = options._replace(revision=None, subfolder=None)
     spec = _load_file(path, options, repository.find, settings)
     repository.pin()

@@ -17,7 +17,6 @@ _SIGNATURES = {
     (b"\xff\xfe\0\0", b"\0\0\xfe\xff"): "UTF-32 text; save it as UTF-8",
     (b"\xff\xfe", b"\xfe\xff"): "UTF-16 text; save it as UTF-8",
     (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh91AY&"): f"compressed; {_UNPACK}",
-    (b"GGUF\1", b"GGUF\2", b"GGUF\3"): f"a GGUF model, whose vocabulary is not read; {_FOLDER}",
     (b"\x80\2", b"\x80\3", b"\x80\4", b"\x80\5"): "a Python pickle, which `load` never runs",
     (b"\x89HDF", b"\x93NUMPY"): f"a file of arrays; {_FOLDER}",
     (b"PAR1\x15",): "a Parquet table",

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tokenry.formats.finding.files import GGUF_START
 from tokenry.formats.interface import TokenizerFile
 from tokenry.spec import Spec
 
@@ -76,6 +77,7 @@ FORMATS = (
         usual_names=("tekken.json",),
         name_end=r"tekken.*\.json",
     ),
+    Format("gguf", "a GGUF file", start=GGUF_START),
     Format(
         "ranks",
         "a tiktoken rank file",

@@ -66,7 +66,7 @@ def _property(cursor: Cursor, spelling: str, in_brackets: bool) -> Ranges:
         return word_characters(cursor, in_brackets) if cursor.oniguruma else ranges("word")
     if not has_property(name):
         cursor.fail(f"the property {spelling[:40]!r} is unknown or not supported")
-    return property_ranges(name)
+    return property_ranges(name, cursor.edition)
 
 
 def _posix(cursor: Cursor, name: str) -> Ranges:

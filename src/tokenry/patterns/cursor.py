@@ -19,12 +19,13 @@ def describe(source: str) -> str:
 class Cursor:
     def __init__(self, pattern: Pattern, edition: str) -> None:
         self.source = pattern.source
+        self.edition = edition
         self.position = 0
         self.depth = 0
         self.ranges_handled = 0
         # tokenizers 1.x reads the Oniguruma dialect with fancy-regex, which imitates only a part.
         self.oniguruma_dialect = pattern.dialect == "oniguruma"
-        self.oniguruma = self.oniguruma_dialect and edition == "1.0"
+        self.oniguruma = self.oniguruma_dialect and edition != "2.0"
         # In fancy-regex's letters: i ignores case, m anchors at lines, s lets `.` match a line
         # feed, x skips spaces and comments.
         self.options = frozenset("m" if self.oniguruma_dialect else "")

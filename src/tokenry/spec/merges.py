@@ -51,6 +51,13 @@ def pack_ranked(tokens: tuple[str | None, ...], ranks: dict[str, int]) -> bytes:
     return bytes(packer.flush())
 
 
+def pack_scored(tokens: tuple[str | None, ...], scores: Sequence[float]) -> bytes:
+    """As `pack_ranked`, where the token of highest score ranks first, as in SentencePiece."""
+    places = {score: rank for rank, score in enumerate(sorted(set(scores), reverse=True))}
+    ranks = {token: places[scores[id]] for id, token in enumerate(tokens) if token is not None}
+    return pack_ranked(tokens, ranks)
+
+
 def pack_by_id(tokens: tuple[str | None, ...]) -> bytes | None:
     """As `pack_ranked`, where ranks are ids. None if a token is there twice."""
     packer: Packer = Packer(tokens)

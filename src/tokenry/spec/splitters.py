@@ -74,6 +74,15 @@ class FixedLength(Part, frozen=True):
         require_count(self.length, "FixedLength's length")
 
 
+class Prefix(Part, frozen=True):
+    """Puts a character before every piece, even one that starts with it. Only GGUF has this."""
+
+    prefix: str = "▁"
+
+    def __post_init__(self) -> None:
+        require_character(self.prefix, "Prefix's prefix")
+
+
 Splitter = (
     Split
     | ByteLevel
@@ -86,4 +95,5 @@ Splitter = (
     | Digits
     | CharDelimiterSplit
     | FixedLength
+    | Prefix
 )

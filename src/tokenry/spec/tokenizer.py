@@ -11,8 +11,8 @@ from tokenry.spec.normalizers import Normalizer
 from tokenry.spec.splitters import ByteLevel, Splitter
 from tokenry.spec.template import Fixed, Template
 
-# The version of tokenizer.json whose reference decides which Unicode tables the steps use.
-Edition = Literal["1.0", "2.0"]
+# Whose Unicode tables the steps use: the reference's for a version of tokenizer.json, or for GGUF.
+Edition = Literal["1.0", "2.0", "llama.cpp"]
 
 
 class Spec(Part, frozen=True):

@@ -1,6 +1,7 @@
 """Unicode as the reference tokenizers see it, whatever version the interpreter has.
 
-An *edition* is a version of tokenizer.json: "1.0" follows tokenizers 0.23 and "2.0" follows 1.x.
+An *edition* is a version of tokenizer.json: "1.0" follows tokenizers 0.23 and "2.0" follows 1.x. The
+edition "llama.cpp" is that of GGUF files.
 """
 
 import re
@@ -14,7 +15,7 @@ from tokenry.unicode.sets import (
     ranges_of,
     union,
 )
-from tokenry.unicode.tables import combining_classes, compositions, mapping, ranges
+from tokenry.unicode.tables import combining_classes, compositions, mapping, ranges, token_spaces
 
 __all__ = [
     "Ranges",
@@ -27,6 +28,7 @@ __all__ = [
     "mapping",
     "ranges",
     "ranges_of",
+    "token_spaces",
     "union",
     "well_formed",
 ]

@@ -1,16 +1,18 @@
 """The shipped tables, each decoded when it is first wanted. Callers share them: do not edit one.
 
-`tools/unicode_tables.py` writes the files. Hangul follows a formula, so they leave it out.
+`tools/unicode_tables.py` and `tools/unicode_llama_cpp.py` write the files. Hangul follows a
+formula, so they leave it out.
 """
 
 import os
 from functools import cache
 from itertools import count, product
+from operator import itemgetter
 from typing import Literal
 
 import msgspec
 
-from tokenry.unicode.sets import Ranges
+from tokenry.unicode.sets import Ranges, intersection, ranges_of
 
 SetName = Literal[
     "whitespace",
@@ -20,6 +22,7 @@ SetName = Literal[
     "combining_mark",  # what StripAccents removes
     "numeric",
     "word",
+    "assigned",  # only in the edition "llama.cpp", whose Unicode is older than that of patterns
 ]
 MappingName = Literal["lowercase", "nfd", "nfkd"]
 
@@ -42,16 +45,25 @@ def _table(name: str, edition: str) -> msgspec.Raw:
 
 @cache
 def ranges(name: SetName, edition: str = "1.0") -> Ranges:
-    """The characters that the reference of a tokenizer.json edition puts in a set."""
+    """The characters that the reference of an edition puts in a set."""
     return msgspec.json.decode(_table(name, edition), type=Ranges)
+
+
+def token_spaces(edition: str) -> Ranges:
+    """The characters that an added token with `lstrip` or `rstrip` takes from beside it."""
+    return ranges_of(" \t\n\v\f\r") if edition == "llama.cpp" else ranges("whitespace", edition)
 
 
 @cache
 def mapping(name: MappingName, edition: str = "1.0") -> dict[int, str]:
-    """What each code point that changes becomes. Decompositions are full ones."""
+    """What each code point that changes becomes.
+
+    Decompositions are full ones, except that llama.cpp keeps only their first character.
+    """
     table = msgspec.json.decode(_table(name, edition), type=dict[int, str])
     if name != "lowercase":
-        table.update(zip(count(_FIRST_SYLLABLE), map("".join, product(_LEADS, _VOWELS, _TAILS))))
+        spell = itemgetter(0) if edition == "llama.cpp" else "".join
+        table.update(zip(count(_FIRST_SYLLABLE), map(spell, product(_LEADS, _VOWELS, _TAILS))))
     return table
 
 
@@ -82,8 +94,10 @@ def has_property(name: str) -> bool:
 
 
 @cache
-def property_ranges(name: str) -> Ranges:
+def property_ranges(name: str, edition: str = "1.0") -> Ranges:
     """A general category, script or binary property, named in lower case without separators."""
+    if edition == "llama.cpp":
+        return intersection(property_ranges(name), ranges("assigned", edition))
     return msgspec.json.decode(_file("properties")[_property_names()[name]], type=Ranges)
 
 

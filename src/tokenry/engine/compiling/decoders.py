@@ -21,7 +21,9 @@ def decoder_of(spec: Spec, normalized: Mapping[int, str] = {}) -> Decoder:
     for added in spec.added:
         text = normalized.get(added.id, added.content)
         # A model's own token keeps its meaning when it is added too, since merges yield it.
+        # But a GGUF file lists all its added tokens in the model, and spells them as plain text.
         own = not added.special and spec.model.tokens[added.id : added.id + 1] == (text,)
+        own &= spec.edition != "llama.cpp"
         tokens[added.id] = _as_itself(text) if chain.byte_level and not own else text
     return Decoder(chain, tokens, {added.id for added in spec.added if added.special}, gaps)
 

@@ -155,6 +155,8 @@ def _splitter(part: splitters.Splitter, edition: Edition) -> Iterator[Lowered]:
             yield steps.split(patterns.one_of(_only(delimiter)), "Removed")
         case splitters.FixedLength(length):
             yield steps.fixed_length(length)
+        case splitters.Prefix(prefix):
+            yield steps.prefix_pieces(prefix)
         case _:
             assert_never(part)
 

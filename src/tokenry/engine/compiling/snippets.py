@@ -13,6 +13,6 @@ def likely_snippets(model: models.Model, byte_level: bool) -> Strings:
     if byte_level:
         return Strings(model.tokens, BYTE_ALPHABET)
     tokens: list[str] = list(filter(None, model.tokens))
-    if isinstance(model, models.WordPiece):
+    if isinstance(model, models.WordPiece) and model.prefix:
         return Strings([" " + token for token in tokens if not token.startswith(model.prefix)])
     return Strings([" " + token[1:] for token in tokens if token[0] == "▁"])

@@ -35,7 +35,7 @@ class Lowered(NamedTuple):
 def added(tokens: Sequence[AddedToken], edition: Edition) -> Lowered:
     strips = any(token.lstrip or token.rstrip for token in tokens)
     looks = any(token.single_word for token in tokens)
-    spaces = table_of_ranges(unicode.ranges("whitespace", edition)) if strips else b""
+    spaces = table_of_ranges(unicode.token_spaces(edition)) if strips else b""
     letters = table_of_ranges(unicode.ranges("word", edition)) if looks else b""
     return Lowered(Added(tokens, spaces, letters), partial(before_added, tokens, spaces, letters))
 
@@ -70,6 +70,10 @@ def prepend(prefix: str, *, always: bool = False) -> Lowered:
 def ensure_prefix(prefix: str, scope: Literal["always", "first"] = "always") -> Lowered:
     rule = rules.before_prepend if scope == "first" else partial(rules.before_ensure_prefix, prefix)
     return Lowered(EnsurePrefix(prefix, scope), rule)
+
+
+def prefix_pieces(prefix: str) -> Lowered:
+    return Lowered(EnsurePrefix(prefix, doubles=True), lambda later: Cuts.nowhere())
 
 
 def replace(pattern: Automaton | Backtracker, content: str) -> Lowered:

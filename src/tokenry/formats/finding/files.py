@@ -2,9 +2,12 @@
 
 import codecs
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -15,6 +18,8 @@ from tokenry.spec.base import require
 
 MAX_FILE_SIZE = 256 << 20
 _START_SIZE = 4096  # the bytes that show what kind of file it is
+_BLOCK_SIZE = 1 << 20
+GGUF_START = rb"(?s)GGUF(?:.\0\0\0|\0\0\0.)"  # with a version, in either order of bytes
 
 # Given a name, this gives the path of that file in a folder or a hub repository, or None.
 Finder = Callable[[str], Path | None]
@@ -76,10 +81,12 @@ def require_size(size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content of a file, without a byte-order mark."""
+    """The content of a file, without a byte-order mark. Of a GGUF file, it is only the header."""
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            if re.match(GGUF_START, file.peek()):
+                return _read_header(path, file, size)
             if size > MAX_FILE_SIZE:  # to say that it is a model's weights helps more than its size
                 _refuse_other_file(file.read(_START_SIZE))
             require_size(size)
@@ -89,6 +96,14 @@ def read_bytes(path: Path) -> bytes:
     require_size(len(data))
     facts.note_content(path, data)
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _read_header(path: Path, file: BinaryIO, size: int) -> bytes:
+    from tokenry.formats.gguf.header import read_header
+
+    data = read_header(iter(partial(file.read, _BLOCK_SIZE), b""), size or None)
+    facts.note_start(path, data)
+    return data
 
 
 def read_content(path: Path) -> bytes:

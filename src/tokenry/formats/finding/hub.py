@@ -12,6 +12,7 @@ from tokenry.errors import FileError
 from tokenry.formats.finding.files import require_size
 from tokenry.formats.finding.hub_cache import HubCache, Listing
 from tokenry.formats.settings.reading import SETTINGS_FILE, TEMPLATES_FOLDER
+from tokenry.spec.base import require
 
 
 class Repository:
@@ -51,6 +52,40 @@ class Repository:
             if inner.rpartition("/")[0] == self._inside(name) and inner.endswith(".jinja"):
                 self._file(inner)
         return self._cached(self._inside(name))
+
+    def names(self) -> list[str]:
+        """The files in the subfolder, at any depth, if the hub lists them."""
+        paths = map(PurePosixPath, self._listing or ())
+        inside = (path for path in paths if self._subfolder in path.parents)
+        return [str(path.relative_to(self._subfolder)) for path in inside]
+
+    def find_header(self, name: str) -> Path | None:
+        """As `find`, for a GGUF file. Unless all of it is cached, the local one has no weights."""
+        name = self._inside(name)
+        path = self._cached(name) or (self._commit and self._cache.header(self._commit, name))
+        if not path and (self._listing is None or name in self._listing):
+            with self._explaining(name):
+                path = self._download_header(name)
+        if not path:
+            return None
+        self._found[name] = path.stat().st_size
+        return path
+
+    def _download_header(self, name: str) -> Path | None:
+        from tokenry.formats.gguf.remote import download_header
+
+        try:
+            url = hub.hf_hub_url(self._repo_id, name, revision=self._wanted)
+            metadata = hub.get_hf_file_metadata(url)
+        except Exception as error:
+            if self._listing or not _is_not_found(error):
+                raise
+            return None
+        commit = metadata.commit_hash or ""
+        require(commit.isalnum(), "the server names no commit, as a hub does; check HF_ENDPOINT")
+        url = hub.hf_hub_url(self._repo_id, name, revision=commit)  # so all ranges are of one file
+        self._commit = commit
+        return self._cache.keep_header(commit, name, download_header(url, metadata.size))
 
     def _inside(self, name: str) -> str:
         return str(self._subfolder / name)

@@ -9,13 +9,17 @@ So this reads the layout that the library documents:
     trees/<commit>.json          the list of all files, which `snapshot_download` leaves
 
 Any program moves `refs/main` by fetching any file, so a tokenizer that has been fetched is pinned
-by two files of our own. Nothing else is written.
+by two files of our own.
 
     refs/tokenry/<revision>      the commit at which it was fetched
     tokenry/<commit>.json        the list of that commit's files, laid out as those in trees/
 
 If a hub lists no files, that list has only those that were found. So the tokenizer of a subfolder
 has a list of its own, in tokenry/<subfolder>/.
+
+The header of a GGUF file is kept apart, where no program can take it for the whole model:
+
+    tokenry/<name>/<commit>.gguf
 """
 
 from collections.abc import Iterable
@@ -82,6 +86,20 @@ class HubCache:
 
     def _own_listing(self, commit: str) -> Path:
         return self._root / "tokenry" / self._subfolder / f"{commit}.json"
+
+    def header(self, commit: str, name: str) -> Path | None:
+        """The file that holds the header of a GGUF file, if that has been downloaded."""
+        path = self._header(commit, name)
+        return path if path.is_file() else None
+
+    def keep_header(self, commit: str, name: str, data: bytes) -> Path:
+        """Store the header of a GGUF file, and give its path."""
+        self.snapshot(commit).mkdir(parents=True, exist_ok=True)  # a reference must lead to one
+        _write(self._header(commit, name), data)
+        return self._header(commit, name)
+
+    def _header(self, commit: str, name: str) -> Path:
+        return self._root / "tokenry" / name / f"{commit}.gguf"
 
     def is_marked_absent(self, commit: str, name: str) -> bool:
         """Whether the hub has once said that a commit has no such file."""

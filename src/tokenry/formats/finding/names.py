@@ -1,6 +1,7 @@
 """What names mean: which source is a hub id, and which file of a folder is its tokenizer."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from tokenry.caching import facts
@@ -11,8 +12,11 @@ from tokenry.formats.table import FORMATS
 
 # What a folder or repository may call its tokenizer, the most complete format first.
 USUAL_NAMES = tuple(name for format in FORMATS for name in format.usual_names)
-_FILE_SUFFIX = r"(?i)\.(json|txt|tiktoken|bpe|model(\.v\w+)?)\Z"
+_FILE_SUFFIX = r"(?i)\.(json|txt|tiktoken|bpe|gguf|model(\.v\w+)?)\Z"
 _HUB_ID = r"(?a)(\w[\w.-]*)/\w[\w.-]*"
+_HUB_GGUF = _HUB_ID + r"/((?:[^/.][^/]*/)*[^/]+\.(?i:gguf))"
+# A projector for images has no tokenizer, and of a split model only the first part has.
+_GGUF_MODEL = r"(?i)(?!.*mmproj)(?!.*-(?!00001)\d{5}-of-\d{5}\.gguf\Z).*\.gguf"
 # The hub's oldest models have owners now, but most programs still name them without.
 _OLD_NAMES = {
     "openai-community": "gpt2(-medium|-large|-xl)?|openai-gpt|roberta-(base|large)-openai-detector",
@@ -44,6 +48,19 @@ def hub_id(source: str, revision: str | None) -> str | None:
     return None if is_path else source
 
 
+def hub_gguf(source: str, revision: str | None) -> tuple[str, str] | None:
+    """The repository and the file in it, if a source is `owner/repo/file.gguf` and no path."""
+    if not (found := re.fullmatch(_HUB_GGUF, source)):
+        return None
+    repo_id = hub_id(source[: found.start(2) - 1], revision)
+    return (repo_id, found[2]) if repo_id else None
+
+
+def gguf_models(names: Iterable[str]) -> list[str]:
+    """Those of the names that belong to GGUF files with a tokenizer."""
+    return [name for name in names if re.fullmatch(_GGUF_MODEL, name)]
+
+
 def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
     """The file that the settings name, or else the first that has one of the usual names."""
     names = filter(None, (settings.tokenizer_file, *USUAL_NAMES))
@@ -51,9 +68,13 @@ def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
 
 
 def only_file(folder: Path) -> Path:
-    """The one file in a folder whose name suggests a tokenizer, such as `tokenizer.model.v3`."""
+    """The one file in a folder whose name suggests a tokenizer, such as `tokenizer.model.v3`.
+
+    GGUF files count if there is no other.
+    """
     ends = "|".join(format.name_end for format in FORMATS if format.name_end)
     found = [name for name in names_in(folder) if re.search(rf"(?i)(?:{ends})\Z", name)]
+    found = found or gguf_models(names_in(folder))
     if len(found) == 1:
         return folder / found[0]
     problem = f"several tokenizers, {found}" if found else f"none of {', '.join(USUAL_NAMES)}"

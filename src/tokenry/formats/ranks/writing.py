@@ -19,7 +19,7 @@ from tokenry.errors import ConversionError
 from tokenry.formats.exporting import plain_special_tokens
 from tokenry.formats.ranks.encodings import ENCODINGS
 from tokenry.formats.ranks.reading import Companion, companion_path
-from tokenry.formats.tokenizer_json.differences import require_same_in_version1
+from tokenry.formats.tokenizer_json.differences import in_version1
 from tokenry.formats.tokenizer_json.oniguruma import branches, to_oniguruma
 from tokenry.formats.vocabulary.merge_order import forming_merges
 from tokenry.native.alphabet import BYTE_ALPHABET
@@ -44,8 +44,7 @@ def files(spec: Spec, path: Path) -> dict[Path, bytes]:
         raise ConversionError("tiktoken has no marks for the parts of a word")
     if spec.normalizers:
         raise ConversionError("tiktoken does not normalize text")
-    if spec.edition == "2.0":
-        require_same_in_version1(spec)
+    spec = in_version1(spec)
     special = plain_special_tokens(spec, "tiktoken")
     companion = msgspec.json.encode(Companion(_pattern(spec), special))
     ids = {t: id for id, t in enumerate(model.tokens) if t is not None and t not in special}

@@ -21,7 +21,7 @@ from tokenry.formats.settings.reading import ModelSettings
 from tokenry.formats.settings.steps import with_stated_steps
 from tokenry.spec import AddedToken, Config, Spec, decoders, normalizers
 from tokenry.spec.base import require, require_vocab_size
-from tokenry.spec.merges import pack_ranked
+from tokenry.spec.merges import pack_scored
 from tokenry.spec.models import BPE, BYTE_TOKENS, Unigram, tokens_by_id
 
 _UNKNOWN_PENALTY = 10.0
@@ -208,8 +208,7 @@ def _merges(pieces: _Pieces) -> bytes:
         )
     # The reference compares the bits of two scores, so -0.0 comes after 0.0.
     keys = [score or math.copysign(1e-300, score) for score in pieces.scores]
-    ranks = dict(zip(dict.fromkeys(sorted(keys, reverse=True)), count()))
-    return pack_ranked(tokens_by_id(ids), {text: ranks[keys[id]] for text, id in ids.items()})
+    return pack_scored(tokens_by_id(ids), keys)
 
 
 def _roles(trainer: Any, pieces: _Pieces) -> dict[str, str]:

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from tokenry.errors import ConversionError
 from tokenry.formats.tokenizer_json.added import vocabulary_for_added
-from tokenry.formats.tokenizer_json.differences import require_same_in_version1
+from tokenry.formats.tokenizer_json.differences import in_version1
 from tokenry.formats.tokenizer_json.model_writing import write_model
 from tokenry.formats.tokenizer_json.processors import write_template
 from tokenry.formats.tokenizer_json.sentencepiece import without_sentencepiece
@@ -24,9 +24,7 @@ def files(spec: Spec, path: Path) -> dict[Path, bytes]:
 
 def write(spec: Spec) -> bytes:
     """The JSON of a spec. The model's long lists are formatted apart, and put in at its end."""
-    if spec.edition == "2.0":
-        require_same_in_version1(spec)
-    spec = without_sentencepiece(spec)
+    spec = without_sentencepiece(in_version1(spec))
     added = sorted(spec.added, key=lambda token: token.id)
     file = {
         "version": "1.0",

@@ -70,12 +70,18 @@ class Prepend(Rewriter):
 @cython.auto_pickle(True)
 @cython.cclass
 class EnsurePrefix(Rewriter):
-    """Puts a character before each piece that lacks it, or only before the document's first."""
+    """Puts a character before each piece that lacks it, or only before the document's first.
+
+    If it `doubles`, a piece that starts with the character gets another.
+    """
 
     prefix: u32
+    doubles: cython.bint
 
-    def __init__(self, prefix: str, scope: Literal["always", "first"] = "always") -> None:
-        self.prefix = ord(prefix)
+    def __init__(
+        self, prefix: str, scope: Literal["always", "first"] = "always", doubles: bool = False
+    ) -> None:
+        self.prefix, self.doubles = ord(prefix), doubles
         self.needs_origin = scope == "first"
 
     @cython.cfunc
@@ -90,7 +96,7 @@ class EnsurePrefix(Rewriter):
     def rewrite(self, work: Workspace, piece: Pieces) -> cython.int:
         if (
             piece.start < piece.end
-            and cython.cast(u32p, work.chars.data)[piece.start] != self.prefix
+            and (self.doubles or cython.cast(u32p, work.chars.data)[piece.start] != self.prefix)
             and (not self.needs_origin or cython.cast(Spans, work.spans.data)[piece.start].origin)
         ):
             work.put_all(cython.address(self.prefix), 1, piece.start)
