@@ -7,6 +7,7 @@ BIN := $(VENV)/bin
 COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
 # tokenizers 1.x cannot share an environment with 0.23, and tests compare with both.
 TOKENIZERS1 := $(if $(TOKENRY_TOKENIZERS1),,.venv-tokenizers1/ready)
+export CMAKE_ARGS ?= -DLLAVA_BUILD=OFF  # llama.cpp is compiled without its models of images
 PYTEST := RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Python is not built with AddressSanitizer, so its runtime is preloaded. So are the libraries whose
@@ -17,7 +18,7 @@ RUNTIMES = $(foreach name,libasan.so libstdc++.so libcrypt.so,$(shell gcc -print
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
-.PHONY: demo test test-install test-arm sanitize leaks lint docs exact bench corpus fuzz fetch build clean
+.PHONY: demo test test-install test-arm sanitize leaks lint docs exact exact-gguf bench corpus fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
@@ -57,6 +58,10 @@ docs: $(VENV)/docs.group
 # The whole corpora in place of a sample. With CI set, missing data fails instead of skipping.
 exact: build $(VENV)/test.group
 	CI=1 $(BIN)/pytest tests/test_exactness.py --whole $(ARGS)
+
+# GGUF files against llama.cpp itself, which takes minutes to compile. ARGS=--whole is as above.
+exact-gguf: build $(VENV)/test.group $(VENV)/llama-cpp.group
+	CI=1 $(BIN)/pytest tests/test_llama_cpp.py $(ARGS)
 
 # For example, make bench ARGS="--only core". ARGS=--help lists the options.
 bench: build $(VENV)/bench.group $(TOKENIZERS1)

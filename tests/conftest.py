@@ -14,7 +14,8 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
-collect_ignore = ["test_install.py"]  # it runs only when it is named, as by `make test-install`
+# These run only when they are named, as by `make test-install` and `make exact-gguf`.
+collect_ignore = ["test_install.py", "test_llama_cpp.py"]
 
 SAMPLE_MEGABYTES = 0.3
 SAMPLE_CHARACTERS = 3000  # of each document, so that the sample spans many

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import tokenry
-from tests.fixtures import corpora, gguf_cases, gguf_files
+from tests.fixtures import corpora, gguf_cases
 from tests.fixtures.llama_cpp import VOCABULARIES, LlamaCpp
 from tests.test_exactness import Pair, code_points, whole  # noqa: F401 - two are fixtures
 
@@ -28,7 +28,7 @@ class GgufPair(Pair):
 @pytest.fixture(scope="module", params=[*VOCABULARIES, "t5"])
 def pair(request, real, tmp_path_factory):
     if request.param == "t5":
-        path = gguf_files.write(tmp_path_factory.mktemp("t5") / "t5.gguf", gguf_cases.t5())
+        path = gguf_cases.write("t5", tmp_path_factory.mktemp("t5"))
     else:
         path = real("llama-cpp") / f"ggml-vocab-{request.param}.gguf"
     yield (pair := GgufPair(path))
@@ -57,7 +57,7 @@ def test_ids_match_around_added_tokens(pair):
 def test_tokens_decode_to_the_same_bytes(pair, udhr):
     for text in udhr:
         ids = pair.reference.encode(text[:300])
-        expected = b"".join(map(pair.reference.piece, ids)).decode()
+        expected = pair.reference.decode(ids)
         decoded = pair.ours.decode(ids, skip_special_tokens=False)
         # Both close up BERT's punctuation, but llama.cpp does so after joining the pieces.
         spaces = " " if pair.ours.spec.template.pair[-1].type_id else ""
@@ -66,10 +66,10 @@ def test_tokens_decode_to_the_same_bytes(pair, udhr):
 
 @pytest.mark.parametrize("name", gguf_cases.CASES)
 def test_the_small_files_match_and_their_record_is_true(name, tmp_path):
-    path = gguf_files.write(tmp_path / "case.gguf", gguf_cases.CASES[name]())
+    path = gguf_cases.write(name, tmp_path)
     pair = GgufPair(path)
-    pair.check_ids(gguf_cases.plain_texts())
+    pair.check_ids(gguf_cases.plain_texts(name))
     pair.check_special(gguf_cases.texts())
     pair.reference.close()
     recorded = json.loads(gguf_cases.RECORD.read_text())
-    assert gguf_cases.recorded_by_llama_cpp(path) == recorded[name]
+    assert gguf_cases.recorded_by_llama_cpp(name, path) == recorded[name]

@@ -6,11 +6,14 @@ import io
 import json
 import random
 import threading
+from contextlib import suppress
 from functools import cache
 
 import pytest
 import sentencepiece
 import tokenizers
+
+from tests.fixtures import gguf_files
 
 WORDS = "the cat sat on a mat The Cat isn't naïve café 12 345 hello, world! 日本語 (x) ab abab <u>"
 
@@ -89,6 +92,7 @@ def samples(train_model, ranks):
         "tekken.json": json.dumps(tekken, indent=1).encode(),
         "tokenizer.model": train_model(model_type="bpe", normalization_rule_name="identity"),
         "spiece.model": train_model(normalization_rule_name="identity"),
+        "model.gguf": gguf_files.gguf(gguf_files.byte_level()),
         "ranks.tiktoken": "".join(f"{t} {rank}\n" for rank, t in enumerate(encoded)).encode(),
         "vocab.txt": (vocab.replace(" ", "\n") + "\n").encode(),
     }
@@ -136,6 +140,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests.append((self.command, self.path))
+        server.headers = self.headers
         if server.down:
             return
         status, headers, body = server.answer(self.path)
@@ -144,7 +149,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(body)
+            with suppress(ConnectionError):  # a client may hang up once it has enough
+                self.wfile.write(body)
 
     do_HEAD = do_GET
 

@@ -99,7 +99,6 @@ def test_how_an_editor_saves_a_file_makes_no_difference(folder, name, resave):
         (zipped("tokenizer.json"), "archive"),
         (pickle.dumps({}), "pickle"),
         (safetensors.numpy.save({"a": np.zeros(2)}), "safetensors"),
-        (b"GGUF\3\0\0\0", "GGUF"),
         (b"%PDF-1.7\n\xe2\xe3", "PDF"),
         (b"\x08\x07\x12\0", "binary"),
         (b"\x08\x07\x12\xff", "binary"),
@@ -145,9 +144,9 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 
 def test_weights_past_the_limit_are_named_as_weights(tmp_path):
     with (tmp_path / "big").open("wb") as file:
-        file.write(b"GGUF\3\0\0\0")
+        file.write(b"\2\0\0\0\0\0\0\0{}")
         file.truncate(MAX_FILE_SIZE + 1)
-    with pytest.raises(FormatError, match="it is a GGUF model"):
+    with pytest.raises(FormatError, match="it is a model's weights"):
         load_spec(tmp_path / "big")
 
 

@@ -25,6 +25,7 @@ def test_the_table_and_the_folders_agree():
         ("tokenizer.json", {"tokenizer_json"}),
         ("tekken.json", {"tekken", "ranks"}),
         ("ranks.tiktoken", {"ranks"}),
+        ("model.gguf", {"gguf"}),
         ("spiece.model", {"sentencepiece"}),
         ("vocab.json", {"vocab_json"}),
         ("vocab.txt", {"vocab_txt"}),

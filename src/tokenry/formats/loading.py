@@ -86,9 +86,8 @@ def _load_repository(repo_id: str, options: LoadOptions) -> Spec:
     subfolder = PurePosixPath(options.subfolder or "")
     repository = Repository(repo_id, options.revision, USUAL_NAMES, subfolder)
     settings = read_settings(repository.find)
-    if not (
-        path := usual_file(repository.find, settings) or _only_gguf(repository, repo_id, subfolder)
-    ):
+    path = usual_file(repository.find, settings) or _only_gguf(repository, repo_id, subfolder)
+    if not path:
         where = f" in {options.subfolder!r}" if subfolder.name else ""
         raise FileError(
             f"{repo_id!r} is no file or folder, and no hub repository with a tokenizer{where} "

@@ -1,7 +1,7 @@
 """Unicode as the reference tokenizers see it, whatever version the interpreter has.
 
-An *edition* is a version of tokenizer.json: "1.0" follows tokenizers 0.23 and "2.0" follows 1.x. The
-edition "llama.cpp" is that of GGUF files.
+An *edition* is a version of tokenizer.json: "1.0" follows tokenizers 0.23 and "2.0" follows 1.x.
+The edition "llama.cpp" is that of GGUF files.
 """
 
 import re

@@ -80,7 +80,7 @@ def read_merges(data: bytes, start: isize, count: isize, tokens: tuple[str | Non
         if rank % 4096 == 0:
             PyErr_CheckSignals()
     packed = bytes(packer.flush())
-    if len(packed) == count * cython.sizeof(Merge):
+    if len(MergeList(packed)) == count:
         return packed
     ids = {token: id for id, token in enumerate(tokens) if token is not None}
     return pack_pairs(ids, map(_halves, read_strings(data, start, count)))  # which names the fault
@@ -113,10 +113,8 @@ def usable_merges(packed: bytes, size: isize, special: list[int]) -> bytes:
         copy: i32 = latest[merge.joined]
         while copy >= 0 and merges.items[copy].left != merge.left:
             copy = earlier[copy]
-        if (
-            copy < 0
-            and not is_special[merge.left] | is_special[merge.right] | is_special[merge.joined]
-        ):
+        uses_special: cython.bint = is_special[merge.left] | is_special[merge.right]
+        if copy < 0 and not (uses_special or is_special[merge.joined]):
             earlier[at], latest[merge.joined] = latest[merge.joined], at
             kept.append(cython.address(merge), 1)
     return bytes(kept)
