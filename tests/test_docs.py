@@ -43,6 +43,8 @@ def prepare(request, real, tmp_path, monkeypatch):
         for name, (_, source, origin, *_) in fetch.SOURCES.items():
             if source is fetch.from_hub and origin in examples:
                 real(name)
+        if "llama3.gguf" in examples:
+            Path("llama3.gguf").symlink_to(real("llama3-gguf"))
         if "import torch" in examples:
             pytest.importorskip("torch")
         if re.search("cl100k_|o200k_", examples):

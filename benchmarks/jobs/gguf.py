@@ -9,11 +9,11 @@ from benchmarks.jobs.start_up import BARE, given, on_a_line, timed
 # Each library is imported before the clock starts. Otherwise the time to import llama.cpp's
 # Python binding, which is longer than most of its loads, would count against it.
 IMPORTS = {
-    "tokenry": "import tokenry",
+    "tokenry": "from tokenry import load",
     "llama.cpp": "import llama_cpp; from tests.fixtures.llama_cpp import LlamaCpp",
 }
 LOADS = {
-    "tokenry": f"tok = tokenry.load(files.original); output = tok.encode({BARE})",
+    "tokenry": f"tok = load(files.original); output = tok.encode({BARE})",
     "llama.cpp": "tok = LlamaCpp(files.original); output = tok.encode(text)",
 }
 CELLS = ["llama3-gguf", "qwen2-gguf", "gemma4-gguf", "llama2-gguf", "bge-gguf", "nomic-gguf"]

@@ -49,6 +49,7 @@ def load(
     """Load a file, a folder, a hub repository by its id, or an encoding or model of OpenAI's.
 
     Only the last two use the network. A folder or a repository also gives the model's settings.
+    Of a GGUF file, here or on the hub as `owner/repo/file.gguf`, only the header is read.
     What is compiled stays in the cache folder, so later loads take milliseconds. The source may
     also be a tokenizer object of transformers, `tokenizers` or tiktoken, which is copied.
 

@@ -146,7 +146,7 @@ class _Scanner:
             self._fill(count * _LEAST_STRING, what)
             self.at, count = arrays.skip_strings(self.data, self.at, count)
             if count:  # the next string runs past what has been read
-                self._skip(*self._take("<Q", what), what)
+                self._skip(self._take("<Q", what)[0], what)
                 count -= 1
 
     def _take(self, layout: str, what: str) -> tuple[Any, ...]:

@@ -63,8 +63,8 @@ def _listed_bpe(header: Header, vocabulary: Vocabulary, added: tuple[AddedToken,
     adds = _adds(header, *family.adds) | ({"bos"} if family.always_adds_bos else set())
     if not family.byte_level:
         return Pipeline(model, (_ESCAPE,), (*family.splits(),), _unescaping(False), ids, adds)
-    steps = (*family.splits(), splitters.ByteLevel(use_regex=False))
-    return Pipeline(model, (), steps, (decoders.ByteLevel(),), ids, adds)
+    to_bytes = splitters.ByteLevel(use_regex=False)
+    return Pipeline(model, (), (*family.splits(), to_bytes), (decoders.ByteLevel(),), ids, adds)
 
 
 def _family_name(header: Header) -> str:
@@ -128,15 +128,16 @@ def _unigram(header: Header, vocabulary: Vocabulary, added: tuple[AddedToken, ..
     ids = vocabulary.role_ids({"pad": 0, "eos": 1, "unk": 2})
     kinds, scores = vocabulary.kinds, vocabulary.scores()
     require(len(kinds) < len(scores), "a Unigram vocabulary needs at least one normal token")
-    lowest = min(score for id, score in enumerate(scores) if id not in kinds)
+    normal_scores = scores.copy()
     for id, kind in kinds.items():
+        normal_scores[id] = math.inf
         if kind == Kind.USER_DEFINED:
             scores[id] = 0.0
     model = models.Unigram(
         vocabulary.tokens,
         ids.get("unk"),
         scores=tuple(scores),
-        unk_score=array("f", [lowest - _UNKNOWN_PENALTY])[0],
+        unk_score=array("f", [min(normal_scores) - _UNKNOWN_PENALTY])[0],
         reserved=tuple(id for id in kinds if kinds[id] not in (Kind.USER_DEFINED, Kind.UNUSED)),
     )
     charsmap = bytes(header.numbers(f"{PREFIX}precompiled_charsmap", "Bb") or b"")
@@ -160,11 +161,13 @@ def _words_are_independent(model: models.Unigram) -> bool:
     token that holds it. And sums in double precision of 32-bit scores that are not tiny are exact,
     so the words before cannot change a tie.
     """
-    reserved = {model.tokens[id] for id in (*model.reserved, model.unk_id) if id is not None}
-    tokens = [token for token in model.tokens if token and token not in reserved]
+    tokens = [token or "" for token in model.tokens]
+    for id in model.reserved if model.unk_id is None else (*model.reserved, model.unk_id):
+        tokens[id] = ""
+    text = "\0".join(["", *tokens])  # no token holds a NUL
     return (
         _SPACE in tokens
-        and not any(_SPACE in token[1:] for token in tokens)
+        and text.count(_SPACE) == text.count("\0" + _SPACE)
         and min(map(abs, filter(None, (*model.scores, model.unk_score))), default=1) >= 0.5
     )
 

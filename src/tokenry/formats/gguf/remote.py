@@ -3,7 +3,12 @@
 from collections.abc import Generator
 from contextlib import closing
 
-from huggingface_hub import constants, utils
+from huggingface_hub import constants
+from huggingface_hub.utils import (  # type: ignore[attr-defined]
+    build_hf_headers,
+    hf_raise_for_status,
+    http_stream_backoff,
+)
 
 from tokenry.formats.gguf.header import read_header, without_tensors
 
@@ -21,13 +26,13 @@ def _blocks(url: str, size: int | None) -> Generator[bytes, None, None]:
     done = 0
     while size is None or done < size:
         wanted = {"Range": f"bytes={done}-{done + RANGE_SIZE - 1}", "Accept-Encoding": "identity"}
-        with utils.http_stream_backoff(
+        with http_stream_backoff(
             "GET",
             url,
-            headers=utils.build_hf_headers() | wanted,
+            headers=build_hf_headers() | wanted,
             timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT,
         ) as response:
-            utils.hf_raise_for_status(response)
+            hf_raise_for_status(response)
             is_range, start = response.status_code == 206, done
             if start and not is_range:
                 raise ConnectionError("the server sent the whole file in place of a range")
