@@ -11,8 +11,9 @@ from tokenry.engine.engine import Engine
 from tokenry.errors import Option
 from tokenry.forking import cached_property
 from tokenry.formats.sentencepiece import reading as sentencepiece
-from tokenry.formats.sentencepiece.proto import Kind, parse
+from tokenry.formats.sentencepiece.proto import parse
 from tokenry.formats.settings.reading import ModelSettings
+from tokenry.formats.vocabulary.kinds import Kind
 from tokenry.spec.models import Unigram
 from tokenry.tokenizer import Tokenizer
 

@@ -11,7 +11,8 @@ from tokenry.errors import FormatError, TokenryWarning
 from tokenry.formats.gguf.arrays import usable_merges
 from tokenry.formats.gguf.families import family_named
 from tokenry.formats.gguf.header import Header
-from tokenry.formats.gguf.tokens import PREFIX, Kind, Vocabulary
+from tokenry.formats.gguf.tokens import PREFIX, Vocabulary
+from tokenry.formats.vocabulary.kinds import Kind
 from tokenry.spec import AddedToken, Pattern, decoders, models, normalizers, splitters
 from tokenry.spec.base import MAX_COUNT, require
 from tokenry.spec.merges import pack_scored

@@ -6,26 +6,15 @@ strip spaces, going by their texts and the model's name. That decides ids, so it
 
 from collections import Counter
 from collections.abc import Mapping
-from enum import IntEnum
 
 from tokenry.errors import FormatError
 from tokenry.formats.gguf.header import Header
+from tokenry.formats.vocabulary.kinds import Kind
 from tokenry.formats.vocabulary.lookup import ids_among
 from tokenry.spec import AddedToken
 from tokenry.spec.base import require
 
 PREFIX = "tokenizer.ggml."  # of the keys that describe the tokenizer
-
-
-class Kind(IntEnum):
-    """The types of token. Any other number is a token that only merges can make."""
-
-    NORMAL = 1
-    UNKNOWN = 2
-    CONTROL = 3
-    USER_DEFINED = 4
-    UNUSED = 5
-    BYTE = 6
 
 
 # The word for each role in the keys, such as `tokenizer.ggml.padding_token_id`.

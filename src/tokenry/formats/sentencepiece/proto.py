@@ -16,17 +16,6 @@ class ModelType(IntEnum):
     CHAR = 4
 
 
-class Kind(IntEnum):
-    """The type of a piece, as the file numbers it."""
-
-    NORMAL = 1
-    UNKNOWN = 2
-    CONTROL = 3
-    USER_DEFINED = 4
-    UNUSED = 5
-    BYTE = 6
-
-
 # Each message's fields: name, number, type and default. Text is read as bytes, because protobuf's
 # implementations disagree on what to do with a string that is not UTF-8.
 _MESSAGES: dict[str, list[tuple[str, int, str, str | None]]] = {

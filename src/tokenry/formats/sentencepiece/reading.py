@@ -12,13 +12,14 @@ from typing import Any
 
 from tokenry.errors import FormatError
 from tokenry.formats.interface import TokenizerFile
-from tokenry.formats.sentencepiece.proto import Kind, ModelType, parse
+from tokenry.formats.sentencepiece.proto import ModelType, parse
 from tokenry.formats.settings import families
 from tokenry.formats.settings.added_tokens import sentinel
 from tokenry.formats.settings.applying import with_settings
 from tokenry.formats.settings.model_types import PLAIN
 from tokenry.formats.settings.reading import ModelSettings
 from tokenry.formats.settings.steps import with_stated_steps
+from tokenry.formats.vocabulary.kinds import Kind
 from tokenry.spec import AddedToken, Config, Spec, decoders, normalizers
 from tokenry.spec.base import require, require_vocab_size
 from tokenry.spec.merges import pack_scored

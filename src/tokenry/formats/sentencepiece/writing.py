@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tokenry.errors import ConversionError
 from tokenry.formats.exporting import plain_special_tokens
-from tokenry.formats.sentencepiece.proto import Kind, ModelType, serialize
+from tokenry.formats.sentencepiece.proto import ModelType, serialize
+from tokenry.formats.vocabulary.kinds import Kind
 from tokenry.spec import Spec
 from tokenry.spec.models import BYTE_TOKENS, Unigram
 from tokenry.spec.normalizers import Prepend
