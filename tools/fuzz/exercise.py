@@ -26,7 +26,7 @@ def exercise(path: Path, **options: Any) -> tokenry.Tokenizer:
         return tokenizer
     tokenizer.decode(sorted(tokenizer.vocab.values()), skip_special_tokens=False)
     copies = [pickle.loads(pickle.dumps(tokenizer))]
-    for name in "saved", "saved.tiktoken", "saved.model":
+    for name in "saved", "saved.json", "saved.tiktoken", "saved.model":
         with suppress(ConversionError), warnings.catch_warnings(action="ignore"):
             copies.append(_reload(tokenizer.save(path.parent / name)))
     for copy in copies:

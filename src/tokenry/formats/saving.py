@@ -72,6 +72,8 @@ def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
             "tokenizer's; remove it, or save elsewhere"
         )
     files = _JSON.files(spec, folder / "tokenizer.json")
+    if spec.edition == "llama.cpp":
+        _require_special_roles(spec)
     # Even an empty config is written if a load would otherwise guess roles, or read older settings.
     has_older = bool(find(SETTINGS_FILE)) or read_settings(find) != ModelSettings()
     if has_older or spec.config != Config() or configure(spec, ModelSettings()).config != Config():
@@ -81,6 +83,17 @@ def _save_folder(spec: Spec, folder: Path, force: bool) -> None:
     except OSError as error:
         raise FileError(f"cannot make the folder {str(folder)!r}: {error.strerror}") from error
     _write(files, force)
+
+
+def _require_special_roles(spec: Spec) -> None:
+    """A GGUF file may give a role to any token, but whoever reads settings makes it special."""
+    special = {token.content for token in spec.added if token.special}
+    for role, token in spec.config.roles.items():
+        if token not in special:
+            raise ConversionError(
+                f"the {role} {token!r:.80} is not a special token, and a folder's settings would"
+                " make it one, which changes ids; save it as .json, which holds no roles"
+            )
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:

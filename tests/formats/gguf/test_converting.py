@@ -4,7 +4,7 @@ import pytest
 import tokenizers
 
 import tokenry
-from tests.fixtures import gguf_cases
+from tests.fixtures import gguf_cases, gguf_files
 from tokenry.errors import ConversionError
 from tokenry.formats.gguf.families import FAMILIES
 
@@ -41,3 +41,11 @@ def test_what_would_change_ids_is_refused(tmp_path, name, reason):
     tok = tokenry.load(gguf_cases.write(name, tmp_path))
     with pytest.raises(ConversionError, match=f"llama.cpp's {reason}"):
         tok.save(tmp_path / "tokenizer.json")
+
+
+def test_a_role_never_makes_an_ordinary_token_special(tmp_path):
+    fields = gguf_files.byte_level(eos_token_id=257)
+    tok = tokenry.load(gguf_files.write(tmp_path / "a.gguf", fields))
+    with pytest.raises(ConversionError, match="the eos_token 'abc' is not a special token"):
+        tok.save(tmp_path / "folder")
+    assert tokenry.load(tok.save(tmp_path / "a.json")).encode("abc") == [257]
