@@ -98,6 +98,27 @@ def test_a_server_that_ignores_ranges_will_do(hub, server):
     assert ids("acme/one/m.gguf") == [257]
 
 
+def test_ranges_follow_a_redirect_to_storage_and_the_token_does_not(hub, server, sent, monkeypatch):
+    """The hub keeps large files on another host. Here that is the same server, by another name."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+    monkeypatch.setenv("HF_TOKEN", "hf_test")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    storage, serve, tokens = server.url.replace("127.0.0.1", "localhost"), server.answer, {}
+
+    def answer(path):
+        is_storage = server.headers["Host"] in storage
+        tokens.setdefault(is_storage, set()).add(server.headers["Authorization"])
+        if is_storage or not path.endswith(".gguf"):
+            return serve(path)
+        _, headers, body = hub.answer(path)
+        return 302, headers | {"Location": storage + path, "X-Linked-Size": str(len(body))}, b""
+
+    server.answer = answer
+    assert ids("acme/one/m.gguf") == [257]
+    assert sum(sent) < len(HEADER) + RANGE_SIZE
+    assert tokens == {False: {"Bearer hf_test"}, True: {None}}
+
+
 def test_a_busy_hub_is_tried_again(hub):
     commit = hub.revisions["acme/one"]["main"]
     hub.faults.append((f"resolve/{commit}", 503))
