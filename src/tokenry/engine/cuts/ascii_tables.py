@@ -11,6 +11,7 @@ tells more kinds of character apart, the most similar are joined, and some safe 
 
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from string import ascii_letters, digits
@@ -118,6 +119,7 @@ def _loss_to(one: _Class, other: _Class) -> int:
     return _weight(one.members) * (lost + COMMON_WEIGHT * (one.roles & ~other.roles).bit_count())
 
 
+@lru_cache(4096)  # most sets of characters are weighed several times
 def _weight(characters: int) -> int:
     return characters.bit_count() + COMMON_WEIGHT * (characters & _COMMON_BITS).bit_count()
 

@@ -115,8 +115,10 @@ def before_longest_rules(map: Charsmap, verbatim: tuple[str, ...], later: Cuts) 
     cuts = later.neighbours
     if all(left & right for left in cuts.left.labels for right in cuts.right.labels):
         return Cuts.nowhere()  # which spares listing the rules
-    rules = {key: image for key, image in map.rules().items() if not key.startswith(verbatim)}
-    rules |= {symbol: symbol for symbol in verbatim}
+    rules = map.rules()
+    if verbatim:
+        rules = {key: image for key, image in rules.items() if not key.startswith(verbatim)}
+        rules |= {symbol: symbol for symbol in verbatim}
     return Cuts(cuts.before_mapping(rules).forbid_inside(rules))
 
 
