@@ -59,7 +59,7 @@ def test_ids_match_on_every_code_point(pair, code_points):  # noqa: F811
 def test_ids_match_around_added_tokens(pair):
     tokens = [token.content for token in pair.ours.spec.added][:300]
     texts = [f"{t}One {t} two{t}{t}three  {t}\n\xa0{t[:-1]} \u3000{t}" for t in tokens]
-    pair.check_special([*texts, *gguf_cases.texts()])
+    pair.check_special(pair.spellable([*texts, *gguf_cases.texts()]))
 
 
 def test_tokens_decode_to_the_same_bytes(pair, udhr):
