@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.cells import Cell
 from benchmarks.inputs import KINDS
-from benchmarks.job import Run
+from benchmarks.job import Job, Run
 from benchmarks.libraries import Files, UnsupportedError
 from benchmarks.worker import UNSUPPORTED
 from tests.fixtures import corpora, environments, ranks, references
@@ -97,13 +97,14 @@ class Case:
         }
         with TemporaryDirectory(dir=self.folder) as folder:
             Path(folder, "request").write_bytes(pickle.dumps(request))
-            run_worker(python_of(library), Path(folder), variables)
+            run_worker(python_of(cell.job, library), Path(folder), variables)
             return pickle.loads(Path(folder, "reply").read_bytes())
 
 
-def python_of(library: str) -> Path:
+def python_of(job: Job, library: str) -> Path:
+    find = environments.tokenizers1 if library == "tokenizers1" else job.python
     try:
-        return environments.tokenizers1() if library == "tokenizers1" else Path(sys.executable)
+        return find() if find else Path(sys.executable)
     except UnavailableError as error:
         raise RunError(error) from error
 

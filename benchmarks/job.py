@@ -45,6 +45,8 @@ class Job(NamedTuple):
     megabytes: float = 1
     # Makes `run.input` from the `Case`, once for all the libraries.
     prepare: Callable[[Any], Any] = lambda case: case.texts
+    # Finds the Python that runs every library, if they need an environment of their own.
+    python: Callable[[], Path] | None = None
 
 
 def stride(count: int) -> int:

@@ -44,10 +44,11 @@ def _inputs(engine: Engine, texts: Any, pairs: Any, keywords: Keywords) -> Model
         threads=keywords.threads,
     )
     rows = Rows(samples, keywords.add_special_tokens, truncation, padding)
-    return ModelInputs.of(_values(rows, keywords, batched), rows)
+    return ModelInputs.of(values_of(rows, keywords, batched), rows)
 
 
-def _values(rows: Rows, keywords: Keywords, batched: bool) -> dict[str, Any]:
+def values_of(rows: Rows, keywords: Keywords, batched: bool) -> dict[str, Any]:
+    """The keys and values that the `return_` keywords ask for."""
     tensors = one_of("return_tensors", keywords.return_tensors, (None, "np", "pt"))
     columns = _columns(rows, keywords, rows.samples.engine.spec.config.model_input_names)
     if tensors:

@@ -1,14 +1,15 @@
 """Real transformers tokenizers, with Tokenry encoding and decoding for them."""
 
 import os
+import warnings
+from functools import wraps
 from typing import Any
 
 from tokenry.adapters.errors import UnsupportedError
-from tokenry.adapters.transformers.backend import Takeover
-from tokenry.adapters.transformers.engines import Engines
+from tokenry.errors import FormatError, TokenryWarning
 from tokenry.extras import needs
 
-__all__ = ["adapt", "from_pretrained"]
+__all__ = ["adapt", "from_pretrained", "patch_transformers"]
 
 
 def from_pretrained(
@@ -25,6 +26,31 @@ def from_pretrained(
     return adapt(AutoTokenizer.from_pretrained(pretrained_model_name_or_path, *inputs, **options))
 
 
+def patch_transformers() -> None:
+    """Have every later `AutoTokenizer.from_pretrained` in this process `adapt` what it loads.
+
+    A tokenizer that Tokenry cannot run is returned as it is, with a warning.
+    """
+    with needs("transformers", "patch_transformers"):
+        from transformers import AutoTokenizer
+
+    load = AutoTokenizer.from_pretrained.__func__
+    if getattr(load, "adapts", False):
+        return
+
+    @wraps(load)
+    def load_and_adapt(*arguments: Any, **options: Any) -> Any:
+        tokenizer = load(*arguments, **options)
+        try:
+            adapt(tokenizer)
+        except (UnsupportedError, FormatError) as error:
+            warnings.warn(f"Tokenry does not run this tokenizer: {error}", TokenryWarning, 2)
+        return tokenizer
+
+    vars(load_and_adapt)["adapts"] = True
+    AutoTokenizer.from_pretrained = classmethod(load_and_adapt)
+
+
 def adapt(tokenizer: Any) -> Any:
     """Have Tokenry encode and decode for a transformers tokenizer, and return that tokenizer."""
     backend = getattr(tokenizer, "backend_tokenizer", None)
@@ -32,6 +58,10 @@ def adapt(tokenizer: Any) -> Any:
         raise UnsupportedError(
             f"{type(tokenizer).__name__} has no `tokenizers` backend to take over; use it as it is"
         )
+    # These import transformers, which is known to be there only now.
+    from tokenry.adapters.transformers.backend import Takeover
+    from tokenry.adapters.transformers.engines import Engines
+
     if takeover := Takeover.of(backend):
         tokenizer._tokenry = takeover
         return tokenizer

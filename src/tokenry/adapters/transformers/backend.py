@@ -11,11 +11,12 @@ from functools import cache, partial
 from typing import Any
 
 from tokenry.adapters.errors import IdOverflowError
+from tokenry.adapters.transformers.calls import divert_calls
 from tokenry.adapters.transformers.encoding import BatchCall, Encoding
 from tokenry.adapters.transformers.engines import Engines
 from tokenry.errors import DecodeError
 from tokenry.inputs.keywords import Padding, Truncation
-from tokenry.inputs.samples import Samples, as_batch
+from tokenry.inputs.samples import as_batch
 
 _CHANGING_METHODS = "add_tokens", "add_special_tokens", "train", "train_from_iterator"
 
@@ -27,6 +28,7 @@ class Takeover:
         self._backend = backend
         self.engines = engines or Engines(backend)
         _report_assignments(backend.__class__)
+        divert_calls(Takeover.of)
         vars(backend).update(
             {name: partial(self._change, getattr(backend, name)) for name in _CHANGING_METHODS},
             encode_batch=self.encode_batch,
@@ -40,7 +42,7 @@ class Takeover:
     @staticmethod
     def of(backend: Any) -> "Takeover | None":
         """The takeover of a backend, or None if it is a plain one."""
-        takeover: Takeover | None = vars(backend).get("_takeover")
+        takeover: Takeover | None = getattr(backend, "_takeover", None)
         return takeover
 
     def encode_batch(
@@ -50,10 +52,8 @@ class Takeover:
         if not len(input):
             return []
         splits_special = self._backend.encode_special_tokens
-        engine = self.engines.get(splits_special)
-        options = engine.options(False, not splits_special, "skip")
         texts, pairs, _ = as_batch(list(input), None, is_pretokenized)
-        samples = Samples(engine, texts, pairs, options, split=is_pretokenized)
+        samples = self.engines.samples(texts, pairs, is_pretokenized, splits_special)
         call = BatchCall(
             (texts, pairs), samples, add_special_tokens, self._truncation(), self._padding()
         )
@@ -91,7 +91,7 @@ class Takeover:
         return [self.decode(ids, skip_special_tokens) for ids in sequences]
 
     def _change(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        """BatchCall a method that changes the backend's vocabulary, which outdates the engines."""
+        """Call a method that changes the backend's vocabulary, which outdates the engines."""
         try:
             return method(*arguments, **options)
         finally:

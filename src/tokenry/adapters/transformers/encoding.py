@@ -32,19 +32,28 @@ class BatchCall(Struct, dict=True):
     truncation: Truncation | None
     padding: Padding | None
 
-    def encodings(self) -> list[Encoding]:
-        """The first row of each sample."""
-        rows = Rows(self.samples, self.add_special_tokens, self.truncation, self.padding)
-        return [Encoding(rows, index, self, index) for index in range(len(rows))]
+    def encodings(self, with_overflow: bool = False) -> list[Encoding]:
+        """The first row of each sample, each followed by its others if `with_overflow`."""
+        rows = self.first_windows
+        firsts = [Encoding(rows, index, self, index) for index in range(len(rows))]
+        if not with_overflow:
+            return firsts
+        return [row for at, first in enumerate(firsts) for row in (first, *self.overflowing(at))]
 
     def overflowing(self, sample: int) -> list[Encoding]:
         """The rows of a sample after its first."""
-        rows, samples = self._all_windows
+        rows, samples = self.all_windows
         places = range(bisect_left(samples, sample) + 1, bisect_right(samples, sample))
         return [OverflowEncoding(rows, index, self, sample) for index in places]
 
     @cached_property
-    def _all_windows(self) -> tuple[Rows, list[int]]:
+    def first_windows(self) -> Rows:
+        """The first row of each sample."""
+        return Rows(self.samples, self.add_special_tokens, self.truncation, self.padding)
+
+    @cached_property
+    def all_windows(self) -> tuple[Rows, list[int]]:
+        """All the rows of every sample, and the sample that each comes from."""
         truncation = self.truncation and replace(self.truncation, overflow=True)
         rows = Rows(self.samples, self.add_special_tokens, truncation, self.padding)
         return rows, rows.sample_of_each()

@@ -10,10 +10,11 @@ import msgspec
 from msgspec.structs import replace
 
 from tokenry.adapters.errors import UnsupportedError
-from tokenry.engine.engine import Engine
+from tokenry.engine.engine import Encoder, Engine
 from tokenry.formats.objects import spec_of_backend
 from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template
+from tokenry.inputs.samples import Samples
 from tokenry.spec import Template
 from tokenry.spec.models import Unigram
 
@@ -38,6 +39,7 @@ class Engines:
         }
         self._whole_normalizer = _whole_state(backend.normalizer)
         self._engines: dict[bool, Engine] = {}
+        self.settled: Encoder | None = None
 
     def get(self, splits_special: bool = False, decoding: bool = False) -> Engine:
         """An engine that equals the backend. For `decoding`, only its decoder is checked."""
@@ -48,12 +50,34 @@ class Engines:
             engines[splits_special] = self._for_splitting() if splits_special else self._compile()
         return engines[splits_special]
 
+    def samples(
+        self, texts: list[Any], pairs: list[Any] | None, split: bool, splits_special: bool
+    ) -> Samples:
+        """Texts, encoded as the backend would. If they are `split`, each is a list of words."""
+        engine = self.get(splits_special)
+        options = engine.options(False, not splits_special, "skip")
+        return Samples(engine, texts, pairs, options, split=split)
+
+    def settle(self) -> Encoder:
+        """An encoder that adds the template itself. It stays in `settled` until a change is noted.
+
+        Reading that costs nothing, but overlooks a stage that is changed in place.
+        """
+        engine = self.get()
+        if engine.tables.template != engine.spec.template.around():
+            self.forget()
+            engine = self.get()
+        self.settled = engine.encoder
+        return engine.encoder
+
     def forget(self) -> None:
         """Drop the engines, so that the next call compiles the backend again."""
-        self._engines = {}
+        self._engines, self.settled = {}, None
 
     def note_assignment(self, attribute: str) -> None:
         """Notice what the comparison of each call leaves out: a new vocabulary or character map."""
+        if attribute in _STAGES:
+            self.settled = None
         if attribute == "model":
             self.forget()
         elif attribute == "normalizer":
@@ -104,7 +128,7 @@ class Engines:
             if template.trims == engine.spec.template.trims:
                 engines[key] = copy(engine)
                 engines[key].spec = replace(engine.spec, template=template)
-        self._engines = engines
+        self._engines, self.settled = engines, None
 
 
 def _model_state(model: Any) -> object:
