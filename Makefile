@@ -7,6 +7,7 @@ BIN := $(VENV)/bin
 COMPILED := $(shell grep -rlx --include='*.py' 'import cython' src) $(shell find src -name '*.pxd')
 # tokenizers 1.x cannot share an environment with 0.23, and tests compare with both.
 TOKENIZERS1 := $(if $(TOKENRY_TOKENIZERS1),,.venv-tokenizers1/ready)
+VLLM := $(if $(TOKENRY_VLLM),,.venv-vllm/ready)
 export CMAKE_ARGS ?= -DLLAVA_BUILD=OFF  # llama.cpp is compiled without its models of images
 PYTEST := RUST_BACKTRACE=0 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
@@ -18,7 +19,7 @@ RUNTIMES = $(foreach name,libasan.so libstdc++.so libcrypt.so,$(shell gcc -print
 UNDER_SANITIZER = LD_PRELOAD="$(RUNTIMES)" PYTHONMALLOC=malloc PYTHONPATH="$(SANITIZED)/lib" \
 	ASAN_OPTIONS='detect_leaks=0:allocator_may_return_null=1:malloc_context_size=6:log_path="$(SANITIZED)/report"'
 
-.PHONY: demo test test-install test-arm sanitize leaks lint docs exact exact-gguf bench corpus fuzz fetch build clean
+.PHONY: demo test test-install test-vllm test-arm sanitize leaks lint docs exact exact-gguf bench corpus fuzz fetch build clean
 
 demo: build
 	$(BIN)/python examples/demo.py $(ARGS)
@@ -29,6 +30,10 @@ test: build $(VENV)/test.group $(TOKENIZERS1)
 # It compiles everything again, so the other targets leave it out.
 test-install: build $(VENV)/test.group
 	$(BIN)/pytest tests/test_install.py $(ARGS)
+
+# vLLM is large, so it has an environment of its own, and `make test` leaves it out.
+test-vllm: build $(VLLM)
+	$(or $(TOKENRY_VLLM),.venv-vllm/bin/python) -m pytest tests/adapters/test_vllm.py $(ARGS)
 
 # Arm's vector instructions, under emulation. tools/arm.sh names the packages that it needs.
 test-arm: fetch
@@ -64,7 +69,7 @@ exact-gguf: build $(VENV)/test.group $(VENV)/llama-cpp.group
 	CI=1 $(BIN)/pytest tests/test_llama_cpp.py $(ARGS)
 
 # For example, make bench ARGS="--only core". ARGS=--help lists the options.
-bench: build $(VENV)/bench.group $(TOKENIZERS1)
+bench: build $(VENV)/bench.group $(TOKENIZERS1) $(VLLM)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # The benchmarks' text, from Debian's packages. It is kept beside the tests' tokenizers.
@@ -103,4 +108,13 @@ $(VENV)/compiled: $(VENV)/build.group setup.py $(COMPILED)
 .venv-tokenizers1/ready:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet tokenizers==1.0.1 numpy
+	touch $@
+
+# It finds Tokenry and its entry point in src, where `make build` leaves them.
+.venv-vllm/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet 'pip>=25.1'
+	$(@D)/bin/pip install --quiet --group vllm
+	$(@D)/bin/pip install --quiet --no-deps vllm==0.34.0
+	echo "$(CURDIR)/src" > $(@D)/lib/python$(VERSION)/site-packages/tokenry.pth
 	touch $@

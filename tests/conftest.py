@@ -14,8 +14,9 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
-# These run only when they are named, as by `make test-install` and `make exact-gguf`.
+# These run only when they are named, by `make test-install`, `exact-gguf` and `test-vllm`.
 collect_ignore = ["test_install.py", "test_llama_cpp.py"]
+collect_ignore += ["adapters/test_vllm.py", "adapters/test_vllm_server.py"]
 
 SAMPLE_MEGABYTES = 0.3
 SAMPLE_CHARACTERS = 3000  # of each document, so that the sample spans many

@@ -8,9 +8,10 @@ from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.extras import needs
 from tokenry.inputs.arguments import one_of
+from tokenry.inputs.grid import Column
 from tokenry.inputs.keywords import Keywords, padding_of, truncation_of
 from tokenry.inputs.mapping import ModelInputs
-from tokenry.inputs.rows import Column, Rows
+from tokenry.inputs.rows import Rows
 from tokenry.inputs.samples import Samples, as_batch
 
 
@@ -96,8 +97,8 @@ def _array(rows: Rows, column: Column) -> Any:
     """A column as an array. As in transformers, uneven rows make an array of arrays."""
     import numpy as np
 
-    flat = np.frombuffer(column, np.int64)
-    flat = flat.reshape(-1, 2) if column.itemsize == 16 else flat
+    flat = np.frombuffer(rows.flat(column), np.int64)
+    flat = flat.reshape(-1, 2) if column.constants is None else flat
     if rows.width is not None:
         return flat.reshape(len(rows), rows.width, *flat.shape[1:])
     return np.fromiter((flat[start:end] for start, end in pairwise(rows.bounds)), object)

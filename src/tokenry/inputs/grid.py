@@ -10,23 +10,26 @@ That works out the layout again for each column, and makes an object for each nu
 - The layout is worked out once, as runs. A run is a stretch of places that one slot of the template
   fills, or padding. The row above is four runs.
 - A column is one pass over the runs, each of which copies ids or repeats a constant.
-- A column is one flat buffer, which NumPy and PyTorch take without a copy.
+- That pass fills either one flat buffer, which NumPy and PyTorch take without a copy, or lists,
+  whose integers are shared.
 
 Nothing here checks a bound. Every window must lie within the values that a column is made from.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
+from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tokenry.inputs.windows import Window
 from cython.cimports.tokenry.native.buffer import Buffer, push
 from cython.cimports.tokenry.native.interrupts import check_signals
+from cython.cimports.tokenry.native.lists import fill
 from cython.cimports.tokenry.native.python import untracked
-from cython.cimports.tokenry.native.types import isize
+from cython.cimports.tokenry.native.types import isize, u32p
 
 from tokenry.inputs.keywords import Padding
 from tokenry.spec.template import Layout, Text
@@ -39,22 +42,32 @@ NUMBER_SIZE = cython.declare(cython.const[isize], 8)  # bytes
 SPAN_SIZE = cython.declare(cython.const[isize], 16)
 
 
+class Column(NamedTuple):
+    """What each place of the rows holds: a number or, if there are no `constants`, a span.
+
+    `constants` has a number for each slot, and a last one for padding. If there are `values`, the
+    texts' places take those instead: an unsigned 32-bit number, or a span, for each id.
+    """
+
+    constants: Any
+    values: Any = None
+
+
 @cython.final
 @cython.cclass
 class Grid:
-    """The rows, end to end. Row `i` has the places from `bounds[i]` to `bounds[i + 1]`.
-
-    A column has an item for each place: a 64-bit number, or a span of two.
-    """
+    """The rows, end to end. Row `i` has the places from `bounds[i]` to `bounds[i + 1]`."""
 
     bounds = cython.declare(list, visibility="readonly")
     width = cython.declare(object, visibility="readonly")  # None if the rows' lengths differ
     runs: Buffer
+    first_runs: list[int]  # where each row starts among the runs, and then their number
     slots: isize  # how many the template has
     size: isize  # how many places all the rows have
 
     def __init__(self, windows: Buffer, layout: Layout, padding: Padding | None) -> None:
         self.runs, self.bounds, self.slots = Buffer(cython.sizeof(Run)), [0], len(layout)
+        self.first_runs = [0]
         texts: bytes = bytes([s.sequence if isinstance(s, Text) else FIXED for s in layout])
         first = cython.cast(cython.pointer[Window], windows.data)
         rows: isize = windows.length
@@ -90,6 +103,7 @@ class Grid:
                 self.add(slot, -1, 1)
         self.add(self.slots, -1, 0 if pads_left else pads)
         self.bounds.append(self.size)
+        self.first_runs.append(self.runs.length)
         return 0
 
     @cython.cfunc
@@ -100,23 +114,22 @@ class Grid:
             self.size += length
         return 0
 
-    def numbers(self, constants: Sequence[int], values: memoryview | None = None) -> Buffer:
-        """A column of numbers. `constants` has one for each slot, and a last one for padding.
+    def flat(self, column: Column) -> Buffer:
+        """A whole column: a 64-bit number for each place, or a span of two."""
+        return self.spans(column.values) if column.constants is None else self.numbers(column)
 
-        If there are `values`, a 32-bit number for each id, the texts' places take those instead.
-        """
-        source: cython.p_int = cython.NULL
-        if values is not None:
-            source = cython.cast(cython.p_int, PyMemoryView_GET_BUFFER(values).buf)
+    @cython.cfunc
+    def numbers(self, column: Column) -> Buffer:
+        source: u32p = _address(column.values)
         table: Buffer = Buffer(NUMBER_SIZE)
-        for constant in constants:
+        for constant in column.constants:
             cython.cast(cython.p_longlong, push(table))[0] = constant
-        column: Buffer = self.column(NUMBER_SIZE)
-        out: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
+        flat: Buffer = self.unfilled(NUMBER_SIZE)
+        out: cython.p_longlong = cython.cast(cython.p_longlong, flat.data)
         at: isize
         for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
             if source and run.source >= 0:
-                first: cython.p_int = source + run.source
+                first: u32p = source + run.source
                 for at in range(run.length):
                     out[at] = first[at]
             else:
@@ -125,12 +138,12 @@ class Grid:
                     out[at] = number
             out += run.length
             PyErr_CheckSignals()
-        return column
+        return flat
 
+    @cython.cfunc
     def spans(self, values: Buffer) -> Buffer:
-        """A column with the spans of the texts' ids, and (0, 0) elsewhere."""
-        column: Buffer = self.column(SPAN_SIZE)
-        out: cython.p_char = cython.cast(cython.p_char, column.data)
+        flat: Buffer = self.unfilled(SPAN_SIZE)
+        out: cython.p_char = cython.cast(cython.p_char, flat.data)
         for run in cython.cast(cython.pointer[Run], self.runs.data)[: self.runs.length]:
             if run.source >= 0:
                 source = cython.cast(cython.p_char, values.data) + SPAN_SIZE * run.source
@@ -139,34 +152,71 @@ class Grid:
                 memset(out, 0, SPAN_SIZE * run.length)
             out += SPAN_SIZE * run.length
             PyErr_CheckSignals()
-        return column
+        return flat
 
     @cython.cfunc
-    def column(self, itemsize: isize) -> Buffer:
-        """A column whose items are yet to be filled in."""
-        column: Buffer = Buffer(itemsize)
-        column.resize(self.size)
-        column.length = self.size
-        return column
+    def unfilled(self, itemsize: isize) -> Buffer:
+        """A buffer with an item for each place."""
+        flat: Buffer = Buffer(itemsize)
+        flat.resize(self.size)
+        flat.length = self.size
+        return flat
 
-    def lists(self, column: Buffer) -> list[list[Any]]:
+    def lists(self, column: Column) -> list[list[Any]]:
         """A column as a list for each row."""
         return [self.row(column, index) for index in range(len(self.bounds) - 1)]
 
     @cython.ccall
-    def row(self, column: Buffer, index: isize) -> list[Any]:
+    def row(self, column: Column, index: isize) -> list[Any]:
         """One row of a column, as a list of ints or of pairs of them."""
-        numbers: cython.p_longlong = cython.cast(cython.p_longlong, column.data)
-        first: isize = self.bounds[index]
-        row: list[Any] = [None] * (self.bounds[index + 1] - first)
-        at: isize
-        for at in range(first, first + len(row)):
-            if column.itemsize == SPAN_SIZE:
-                row[at - first] = untracked((numbers[2 * at], numbers[2 * at + 1]))
+        constants, values = column
+        first: isize = self.first_runs[index]
+        end: isize = self.first_runs[index + 1]
+        row: list[Any] = PyList_New(self.bounds[index + 1] - self.bounds[index])
+        place: isize = 0
+        for run in cython.cast(cython.pointer[Run], self.runs.data)[first:end]:
+            if values is None or run.source < 0:
+                _repeat(row, place, (0, 0) if constants is None else constants[run.slot], run.length)
+            elif constants is None:
+                _fill_spans(row, place, values, run.source, run.length)
             else:
-                row[at - first] = numbers[at]
-            check_signals(at)
+                fill(row, place, _address(values) + run.source, run.length)
+            place += run.length
+            PyErr_CheckSignals()
         return row
+
+
+@cython.cfunc
+def _address(values: memoryview | None) -> u32p:
+    if values is None:
+        return cython.NULL
+    return cython.cast(u32p, PyMemoryView_GET_BUFFER(values).buf)
+
+
+@cython.cfunc
+def _repeat(row: list[Any], first: isize, item: object, count: isize) -> cython.int:
+    """Put one item into some empty places of a list."""
+    place: isize
+    for place in range(first, first + count):
+        PyList_SET_ITEM(row, place, item)
+    for _ in range(count):  # in a loop of their own, these become one addition
+        Py_INCREF(item)
+    return 0
+
+
+@cython.cfunc
+def _fill_spans(
+    row: list[Any], first: isize, spans: Buffer, source: isize, count: isize
+) -> cython.int:
+    """Put the spans from `source` on into some empty places of a list."""
+    numbers: cython.p_longlong = cython.cast(cython.p_longlong, spans.data) + 2 * source
+    at: isize
+    for at in range(count):
+        span = untracked((numbers[2 * at], numbers[2 * at + 1]))
+        Py_INCREF(span)
+        PyList_SET_ITEM(row, first + at, span)
+        check_signals(at)
+    return 0
 
 
 @cython.cfunc

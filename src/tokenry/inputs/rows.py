@@ -3,22 +3,20 @@
 from itertools import pairwise
 from typing import Any
 
-from tokenry.inputs.grid import Grid
+from tokenry.inputs.grid import Column, Grid
 from tokenry.inputs.keywords import Padding, Truncation
 from tokenry.inputs.samples import Samples
 from tokenry.inputs.windows import Windows
 from tokenry.spec.template import Fixed, Text
 
-Column = Any  # a Buffer of `Grid`, whose type only the compiler knows
-
 NONE = -1  # the word and the sequence of padding and of the template's tokens
 
 
 class Rows:
-    """All the rows of one call. `ids`, `type_ids` and the like each make a new column.
+    """All the rows of one call. `ids`, `type_ids` and the like each describe a column.
 
     A column has an item for each place of each row, end to end, so that row `i` of it is
-    `column[bounds[i]:bounds[i + 1]]`.
+    `flat(column)[bounds[i]:bounds[i + 1]]`.
     """
 
     def __init__(
@@ -45,32 +43,32 @@ class Rows:
     def ids(self) -> Column:
         """The column of ids."""
         fixed = [slot.id if isinstance(slot, Fixed) else 0 for slot in self._layout]
-        return self._grid.numbers([*fixed, self._padding.id], self.samples.ids)
+        return Column([*fixed, self._padding.id], self.samples.ids)
 
     def type_ids(self) -> Column:
         """The column of the type ids that the template gives."""
-        return self._grid.numbers([*(slot.type_id for slot in self._layout), self._padding.type_id])
+        return Column([*(slot.type_id for slot in self._layout), self._padding.type_id])
 
     def attention_mask(self) -> Column:
         """The column that has 0 for padding, and 1 elsewhere."""
-        return self._grid.numbers([1] * len(self._layout) + [0])
+        return Column([1] * len(self._layout) + [0])
 
     def special_tokens_mask(self) -> Column:
         """The column that has 1 for padding and the template's tokens, and 0 elsewhere."""
-        return self._grid.numbers([*(isinstance(slot, Fixed) for slot in self._layout), 1])
+        return Column([*(int(isinstance(slot, Fixed)) for slot in self._layout), 1])
 
     def sequence_ids(self) -> Column:
         """The column that has 0 for the first text, 1 for the second, and NONE elsewhere."""
         texts = [slot.sequence if isinstance(slot, Text) else NONE for slot in self._layout]
-        return self._grid.numbers([*texts, NONE])
+        return Column([*texts, NONE])
 
     def word_ids(self) -> Column:
         """The column that has the word of each text's tokens, and NONE elsewhere."""
-        return self._grid.numbers([NONE] * (len(self._layout) + 1), self.samples.words())
+        return Column([NONE] * (len(self._layout) + 1), self.samples.words())
 
     def offsets(self) -> Column:
         """The column of spans."""
-        return self._grid.spans(self.samples.aligned.offsets)
+        return Column(None, self.samples.aligned.offsets)
 
     def sample_of_each(self) -> list[int]:
         """The number of the sample that each row comes from."""
@@ -79,6 +77,10 @@ class Rows:
     def lengths(self) -> list[int]:
         """The length of each row."""
         return [end - start for start, end in pairwise(self.bounds)]
+
+    def flat(self, column: Column) -> Any:
+        """A column as one buffer of 64-bit numbers."""
+        return self._grid.flat(column)
 
     def lists(self, column: Column) -> list[list[Any]]:
         """A column as a list for each row."""

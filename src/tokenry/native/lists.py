@@ -22,7 +22,14 @@ def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
     for index in range(min(end - start, 256)):  # so that a short call waits for memory only once
         prefetch(_INTEGERS[values[index] % SHARED])
     result: list[int] = PyList_New(end - start)
-    for index in range(end - start):
+    fill(result, 0, values, end - start)
+    return result
+
+
+def fill(result: list, first: isize, values: u32p, count: isize) -> cython.int:  # type: ignore[type-arg]
+    """Put ids into a list from `PyList_New`, in places from `first` on that are still empty."""
+    index: isize
+    for index in range(count):
         if index & 0xFFFFF == 0xFFFFF:
             PyErr_CheckSignals()
         id: u32 = values[index]
@@ -34,5 +41,5 @@ def listed(ids: Buffer, start: isize, end: isize) -> list[int]:
                 Py_INCREF(integer)
                 _INTEGERS[id] = cython.cast(cython.p_void, integer)
         Py_INCREF(integer)
-        PyList_SET_ITEM(result, index, integer)
-    return result
+        PyList_SET_ITEM(result, first + index, integer)
+    return 0
