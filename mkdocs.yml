@@ -42,7 +42,7 @@ nav:
   - index.md
   - tutorial.md
   - migrating.md
-  - Tokenizers: [usage.md, formats.md, inputs.md, chats.md, adapters.md, command.md, corpus.md]
+  - Tokenizers: [usage.md, formats.md, inputs.md, chats.md, adapters.md, serving.md, command.md, corpus.md]
   - Training: [training.md, entropy.md]
   - Text: [words.md, sentences.md, morphemes.md]
   - Analysis: [analysis.md, viewer.md]

@@ -18,7 +18,8 @@ from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
 from tokenizers import AddedToken, decoders, models, normalizers
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tokenry.adapters.transformers import adapt, backend, from_pretrained
+from tokenry import TokenryWarning
+from tokenry.adapters.transformers import adapt, backend, from_pretrained, patch_transformers
 from tokenry.adapters.transformers.encoding import Encoding
 
 REPOSITORIES = {
@@ -313,6 +314,77 @@ def test_use_does_not_change_the_fingerprint_by_which_datasets_are_cached(small)
     before = datasets.fingerprint.Hasher.hash(ours)
     ours(TEXT, return_offsets_mapping=True)
     assert datasets.fingerprint.Hasher.hash(ours) == before
+
+
+def test_a_shallow_copy_follows_its_own_settings(small):
+    ours, theirs = map(copy.copy, small)
+    ours.truncation_side = theirs.truncation_side = "left"
+    assert ours(TEXT, max_length=5) == theirs(TEXT, max_length=5) != small[0](TEXT, max_length=5)
+
+
+def test_a_class_may_convert_encodings_in_its_own_way(small):
+    class Counting(transformers.RobertaTokenizer):
+        def _convert_encoding(self, encoding, **options):
+            values, encodings = super()._convert_encoding(encoding, **options)
+            return values | {"count": [len(encoding)]}, encodings
+
+    ours, theirs = small
+    ours.__class__ = theirs.__class__ = Counting
+    assert ours([TEXT]) == theirs([TEXT])
+    assert "count" in ours([TEXT])
+
+
+@pytest.mark.parametrize("tensors", ["np", "pt"])
+@pytest.mark.parametrize("texts", [TEXT, [TEXT, ""]])
+def test_tensors_match_in_type_and_shape(small, tensors, texts):
+    options = {"padding": True, "return_offsets_mapping": True, "return_length": True}
+    ours, theirs = (
+        {key: (type(it), it.dtype, it.tolist()) for key, it in output.items()}
+        for output in (one(texts, return_tensors=tensors, **options) for one in small)
+    )
+    assert ours == theirs
+
+
+def test_faulty_calls_fail_alike(small, comparison):
+    agree = comparison(*small)
+    for texts in [5], [b"a"], [["a"], "b"], [["a"], ["b", "c"]], [["a", 5]], [{"a"}]:
+        agree("__call__", *texts)
+    agree("__call__", ["a", "a b"], return_tensors="pt")
+    agree("__call__", "a", return_tensors="paper")
+    assert not agree.successes["__call__"]
+
+
+def test_a_text_that_is_too_long_is_warned_of(small):
+    for tokenizer in small:
+        tokenizer.model_max_length = 5
+        tokenizer(["a", TEXT])
+    assert small[0].deprecation_warnings == small[1].deprecation_warnings != {}
+
+
+@pytest.fixture
+def patched(monkeypatch):
+    """`AutoTokenizer` is patched, twice over, until the test ends."""
+    auto = transformers.AutoTokenizer
+    monkeypatch.setattr(auto, "from_pretrained", vars(auto)["from_pretrained"])
+    patch_transformers()
+    patch_transformers()
+    return auto
+
+
+def test_after_the_patch_auto_tokenizer_adapts_what_it_loads(small, patched, tmp_path):
+    _, theirs = small
+    theirs.save_pretrained(tmp_path)
+    ours = patched.from_pretrained(tmp_path, model_max_length=7)
+    assert is_adapted(ours) and not is_adapted(theirs)
+    assert ours(TEXT, truncation=True) == theirs(TEXT, max_length=7)
+
+
+def test_the_patch_leaves_what_is_not_supported_with_one_warning(patched, tmp_path):
+    transformers.ByT5Tokenizer().save_pretrained(tmp_path)
+    with pytest.warns(TokenryWarning, match="ByT5Tokenizer") as caught:
+        tokenizer = patched.from_pretrained(tmp_path)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert tokenizer(TEXT) == transformers.ByT5Tokenizer()(TEXT)
 
 
 def test_what_is_not_supported_says_so(small):

@@ -1,4 +1,4 @@
-"""The interfaces of tiktoken, sentencepiece and transformers, with Tokenry doing the work.
+"""The interfaces of tiktoken, sentencepiece, transformers and vLLM, with Tokenry doing the work.
 
 Each adapter compiles an `Engine` of its own, and follows its library's defaults and not ours.
 """

@@ -176,7 +176,9 @@ class Grid:
         place: isize = 0
         for run in cython.cast(cython.pointer[Run], self.runs.data)[first:end]:
             if values is None or run.source < 0:
-                _repeat(row, place, (0, 0) if constants is None else constants[run.slot], run.length)
+                _repeat(
+                    row, place, (0, 0) if constants is None else constants[run.slot], run.length
+                )
             elif constants is None:
                 _fill_spans(row, place, values, run.source, run.length)
             else:
