@@ -86,7 +86,7 @@ def test_random_allowed_ids_decode_to_the_schema(library, name, real, tiktoken_c
     tok = tok.with_settings(eos_token="</s>" if name == "mistral" else "<|endoftext|>")
     steps, variable, starts = LIBRARIES[library]
     vocabulary, random, cities = from_the_docs(tok, *starts)[variable], Random(0), set()
-    for _ in range(20):
+    for _ in range(100):  # few tokens start "Zürich", so it is seldom drawn
         ids, _ = sampled(steps(vocabulary), tok.eos_id, random)
         answer = json.loads(tok.decode(ids))
         assert list(answer) == ["city", "on"]
