@@ -33,7 +33,7 @@ test-install: build $(VENV)/test.group
 
 # vLLM is large, so it has an environment of its own, and `make test` leaves it out.
 test-vllm: build $(VLLM)
-	$(or $(TOKENRY_VLLM),.venv-vllm/bin/python) -m pytest tests/adapters/test_vllm.py $(ARGS)
+	$(or $(TOKENRY_VLLM),.venv-vllm/bin/python) -m pytest tests/adapters/test_vllm*.py $(ARGS)
 
 # Arm's vector instructions, under emulation. tools/arm.sh names the packages that it needs.
 test-arm: fetch

@@ -29,6 +29,8 @@ from vllm.v1.structured_output.backend_xgrammar import XgrammarBackend
 from tokenry.adapters.transformers.encoding import Encoding
 from tokenry.adapters.vllm.tokenizer import served
 
+pytestmark = pytest.mark.filterwarnings("error::tokenry.TokenryWarning")
+
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MODELS = [
     *(SMOLLM, "openai-community/gpt2", "google-t5/t5-small"),
@@ -251,7 +253,7 @@ def test_a_class_with_steps_of_its_own_keeps_them_in_a_pool():
 def deepseek(real, tmp_path):
     """A model without weights, for which vLLM has a mode of its own."""
     config = {"model_type": "deepseek_v3", "architectures": ["DeepseekV32ForCausalLM"]}
-    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "config.json").write_text(json.dumps(config | {"index_topk": 2048}))
     shutil.copyfile(real("deepseek"), tmp_path / "tokenizer.json")
     return str(tmp_path)
 
@@ -260,6 +262,25 @@ def test_a_model_with_a_mode_of_its_own_needs_ours_that_builds_on_it(deepseek):
     with pytest.raises(NotImplementedError, match="pass --tokenizer-mode tokenry-deepseek_v32"):
         renderer_of("tokenry", deepseek)
     ours, theirs = renderer_of("tokenry-deepseek_v32", deepseek), renderer_of("auto", deepseek)
+    assert chat_ids(ours) == chat_ids(theirs)
+    assert type(ours) is type(theirs) and is_ours(ours.tokenizer)
+
+
+def test_a_model_with_a_mode_that_we_lack_needs_tokenry_hf(tmp_path):
+    """vLLM knows Mistral's models by the names of their files."""
+    tokenizers_of(SMOLLM)[1].save_pretrained(tmp_path)
+    transformers.AutoConfig.from_pretrained(SMOLLM).save_pretrained(tmp_path)
+    for name in "consolidated.safetensors", "tekken.json":
+        (tmp_path / name).touch()
+    with pytest.raises(NotImplementedError, match=r"'mistral'.*--tokenizer-mode tokenry-hf"):
+        renderer_of("tokenry", str(tmp_path))
+    ours, theirs = renderer_of("tokenry-hf", str(tmp_path)), renderer_of("hf", str(tmp_path))
+    assert chat_ids(ours) == chat_ids(theirs) and is_ours(ours.tokenizer)
+
+
+@pytest.mark.parametrize("base", ["deepseek_v4", "deepseek_v41", "glm5_next"])
+def test_other_modes_render_as_those_that_they_build_on(base):
+    ours, theirs = renderer_of(f"tokenry-{base}"), renderer_of(base)
     assert chat_ids(ours) == chat_ids(theirs)
     assert type(ours) is type(theirs) and is_ours(ours.tokenizer)
 

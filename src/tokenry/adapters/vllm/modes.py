@@ -7,6 +7,7 @@ import dataclasses
 import warnings
 from typing import Any
 
+from vllm.config import ModelConfig
 from vllm.renderers.registry import RENDERER_REGISTRY
 from vllm.tokenizers.registry import TokenizerRegistry, get_tokenizer, tokenizer_args_from_config
 
@@ -14,6 +15,13 @@ from tokenry.adapters.errors import UnsupportedError
 from tokenry.adapters.vllm import MODE
 from tokenry.adapters.vllm.tokenizer import served
 from tokenry.errors import FormatError, TokenryWarning
+
+# The options of a `ModelConfig` with which vLLM finds a model, and so its default mode.
+_FINDING_OPTIONS = (
+    *("model", "revision", "code_revision", "trust_remote_code", "hf_token", "model_impl"),
+    *("hf_config_path", "hf_overrides", "config_format", "runner", "convert", "dtype"),
+    *("tokenizer", "tokenizer_revision"),
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,8 +65,9 @@ def _check_that_hf_is_the_default(model: Any) -> None:
     vLLM looks for that mode only when it is given none, so its configuration is made again.
     """
     try:
-        default = tokenizer_args_from_config(dataclasses.replace(model, tokenizer_mode="auto"))[0]
-    except (ValueError, TypeError) as error:
+        unflagged = ModelConfig(**{name: getattr(model, name) for name in _FINDING_OPTIONS})
+        default = tokenizer_args_from_config(unflagged)[0]
+    except (AttributeError, TypeError, ValueError) as error:
         message = f"could not check that {model.model} has no tokenizer mode of its own: {error}"
         warnings.warn(message, TokenryWarning, 2)
         return
