@@ -269,7 +269,9 @@ def test_a_model_with_a_mode_of_its_own_needs_ours_that_builds_on_it(deepseek):
 def test_a_model_with_a_mode_that_we_lack_needs_tokenry_hf(tmp_path):
     """vLLM knows Mistral's models by the names of their files."""
     tokenizers_of(SMOLLM)[1].save_pretrained(tmp_path)
-    transformers.AutoConfig.from_pretrained(SMOLLM).save_pretrained(tmp_path)
+    transformers.AutoConfig.from_pretrained(SMOLLM, tie_word_embeddings=False).save_pretrained(
+        tmp_path
+    )
     for name in "consolidated.safetensors", "tekken.json":
         (tmp_path / name).touch()
     with pytest.raises(NotImplementedError, match=r"'mistral'.*--tokenizer-mode tokenry-hf"):
