@@ -185,7 +185,7 @@ class Grid:
                 fill(row, place, _address(values) + run.source, run.length)
             place += run.length
             PyErr_CheckSignals()
-        return row
+        return untracked(row)
 
 
 @cython.cfunc

@@ -8,7 +8,7 @@ cdef extern from "Python.h":
 
 
 cdef inline object untracked(object item):
-    # Hides a tuple that is in no cycle from the garbage collector, which would otherwise take most
-    # of the time of making millions.
+    # Hides a tuple or a list of numbers, which is in no cycle, from the garbage collector. That
+    # would otherwise visit every item, and take most of the time of making millions.
     PyObject_GC_UnTrack(<void*>item)
     return item
