@@ -28,6 +28,15 @@ def test_the_longest_part_that_fits_is_kept(ours, name, side):
         assert tok.truncate(text, most, side) == longest(tok, text, most, side), (text, most)
 
 
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("words", [0, 20, 60])
+def test_a_word_that_is_one_unknown_token_only_when_whole_is_kept(ours, side, words):
+    bert, around = ours("bert"), " something" * words
+    text = f"{around} {'xq' * 150} {around}"
+    for most in words + 3, words + 4, bert.count(text):
+        assert bert.truncate(text, most, side) == longest(bert, text, most, side)
+
+
 def test_the_template_and_special_tokens_count_as_in_encode(ours):
     bert = ours("bert")
     assert bert.truncate("a b c d", 3) == "a "

@@ -73,15 +73,21 @@ class _Kept:
         return count
 
     def sizes(self, wanted: int) -> memoryview | list[int]:
-        """How many characters come before each token. There are over `wanted`, or else all."""
+        """How many characters come before each token. There are over `wanted`, or else all.
+
+        The part that is read goes well past those, since its last word may be spelled otherwise:
+        BERT takes dozens of tokens for 100 letters, and one unknown token for any more.
+        """
         options = self._engine.options(False, self._allow_special, "skip")
-        size = 5 * wanted
+        size = 5 * wanted + NEAR_CHARACTERS
         while True:
             part = self.part(0, size)
             result = self._engine.encode_batch([part], options, 1, aligned=True)
             spans = memoryview(result.offsets).cast("q")
-            if len(spans) > 2 * wanted or size >= len(self._text):
-                return [len(part) - end for end in spans[::-2]] if self._keeps_end else spans[::2]
+            sizes = [len(part) - end for end in spans[::-2]] if self._keeps_end else spans[::2]
+            is_enough = len(sizes) > wanted and sizes[wanted] + NEAR_CHARACTERS <= size
+            if is_enough or size >= len(self._text):
+                return sizes
             size *= 2
 
     def in_whole_graphemes(self, size: int) -> int:
