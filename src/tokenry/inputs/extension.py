@@ -17,6 +17,7 @@ def with_tokens(engine: Engine, tokens: Iterable[object], special: bool) -> Spec
     """The spec with more added tokens. A known token keeps its id, and new ones follow the last."""
     added = {token.content: token for token in engine.spec.added}
     size = len(engine.tokens)
+    normalizes = engine.spec.edition != "llama.cpp"  # which finds added tokens in the raw text
     for index, given in enumerate(listed(tokens, "tokens")):
         content, flags = _fields(given, f"tokens[{index}]")
         flags["special"] = special or flags.get("special", False)
@@ -27,7 +28,8 @@ def with_tokens(engine: Engine, tokens: Iterable[object], special: bool) -> Spec
         id = engine.ids.get(content)
         if id is None or (not flags["special"] and _means_other_bytes(engine, id, content)):
             id, size = size, size + 1
-        added[content] = AddedToken(id, content, **{"normalized": not flags["special"]} | flags)
+        flags.setdefault("normalized", normalizes and not flags["special"])
+        added[content] = AddedToken(id, content, **flags)
     return replace(engine.spec, added=tuple(added.values()))
 
 

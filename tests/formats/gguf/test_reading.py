@@ -173,3 +173,10 @@ def test_a_file_with_no_pre_tokenizer_warns_at_every_load(published):
 def test_what_cannot_be_read_is_refused_with_its_cause(load, fields, message):
     with pytest.raises(FormatError, match=f"model.gguf': .*{message}"):
         load(fields)
+
+
+@pytest.mark.parametrize("name", ["llama-spm", "nomic-bert-moe", "bert-bge", "qwen2"])
+def test_a_token_that_is_added_later_is_found_anywhere(published, name):
+    tok = published(name)
+    ids = tok.with_tokens(["<x>"]).encode("<x>a<x>b <x> c")
+    assert ids.count(tok.vocab_size) == 3
