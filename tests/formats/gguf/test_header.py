@@ -105,6 +105,7 @@ def test_a_folder_loads_its_one_model_and_ignores_the_settings(tmp_path):
     write(tmp_path / "m-00001-of-00002.gguf", byte_level() | {"split.no": 0, "split.count": 2})
     write(tmp_path / "m-00002-of-00002.gguf", {"split.no": 1, "split.count": 2})
     write(tmp_path / "mmproj-m.gguf", {"general.architecture": "clip"})
+    (tmp_path / "._m-00001-of-00002.gguf").write_bytes(b"\0\5\x16\7")
     (tmp_path / "tokenizer_config.json").write_text('{"add_bos_token": true, "bos_token": "a"}')
     assert tokenry.load(tmp_path).encode("abc") == ABC
     write(tmp_path / "other.GGUF", byte_level())

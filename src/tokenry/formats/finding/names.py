@@ -70,11 +70,13 @@ def usual_file(find: Finder, settings: ModelSettings) -> Path | None:
 def only_file(folder: Path) -> Path:
     """The one file in a folder whose name suggests a tokenizer, such as `tokenizer.model.v3`.
 
-    GGUF files count if there is no other.
+    GGUF files count if there is no other. Hidden ones do not: on some drives, macOS puts a `._NAME`
+    beside each file.
     """
+    names = [name for name in names_in(folder) if not name.startswith(".")]
     ends = "|".join(format.name_end for format in FORMATS if format.name_end)
-    found = [name for name in names_in(folder) if re.search(rf"(?i)(?:{ends})\Z", name)]
-    found = found or gguf_models(names_in(folder))
+    found = [name for name in names if re.search(rf"(?i)(?:{ends})\Z", name)]
+    found = found or gguf_models(names)
     if len(found) == 1:
         return folder / found[0]
     problem = f"several tokenizers, {found}" if found else f"none of {', '.join(USUAL_NAMES)}"
