@@ -67,6 +67,8 @@ def test_our_own_tokenizer_is_taken_as_it_is(real):
 def test_what_is_no_tokenizer_is_refused(real):
     with pytest.raises(ArgumentTypeError, match="or tiktoken, not dict"):
         tokenry.load({})
+    with pytest.raises(ArgumentTypeError, match="Tokenizer is a class"):
+        tokenry.load(tokenizers.Tokenizer)
     with pytest.raises(ArgumentError, match="revision does not apply"):
         tokenry.load(tokenizers.Tokenizer.from_file(str(real("gpt2"))), revision="main")
 

@@ -16,6 +16,10 @@ from tokenry.spec.models import Unigram
 
 def spec_of_object(source: Any) -> Spec:
     """The spec of a tokenizer of transformers, `tokenizers` or tiktoken, as it is now."""
+    if isinstance(source, type):
+        raise ArgumentTypeError(
+            f"{source.__name__} is a class; pass a tokenizer that it has loaded"
+        )
     if hasattr(source, "backend_tokenizer"):
         return configure(spec_of_backend(source.backend_tokenizer), _settings_of(source))
     if hasattr(source, "to_str"):
