@@ -1,4 +1,4 @@
-"""vLLM gives the same results in our mode as by default. `make test-vllm` runs these, on the CPU."""
+"""vLLM gives the same results in our mode as by default. `make test-vllm` runs these on the CPU."""
 
 import copy
 import json
@@ -296,3 +296,10 @@ def test_a_tokenizer_that_cannot_be_run_is_refused_by_name(tmp_path):
 
 def test_a_server_without_a_tokenizer_starts():
     assert renderer_of("tokenry", skip_tokenizer_init=True).tokenizer is None
+
+
+def test_the_inputs_of_a_prompt_merge_with_a_dict():
+    ours, theirs = (tokenizer(TEXT) for tokenizer in tokenizers_of(SMOLLM))
+    extra = {"labels": [1]}
+    assert ours | extra == theirs | extra
+    assert extra | ours == extra | theirs

@@ -53,6 +53,8 @@ class Adapted:
 class Plain(Adapted, ThreadSafeHFTokenizerMixin):  # type: ignore[misc]
     """A tokenizer whose calls only encode. Copies share a backend until one of them is changed."""
 
+    _tokenizer: Any
+    _tokenry: Any
     _owns_backend = False
 
     def encode(self, text: Any, *more: Any, **options: Any) -> Any:
@@ -66,7 +68,7 @@ class Plain(Adapted, ThreadSafeHFTokenizerMixin):  # type: ignore[misc]
         ids = self._prompt_ids(text, **options) if is_usual else None
         if ids is None:
             return super().__call__(text, *more, **options)
-        return PromptEncoding(ids, partial(TokenizersBackend.__call__, self, text, **options))
+        return PromptEncoding.of(ids, partial(TokenizersBackend.__call__, self, text, **options))
 
     def _prompt_ids(
         self,
@@ -110,8 +112,8 @@ class Plain(Adapted, ThreadSafeHFTokenizerMixin):  # type: ignore[misc]
 
     def _copy(self, copy_state: Callable[[dict[str, Any]], dict[str, Any]]) -> Any:
         self._owns_backend = False
-        twin = object.__new__(type(self))
-        vars(twin).update(copy_state(vars(self)))
+        twin: Any = object.__new__(type(self))
+        vars(twin).update(copy_state(self.__dict__))
         return twin
 
 
@@ -120,9 +122,13 @@ class PromptEncoding(BatchEncoding):  # type: ignore[misc]
 
     _n_sequences = 1
 
-    def __init__(self, ids: list[int], whole_call: Callable[[], Any]) -> None:
+    @classmethod
+    def of(cls, ids: list[int], whole_call: Callable[[], Any]) -> "PromptEncoding":
+        """The inputs with these ids. The constructor stays a mapping's, which `|` calls."""
+        self = object.__new__(cls)
         self.data = {"input_ids": ids, "attention_mask": [1] * len(ids)}
         self._whole_call = whole_call
+        return self
 
     @cached_property
     def _encodings(self) -> Any:
