@@ -185,7 +185,8 @@ class Grid:
                 fill(row, place, _address(values) + run.source, run.length)
             place += run.length
             PyErr_CheckSignals()
-        return untracked(row)
+        untracked(row)
+        return row
 
 
 @cython.cfunc
