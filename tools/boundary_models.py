@@ -1,4 +1,4 @@
-"""Rebuild the shipped boundary models: `python -m tools.boundary_models [NAME ...]`.
+"""Rebuild the shipped models of words: `python -m tools.boundary_models [NAME ...]`.
 
 It needs the data folder (see tests/fixtures/corpora.py) and the dependency group `lexicons`.
 No model sees the sentences that `tests.fixtures.treebanks.held_out` returns.
@@ -8,22 +8,18 @@ import lzma
 import math
 import struct
 import sys
-import tomllib
 import unicodedata
-from collections import Counter
 from importlib.metadata import distribution
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 import regex
-from msgspec.structs import replace
 
 from tests.fixtures import corpora, treebanks
 from tokenry.text import conllu
-from tokenry.text.boundaries.model import BLANK, SHIPPED, BoundaryModel, CaselessWords
+from tokenry.text.boundaries.model import BLANK, SHIPPED, BoundaryModel
 from tokenry.text.boundaries.training import fit
 
-WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 UNIDIC_MOST_COST = 9500
 
 
@@ -100,65 +96,6 @@ def thai():
     return base("words", entries, {})
 
 
-def plain_forms():
-    """Letters without case or accents, and punctuation as ASCII."""
-    letters = (chr(code) for code in [*range(0x41, 0x530), *range(0x1E00, 0x2000)])
-    forms = {letter: unicodedata.normalize("NFD", letter.lower())[0] for letter in letters}
-    forms |= dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’‚", "'") | dict.fromkeys("–—", "-")
-    forms |= {"…": ".", "．": ".", "：": ":"}
-    return {ord(old): ord(new) for old, new in forms.items() if old != new}
-
-
-def prose():
-    """English novels and speeches. The corpus's dictionaries, which use braces, are left out."""
-    return [document for document in corpora.documents("english", 20) if "{" not in document]
-
-
-def unbroken():
-    """Stretches of prose with no stop before a capital, to offset the habits of web text."""
-    for document in prose()[::2]:
-        for text in regex.split(r"\n\s*\n|(?<=\.\W*\s|[!?]\W*\s(?=\W*\p{Lu}))", document[:8000])[
-            1:-1
-        ]:
-            if text := text.strip():
-                yield conllu.Paragraph(text, [(0, len(text))], [], [])
-
-
-def openers():
-    """Abbreviations, and how strongly a capital on each common word suggests a new sentence."""
-    variants = plain_forms()
-    text = " ".join(prose() + corpora.documents("multilingual"))
-    first, inner, lower = Counter(), Counter(), Counter()
-    for counts, pattern in [
-        (first, r"(?<=\p{Ll}{4}[.?!] )\p{Lu}[\p{L}']*"),
-        (inner, r"(?<=\p{Ll},? )\p{Lu}[\p{L}']*"),
-        (lower, r"(?<= )\p{Ll}[\p{L}']*"),
-    ]:
-        for word, count in Counter(regex.findall(pattern, text.replace("’", "'"))).items():
-            counts[word.rstrip("'").translate(variants)] += count
-    entries = {}
-    for word, count in (first + inner + lower).items():
-        odds = (first[word] + lower[word] / 50 + 0.2) / (inner[word] + 1)
-        if count >= 8:
-            entries[word] = (1 + sum(odds > step for step in (0.15, 0.7, 3, 15)), "")
-    for kind, words in WRITTEN["abbreviations"].items():
-        for word in regex.sub(r"\p{M}", "", words).split():
-            entries[word] = (entries.get(word, (0,))[0], kind)
-    return base("sentences", entries, variants)
-
-
-def caseless_words():
-    """The written lists for scripts without capitals, both composed and decomposed."""
-    lists = {name: words.split() for name, words in WRITTEN["caseless"].items()}
-    lists["quotatives"] = [(word + " ").replace("* ", "") for word in lists["quotatives"]]
-    return CaselessWords(
-        **{
-            name: sorted({unicodedata.normalize(form, w) for w in words for form in ("NFC", "NFD")})
-            for name, words in lists.items()
-        }
-    )
-
-
 def spelled(words, separator):
     """A sentence from its words, or a paragraph's text and spans from its sentences."""
     starts = accumulate((len(word) + len(separator) for word in words), initial=0)
@@ -180,37 +117,17 @@ def annotated(language):
     return sentences
 
 
-def written(language):
-    """The paragraphs of boundary_models.toml."""
-    for line in WRITTEN["examples"].get(language, "").splitlines():
-        lines = [line] * 6
-        for kind, words in WRITTEN["abbreviations"].items():
-            if "{" + kind + "}" in line.lower():
-                forms = [{kind: word, kind.title(): word.title()} for word in words.split()]
-                lines = [line.format_map(form) for form in forms]
-        for text in lines:
-            text, spans = spelled(regex.split(r" ?\| ?", text), " " * (" | " in text))
-            yield conllu.Paragraph(text, spans, [], [])
-
-
 def word_model(language):
     lexicon = {"zh": chinese, "ja": japanese, "th": thai}[language]()
     return fit(lexicon, {language: treebanks.as_paragraphs(annotated(language), language)})
 
 
-def sentence_model():
-    paragraphs = {
-        language: [*treebanks.as_paragraphs(annotated(language), language), *written(language)]
-        for language in treebanks.TREEBANKS
-    }
-    paragraphs["en"] += unbroken()
-    # The rules come last, so that the classifier also learns from the places that they settle.
-    return replace(fit(openers(), paragraphs), caseless=caseless_words())
+def save(model, name):
+    path = Path(SHIPPED, f"{name}.boundaries")
+    model.save(path, force=True)
+    print(f"{path.name}: {len(model.costs):,} words, {path.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["zh", "ja", "th", "sentences"]:
-        model = sentence_model() if name == "sentences" else word_model(name)
-        path = Path(SHIPPED, f"{name}.boundaries")
-        model.save(path, force=True)
-        print(f"{path.name}: {len(model.costs):,} words, {path.stat().st_size:,} bytes")
+    for name in sys.argv[1:] or ["zh", "ja", "th"]:
+        save(word_model(name), name)

@@ -35,6 +35,7 @@ _MODULES = {
     "words": "text.words",
     "word_spans": "text.words",
     "word_tokens": "text.words",
+    "SentenceStream": "text.sentence_stream",
     "sentences": "text.sentences",
     "sentence_spans": "text.sentences",
     "BoundaryModel": "text.boundaries.model",
@@ -94,6 +95,7 @@ if TYPE_CHECKING:
     from tokenry.text.multiwords import Collocation as Collocation
     from tokenry.text.multiwords import collocations as collocations
     from tokenry.text.ngrams import ngrams as ngrams
+    from tokenry.text.sentence_stream import SentenceStream as SentenceStream
     from tokenry.text.sentences import sentence_spans as sentence_spans
     from tokenry.text.sentences import sentences as sentences
     from tokenry.text.words import Word as Word

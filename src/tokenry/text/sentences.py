@@ -1,10 +1,9 @@
 """Splits text into sentences."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
-from tokenry.text.boundaries.caseless import CaselessRules
-from tokenry.text.boundaries.classifier import Classifier
-from tokenry.text.boundaries.lexicon import LexiconTable
+from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text.boundaries.model import BoundaryModel, checked, shipped
 from tokenry.text.boundaries.sentence_ends import SentenceEnds
 from tokenry.text.languages import language_code
@@ -12,49 +11,65 @@ from tokenry.text.word import SPANS, TEXTS
 
 
 def sentences(
-    text: str, language: str | None = "en", *, model: BoundaryModel | None = None
+    text: str,
+    language: str | None = "en",
+    *,
+    model: BoundaryModel | None = None,
+    abbreviations: Iterable[str] = (),
 ) -> list[str]:
     """The sentences of a text, as they are written, without the spaces between them.
 
     A blank line ends a sentence, and a single line break does not. `language` is a code such as
-    "de"; `model` is one of your own, from `train_boundaries`.
+    "de"; `model` is one of your own, from `train_boundaries`. No sentence ends at the stop of one
+    of your `abbreviations`.
 
     >>> sentences("Dr. Rao came at 5 p.m. on Monday. Was she late?")
     ['Dr. Rao came at 5 p.m. on Monday.', 'Was she late?']
     """
-    try:
-        return _remembered(language, model).split(text, TEXTS)
-    except TypeError:  # an argument may be unhashable; without the cache, the error names it
-        return _splitter(language, model).split(text, TEXTS)
+    return splitter(language, model, abbreviations).split(text, TEXTS)
 
 
 def sentence_spans(
-    text: str, language: str | None = "en", *, model: BoundaryModel | None = None
+    text: str,
+    language: str | None = "en",
+    *,
+    model: BoundaryModel | None = None,
+    abbreviations: Iterable[str] = (),
 ) -> list[tuple[int, int]]:
     """The start and end in `text` of each of its `sentences`.
 
     >>> sentence_spans("他来了。我走了。")
     [(0, 4), (4, 8)]
     """
+    return splitter(language, model, abbreviations).split(text, SPANS)
+
+
+def splitter(
+    language: str | None, model: BoundaryModel | None, abbreviations: Iterable[str]
+) -> SentenceEnds:
+    """The compiled splitter for a caller's options."""
+    if type(abbreviations) is not tuple:
+        if isinstance(abbreviations, str) or not isinstance(abbreviations, Iterable):
+            raise ArgumentTypeError(Option("abbreviations"), " must be a list, such as ['approx.']")
+        abbreviations = tuple(abbreviations)
     try:
-        return _remembered(language, model).split(text, SPANS)
-    except TypeError:
-        return _splitter(language, model).split(text, SPANS)
+        return _remembered(language, model, abbreviations)
+    except TypeError:  # an argument may be unhashable; without the cache, the error names it
+        return _made(language, model, abbreviations)
 
 
-def _splitter(language: str | None, model: BoundaryModel | None) -> SentenceEnds:
-    code = language_code(language)
+def _made(
+    language: str | None, model: BoundaryModel | None, abbreviations: tuple[str, ...]
+) -> SentenceEnds:
+    code = language_code(language) or ""
+    for word in abbreviations:
+        if not isinstance(word, str) or not word.strip(". ") or word != word.strip():
+            raise ArgumentError(
+                Option("abbreviations"), f" must be words such as 'approx.', not {word!r:.60}"
+            )
     if model is None:
-        return SentenceEnds(*_compiled(shipped("sentences")), code or "", shortcut=True)
-    return SentenceEnds(*_compiled(checked(model, "sentences")), model.language or code or "")
+        return SentenceEnds(shipped("sentences"), code, abbreviations, shortcut=True)
+    return SentenceEnds(checked(model, "sentences"), model.language or code, abbreviations)
 
 
-_remembered = lru_cache(maxsize=32)(_splitter)
-
-
-@lru_cache(maxsize=8)
-def _compiled(model: BoundaryModel) -> tuple[LexiconTable, Classifier, CaselessRules | None]:
-    """The parts of a model in the form that compiled code reads, shared by all languages."""
-    lexicon = LexiconTable(model)
-    caseless = CaselessRules(model.caseless, lexicon) if model.caseless else None
-    return lexicon, Classifier(model.weights), caseless
+_remembered = lru_cache(maxsize=256)(_made)

@@ -2,7 +2,7 @@ from tokenry.native.types cimport isize, u32, u64
 from tokenry.native.trie cimport Trie
 from tokenry.text.boundaries.characters cimport QUOTE, UPPER, Text, code_at, kind_at
 from tokenry.text.boundaries.lexicon cimport LexiconTable
-from tokenry.text.boundaries.sentence_features cimport Gap
+from tokenry.text.boundaries.gaps cimport Gap
 
 cdef enum Answer:
     UNSURE  # the rules do not apply
@@ -27,7 +27,7 @@ cdef class CaselessRules:
 cdef inline bint may_apply(Text* text, Gap* gap) noexcept nogil:
     # Whether the rules could have anything to say. This quick test is false for most gaps, such as
     # those in `ran. He`, `so,” said` and `来。我`.
-    if text.width == 1:
+    if text.width == 1 and not text.is_open:
         return False
     if gap.end == gap.next:
         return kind_at(text, gap.next) == QUOTE

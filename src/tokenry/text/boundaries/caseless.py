@@ -10,13 +10,13 @@ from cython.cimports.tokenry.native.trie import Cursor, Trie, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32, u64
 from cython.cimports.tokenry.text.boundaries.caseless import Answer, Verdict
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.gaps import Gapp, Sign
 from cython.cimports.tokenry.text.boundaries.lexicon import (
     LexiconTable,
     extend_key,
     look_up,
     usual_form,
 )
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 from cython.cimports.tokenry.text.boundaries.stops import is_label
 
 from tokenry.text.boundaries.model import CaselessWords
@@ -44,8 +44,8 @@ class CaselessRules:
 
     def judge(self, text: Textp, gap: Gapp) -> Verdict:
         """Whether a sentence ends at a gap that holds white space."""
-        stop: isize = before_footnotes(text, gap.end) - 1
-        quoted: cython.bint = False
+        stop: isize = gap.end - 1
+        quoted: cython.bint = gap.trailers & Sign.QUOTE_SIGN
         while stop > gap.start and CLOSING >> kind_at(text, stop) & 1:
             quoted |= kind_at(text, stop) != Kind.MARK
             stop -= 1
@@ -196,21 +196,6 @@ def joins_numbers(text: Textp, place: isize) -> cython.bint:
         code_at(text, place) == ord(".") and kind_at(text, place + 1) == Kind.SPACE
     )
     return spaced and kind_at(text, place - 1) == kind_at(text, place + 2) == Kind.DIGIT
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def before_footnotes(text: Textp, end: isize) -> isize:
-    """`end`, moved back over any references to footnotes, such as `[4][12]`."""
-    while code_at(text, end - 1) == ord("]"):
-        start: isize = end - 1
-        while kind_at(text, start - 1) == Kind.DIGIT:
-            start -= 1
-        if code_at(text, start - 1) != ord("["):
-            break
-        end = start - 1
-    return end
 
 
 @cython.cfunc

@@ -44,6 +44,8 @@ cdef struct Text:  # the memory of a `str`
     int width  # of a character, in bytes; a text of width 1 has only Latin-1
     isize length
     const u8* kinds  # by code point
+    bint is_open  # more of it is yet to come
+    bint was_overrun  # something past its end has been asked for
 
 ctypedef Text* Textp
 
@@ -56,9 +58,28 @@ cdef inline u32 code_inside(Text* text, isize place) noexcept nogil:
     return PyUnicode_READ(text.width, text.data, place)
 
 
+cdef inline bint has_place(Text* text, isize place) noexcept nogil:
+    # An answer that was reached without an overrun holds however the text goes on.
+    if 0 <= place < text.length:
+        return True
+    text.was_overrun |= place >= 0
+    return False
+
+
 cdef inline u32 code_at(Text* text, isize place) noexcept nogil:
-    return code_inside(text, place) if 0 <= place < text.length else 0
+    return code_inside(text, place) if has_place(text, place) else 0
 
 
 cdef inline u8 kind_at(Text* text, isize place) noexcept nogil:
-    return text.kinds[code_inside(text, place)] if 0 <= place < text.length else <u8>EDGE
+    return text.kinds[code_inside(text, place)] if has_place(text, place) else <u8>EDGE
+
+
+cdef inline isize skip(Text* text, isize place, u32 kinds) noexcept nogil:
+    # Passes the characters whose kinds are in a set, which has the bit `1 << kind` for each.
+    while place < text.length and kinds >> text.kinds[code_inside(text, place)] & 1:
+        place += 1
+    return place
+
+
+cdef inline isize skip_spaces(Text* text, isize place) noexcept nogil:
+    return skip(text, place, 1 << SPACE | 1 << NEWLINE)

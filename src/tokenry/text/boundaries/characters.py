@@ -50,6 +50,4 @@ KINDS = cython.declare(bytes, _table())
 
 def view(text: str) -> Text:
     """A text's memory, which is valid for as long as the `str` lives."""
-    return Text(
-        data=PyUnicode_DATA(text), width=PyUnicode_KIND(text), length=len(text), kinds=KINDS
-    )
+    return Text(PyUnicode_DATA(text), PyUnicode_KIND(text), len(text), KINDS, False, False)

@@ -3,7 +3,7 @@ from tokenry.native.hashing cimport mix
 from tokenry.native.types cimport isize, u32, u64
 
 cdef enum:
-    MOST_FEATURES = 48  # `add` checks no bound; a place has 37 for words, and 28 for sentences
+    MOST_FEATURES = 48  # `add` checks no bound; a place has 37 for words, and 38 for sentences
     UNIT = 32  # a score of this much multiplies the odds by e
 
 cdef struct Features:
@@ -38,3 +38,10 @@ cdef inline void add(Features* features, u64 value) noexcept nogil:
     # different weights. Features must therefore always be added in the same order.
     features.hashes[features.count] = mix(combine(value, features.count))
     features.count += 1
+
+
+cdef inline void set_apart(Features* features) noexcept nogil:
+    # Gives the features other weights than they usually have.
+    cdef int n
+    for n in range(features.count):
+        features.hashes[n] = mix(features.hashes[n])

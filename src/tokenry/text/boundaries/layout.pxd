@@ -1,6 +1,6 @@
 from tokenry.native.types cimport isize
 from tokenry.text.boundaries.characters cimport NEWLINE, Text, code_at, kind_at
-from tokenry.text.boundaries.sentence_features cimport Gap
+from tokenry.text.boundaries.gaps cimport Gap
 
 cdef bint ends_heading(Text* text, Gap* gap) noexcept nogil
 cdef bint is_underline(Text* text, isize start) noexcept nogil

@@ -3,8 +3,8 @@
 import cython
 from cython.cimports.tokenry.native.types import isize, u32
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.gaps import Gapp
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 
 DIVIDER = cython.declare(cython.const[isize], 12)  # the least characters in a row that divides text
 

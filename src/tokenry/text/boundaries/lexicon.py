@@ -50,7 +50,7 @@ class LexiconTable:
         self.entries = cython.cast(LexiconEntryp, self.memory.fill(self.size, 0))
         _enter(self, words, model.costs, model.tags, with_prefixes)
         tagged = () if with_prefixes else compress(words.split("\n"), model.tags)
-        self.abbreviations = Trie([word[::-1] for word in tagged])
+        self.abbreviations = Trie([word.partition(" ")[0][::-1] for word in tagged])
         self.usual_forms = Buffer(cython.sizeof(u32))
         usual_forms: u32p = cython.cast(u32p, self.usual_forms.fill(PLANE, 0))
         code: u32

@@ -14,7 +14,7 @@ Unit = Literal["words", "sentences"]
 BLANK = bytes(1 << 18)  # the weights before any training
 
 # Weights mean nothing without the features that index them: a change to those is a new version.
-# Version 2 adds `caseless`. A model of version 1 lacks it, and so splits as it always did.
+# A file of version 1 has neither `caseless` nor `edition`, and so splits as it always did.
 _MAGIC, _VERSION, _READABLE = b"tokenry boundaries ", b"2\n", (b"1\n", b"2\n")
 _MOST_BYTES = 1 << 27
 SHIPPED = os.path.join(os.path.dirname(__file__), "data")
@@ -49,6 +49,9 @@ class BoundaryModel(msgspec.Struct, frozen=True, eq=False):
     tags: bytes = b""  # a byte for each word: its part of speech, or its kind of abbreviation
     variants: dict[int, int] = {}  # code points that are read as others
     caseless: CaselessWords | None = None  # for sentences
+    # Of the rules and features for sentences. The second reads the signs around a stop, and each
+    # language's own abbreviations.
+    edition: Literal[1, 2] = 1
 
     def __post_init__(self) -> None:
         size, words = len(self.weights), self.lexicon.count("\n") + bool(self.lexicon)

@@ -6,8 +6,7 @@
 
 The classifier costs far more than reading a character, so few gaps reach it:
 
-- `next_gap` passes small letters and the spaces between them in one tight loop. It tests a set of
-  kinds with one shift, as `kinds >> kind & 1`.
+- `next_gap` passes the spaces between ordinary words.
 - The rules settle blank lines, lists, headings, and a plain word with a stop before a capital.
 - Sentences are collected MOST_SPANS at a time without the GIL, and only then made into objects.
 
@@ -15,11 +14,15 @@ The classifier costs far more than reading a character, so few gaps reach it:
 read only so far, which keeps the time linear.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.tokenry.native.types import isize, u8, u32
+from cython.cimports.tokenry.native.trie import Trie
+from cython.cimports.tokenry.native.types import isize, u32
+from cython.cimports.tokenry.text.boundaries.abbreviations import is_listed, tag_before
 from cython.cimports.tokenry.text.boundaries.caseless import (
     Answer,
     CaselessRules,
@@ -27,15 +30,23 @@ from cython.cimports.tokenry.text.boundaries.caseless import (
     may_apply,
 )
 from cython.cimports.tokenry.text.boundaries.characters import (
-    PLAIN,
     Kind,
     Textp,
     code_at,
-    code_inside,
     kind_at,
+    skip_spaces,
     view,
 )
-from cython.cimports.tokenry.text.boundaries.classifier import UNIT, Classifier, Features
+from cython.cimports.tokenry.text.boundaries.classifier import UNIT, Classifier, Features, set_apart
+from cython.cimports.tokenry.text.boundaries.gaps import (
+    Gap,
+    Gapp,
+    State,
+    Statep,
+    is_enclosed,
+    next_gap,
+    only_quotes_follow,
+)
 from cython.cimports.tokenry.text.boundaries.layout import (
     ends_heading,
     is_divider,
@@ -49,14 +60,20 @@ from cython.cimports.tokenry.text.boundaries.lexicon import LexiconTable
 from cython.cimports.tokenry.text.boundaries.sentence_ends import (
     MOST_SPANS,
     SentenceScan,
+    SentenceScanp,
     Span,
-    State,
 )
 from cython.cimports.tokenry.text.boundaries.sentence_features import (
-    Gap,
-    Gapp,
+    Context,
     describe,
+    describe_further,
     describe_word,
+    read_context,
+)
+from cython.cimports.tokenry.text.boundaries.signs import (
+    is_borrowed_stop,
+    pass_trailers,
+    skip_leaders,
 )
 from cython.cimports.tokenry.text.boundaries.stops import (
     is_marked_stop,
@@ -65,10 +82,11 @@ from cython.cimports.tokenry.text.boundaries.stops import (
     is_usual,
     may_end,
 )
-from cython.cimports.tokenry.text.output import Output, begin, put
+from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
-# A bracket or quote that does not close within this many characters holds nothing together.
-REACH = cython.declare(cython.const[isize], 80)
+from tokenry.text.boundaries.abbreviations import listed
+from tokenry.text.boundaries.model import BoundaryModel
+
 # Web text often has no stop or no capital, but in edited text such a cut is a glaring error. So it
 # is made only if the logarithm of its odds is above this.
 UNUSUAL_THRESHOLD = cython.declare(cython.const[cython.double], 0.75)
@@ -76,55 +94,95 @@ UNUSUAL_THRESHOLD = cython.declare(cython.const[cython.double], 0.75)
 RULE_PRIOR = cython.declare(cython.const[cython.int], 3)
 SHORT = cython.declare(cython.const[isize], 2048)  # a text that is not worth releasing the GIL for
 STRETCH = cython.declare(cython.const[isize], 1 << 20)  # characters between two looks at signals
-# The kinds that run on with no gap, as in a number, a name in code or base64. Each has its bit.
-SOLID = cython.declare(u32, 1 << Kind.SYMBOL | 1 << Kind.DIGIT | 1 << Kind.UPPER | 1 << Kind.LOWER)
+ENGLISH = cython.declare(u32, int.from_bytes(b"en"))
+NEW_PARAGRAPH = cython.declare(State, State(0, False, False, False, True))
+
+
+@cython.final
+@cython.cclass
+class Bookmark:
+    """Where the unfinished sentence of a growing text starts, and what is open there."""
+
+    start = cython.declare(isize, visibility="public")
+    state: State
+
+    def __init__(self) -> None:
+        self.state = NEW_PARAGRAPH
+
+
+@lru_cache(maxsize=8)
+def _compiled(model: BoundaryModel) -> tuple[LexiconTable, CaselessRules | None]:
+    """The words of a model in the form that compiled code reads, shared by all languages."""
+    lexicon = LexiconTable(model)
+    return lexicon, CaselessRules(model.caseless, lexicon) if model.caseless else None
 
 
 @cython.final
 @cython.cclass
 class SentenceEnds:
-    """Splits text into sentences, for one model and language.
+    """Splits text into sentences, for one model and language. None ends after `abbreviations`.
 
     With `shortcut`, the plainest stops end a sentence without the classifier. That is right only if
-    the lexicon has all the abbreviations, as the shipped model's has. With `learning`, the
-    classifier is also asked about unlikely places, since those teach it about the others. Without
-    `caseless` rules, it also decides in the scripts that have no capitals.
+    the lexicon has all the abbreviations, as the shipped model's has. A `learner` takes the
+    classifier's place, and is also asked about unlikely places, since those teach it about others.
     """
 
     lexicon: LexiconTable
     classifier: Classifier
     caseless: CaselessRules | None
+    abbreviations: Trie | None
     language: u32
+    reads_signs: cython.bint
     shortcut: cython.bint
     learning: cython.bint
 
     def __init__(
         self,
-        lexicon: LexiconTable,
-        classifier: Classifier,
-        caseless: CaselessRules | None,
+        model: BoundaryModel,
         language: str,
+        abbreviations: Sequence[str] = (),
         *,
         shortcut: bool = False,
-        learning: bool = False,
+        learner: Classifier | None = None,
     ) -> None:
-        self.lexicon, self.classifier, self.caseless = lexicon, classifier, caseless
-        self.shortcut, self.learning = shortcut, learning
+        self.lexicon, self.caseless = _compiled(model)
+        self.classifier = Classifier(model.weights) if learner is None else learner
+        self.abbreviations = listed(abbreviations) if abbreviations else None
         self.language = int.from_bytes(language.encode()[:4])
+        self.reads_signs = model.edition > 1
+        self.shortcut, self.learning = shortcut, learner is not None
 
     def split(self, string: object, form: isize) -> list[Any]:
         """The sentences, as TEXTS or SPANS."""
         output: Output = begin(string, form)
         scan = cython.declare(SentenceScan)
-        scan.text, scan.gap.language = view(output.text), self.language
-        scan.gap.start = scan.gap.next = skip_spaces(cython.address(scan.text), 0)
-        scan.state = State(0, False, marker_end(cython.address(scan.text), scan.gap.start) > 0)
+        scan.text, scan.gap.start, scan.state = view(output.text), 0, NEW_PARAGRAPH
+        return self.run(cython.address(scan), output)
+
+    def resume(self, string: str, bookmark: Bookmark, is_open: bool) -> list[str]:
+        """The sentences from a bookmark on, which is moved past them.
+
+        If the text `is_open`, they are only those that nothing added to it can change.
+        """
+        output: Output = begin(string, TEXTS)
+        assert 0 <= bookmark.start <= len(string)
+        scan = cython.declare(SentenceScan)
+        scan.text, scan.gap.start, scan.state = view(output.text), bookmark.start, bookmark.state
+        scan.text.is_open = is_open
+        found = self.run(cython.address(scan), output)
+        bookmark.start, bookmark.state = scan.gap.start, scan.at_start
+        return found
+
+    @cython.cfunc
+    def run(self, scan: SentenceScanp, output: Output) -> list[Any]:
+        """Output the sentences from the start of the scan's gap on."""
+        scan.gap.next, scan.gap.language, scan.at_start = scan.gap.start, self.language, scan.state
         while scan.gap.next < scan.text.length:
             if scan.text.length < SHORT:
-                self.advance(cython.address(scan))
+                self.advance(scan)
             else:
                 with cython.nogil:
-                    self.advance(cython.address(scan))
+                    self.advance(scan)
                 PyErr_CheckSignals()
             index: isize
             for index in range(scan.count):
@@ -134,33 +192,46 @@ class SentenceEnds:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def advance(self, scan: cython.pointer[SentenceScan]) -> cython.int:
+    def advance(self, scan: SentenceScanp) -> cython.int:
         """Find the next sentences, until `spans` is full or it is time to check for Ctrl-C."""
         text: Textp = cython.address(scan.text)
         gap: Gapp = cython.address(scan.gap)
+        state: Statep = cython.address(scan.state)
         pause: isize = min(gap.next + STRETCH, text.length)
         scan.count = 0
         while gap.next < pause and scan.count < MOST_SPANS:
-            gap.end = next_gap(text, gap.next, cython.address(scan.state))
+            if state.is_new:
+                gap.start = gap.next = skip_spaces(text, gap.next)
+                state.is_new, state.listing = False, marker_end(text, gap.next) > 0
+                continue
+            gap.end = next_gap(text, gap.next, state)
             gap.next = skip_spaces(text, gap.end)
-            if self.ends(text, gap, cython.address(scan.state)):
+            ends: cython.bint = self.ends(text, gap, state)
+            if text.is_open and text.was_overrun:
+                gap.next = text.length
+            elif ends:
                 scan.spans[scan.count] = Span(gap.start, gap.end)
-                scan.count, gap.start = scan.count + 1, gap.next
+                scan.count, gap.start, scan.at_start = scan.count + 1, gap.next, scan.state
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def ends(self, text: Textp, gap: Gapp, state: cython.pointer[State]) -> cython.int:
-        """Whether a sentence ends at a gap. The rules come first, and the classifier last."""
+    def ends(self, text: Textp, gap: Gapp, state: Statep) -> cython.int:
+        """Whether a sentence ends at a gap, which may be moved past a stop's trailers."""
         breaks: isize = line_breaks(text, gap.end, gap.next)
-        if breaks > 1 or gap.next == text.length:
-            state[0] = State(0, False, marker_end(text, gap.next) > 0)
+        stop: isize = 0
+        gap.trailers = gap.leaders = 0
+        if self.reads_signs and breaks < 2 and has_signs(text, gap):
+            stop = pass_trailers(text, gap, state)
+            breaks = line_breaks(text, gap.end, gap.next)
+        if breaks > 1 or kind_at(text, gap.next) == Kind.EDGE:
+            state[0] = NEW_PARAGRAPH
             return True
         if breaks and is_item(text, gap.end, gap.next, state.listing):
             state.listing = True
             return True
-        wide: Gap = gap[0]  # which may grow to take in marks of emphasis
+        wide: Gap = gap[0]  # which grows to take in the signs on each side
         if not self.learning:
             if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
                 return True
@@ -170,28 +241,41 @@ class SentenceEnds:
                 if is_divider(text, gap):
                     return True
                 skip_emphasis(text, cython.address(wide))
-        judged: Gapp = cython.address(wide)
-        if may_apply(text, judged):
-            answer: cython.int = self.by_caseless_rules(text, judged, state, gap.end)
+        if stop:
+            wide.end = stop
+            skip_leaders(text, cython.address(wide))
+        return self.judge(text, cython.address(wide), state, gap.end)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def judge(self, text: Textp, gap: Gapp, state: Statep, place: isize) -> cython.int:
+        """Whether a sentence ends at `place`, by the words on either side of the gap around it."""
+        if self.abbreviations is not None and is_listed(self.abbreviations, text, gap.end):
+            return False
+        if may_apply(text, gap):
+            answer: cython.int = self.by_caseless_rules(text, gap, state, place)
             if answer != Answer.UNSURE:
                 return answer == Answer.ENDS
         if (
             self.shortcut
             and not state.brackets
-            and kind_at(text, judged.end - 1) in (Kind.STOP, Kind.QUOTE)
-            and is_plain_stop(self.lexicon, text, judged)
+            and kind_at(text, gap.end - 1) in (Kind.STOP, Kind.QUOTE)
+            and is_plain_stop(self.lexicon, text, gap)
         ):
             return True
-        if not may_end(text, judged) or (not self.learning and is_unlikely(text, judged)):
+        if not may_end(text, gap):
             return False
-        return self.decide(text, judged, state, gap.end)
+        if self.reads_signs and is_borrowed_stop(text, gap.end):
+            return kind_at(text, gap.next) != Kind.LOWER
+        if not self.learning and is_unlikely(text, gap):
+            return False
+        return self.decide(text, gap, state, place)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def by_caseless_rules(
-        self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
-    ) -> cython.int:
+    def by_caseless_rules(self, text: Textp, gap: Gapp, state: Statep, place: isize) -> cython.int:
         """The Answer of the caseless rules. A user's model may overrule them for some words."""
         if self.caseless is None:
             return Answer.UNSURE
@@ -213,152 +297,38 @@ class SentenceEnds:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def decide(
-        self, text: Textp, gap: Gapp, state: cython.pointer[State], place: isize
-    ) -> cython.int:
-        """Whether a sentence ends at `place`, by the text on either side of the gap around it."""
+    def decide(self, text: Textp, gap: Gapp, state: Statep, place: isize) -> cython.int:
+        """Whether a sentence ends at `place`, by plain punctuation or else by the classifier."""
         full_stop: cython.bint = kind_at(text, gap.end - 1) == Kind.FULL_STOP
         if self.shortcut and not (state.brackets or full_stop) and is_marked_stop(text, gap):
             return True
         gap.enclosed = is_enclosed(text, gap.next, state)
         if full_stop and not gap.enclosed:
             return True
+        context = cython.declare(Context)
         features = cython.declare(Features)
-        describe(cython.address(features), self.lexicon, text, gap)
+        read_context(cython.address(context), self.lexicon, text, gap)
+        if self.reads_signs and code_at(text, gap.end - 1) == ord("."):
+            context.on_left.tag = tag_before(self.lexicon, text, gap.end - 1, gap.language)
+        describe(cython.address(features), cython.address(context), text, gap)
+        usual: cython.bint = is_usual(text, gap)
+        if self.reads_signs:
+            describe_further(cython.address(features), cython.address(context), text, gap)
+            # English is learned from web text, whose habits must not spread to other languages.
+            if not usual and gap.language != ENGLISH:
+                set_apart(cython.address(features))
         score: cython.int = self.classifier.score(cython.address(features), place)
-        return score > (0 if is_usual(text, gap) else UNUSUAL_THRESHOLD * UNIT)
+        return score > (0 if usual else UNUSUAL_THRESHOLD * UNIT)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def skip(text: Textp, place: isize, kinds: u32) -> isize:
-    """Pass the characters whose kinds are in a set, which has the bit `1 << kind` for each."""
-    while place < text.length and kinds >> text.kinds[code_inside(text, place)] & 1:
-        place += 1
-    return place
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def skip_spaces(text: Textp, place: isize) -> isize:
-    """Pass white space, line breaks included."""
-    return skip(text, place, 1 << Kind.SPACE | 1 << Kind.NEWLINE)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def next_gap(text: Textp, place: isize, state: cython.pointer[State]) -> isize:
-    """Where the next gap starts that could end a sentence. Brackets and quotes are counted.
-
-    That is white space, or the place after a stop that needs no space, with its closing quotes.
-    """
-    stopped: cython.bint = False  # such a stop has just been passed
-    while place < text.length:
-        kind: u8 = kind_at(text, place)
-        if kind <= Kind.NEWLINE:
-            break
-        if kind >= Kind.DIGIT or kind in (Kind.OPENER, Kind.SYMBOL):
-            if stopped:
-                break
-            state.brackets += kind == Kind.OPENER
-            # Pass a capitalized word as a small one, and a run such as `X11` or `$5` as a whole.
-            place += kind == Kind.UPPER and kind_at(text, place + 1) == Kind.LOWER
-            if kind_at(text, place) < Kind.LOWER:
-                place = skip(text, place + 1, SOLID) - 1
-            if kind_at(text, place) >= Kind.LOWER:
-                place = skip_words(text, place)
-                continue
-        elif kind == Kind.QUOTE:
-            if stopped and not closes_quote(text, place, state):
-                break
-            state.quoted ^= is_double_quote(code_at(text, place))
-        elif kind == Kind.CLOSER:
-            state.brackets = max(state.brackets - 1, 0)
-        elif kind == Kind.PAUSE:
-            stopped = False
-            # No sentence ends between a comma and a small letter, so pass that space.
-            if kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER:
-                place += 1
-        elif kind != Kind.MARK:
-            stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
-        place += 1
-    return place
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def skip_words(text: Textp, place: isize) -> isize:
-    """Pass small letters and the spaces between words, which are most of a text.
-
-    A word with no stop ends no sentence before a capital. But it may before a digit or a sign, so
-    the space before one of those is not passed.
-    """
-    place = skip(text, place, PLAIN)
-    if kind_at(text, place) != Kind.UPPER:
-        while kind_at(text, place - 1) == Kind.SPACE:
-            place -= 1
-    return place
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
-    """Whether this is a `!` or the like beside Chinese or Japanese, where it needs no space.
-
-    A `.` does not count, and nor does `…`, which is only a pause in those languages.
-    """
-    if code_at(text, place) in (ord("…"), ord(".")):
-        return False
-    neighbour: u8 = max(kind_at(text, place - 1), kind_at(text, place + 1))
-    return Kind.HAN <= neighbour <= Kind.KATAKANA
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_double_quote(code: u32) -> cython.bint:
-    """Whether this is a double quotation mark, of any language."""
-    return code in (ord('"'), ord("“"), ord("”"), ord("„"), ord("«"), ord("»"), ord("＂"))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def closes_quote(text: Textp, place: isize, state: cython.pointer[State]) -> cython.bint:
-    """Whether the quote right after a stop belongs to that stop's sentence."""
-    code: u32 = code_at(text, place)
-    if code in (ord("“"), ord("‘"), ord('"')) and kind_at(text, place + 1) > Kind.NEWLINE:
-        return code == ord('"') and state.quoted
-    return True
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def only_quotes_follow(text: Textp, place: isize) -> cython.bint:
-    """Whether nothing but quotes lies between here and the next space, so that they all close."""
-    return kind_at(text, skip(text, place, 1 << Kind.QUOTE)) <= Kind.NEWLINE
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_enclosed(text: Textp, start: isize, state: cython.pointer[State]) -> cython.bint:
-    """Whether this is inside brackets, or quotes in unspaced text, that close within REACH."""
-    quoted: cython.bint = state.quoted and kind_at(text, start) >= Kind.HAN
-    if not state.brackets and not quoted:
-        return False
-    place: isize
-    for place in range(start, start + REACH):
-        kind: u8 = kind_at(text, place)
-        if kind == Kind.CLOSER or (quoted and is_double_quote(code_at(text, place))):
-            return True
-        if kind in (Kind.OPENER, Kind.EDGE):
-            break
-    return False
+def has_signs(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether there may be trailers or leaders. This quick test is false for `ran. He`."""
+    last: cython.int = kind_at(text, gap.end - 1)
+    if last in (Kind.STOP, Kind.FULL_STOP, Kind.QUOTE, Kind.PAUSE):
+        after: cython.int = kind_at(text, gap.next)
+        return after <= Kind.DIGIT or (after == Kind.LOWER and last == Kind.STOP)
+    return last <= Kind.UPPER and last != Kind.DIGIT

@@ -1,15 +1,8 @@
 from tokenry.native.types cimport isize, u64
 from tokenry.text.boundaries.characters cimport Text
 from tokenry.text.boundaries.classifier cimport Features
-from tokenry.text.boundaries.lexicon cimport LexiconTable
-
-# A place where a sentence may end.
-cdef struct Gap:
-    isize start  # of the sentence
-    isize end  # of the text before the gap
-    isize next  # the start of the text after it
-    bint enclosed  # in brackets or quotes that close soon
-    u64 language  # the first four bytes of its code
+from tokenry.text.boundaries.gaps cimport Gap
+from tokenry.text.boundaries.lexicon cimport LexiconEntry, LexiconTable
 
 # Characters between spaces, seen as a word with punctuation before and after it.
 cdef struct TokenSummary:
@@ -22,7 +15,17 @@ cdef struct RunSummary:
     u64 size
     u64 shape  # `summarize` describes it
 
-ctypedef Gap* Gapp
+# The tokens around a gap, and what the lexicon says of them.
+cdef struct Context:
+    TokenSummary earlier, left, right
+    LexiconEntry on_left, on_right
+    bint alone  # the left token is the whole sentence so far
+    u64 stop  # the punctuation before the gap
+    u64 opening  # that after it, and the kind of the first letter
 
-cdef void describe(Features* features, LexiconTable lexicon, Text* text, Gap* gap) noexcept nogil
+ctypedef Context* Contextp
+
+cdef void read_context(Context* context, LexiconTable lexicon, Text* text, Gap* gap) noexcept nogil
+cdef void describe(Features* features, Context* context, Text* text, Gap* gap) noexcept nogil
+cdef void describe_further(Features* features, Context* context, Text* text, Gap* gap) noexcept nogil
 cdef void describe_word(Features* features, u64 word, int prior) noexcept nogil

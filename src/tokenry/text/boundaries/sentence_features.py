@@ -8,37 +8,49 @@ of a few such facts together, so the linear classifier can weigh their combinati
 import cython
 from cython.cimports.tokenry.native.platform import prefetch
 from cython.cimports.tokenry.native.types import isize, u32, u64
+from cython.cimports.tokenry.text.boundaries.abbreviations import has_vowel, prior_of
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_inside, kind_at
 from cython.cimports.tokenry.text.boundaries.classifier import Featuresp, add, combine
+from cython.cimports.tokenry.text.boundaries.gaps import Gapp
 from cython.cimports.tokenry.text.boundaries.lexicon import (
-    LexiconEntryp,
     LexiconTable,
     extend_key,
     home_slot,
     look_up,
     usual_form,
 )
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp, RunSummary, TokenSummary
+from cython.cimports.tokenry.text.boundaries.sentence_features import (
+    Contextp,
+    RunSummary,
+    TokenSummary,
+)
 
 LONGEST = cython.declare(cython.const[isize], 40)  # the most characters that are read of a token
 
 
-def describe(features: Featuresp, lexicon: LexiconTable, text: Textp, gap: Gapp) -> cython.void:
-    """Set the features of a gap."""
+def read_context(context: Contextp, lexicon: LexiconTable, text: Textp, gap: Gapp) -> cython.void:
+    """Set the context of a gap."""
     start: isize = token_start(text, gap.end)
     left: TokenSummary = read(lexicon, text, start, gap.end)
     prefetch(home_slot(lexicon, left.word))
     right: TokenSummary = read(lexicon, text, gap.next, token_end(text, gap.next))
     prefetch(home_slot(lexicon, right.word))
-    alone: cython.bint = start <= gap.start  # the left token is the whole sentence so far
+    context.left, context.right, context.alone = left, right, start <= gap.start
     while kind_at(text, start - 1) in (Kind.SPACE, Kind.NEWLINE):
         start -= 1
-    earlier: TokenSummary = read(lexicon, text, token_start(text, start), start)
-    on_left: LexiconEntryp = look_up(lexicon, left.word)
-    on_right: LexiconEntryp = look_up(lexicon, right.word)
-    # The punctuation before the gap. It may be a token of its own, as French sets off `!` and `?`.
-    stop: u64 = left.after if left.size else combine(earlier.after, left.before)
-    opening: u64 = combine(right.before, right.shape & 0xFF)  # the low byte is the first kind
+    context.earlier = read(lexicon, text, token_start(text, start), start)
+    context.on_left = look_up(lexicon, left.word)[0]
+    context.on_right = look_up(lexicon, right.word)[0]
+    # The stop may be a token of its own, as French sets off `!` and `?`.
+    context.stop = left.after if left.size else combine(context.earlier.after, left.before)
+    context.opening = combine(right.before, right.shape & 0xFF)  # the low byte is the first kind
+
+
+def describe(features: Featuresp, context: Contextp, text: Textp, gap: Gapp) -> cython.void:
+    """Set the features that every model has."""
+    earlier, left, right = context.earlier, context.left, context.right
+    on_left, on_right = context.on_left, context.on_right
+    stop, opening = context.stop, context.opening
     both: u64 = combine(stop, opening)
     next_word: u64 = combine(opening, on_right.cost)  # cost: how often it opens a sentence
     ending: u64 = combine(stop, combine(left.shape, on_left.tag))
@@ -59,12 +71,32 @@ def describe(features: Featuresp, lexicon: LexiconTable, text: Textp, gap: Gapp)
     add(features, combine(ending, combine(right.shape, right.after)))
     add(features, combine(ending, combine(earlier.shape, earlier.after)))
     add(features, combine(ending, earlier.word))
-    add(features, combine(ending, combine(left.before, alone)))
+    add(features, combine(ending, combine(left.before, context.alone)))
     add(features, combine(both, combine(right.shape, on_right.tag)))
     add(features, combine(both, kind_at(text, gap.start)))
     add(features, combine(both, gap.enclosed << 1 | (gap.end == gap.next)))  # two flags
     add(features, combine(gap.enclosed, kind_at(text, gap.end - 1)))
     add(features, combine(kind_at(text, gap.end - 1), right.shape & 0xFF))
+
+
+def describe_further(features: Featuresp, context: Contextp, text: Textp, gap: Gapp) -> cython.void:
+    """Add the features of the second edition, which mean the same in any language."""
+    earlier, left, right = context.earlier, context.left, context.right
+    first: u64 = right.shape & 0xFF  # the kind of the next letter
+    marks: u64 = combine(context.stop, first)
+    kind: u64 = combine(combine(marks, context.on_left.tag), left.shape)
+    is_known: cython.bint = context.on_left.cost > 0
+    look: u64 = combine(kind, left.size << 2 | is_known << 1 | has_vowel(text, gap.end))
+    signs: u64 = combine(gap.trailers, gap.leaders)
+    add_twice(features, gap, combine(marks, signs))
+    add_twice(features, gap, look)
+    add(features, combine(look, context.on_right.cost))
+    add(features, combine(look, earlier.shape & 0xFF))
+    add(features, combine(look, combine(earlier.after, right.after)))
+    add(features, combine(kind, combine(context.on_right.cost, earlier.shape)))
+    add(features, combine(kind, combine(right.after, right.size)))
+    add(features, combine(combine(marks, left.word), gap.language))
+    features.prior = prior_of(context, text, gap)
 
 
 def describe_word(features: Featuresp, word: u64, prior: cython.int) -> cython.void:

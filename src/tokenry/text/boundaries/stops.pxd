@@ -1,6 +1,6 @@
 from tokenry.text.boundaries.characters cimport Text
 from tokenry.text.boundaries.lexicon cimport LexiconTable
-from tokenry.text.boundaries.sentence_features cimport Gap
+from tokenry.text.boundaries.gaps cimport Gap
 
 cdef bint may_end(Text* text, Gap* gap) noexcept nogil
 cdef bint is_unlikely(Text* text, Gap* gap) noexcept nogil

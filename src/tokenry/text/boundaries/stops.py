@@ -3,13 +3,15 @@
 import cython
 from cython.cimports.tokenry.native.trie import Cursor, descend
 from cython.cimports.tokenry.native.types import isize, u8, u32
+from cython.cimports.tokenry.text.boundaries.abbreviations import has_vowel
 from cython.cimports.tokenry.text.boundaries.characters import PLAIN, Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.gaps import Gapp
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row, marker_end
 from cython.cimports.tokenry.text.boundaries.lexicon import LexiconTable, usual_form
-from cython.cimports.tokenry.text.boundaries.sentence_features import Gapp
 
 # A number or some signs, of up to this many characters, only introduce a sentence: `2.1.`, `--`.
 LABEL = cython.declare(cython.const[isize], 8)
+SHORT_WORD = cython.declare(cython.const[isize], 5)  # few abbreviations have more letters
 
 
 def may_end(text: Textp, gap: Gapp) -> cython.bint:
@@ -107,21 +109,24 @@ def is_plain_stop(lexicon: LexiconTable, text: Textp, gap: Gapp) -> cython.bint:
     if kind_at(text, gap.next + (kind_at(text, gap.next) == Kind.QUOTE)) != Kind.UPPER:
         return False
     # Read the word backwards. `listed` holds for as long as it could still be an abbreviation.
+    end: isize = place
     cursor: Cursor = lexicon.abbreviations.root
     listed: cython.bint = True
-    letters: isize = 0
-    while listed or letters < 3:
+    while kind_at(text, place - 1) in (Kind.LOWER, Kind.UPPER):
+        if not listed and end - place > SHORT_WORD:
+            return True
         place -= 1
-        kind: u8 = kind_at(text, place)
-        if kind < Kind.UPPER and kind != Kind.MARK:
-            return letters > 1 and kind <= Kind.NEWLINE and not (listed and cursor.value >= 0)
-        if kind != Kind.MARK:
-            if kind != Kind.LOWER and letters < 3:
-                return False
-            code: u32 = usual_form(lexicon, code_at(text, place))
-            listed = listed and descend(lexicon.abbreviations, cython.address(cursor), code)
-            letters += 1
-    return True
+        code: u32 = usual_form(lexicon, code_at(text, place))
+        listed = listed and descend(lexicon.abbreviations, cython.address(cursor), code)
+    if (listed and cursor.value >= 0) or kind_at(text, end - 1) != Kind.LOWER:
+        return False
+    before: u8 = kind_at(text, place - 1)
+    if before in (Kind.MARK, Kind.STOP) or end - place < 2 + (before > Kind.NEWLINE):
+        return False
+    # A short name is plain unless it follows another stop, as `Derm` does in `Arch. Derm. Syph.`.
+    if kind_at(text, place) == Kind.UPPER:
+        return end - place > 3 and code_at(text, place - 2) != ord(".")
+    return end - place > 4 or has_vowel(text, end + 1)
 
 
 def is_usual(text: Textp, gap: Gapp) -> cython.bint:

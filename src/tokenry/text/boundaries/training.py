@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.text import conllu
-from tokenry.text.boundaries.caseless import CaselessRules
 from tokenry.text.boundaries.classifier import WeightLearner
 from tokenry.text.boundaries.lexicon import LexiconTable
 from tokenry.text.boundaries.model import BoundaryModel, Unit, shipped
@@ -48,9 +47,8 @@ def train_boundaries(
 def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -> BoundaryModel:
     """Train a model further, on the paragraphs of each language."""
     lexicon, learner = LexiconTable(start), WeightLearner(start.weights)
-    caseless = CaselessRules(start.caseless, lexicon) if start.caseless else None
     for language, paragraphs in texts.items():
-        sentence_ends = SentenceEnds(lexicon, learner, caseless, language, learning=True)
+        sentence_ends = SentenceEnds(start, language, learner=learner)
         word_ends = WordEnds(lexicon, learner)
         for text, sentences, tokens, _ in paragraphs:
             if start.unit == "sentences":
