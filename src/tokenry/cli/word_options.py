@@ -2,39 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import click
 
 import tokenry
 from tokenry.cli import choices, options
+from tokenry.cli.word_lists import entries
 
 if TYPE_CHECKING:
     from tokenry import WordSplitter
     from tokenry.text.words.splitter import Style
-
-_FIGURE = re.compile(r"-?[0-9.]+")
-
-
-def _entries(path: str | None) -> list[str] | None:
-    """Return the entries of a file that has one on each line, however its lines end."""
-    if path is None:
-        return None
-    from io import StringIO
-    from pathlib import Path
-
-    from tokenry.corpus import Reading, documents
-
-    files = documents(Path(path), Reading(format="text"))
-    return [_entry(line) for file in files for line in StringIO(file.text, newline=None)]
-
-
-def _entry(line: str) -> str:
-    """Return a line's first column that is no number, so that `ngrams` output can be used."""
-    columns = line.strip().split("\t")
-    return next(filterfalse(_FIGURE.fullmatch, columns), columns[-1]).strip()
 
 
 def _splitter(
@@ -58,8 +36,8 @@ def _splitter(
         keep_hyphens=keep_hyphens,
         drop_punctuation=drop_punctuation,
         drop_disfluencies=drop_disfluencies,
-        multiwords=_entries(multiwords),
-        dictionary=_entries(dictionary),
+        multiwords=entries(multiwords),
+        dictionary=entries(dictionary),
         rules=rules,
         model=None if model is None else tokenry.load_boundaries(model),
     )

@@ -1,6 +1,7 @@
 """`sentences`."""
 
 import json
+from pathlib import Path
 
 from tokenry.text import conllu
 
@@ -8,6 +9,13 @@ from tokenry.text import conllu
 def test_a_wrapped_sentence_is_written_on_one_line(run):
     text = "\ufeffIt rained\r\n  all day. We left.\r\n"
     assert run("sentences", input=text.encode()).stdout == "It rained all day.\nWe left.\n"
+
+
+def test_abbreviations_come_from_a_file_as_people_save_it(run):
+    Path("list.txt").write_text("Dep.\n\n Sec \n", "utf-8-sig", newline="\r\n")
+    text = "Ask Dep. Walker first. He knows."
+    found = run("sentences", "--abbreviations", "list.txt", "--text", text).stdout
+    assert found == "Ask Dep. Walker first.\nHe knows.\n"
 
 
 def test_spans_index_a_long_document(run):

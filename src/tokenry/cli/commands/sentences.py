@@ -11,6 +11,7 @@ import click
 
 import tokenry
 from tokenry.cli import options
+from tokenry.cli.word_lists import entries
 
 if TYPE_CHECKING:
     from tokenry.cli.inputs import Inputs
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
 @click.command()
 @options.language
 @click.option("--model", metavar="FILE", help="Your own model, from tokenry.train_boundaries.")
+@click.option("--abbreviations", metavar="FILE", help="Words that end no sentence, one a line.")
 @options.inputs
 @options.as_json
 @click.option("--conllu", "as_conllu", is_flag=True, help="Write CoNLL-U, with the words.")
 @options.output
 def sentences(
-    language: str, model: str | None, inputs: Inputs, as_json: bool, as_conllu: bool, output: Output
+    language: str,
+    model: str | None,
+    abbreviations: str | None,
+    inputs: Inputs,
+    as_json: bool,
+    as_conllu: bool,
+    output: Output,
 ) -> None:
     """Split documents into sentences, and write one a line.
 
@@ -36,8 +44,9 @@ def sentences(
     """
     options.at_most_one(json=as_json, conllu=as_conllu)
     boundaries = None if model is None else tokenry.load_boundaries(model)
-    split = partial(tokenry.sentences, language=language, model=boundaries)
-    spans = partial(tokenry.sentence_spans, language=language, model=boundaries)
+    words = tuple(filter(None, entries(abbreviations) or ()))
+    split = partial(tokenry.sentences, language=language, model=boundaries, abbreviations=words)
+    spans = partial(tokenry.sentence_spans, **split.keywords)
     split("")  # a wrong option is refused before any input is awaited
     groups = inputs.text_groups(split, finer=lambda text: tokenry.words(text, language))
     if as_conllu:
