@@ -54,7 +54,27 @@ WITHOUT_CAPITALS = [
     ("zh", "他說：「我們走吧。」 |大家都站了起來。"),
     ("es", "Es la Sra. Ruiz, en el n.º 5 – según dicen."),
 ]
-CASES += WITHOUT_CAPITALS
+WITH_SIGNS = [
+    ("en", "It opened in 1932.[4] |It was widened."),
+    ("en", "It was shown in vitro. [4] |See the table."),
+    ("en", "I love it. 😍 |Best day"),
+    ("fr", "« Je reste ici. » |Son frère est parti."),
+    ("pl", "— To dobrze — mówi. |— Odwiedzam go."),
+    ("el", "Τι κάνεις; |Είμαι καλά."),
+    ("ja", "手法を提案する.|評価も行った.|詳細はさくら.jpにある."),
+]
+WITH_ABBREVIATIONS = [
+    ("en", "Chen et al. [12] report a gain."),
+    ("en", "It is B. subtilis subsp. spizizenii."),
+    ("en", "See 210 F. Supp. 3d 44 and J. Biol. Chem. 280 on this."),
+    ("en", "They lacked vitamin D. |Supplements were given."),
+    ("ru", "Л. Н. Толстой жил в г. Пермь. |Он писал."),
+    ("el", "Ο κ. Παππάς ήρθε."),
+    ("it", "Lo dice l'avv. Conti."),
+    ("pt", "A Profa. Marta chegou."),
+    ("de", "Er feiert sein 100. Jubiläum."),
+]
+CASES += WITHOUT_CAPITALS + WITH_SIGNS + WITH_ABBREVIATIONS
 
 
 @pytest.mark.parametrize(("language", "marked"), CASES)
@@ -73,6 +93,28 @@ def test_a_script_without_capitals_needs_no_language(language, marked):
 def test_a_bar_is_a_stop_only_where_it_stands_for_a_danda():
     assert tokenry.sentences("वह घर गया| फिर सो गया|") == ["वह घर गया|", "फिर सो गया|"]
     assert tokenry.sentences("नाम | उम्र") == ["नाम | उम्र"]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "text"),
+    [
+        ("en", "Dep.", "Ask Dep. Walker first."),
+        ("en", "dep", "Ask DEP. Walker first."),
+        ("de", "gem. Anl.", "Es gilt gem. Anl. Vier weiter."),
+        ("hi", "सूबे.", "कल सूबे. सिंह आए."),
+    ],
+)
+def test_no_sentence_ends_after_the_users_abbreviations(language, word, text):
+    assert len(tokenry.sentences(text, language)) > 1
+    assert tokenry.sentences(text, language, abbreviations=[word]) == [text]
+    assert tokenry.sentence_spans(text, language, abbreviations={word}) == [(0, len(text))]
+
+
+def test_an_abbreviation_is_not_found_at_the_end_of_a_longer_word():
+    assert tokenry.sentences("It is deep. We swam.", abbreviations=["eep."]) == [
+        "It is deep.",
+        "We swam.",
+    ]
 
 
 def test_the_full_stops_of_flores_are_found_in_every_script():
@@ -134,6 +176,9 @@ def test_long_runs_are_split_to_their_end(unit):
         ({"text": "a", "language": "english"}, "a code such as"),
         ({"text": "a", "language": ["en"]}, "a code such as"),
         ({"text": "a", "model": "file"}, "load_boundaries"),
+        ({"text": "a", "abbreviations": "etc."}, "must be a list"),
+        ({"text": "a", "abbreviations": ["."]}, "must be words"),
+        ({"text": "a", "abbreviations": [["etc."]]}, "must be words"),
     ],
 )
 def test_wrong_arguments_are_named(arguments, message):

@@ -36,6 +36,11 @@ class SentenceStream:
         self._splitter = splitter(language, model, abbreviations)
         self._restart()
 
+    def _restart(self) -> None:
+        self._text, self._bookmark = "", Bookmark()
+        self._unread: list[str] = []
+        self._unread_length = 0
+
     def feed(self, text: str) -> list[str]:
         """Add a part, and return the sentences that it completes."""
         require_str(text)
@@ -55,8 +60,3 @@ class SentenceStream:
         found = self._splitter.resume("".join([self._text, *self._unread]), self._bookmark, False)
         self._restart()
         return found
-
-    def _restart(self) -> None:
-        self._text, self._bookmark = "", Bookmark()
-        self._unread: list[str] = []
-        self._unread_length = 0

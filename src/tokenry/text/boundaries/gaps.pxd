@@ -29,7 +29,7 @@ cdef struct State:
 ctypedef Gap* Gapp
 ctypedef State* Statep
 
-cdef isize next_gap(Text* text, isize place, State* state) noexcept nogil
+cdef isize next_gap(Text* text, isize place, State* state, bint kana_stops) noexcept nogil
 cdef bint is_double_quote(u32 code) noexcept nogil
 cdef bint opens_quote(Text* text, isize place, State* state) noexcept nogil
 cdef bint only_quotes_follow(Text* text, isize place) noexcept nogil

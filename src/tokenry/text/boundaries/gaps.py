@@ -22,10 +22,11 @@ REACH = cython.declare(cython.const[isize], 80)
 SOLID = cython.declare(u32, 1 << Kind.SYMBOL | 1 << Kind.DIGIT | 1 << Kind.UPPER | 1 << Kind.LOWER)
 
 
-def next_gap(text: Textp, place: isize, state: Statep) -> isize:
+def next_gap(text: Textp, place: isize, state: Statep, kana_stops: cython.bint) -> isize:
     """Where the next gap starts that could end a sentence. Brackets and quotes are counted.
 
     That is white space, or the place after a stop that needs no space, with its closing quotes.
+    With `kana_stops`, a `.` after hiragana is such a stop.
     """
     stopped: cython.bint = False  # such a stop has just been passed
     while place < text.length:
@@ -58,6 +59,7 @@ def next_gap(text: Textp, place: isize, state: Statep) -> isize:
                 place += 1
         elif kind != Kind.MARK:
             stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
+            stopped |= kana_stops and is_kana_stop(text, place)
         place += 1
     return place
 
@@ -90,6 +92,16 @@ def is_unspaced_stop(text: Textp, place: isize) -> cython.bint:
         return False
     neighbour: u8 = max(kind_at(text, place - 1), kind_at(text, place + 1))
     return Kind.HAN <= neighbour <= Kind.KATAKANA
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_kana_stop(text: Textp, place: isize) -> cython.bint:
+    """Whether this is a `.` typed for `。`, as in Japanese papers. `さくら.jp` has none."""
+    if kind_at(text, place - 1) != Kind.HIRAGANA or code_at(text, place) != ord("."):
+        return False
+    return kind_at(text, place + 1) not in (Kind.LOWER, Kind.STOP)
 
 
 def is_double_quote(code: u32) -> cython.bint:

@@ -204,7 +204,7 @@ class SentenceEnds:
                 gap.start = gap.next = skip_spaces(text, gap.next)
                 state.is_new, state.listing = False, marker_end(text, gap.next) > 0
                 continue
-            gap.end = next_gap(text, gap.next, state)
+            gap.end = next_gap(text, gap.next, state, self.reads_signs)
             gap.next = skip_spaces(text, gap.end)
             ends: cython.bint = self.ends(text, gap, state)
             if text.is_open and text.was_overrun:
