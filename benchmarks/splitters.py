@@ -39,10 +39,10 @@ def icu_breaker(unit, language):
     return getattr(icu.BreakIterator, f"create{unit}Instance")(icu.Locale(language))
 
 
-def icu_words(language):
+def icu_pieces(unit, language):
     from icu import UnicodeString
 
-    breaker = icu_breaker("Word", language)
+    breaker = icu_breaker(unit, language)
 
     def split(text):
         units = UnicodeString(text)  # which the breaks index
@@ -99,7 +99,7 @@ def morfessor_model(words, analyses=None):
 
 WORDS = {
     "blingfire": blingfire_words,
-    "icu": icu_words,
+    "icu": partial(icu_pieces, "Word"),
     "nltk": nltk_words,
     "spacy": spacy_words,
     "jieba": jieba_words,
@@ -107,5 +107,6 @@ WORDS = {
 SENTENCES = {
     "sentencex": sentencex_sentences,
     "blingfire": blingfire_sentences,
+    "icu": partial(icu_pieces, "Sentence"),
     "punkt": punkt_sentences,
 }

@@ -7,8 +7,9 @@ from benchmarks.splitters import SENTENCES, WORDS
 from benchmarks.tables import print_heading, print_row
 from tests.fixtures import treebanks
 
-SPACED_PEERS = ["nltk", "spacy", "blingfire", "icu"]
-UNSPACED_PEERS = {"zh": ["jieba", "icu"], "ja": ["icu"], "th": ["icu"]}
+PEERS = ["nltk", "spacy", "blingfire", "icu"]
+# For these languages, the others do nothing or need a dictionary that is installed apart.
+OWN_PEERS = {"zh": ["jieba", "icu"], "ja": ["icu"], "th": ["icu"], "ko": ["nltk", "icu"]}
 
 
 def word_spans(name, language):
@@ -45,9 +46,8 @@ def print_scores(unit, language, paragraphs, spans_by, peers):
 if __name__ == "__main__":
     print_heading(["Unit", "Language", "Tokenry", "Peers"])
     for language in treebanks.TREEBANKS:
-        peers = UNSPACED_PEERS.get(language, SPACED_PEERS)
+        peers = OWN_PEERS.get(language, PEERS)
         print_scores("words", language, treebanks.unseen_by_rules(language), word_spans, peers)
-    for language in treebanks.TREEBANKS:
-        if language != "th":  # Thai marks no ends of sentences
-            paragraphs = treebanks.held_out(language)
-            print_scores("sentences", language, paragraphs, sentence_spans, SENTENCES)
+    for language in treebanks.WITH_SENTENCES:
+        paragraphs = treebanks.held_out(language)
+        print_scores("sentences", language, paragraphs, sentence_spans, SENTENCES)
