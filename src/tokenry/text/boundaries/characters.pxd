@@ -3,6 +3,9 @@ from tokenry.native.types cimport isize, u8, u32
 cdef extern from "Python.h" nogil:
     u32 PyUnicode_READ(int width, const void* data, isize index)
 
+cdef extern from * nogil:
+    bint likely(bint condition)  # Cython's own hint to the compiler
+
 # The order matters: code tests ranges, such as `kind >= DIGIT` for any letter or digit.
 cpdef enum Kind:
     EDGE  # beyond the text
@@ -60,7 +63,7 @@ cdef inline u32 code_inside(Text* text, isize place) noexcept nogil:
 
 cdef inline bint has_place(Text* text, isize place) noexcept nogil:
     # An answer that was reached without an overrun holds however the text goes on.
-    if 0 <= place < text.length:
+    if likely(<size_t>place < <size_t>text.length):  # which a negative place is not
         return True
     text.was_overrun |= place >= 0
     return False
@@ -74,11 +77,18 @@ cdef inline u8 kind_at(Text* text, isize place) noexcept nogil:
     return text.kinds[code_inside(text, place)] if has_place(text, place) else <u8>EDGE
 
 
-cdef inline isize skip(Text* text, isize place, u32 kinds) noexcept nogil:
-    # Passes the characters whose kinds are in a set, which has the bit `1 << kind` for each.
-    while place < text.length and kinds >> text.kinds[code_inside(text, place)] & 1:
+cdef inline isize skip_as(Text* text, int width, isize place, u32 kinds) noexcept nogil:
+    # `skip`, for a text of this width. Given a constant, the loop has no test of it.
+    while place < text.length and kinds >> text.kinds[PyUnicode_READ(width, text.data, place)] & 1:
         place += 1
     return place
+
+
+cdef inline isize skip(Text* text, isize place, u32 kinds) noexcept nogil:
+    # Passes the characters whose kinds are in a set, which has the bit `1 << kind` for each.
+    if text.width == 1:
+        return skip_as(text, 1, place, kinds)
+    return skip_as(text, 2, place, kinds) if text.width == 2 else skip_as(text, 4, place, kinds)
 
 
 cdef inline isize skip_spaces(Text* text, isize place) noexcept nogil:

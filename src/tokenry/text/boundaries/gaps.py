@@ -41,6 +41,8 @@ def next_gap(text: Textp, place: isize, state: Statep, kana_stops: cython.bint) 
             place += kind == Kind.UPPER and kind_at(text, place + 1) == Kind.LOWER
             if kind_at(text, place) < Kind.LOWER:
                 place = skip(text, place + 1, SOLID) - 1
+                if kind_at(text, place) >= Kind.DIGIT and precedes_small_word(text, place):
+                    place += 2
             if kind_at(text, place) >= Kind.LOWER:
                 place = skip_words(text, place)
                 continue
@@ -54,14 +56,21 @@ def next_gap(text: Textp, place: isize, state: Statep, kana_stops: cython.bint) 
             state.brackets = max(state.brackets - 1, 0)
         elif kind == Kind.PAUSE:
             stopped = False
-            # No sentence ends between a comma and a small letter, so pass that space.
-            if kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER:
-                place += 1
+            place += precedes_small_word(text, place)
         elif kind != Kind.MARK:
             stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
             stopped |= kana_stops and is_kana_stop(text, place)
         place += 1
     return place
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def precedes_small_word(text: Textp, place: isize) -> cython.bint:
+    """Whether a space and a small letter follow. After a word or a comma, that is no end."""
+    return kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER
 
 
 @cython.cfunc

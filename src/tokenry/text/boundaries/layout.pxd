@@ -3,6 +3,7 @@ from tokenry.text.boundaries.characters cimport NEWLINE, Text, code_at, kind_at
 from tokenry.text.boundaries.gaps cimport Gap
 
 cdef bint ends_heading(Text* text, Gap* gap) noexcept nogil
+cdef bint is_wrapped(Text* text, Gap* gap) noexcept nogil
 cdef bint is_underline(Text* text, isize start) noexcept nogil
 cdef bint is_divider(Text* text, Gap* gap) noexcept nogil
 cdef bint is_item(Text* text, isize start, isize end, bint listing) noexcept nogil

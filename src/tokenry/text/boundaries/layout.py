@@ -23,6 +23,16 @@ def ends_heading(text: Textp, gap: Gapp) -> cython.bint:
     return is_line and is_underline(text, place)
 
 
+def is_wrapped(text: Textp, gap: Gapp) -> cython.bint:
+    """Whether this line break lies between two ordinary words, as most do, and after no heading."""
+    return (
+        kind_at(text, gap.end - 1) == Kind.LOWER
+        and kind_at(text, gap.next) in (Kind.UPPER, Kind.LOWER)
+        and kind_at(text, gap.next + 1) == Kind.LOWER
+        and code_at(text, gap.start) != ord("#")
+    )
+
+
 def is_underline(text: Textp, start: isize) -> cython.bint:
     """Whether a row such as `====` starts here and fills the line."""
     code: u32 = code_at(text, start)

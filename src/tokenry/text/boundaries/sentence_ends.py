@@ -52,6 +52,7 @@ from cython.cimports.tokenry.text.boundaries.layout import (
     is_divider,
     is_item,
     is_underline,
+    is_wrapped,
     line_breaks,
     marker_end,
     skip_emphasis,
@@ -220,6 +221,8 @@ class SentenceEnds:
     def ends(self, text: Textp, gap: Gapp, state: Statep) -> cython.int:
         """Whether a sentence ends at a gap, which may be moved past a stop's trailers."""
         breaks: isize = line_breaks(text, gap.end, gap.next)
+        if breaks == 1 and is_wrapped(text, gap):
+            return False
         stop: isize = 0
         gap.trailers = gap.leaders = 0
         if self.reads_signs and breaks < 2 and has_signs(text, gap):
