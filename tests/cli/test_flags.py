@@ -166,7 +166,9 @@ def test_an_option_is_shown_as_the_commands_own_flag(command, option, flag):
 
 def test_no_string_in_the_library_names_a_flag():
     root, found = Path(tokenry.__file__).parent, []
-    for path in {*root.rglob("*.py")} - {*(root / "cli").rglob("*.py")}:
+    # Those who use the plugin for vLLM pass flags too, to vLLM.
+    with_flags = {*root.glob("cli/**/*.py"), *root.glob("adapters/vllm/*.py")}
+    for path in {*root.rglob("*.py")} - with_flags:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings]

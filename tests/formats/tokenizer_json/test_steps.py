@@ -8,6 +8,7 @@ from tokenry.formats.tokenizer_json.steps import DECODERS, NORMALIZERS, SPLITTER
 from tokenry.spec import decoders, normalizers, splitters
 
 RESTATED = {normalizers.SentencePiece, decoders.SentencePiece}  # in other steps, before writing
+REFUSED = {splitters.Prefix}  # only GGUF's WordPiece has it, and that cannot be written
 
 
 @pytest.mark.parametrize(
@@ -19,4 +20,4 @@ RESTATED = {normalizers.SentencePiece, decoders.SentencePiece}  # in other steps
     ],
 )
 def test_a_stage_spells_every_step_of_its_union(stage, union):
-    assert set(stage.types.values()) == set(get_args(union)) - RESTATED
+    assert set(stage.types.values()) == set(get_args(union)) - RESTATED - REFUSED
