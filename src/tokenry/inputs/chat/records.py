@@ -43,23 +43,34 @@ def read_record(record: dict[str, Any]) -> Record:
 
 def _chat_in(record: dict[str, Any]) -> tuple[list[Any], int]:
     """A record's messages, and how many of them are a prompt."""
-    for name in LISTS:
-        if isinstance(prompt := _field(record, name), list):
-            if not record.get("completion") or is_answer(prompt[-1] if prompt else None):
-                return prompt, 0
-            break
-        if prompt is not None:
-            raise ArgumentTypeError(f"{name} must be a list, not {prompt!r:.60}")
-    else:
-        if record.get("prompt") is None:
-            if "role" in record:
-                raise ArgumentTypeError("messages must be a list, even if there is just one")
-            raise ArgumentError(
-                "a chat's record needs `messages`, `conversations`, or `prompt` with `completion`; "
-                f"this one has {list(record)!r:.200}"
-            )
-        prompt = _messages(record, "prompt", "user")
+    prompt = _whole_chat(record)
+    if prompt is None:
+        prompt = _prompt(record)
+    elif not record.get("completion") or (prompt and is_answer(prompt[-1])):
+        return prompt, 0
     return prompt + _messages(record, "completion", "assistant"), len(prompt)
+
+
+def _whole_chat(record: dict[str, Any]) -> list[Any] | None:
+    """The first of the LISTS that a record has."""
+    for name in LISTS:
+        if isinstance(messages := _field(record, name), list):
+            return messages
+        if messages is not None:
+            raise ArgumentTypeError(f"{name} must be a list, not {messages!r:.60}")
+    return None
+
+
+def _prompt(record: dict[str, Any]) -> list[Any]:
+    """The prompt that a record must have if it has none of the LISTS."""
+    if record.get("prompt") is not None:
+        return _messages(record, "prompt", "user")
+    if "role" in record:
+        raise ArgumentTypeError("messages must be a list, even if there is just one")
+    raise ArgumentError(
+        "a chat's record needs `messages`, `conversations`, or `prompt` with `completion`; "
+        f"this one has {list(record)!r:.200}"
+    )
 
 
 def is_answer(message: object) -> bool:
