@@ -18,6 +18,7 @@ from tokenry.text.languages import language_code
 from tokenry.text.word import SPANS
 
 File = str | os.PathLike[str]
+Texts = Mapping[str, Iterable[conllu.Paragraph]]  # by language
 
 _PARAGRAPH = 50  # sentences that are joined into one text to learn from
 
@@ -44,23 +45,30 @@ def train_boundaries(
     return fit(start, {code: (conllu.join(group, separator) for group in groups)})
 
 
-def fit(start: BoundaryModel, texts: Mapping[str, Iterable[conllu.Paragraph]]) -> BoundaryModel:
+def fit(start: BoundaryModel, texts: Texts) -> BoundaryModel:
     """Train a model further, on the paragraphs of each language."""
-    lexicon, learner = LexiconTable(start), WeightLearner(start.weights)
-    for language, paragraphs in texts.items():
-        sentence_ends = SentenceEnds(start, language, learner=learner)
-        word_ends = WordEnds(lexicon, learner)
-        for text, sentences, tokens, _ in paragraphs:
-            if start.unit == "sentences":
-                learner.expect(len(text), (end for _, end in sentences))
-                sentence_ends.split(text, SPANS)
-            else:
-                learner.expect(len(text), (place for span in tokens for place in span))
-                word_ends.mark(text, 0, len(text), bytearray(len(text) + 1))
+    learner = WeightLearner(start.weights)
+    (_show_sentences if start.unit == "sentences" else _show_words)(learner, start, texts)
     if not len(learner):
         wanted = "several sentences" if start.unit == "sentences" else "a script without spaces"
         raise ArgumentError(f"the files hold nothing to learn from; they must have {wanted}")
     return replace(start, weights=learner.fit())
+
+
+def _show_sentences(learner: WeightLearner, start: BoundaryModel, texts: Texts) -> None:
+    for language, paragraphs in texts.items():
+        sentence_ends = SentenceEnds(start, language, learner=learner)
+        for text, sentences, _, _ in paragraphs:
+            learner.expect(len(text), (end for _, end in sentences))
+            sentence_ends.split(text, SPANS)
+
+
+def _show_words(learner: WeightLearner, start: BoundaryModel, texts: Texts) -> None:
+    word_ends = WordEnds(LexiconTable(start), learner)
+    for paragraphs in texts.values():
+        for text, _, tokens, _ in paragraphs:
+            learner.expect(len(text), (place for span in tokens for place in span))
+            word_ends.mark(text, 0, len(text), bytearray(len(text) + 1))
 
 
 def _listed(files: File | Iterable[File]) -> list[File]:
