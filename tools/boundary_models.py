@@ -32,14 +32,14 @@ def rows(package, path, separator=None):
     return [line.split(separator) for line in lines]
 
 
-def base(unit, entries, variants):
-    """A model without weights, from the cost and the class of each word."""
+def base(entries, variants):
+    """A model of words without weights, from the cost and the class of each word."""
     entries = {word.translate(variants): entry for word, entry in entries.items()}
     words = sorted(entries)
     classes = sorted({tag for _, tag in entries.values()} | {""})
     costs = bytes(entries[word][0] for word in words)
     tags = bytes(classes.index(entries[word][1]) for word in words)
-    return BoundaryModel(unit, BLANK, None, "\n".join(words), costs, tags, variants)
+    return BoundaryModel("words", BLANK, None, "\n".join(words), costs, tags, variants)
 
 
 def cost(count, total):
@@ -64,7 +64,7 @@ def chinese():
         for count, word, tag in words
         if len(word) <= 2 or (len(word) <= 4 and count > 3)
     }
-    return base("words", entries, variants | full_widths())
+    return base(entries, variants | full_widths())
 
 
 def japanese():
@@ -78,7 +78,7 @@ def japanese():
         if price <= UNIDIC_MOST_COST and regex.search(r"[\p{Han}\p{Hira}\p{Kana}]", fields[8]):
             form = fields[5].partition("-")[0]
             entries[fields[8]] = (24 + max(price, 0) // 1000 * 3, (form + " ".join(fields[:2])))
-    return base("words", entries, full_widths())
+    return base(entries, full_widths())
 
 
 def thai():
@@ -93,7 +93,7 @@ def thai():
         for word, count in counts.items()
         if regex.fullmatch(r"[\p{Thai}.]{2,24}", word)
     }
-    return base("words", entries, {})
+    return base(entries, {})
 
 
 def spelled(words, separator):

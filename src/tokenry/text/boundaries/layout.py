@@ -2,7 +2,13 @@
 
 import cython
 from cython.cimports.tokenry.native.types import isize, u32
-from cython.cimports.tokenry.text.boundaries.characters import Kind, Textp, code_at, kind_at
+from cython.cimports.tokenry.text.boundaries.characters import (
+    Kind,
+    Textp,
+    code_at,
+    kind_at,
+    skip_spaces,
+)
 from cython.cimports.tokenry.text.boundaries.gaps import Gapp
 from cython.cimports.tokenry.text.boundaries.layout import is_emphasis, is_row
 
@@ -89,9 +95,7 @@ def is_item(text: Textp, start: isize, end: isize, listing: cython.bint) -> cyth
         return True
     while kind_at(text, end) not in (Kind.NEWLINE, Kind.EDGE):
         end += 1
-    while kind_at(text, end) in (Kind.NEWLINE, Kind.SPACE):
-        end += 1
-    return marker_end(text, end) > 0
+    return marker_end(text, skip_spaces(text, end)) > 0
 
 
 def marker_end(text: Textp, start: isize) -> isize:
