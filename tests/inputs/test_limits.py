@@ -179,6 +179,19 @@ def test_what_has_no_bound_is_not_offered(ours, template, cause):
     assert cause in refusal(lambda: ours("gpt2").encode_chat(CHAT, chat_template=template))
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("raise_exception.func_globals", "strftime_now['func_globals']", "dict.func_closure"),
+        *("namespace|attr('func_code')", "[raise_exception]|map(attribute='func_globals')|first"),
+        *("'{0.func_globals.json}'.format(raise_exception)", "'a'.upper.func", "cycler.next"),
+    ],
+)
+def test_a_function_does_not_show_its_insides(ours, expression):
+    template = f"{{{{ ({expression}).anything }}}}"
+    assert "unsafe" in refusal(lambda: ours("gpt2").encode_chat(CHAT, chat_template=template))
+
+
 @pytest.mark.parametrize("filler", ["' ' * 200000", "'1' * 200000", "'a ' * 100000"])
 def test_no_mask_is_sought_in_a_huge_header(ours, filler):
     template = f"{{% for m in messages %}}{{{{ m.content }}}}{{{{ {filler} }}}}!{{% endfor %}}"

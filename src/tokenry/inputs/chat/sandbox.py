@@ -16,9 +16,9 @@ from typing import Any, NoReturn
 import cython
 from jinja2 import TemplateError, pass_context
 from jinja2.ext import loopcontrols
-from jinja2.runtime import Context, LoopContext, Macro
+from jinja2.runtime import BlockReference, Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.utils import Namespace
+from jinja2.utils import Cycler, Namespace
 
 from tokenry.inputs.chat import costs
 from tokenry.inputs.chat.limits import Budget, fields_of, made, made_whole, read, spend, step
@@ -45,6 +45,12 @@ _FREE_TESTS = frozenset(
 # These go through a list, and leave its items to look-ups, filters and tests that count themselves.
 _SHALLOW_FILTERS = frozenset(
     ["items", "list", "map", "reject", "rejectattr", "reverse", "select", "selectattr"]
+)
+# Only these show their attributes. Jinja would also show those of a function, and a compiled one's
+# `func_globals` leads to every module.
+_OPEN_TYPES = (
+    *(dict, list, tuple, range, int, float),
+    *(Namespace, LoopContext, Cycler, Macro, BlockReference),
 )
 # Bytes, sets and proxies would each be one more type whose operations need a cost.
 _BARRED_METHODS = frozenset(
@@ -103,7 +109,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         """Tell whether a template may have an attribute. Of a string it has `str`'s methods."""
         if isinstance(obj, str):
             return attr in _STR_METHODS
-        return attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
+        if not isinstance(obj, _OPEN_TYPES) or attr in _BARRED_METHODS:
+            return False
+        return super().is_safe_attribute(obj, attr, value)
 
     def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Call a macro, a method or a function for a template, and count what that takes."""
