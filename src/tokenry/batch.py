@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     # `Any` stands for None, which only a column gives, so that other callers need not check for it.
     Row = NDArray[np.int32] | Any
 
+_set = object.__setattr__
+
 
 # It must not derive from `Sequence`: Polars would then copy it row by row, and fail at a null.
 class Batch:
@@ -69,12 +71,12 @@ class Batch:
     def of(result: Result, nulls: bytes | None = None) -> Batch:
         """Wrap a result of the engine, without copying it. It has no rows for the `nulls`."""
         batch = Batch.__new__(Batch)
-        buffers = vars(batch)
-        buffers["_ids"], buffers["_bounds"] = result.ids, result.ends
-        if isinstance(result, AlignedResult):
-            buffers["_offsets"], buffers["_words"] = result.offsets, result.words
+        _set(batch, "_ids", result.ids)
+        _set(batch, "_bounds", result.ends)
+        if type(result) is AlignedResult:
+            vars(batch).update(_offsets=result.offsets, _words=result.words)
         if nulls is not None:
-            buffers["_bounds"], buffers["_nulls"] = _with_empty_rows(result.ends, nulls), nulls
+            vars(batch).update(_bounds=_with_empty_rows(result.ends, nulls), _nulls=nulls)
         return batch
 
     @cached_property

@@ -4,7 +4,7 @@
 # (mypy cannot follow a cimport)
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import cython
 from cython.cimports.cpython.object import PyObject
@@ -16,6 +16,9 @@ from cython.cimports.tokenry.native.threads import (
     thread_number,
 )
 
+from tokenry.batch import Batch
+from tokenry.engine.engine import Result
+from tokenry.inputs.columns import Column, texts_and_nulls
 from tokenry.native.sharing import lasting
 
 Text = str | bytes
@@ -30,13 +33,14 @@ BUSY = cython.declare(cython.const[cython.int], 10_000)
 class ShortCalls:
     """The compiled base of Tokenizer. The encoder checks the arguments, and Cython does not."""
 
+    _engine = cython.declare(object, visibility="readonly")
     _encoder: Encoder
     _decode: object  # the decoder's method, from the first call on
     _maker: cython.size_t  # the thread that made this
     _calls: cython.int  # by other threads, up to BUSY
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self._maker = encoder, thread_number()
+    def __init__(self, engine: Any) -> None:
+        self._engine, self._encoder, self._maker = engine, engine.encoder, thread_number()
 
     @cython.annotation_typing(False)
     def encode(
@@ -72,6 +76,33 @@ class ShortCalls:
         return self._encoder.encode_one(text, add_special_tokens, allow_special, on_unknown, True)
 
     @cython.annotation_typing(False)
+    def encode_batch(
+        self,
+        texts: Iterable[Text] | Column,
+        offsets: bool = False,
+        threads: int | None = None,
+        *,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> Batch:
+        """The ids of many texts, in one flat array. With `offsets`, their spans and words too.
+
+        It runs on every core, or on `threads` of them. A long text is divided among them too.
+        `texts` may be a column of Arrow, pandas or Polars, whose nulls stay null.
+
+        >>> tokenry.load("openai-community/gpt2").encode_batch(["Hello world", "Hi"]).tolist()
+        [[15496, 995], [17250]]
+        """
+        options = self._encoder.special_tokens.options(
+            add_special_tokens, allow_special, on_unknown
+        )
+        texts, nulls = (texts, None) if type(texts) is list else texts_and_nulls(texts)
+        if offsets:
+            return Batch.of(self._engine.encode_batch(texts, options, threads, True), nulls)
+        return Batch.of(self._encoder.encode_batch(texts, options, threads, Result), nulls)
+
+    @cython.annotation_typing(False)
     def decode(self, ids: Iterable[int], skip_special_tokens: bool = True) -> str:
         """The text of some ids, which may be a list, an array or a tensor.
 
@@ -89,7 +120,7 @@ class ShortCalls:
 
     @cython.cfunc
     def _find_decoder(self) -> cython.int:
-        decode = self._engine.decoder.decode  # type: ignore[attr-defined]
+        decode = self._engine.decoder.decode
         with cython.critical_section(self):
             if self._decode is None:  # calls borrow it, so it is never replaced
                 self._decode = decode

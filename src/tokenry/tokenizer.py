@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
-from tokenry.batch import Batch, counts_of
+from tokenry.batch import counts_of
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentTypeError, FormatError
 from tokenry.forking import cached_property
@@ -21,10 +20,10 @@ from tokenry.tokens import Explanation, Token, Tokens
 if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing any of these
     from pathlib import Path
 
-    from tokenry.engine.engine import Result, Sampler, Spelling, Stream
+    from tokenry.engine.engine import Sampler, Spelling, Stream
     from tokenry.inputs.chat.chat import Chat
     from tokenry.inputs.chat.templates import Templates
-    from tokenry.inputs.chunks import Chunk, Chunker
+    from tokenry.inputs.chunks import Chunk
     from tokenry.inputs.columns import Column
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
@@ -94,9 +93,7 @@ class Tokenizer(ShortCalls):
 
     def __init__(self, spec: Spec | Engine) -> None:
         """Compile a spec, or take an engine that is compiled already."""
-        engine = spec if isinstance(spec, Engine) else _compile(spec)
-        object.__setattr__(self, "_engine", engine)
-        super().__init__(engine.encoder)
+        super().__init__(spec if isinstance(spec, Engine) else _compile(spec))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(
@@ -111,28 +108,6 @@ class Tokenizer(ShortCalls):
     def spec(self) -> Spec:
         """The frozen data that defines this tokenizer: its model and the steps around it."""
         return self._engine.spec
-
-    def encode_batch(
-        self,
-        texts: Iterable[Text] | Column,
-        offsets: bool = False,
-        threads: int | None = None,
-        *,
-        add_special_tokens: bool = True,
-        allow_special: AllowSpecial = False,
-        on_unknown: OnUnknown = "error",
-    ) -> Batch:
-        """The ids of many texts, in one flat array. With `offsets`, their spans and words too.
-
-        It runs on every core, or on `threads` of them. A long text is divided among them too.
-        `texts` may be a column of Arrow, pandas or Polars, whose nulls stay null.
-
-        >>> tokenry.load("openai-community/gpt2").encode_batch(["Hello world", "Hi"]).tolist()
-        [[15496, 995], [17250]]
-        """
-        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
-        texts, nulls = texts_and_nulls(texts)
-        return Batch.of(self._engine.encode_batch(texts, options, threads, offsets), nulls)
 
     def count_batch(
         self,
@@ -371,14 +346,10 @@ class Tokenizer(ShortCalls):
         >>> [chunk.text for chunk in gpt2.chunks("It rained. We stayed in.", max_tokens=5)]
         ['It rained. ', 'We stayed in.']
         """
-        options = add_special_tokens, allow_special, on_unknown
-        return list(self._chunker(max_tokens, overlap, format, *options).chunks(text))
-
-    def _chunker(self, *arguments: Any, **keywords: Any) -> Chunker:
-        """What makes the chunks of one text, which may come in parts."""
         from tokenry.inputs.chunks import Chunker
 
-        return Chunker(self._engine, *arguments, **keywords)
+        options = add_special_tokens, allow_special, on_unknown
+        return list(Chunker(self._engine, max_tokens, overlap, format, *options).chunks(text))
 
     def truncate(
         self,
@@ -562,30 +533,6 @@ class Tokenizer(ShortCalls):
 
         return save_spec(self.spec, path, force=force)
 
-    # These three serve the package `corpus`, which divides the work and stores the ids itself.
-
-    def _narrow_encoder(
-        self,
-        id_size: int,
-        marks: tuple[Iterable[int], Iterable[int]] | None,
-        add_special_tokens: bool = True,
-        allow_special: AllowSpecial = False,
-        on_unknown: OnUnknown = "error",
-    ) -> Callable[..., Result]:
-        """`Engine.encode_narrow` with these options. Any `marks` take the place of the template."""
-        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
-        options = options.with_marks(*marks) if marks else options
-        return partial(self._engine.encode_narrow, options=options, id_size=id_size)
-
-    def _last_cut(self, text: str) -> int:
-        """The last safe cut in a text, or 0."""
-        cut: int = self._engine.tables.scanner.last_cut(text)
-        return cut
-
-    @property
-    def _fingerprint(self) -> str:
-        return self._engine.fingerprint
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (PICKLE_VERSION, self._engine.packed_spec())
 
@@ -597,6 +544,11 @@ class Tokenizer(ShortCalls):
 
     def __repr__(self) -> str:
         return f"<Tokenizer: {type(self.spec.model).__name__}, {self.vocab_size} ids>"
+
+
+def engine_of(tokenizer: Tokenizer) -> Engine:
+    """A tokenizer's engine, for those parts of Tokenry that divide the work themselves."""
+    return tokenizer._engine
 
 
 def _compile(spec: Spec) -> Engine:

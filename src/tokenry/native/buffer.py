@@ -21,6 +21,8 @@ SPARE_BYTES = SLACK  # for Python code
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(8)
 @cython.cclass
 class Buffer:
     """Items of `itemsize` bytes, followed by SLACK spare bytes that loops may read and overwrite.

@@ -31,6 +31,7 @@ MANY = cython.declare(cython.const[isize], 4096)
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class Documents:
     """A long document is divided at safe cuts, so that threads can share it.

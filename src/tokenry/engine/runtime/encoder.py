@@ -13,7 +13,7 @@ from cython.cimports.tokenry.engine.runtime.documents import Documents, Job, job
 from cython.cimports.tokenry.engine.runtime.options import CallOptions, SpecialTokens
 from cython.cimports.tokenry.engine.runtime.results import Result
 from cython.cimports.tokenry.engine.runtime.worker import Worker
-from cython.cimports.tokenry.native.buffer import Buffer, numbers
+from cython.cimports.tokenry.native.buffer import Buffer, numbers, room
 from cython.cimports.tokenry.native.lists import listed
 from cython.cimports.tokenry.native.pool import Pool
 from cython.cimports.tokenry.native.strings import Strings
@@ -114,7 +114,7 @@ class Encoder:
         """Unless it `opens` and `closes`, the batch is part of a document, between safe cuts."""
         documents: Documents = Documents(texts, self.scanner, self.byte_level, opens, closes)
         result: Result = make_result(documents.size // 2)
-        result.ends.resize(documents.count + 1)
+        room(result.ends, documents.count)
         jobs: isize = documents.jobs.length
         threads = thread_count(threads) if jobs > 1 or threads is not None else 1
         if threads == 1 or jobs <= 1:
@@ -133,7 +133,7 @@ class Encoder:
     def run_here(self, documents: Documents, options: CallOptions, result: Result) -> cython.int:
         """Whole ids go straight into the result, as one job: the GIL can be slow to get back."""
         worker: Worker = self.borrow(options)
-        own = worker.output, worker.ends
+        own_output, own_ends = worker.output, worker.ends
         try:
             self.expect(worker, documents.size)
             if not self.aligned and result.ids.itemsize == 4:
@@ -144,7 +144,7 @@ class Encoder:
                     _run(worker, documents, job_at(documents, number), result)
                     PyErr_CheckSignals()
         finally:
-            worker.output, worker.ends = own
+            worker.output, worker.ends = own_output, own_ends
             self.give_back(worker)
         return 0
 

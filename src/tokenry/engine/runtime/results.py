@@ -18,7 +18,11 @@ from cython.cimports.tokenry.native.platform import HUGE_PAGE
 from cython.cimports.tokenry.native.python import untracked
 from cython.cimports.tokenry.native.types import i32, i64p, isize, u16p, u32, u32p
 
+# Room for this many more ids is not worth giving back.
+SPARE = cython.declare(cython.const[isize], 64)
 
+
+@cython.no_gc
 @cython.cclass
 class Result:
     """`ids` take `id_size` bytes each: 4, 2, or 0 to keep only their number.
@@ -29,7 +33,8 @@ class Result:
 
     def __init__(self, expected: isize, id_size: isize = 4) -> None:
         self.ids, self.ends = Buffer(id_size), Buffer(8)
-        _resize(self.ids, expected)  # untouched memory is free, and moving it is not
+        if expected > self.ids.capacity:
+            _resize(self.ids, expected)  # untouched memory is free, and moving it is not
         self.ends.fill(1, 0)
 
     def can_share(self, values: Buffer) -> cython.bint:
@@ -60,7 +65,8 @@ class Result:
                 narrow[index] = ids[index]
 
     def finish(self) -> None:
-        _resize(self.ids, self.ids.length)
+        if self.ids.capacity - self.ids.length > SPARE:
+            _resize(self.ids, self.ids.length)
 
 
 @cython.cfunc
@@ -75,6 +81,7 @@ def _resize(buffer: Buffer, capacity: isize) -> cython.int:
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class AlignedResult(Result):
     """Also a span (two 64-bit numbers) and a word (32-bit; -1 for the template's) for each id."""
