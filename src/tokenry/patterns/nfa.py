@@ -41,6 +41,8 @@ def _sets(node: Node) -> Iterator[Ranges]:
 
 
 class Nfa:
+    """The automaton of a tree. Building it may take at most `budget` units of work."""
+
     def __init__(self, tree: Node, budget: int = MAX_WORK) -> None:
         self.work = 0
         self.budget = budget

@@ -24,6 +24,8 @@ class Chars(msgspec.Struct, frozen=True):
 
 
 class Sequence(msgspec.Struct, frozen=True):
+    """The items, one after another."""
+
     items: "tuple[Node, ...]"
 
 
@@ -34,6 +36,8 @@ class Choice(msgspec.Struct, frozen=True):
 
 
 class Repeat(msgspec.Struct, frozen=True):
+    """An item from `least` to `most` times: as often as can be, or as seldom if `lazy`."""
+
     item: "Node"
     least: int = 0
     most: int | None = None
@@ -41,6 +45,8 @@ class Repeat(msgspec.Struct, frozen=True):
 
 
 class Look(msgspec.Struct, frozen=True):
+    """A test of the text after or before a place, which takes none of it."""
+
     item: "Node"
     behind: bool = False
     negated: bool = False
@@ -53,10 +59,14 @@ class Atomic(msgspec.Struct, frozen=True):
 
 
 class Capture(msgspec.Struct, frozen=True):
+    """A numbered group, whose text a Backreference can repeat."""
+
     item: "Node"
 
 
 class Backreference(msgspec.Struct, frozen=True):
+    """The text that an earlier group matched."""
+
     number: int
 
 

@@ -4,6 +4,8 @@ from tokenry.spec.base import Part, require, require_id, require_text
 
 
 class AddedToken(Part, frozen=True):
+    """A token that is matched whole. `lstrip` and `rstrip` take in the spaces beside it."""
+
     id: int
     content: str
     special: bool = False  # a control token: matched only when a call allows it

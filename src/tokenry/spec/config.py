@@ -10,6 +10,8 @@ Side = Literal["left", "right"]
 
 
 class Config(Part, frozen=True):
+    """The settings of a model, which decide its inputs and chats but not the ids of a text."""
+
     # The token of each role that is known, under transformers' names: "bos_token", "pad_token"...
     roles: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default
     model_max_length: int | None = None

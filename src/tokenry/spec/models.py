@@ -48,6 +48,8 @@ def tokens_at(tokens: Collection[str], ids: list[int]) -> Tokens:
 
 
 class Vocabulary(Part, frozen=True):
+    """What every model has: the token of each id, with None in a gap."""
+
     tokens: Tokens
     unk_id: int | None = None
 
@@ -86,6 +88,8 @@ class BPE(Vocabulary, frozen=True):
 
 
 class WordPiece(Vocabulary, frozen=True):
+    """The longest token at each place. Inside a word, tokens start with `prefix`."""
+
     prefix: str = "##"
     max_input_chars_per_word: int = 100
 
@@ -95,7 +99,7 @@ class WordPiece(Vocabulary, frozen=True):
 
 
 class WordLevel(Vocabulary, frozen=True):
-    pass
+    """One token for each piece, or else the unknown id."""
 
 
 class Unigram(Vocabulary, frozen=True):

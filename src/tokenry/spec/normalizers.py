@@ -7,6 +7,8 @@ from tokenry.spec.patterns import Pattern
 
 
 class Bert(Part, frozen=True):
+    """Drops control characters, sets Chinese ones apart, strips accents and lowercases."""
+
     clean_text: bool = True
     handle_chinese_chars: bool = True
     strip_accents: bool | None = None  # None follows `lowercase`
@@ -14,35 +16,43 @@ class Bert(Part, frozen=True):
 
 
 class Unicode(Part, frozen=True):
+    """One of Unicode's normal forms."""
+
     form: Literal["NFC", "NFD", "NFKC", "NFKD"]
 
 
 class Lowercase(Part, frozen=True):
-    pass
+    """Lowercases each character."""
 
 
 class Strip(Part, frozen=True):
+    """Removes white space from the ends of a segment."""
+
     strip_left: bool = True
     strip_right: bool = True
 
 
 class StripAccents(Part, frozen=True):
-    pass
+    """Removes combining marks. It decomposes nothing, so it usually follows NFD."""
 
 
 class Nmt(Part, frozen=True):
-    pass
+    """Drops control characters, and turns line ends and some invisible characters into spaces."""
 
 
 class ByteLevel(Part, frozen=True):
-    pass
+    """Spells text in the byte alphabet, so that a space becomes `Ġ`."""
 
 
 class Prepend(Part, frozen=True):
+    """Puts a text before each segment."""
+
     prepend: str
 
 
 class Replace(Part, frozen=True):
+    """Replaces each match of a pattern."""
+
     pattern: Pattern
     content: str
 

@@ -12,6 +12,8 @@ Dialect = Literal[
 
 
 class Pattern(Part, frozen=True):
+    """A regular expression, or a literal text."""
+
     source: str
     dialect: Dialect = "oniguruma"
 

@@ -22,11 +22,15 @@ class Split(Part, frozen=True):
 
 
 class ByteLevel(Part, frozen=True):
+    """Splits by GPT-2's pattern if `use_regex`, and spells each piece in the byte alphabet."""
+
     add_prefix_space: bool = False
     use_regex: bool = True
 
 
 class Metaspace(Part, frozen=True):
+    """Turns spaces into `replacement` and, if `split`, starts a piece at each."""
+
     replacement: str = "▁"
     prepend_scheme: PrependScheme = "always"
     split: bool = True
@@ -36,30 +40,36 @@ class Metaspace(Part, frozen=True):
 
 
 class Bert(Part, frozen=True):
-    pass
+    """Splits at white space, and makes a piece of each punctuation mark."""
 
 
 class Whitespace(Part, frozen=True):
-    pass
+    """Keeps runs of word characters, and runs of other characters that are not white space."""
 
 
 class WhitespaceSplit(Part, frozen=True):
-    pass
+    """Splits at white space, which is dropped."""
 
 
 class UnicodeScripts(Part, frozen=True):
-    pass
+    """Starts a piece where the script changes."""
 
 
 class Punctuation(Part, frozen=True):
+    """Splits at each punctuation mark."""
+
     behavior: Behavior = "Isolated"
 
 
 class Digits(Part, frozen=True):
+    """Makes a piece of each run of digits, or of each digit."""
+
     individual_digits: bool = False
 
 
 class CharDelimiterSplit(Part, frozen=True):
+    """Splits at a character, which is dropped."""
+
     delimiter: str
 
     def __post_init__(self) -> None:
@@ -67,6 +77,8 @@ class CharDelimiterSplit(Part, frozen=True):
 
 
 class FixedLength(Part, frozen=True):
+    """Makes pieces of `length` characters."""
+
     length: int = 5
 
     def __post_init__(self) -> None:

@@ -17,6 +17,8 @@ class Text(Part, frozen=True):
 
 
 class Fixed(Part, frozen=True):
+    """A token that the template adds, such as `[CLS]`."""
+
     id: int
     type_id: int = 0
 
@@ -35,6 +37,8 @@ class Trim(Part, frozen=True):
 
 
 class Template(Part, frozen=True):
+    """The order of texts and added ids for one text, and for a pair."""
+
     single: Layout = (Text(0),)
     pair: Layout = (Text(0), Text(1, type_id=1))
     trims: tuple[Trim, ...] = ()

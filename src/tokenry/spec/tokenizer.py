@@ -16,6 +16,8 @@ Edition = Literal["1.0", "2.0", "llama.cpp"]
 
 
 class Spec(Part, frozen=True):
+    """All that defines a tokenizer. Formats and trainers make one, and the engine compiles it."""
+
     model: Model
     added: tuple[AddedToken, ...] = ()
     normalizers: tuple[Normalizer, ...] = ()

@@ -13,6 +13,8 @@ from cython.cimports.tokenry.native.types import isize, u8, u32, u32p
 
 @cython.cclass
 class Canonical(Rewriter):
+    """The base of the steps that need to know which characters are marks."""
+
     classes: Buffer  # each character's canonical combining class; a mark's is not 0
 
     def __init__(self, classes: Mapping[int, int]) -> None:
