@@ -1,6 +1,5 @@
 """What the analyses ask of characters: script, case and punctuation, whatever Python's version."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -8,10 +7,17 @@ import numpy as np
 
 from tokenry.analysis.reports import Table
 from tokenry.unicode import tables
-from tokenry.unicode.database import category, normalize, script, script_name
+from tokenry.unicode.database import (
+    SHARED,
+    category,
+    count_by_script,
+    normalize,
+    script,
+    script_name,
+)
 
 FORMS = ("NFC", "NFD", "NFKC", "NFKD")
-_SHARED = {"Common", "Inherited", "Unknown"}  # digits, punctuation and marks belong to no script
+_SHARED = frozenset(map(script_name, SHARED))
 # Japanese, Korean and Chinese each write with several scripts at once (UTS #39).
 _SYSTEMS = ({"Han", "Hiragana", "Katakana"}, {"Han", "Hangul"}, {"Han", "Bopomofo"})
 
@@ -19,7 +25,11 @@ _SYSTEMS = ({"Han", "Hiragana", "Katakana"}, {"Han", "Hangul"}, {"Han", "Bopomof
 @cache
 def script_of(character: str) -> str:
     """Return the name of a character's script, such as "Latin" or "Common"."""
-    return str(script_name(script(character), default="Unknown"))
+    return _name(script(character))
+
+
+def _name(code: str) -> str:
+    return str(script_name(code, default="Unknown"))
 
 
 def scripts_in(text: Iterable[str]) -> frozenset[str]:
@@ -41,10 +51,7 @@ def count_characters(texts: list[str]) -> dict[str, int]:
 
 def count_scripts(characters: Mapping[str, int]) -> dict[str, int]:
     """Add up counts of characters by script, with the commonest script first."""
-    scripts = Counter[str]()
-    for character, count in characters.items():
-        scripts[script_of(character)] += count
-    return dict(scripts.most_common())
+    return {_name(code): count for code, count in count_by_script(characters).most_common()}
 
 
 def scripts_table(scripts: Mapping[str, int], unit: str, note: str = "") -> Table:

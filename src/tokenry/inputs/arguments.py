@@ -11,13 +11,19 @@ LARGEST = 2**31 - 1  # of the numbers that compiled code takes
 T = TypeVar("T")
 
 
-def whole_number(name: str, value: Any, least: int = 0) -> int:
+def integer(name: str, value: Any) -> int:
     """The value of the option `name` as an int. It may be one of NumPy's, but not a bool."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
-    if not least <= value <= LARGEST:
-        raise ArgumentError(Option(name), f" must be from {least} to {LARGEST}, not {value}")
     return index(value)
+
+
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    """An `integer` from `least` up, which compiled code can take."""
+    number = integer(name, value)
+    if not least <= number <= LARGEST:
+        raise ArgumentError(Option(name), f" must be from {least} to {LARGEST}, not {number}")
+    return number
 
 
 def one_of(name: str, value: object, choices: Sequence[T]) -> T:

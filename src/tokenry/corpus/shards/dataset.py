@@ -19,13 +19,13 @@ from tokenry.corpus.shards.sequences import (
     LazySequence,
     require_positive,
     require_rank,
-    whole_number,
 )
 from tokenry.corpus.shards.shuffling import Shuffle
 from tokenry.corpus.shards.sources import Source, source_of
 from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.sources.naming import MANIFEST
 from tokenry.errors import ArgumentError, FormatError, Option
+from tokenry.inputs.arguments import integer
 
 MAPPED = 64  # shards that stay mapped when no array of theirs is in use
 # A packed row draws on any shards, and mapping one costs as much as reading twenty documents.
@@ -129,7 +129,7 @@ class Shards(LazySequence[Array]):
         require_positive(length=length)
         require_rank(rank, world_size)
         length, rank, world_size = map(operator.index, (length, rank, world_size))
-        seed = None if seed is None else whole_number("seed", seed)
+        seed = None if seed is None else integer("seed", seed)
         shards = Shards(self._folder, self.manifest, self._split, MAPPED_FOR_PACKING)
         return Packed(shards, length, seed, rank, world_size, too_long)
 
@@ -269,7 +269,7 @@ class Windows(LazySequence[Any]):
     ) -> None:
         self._shards, self._length, self._stride = shards, length, stride
         self._places, self._position_ids = places, position_ids
-        self._order = None if seed is None else Shuffle(total, whole_number("seed", seed))
+        self._order = None if seed is None else Shuffle(total, integer("seed", seed))
 
     def __len__(self) -> int:
         return len(self._places)

@@ -1,10 +1,10 @@
 """What the sequences over shards share: lazy items and slices, and the checks of their options."""
 
-import operator
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, overload
+from typing import TypeVar, overload
 
-from tokenry.errors import ArgumentError, ArgumentTypeError, Option
+from tokenry.errors import ArgumentError, Option
+from tokenry.inputs.arguments import integer
 
 Item = TypeVar("Item")
 
@@ -50,19 +50,12 @@ class View(LazySequence[Item]):
 def require_positive(**options: int) -> None:
     """Refuse an option that is not a whole number from 1 up."""
     for name, value in options.items():
-        if whole_number(name, value) < 1:
+        if integer(name, value) < 1:
             raise ArgumentError(Option(name), f" must be 1 or more, not {value!r}")
 
 
 def require_rank(rank: int, world_size: int) -> None:
     """Refuse a rank that is not one of `world_size`."""
     require_positive(world_size=world_size)
-    if whole_number("rank", rank) not in range(world_size):
+    if integer("rank", rank) not in range(world_size):
         raise ArgumentError(Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}")
-
-
-def whole_number(name: str, value: Any) -> int:
-    """Return an option as an int of any size. It may be one of NumPy's."""
-    if not hasattr(value, "__index__"):
-        raise ArgumentTypeError(Option(name), f" must be a whole number, not {value!r:.60}")
-    return operator.index(value)

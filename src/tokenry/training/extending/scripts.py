@@ -4,18 +4,24 @@ A script goes by its code in ISO 15924 here, such as "Taml".
 """
 
 import codecs
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import product
 
 from tokenry.errors import ArgumentError, Option
 from tokenry.unicode import tables
-from tokenry.unicode.database import script, script_code, script_extension, script_name
+from tokenry.unicode.database import (
+    SHARED,
+    UNASSIGNED,
+    count_by_script,
+    script,
+    script_code,
+    script_extension,
+    script_name,
+)
 from tokenry.unicode.sets import contains
 
-LATIN, UNASSIGNED = "Latn", "Zzzz"
-SHARED = frozenset({"Zyyy", "Zinh", UNASSIGNED})  # digits, punctuation, emoji and accents
+LATIN = "Latn"
 LEAST_SHARE = 0.01  # of a source's letters; a script with fewer is only quoted there
 
 
@@ -44,10 +50,9 @@ def main_scripts(characters: Mapping[str, int]) -> tuple[str, ...]:
     >>> main_scripts({"a": 40, "த": 30, "ி": 30, "7": 500}), main_scripts({"a": 60, "த": 40})
     (('Taml',), ())
     """
-    counts = Counter[str]()
-    for character, count in characters.items():
-        if (code := script(character)) not in SHARED:
-            counts[code] += count
+    counts = count_by_script(characters)
+    for code in SHARED:
+        del counts[code]
     if 2 * counts[LATIN] >= counts.total():
         return ()
     least = LEAST_SHARE * counts.total()
