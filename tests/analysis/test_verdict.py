@@ -38,7 +38,7 @@ def test_only_parallel_texts_have_a_fairest(made):
 
 def test_one_tokenizer_is_not_called_cheapest(made):
     found = tokenry.compare({"x": made("a")}, TEXTS, parallel=True).opening()
-    assert found.title == "x needs 6 tokens for all 2 texts"
+    assert found.title == "x needs 6 tokens for both texts"
     assert "es costs most: 2.00 times the tokens of en" in found.text
 
 

@@ -74,7 +74,7 @@ class Comparison(Report):
     def opening(self) -> Prose:
         """Say which tokenizer is cheapest and which fairest, and what those mean."""
         shared, texts = self.shared_texts, next(iter(self.tokenizers.values())).texts
-        scope = f"all {len(texts)} texts" if len(texts) > 1 else "the text"
+        scope = _all_texts(len(texts))
         if len(shared) < len(texts):
             scope = f"the {len(shared)} of {len(texts)} texts that all can write"
         return verdict.verdict(self._standings(), scope, self.baseline)
@@ -84,7 +84,7 @@ class Comparison(Report):
         yield self.opening()
         results = self.tokenizers.values()
         texts = list(next(iter(results)).texts)
-        title = texts[0] if len(texts) == 1 else f"All {len(texts)} texts"
+        title = texts[0] if len(texts) == 1 else _all_texts(len(texts)).capitalize()
         rows = [["vocabulary size", *(f"{result.vocab_size:,}" for result in results)]]
         if len(self.shared_texts) < len(texts):
             rows.append(
@@ -152,6 +152,10 @@ class Comparison(Report):
                 " tokens only because it loses text."
             )
         return " ".join([*notes, self.credit or ""]).strip()
+
+
+def _all_texts(count: int) -> str:
+    return {1: "the text", 2: "both texts"}.get(count, f"all {count} texts")
 
 
 def _rows(names: Iterable[str], columns: Sequence[Measures | None]) -> list[list[str]]:

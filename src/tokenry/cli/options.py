@@ -24,7 +24,7 @@ import click
 import tokenry
 from tokenry.cli import choices
 from tokenry.cli.flags import Alias
-from tokenry.cli.output import Output
+from tokenry.cli.output import checked_output
 from tokenry.errors import Option
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Das
 
 output = option_group(
     "output",
-    lambda output, force: Output(None if output == "-" else output, force),
+    checked_output,
     click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
     force,
 )

@@ -1,9 +1,10 @@
 """Where a command's results go: standard output, or a file that appears whole."""
 
 import codecs
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from tokenry.cli.terminal import end_progress
@@ -83,6 +84,19 @@ class Output(NamedTuple):
 
 
 STANDARD_OUTPUT = Output(None, force=False)
+
+
+def checked_output(output: str | None, force: bool) -> Output:
+    """Return the output of that name. One that cannot be written is refused now, before the work.
+
+    A named pipe or a device is not tried, since closing it would tell its reader that all is over.
+    """
+    if output is None or output == "-":
+        return STANDARD_OUTPUT
+    if os.path.isfile(output) or os.path.isdir(output) or not os.path.exists(output):
+        with suppress(GeneratorExit), atomic_write(output, force=force):
+            raise GeneratorExit  # which discards the draft
+    return Output(output, force)
 
 
 def to_json(value: object) -> bytes:

@@ -1,7 +1,8 @@
-"""What the commands that make a report share: the choice of tables, JSON or HTML."""
+"""What the commands that make a report share: the choice of tables, JSON, HTML or Markdown."""
 
 from __future__ import annotations
 
+from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -12,24 +13,25 @@ if TYPE_CHECKING:
     from tokenry.analysis.reports import Report
     from tokenry.cli.output import Output
 
+_FORMATS = {".json": "json", ".html": "html", ".htm": "html", ".md": "markdown"}
+
 
 class ReportFormat(NamedTuple):
-    """How a report is to be written: as JSON, as HTML, or else as tables."""
+    """The flags that say how a report is to be written. With neither, a file's name says it."""
 
     as_json: bool
     as_html: bool
 
-    def for_file(self, name: str | None) -> ReportFormat:
-        """Return this format or, if no flag has chosen one, the one that a file's name states."""
-        return self if any(self) else ReportFormat(_ends(name, ".json"), is_page(name))
-
-    def write(self, report: Report, output: Output) -> None:
-        """Write the report in this format. Tables get colour only on a terminal."""
-        as_json, as_html = self.for_file(output.path)
-        if as_json:
+    def write(self, report: Report, output: Output, *, markdown: bool = False) -> None:
+        """Write the report. If nothing chooses a format, it is `markdown`, or else plain tables."""
+        flagged = "json" if self.as_json else "html" if self.as_html else None
+        format = flagged or format_of(output.path) or ("markdown" if markdown else "tables")
+        if format == "json":
             output.json([report.to_dict()])
-        elif as_html:
+        elif format == "html":
             output.lines([report.to_html()])
+        elif format == "markdown":
+            output.lines([report.to_markdown().rstrip("\n")])
         elif output.is_terminal:
             with output.console() as console:
                 console.print(report)
@@ -37,13 +39,9 @@ class ReportFormat(NamedTuple):
             output.lines([str(report)])
 
 
-def is_page(name: str | None) -> bool:
-    """Tell whether a file's name is that of a page of HTML."""
-    return _ends(name, ".html", ".htm")
-
-
-def _ends(name: str | None, *extensions: str) -> bool:
-    return (name or "").lower().endswith(extensions)
+def format_of(name: str | None) -> str | None:
+    """Return the format of report that a file's name states, if it states one."""
+    return _FORMATS.get(PurePath(name or "").suffix.lower())
 
 
 def _report_format(as_json: bool, as_html: bool) -> ReportFormat:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from pathlib import Path
 
 import tokenry
+from tokenry.cli.output import checked_output
 from tokenry.errors import FileError, TokenryError
-from tokenry.files import atomic_write
 
 _EXTENSIONS = (".json", ".tiktoken", ".model")  # any other new name is a folder
 
@@ -16,13 +15,7 @@ def check_writable(output: str, force: bool) -> None:
     """Refuse an output that cannot be written, before hours of training rather than after."""
     path = Path(output, "tokenizer.json") if Path(output).is_dir() else Path(output)
     if path.is_file() or (path.suffix.lower() in _EXTENSIONS and not path.exists()):
-        check_file(path, force)
-
-
-def check_file(path: str | Path, force: bool) -> None:
-    """Raise the error that writing this file would, and leave nothing behind."""
-    with suppress(GeneratorExit), atomic_write(path, force=force):
-        raise GeneratorExit  # which discards the draft
+        checked_output(str(path), force)
 
 
 def save(tokenizer: tokenry.Tokenizer, output: str, force: bool) -> Path:

@@ -1,5 +1,8 @@
 import json
+import os
 from pathlib import Path
+
+import pytest
 
 import tokenry
 from tests.fixtures.systems import posix
@@ -72,6 +75,29 @@ def test_a_files_name_chooses_the_format_unless_a_flag_does(run):
     run("stats", "--text", "Hi", "-o", "a.json")
     run("stats", "--text", "Hi", "--json", "-o", "a.html")
     assert json.loads(Path("a.json").read_bytes()) == json.loads(Path("a.html").read_bytes())
+
+
+def test_a_report_named_md_is_markdown(run, real):
+    run("stats", "--text", "Hi", "-o", "stats.md")
+    assert "| word | 1 | 1 | 1 |" in Path("stats.md").read_text("utf-8")
+    run("choose", "--text", "a", "--text", "b", "-t", real("gpt2"), "--no-train", "-o", "c.md")
+    assert Path("c.md").read_text("utf-8").startswith("# The choice of a tokenizer")
+
+
+@pytest.mark.parametrize("command", ["stats", "datasheet", "ngrams"])
+def test_the_output_is_refused_before_the_input_is_read(refusal, command):
+    Path("taken").write_text("kept")
+    assert "already exists" in refusal(command, "-o", "taken", input=b"\xff")
+    assert "cannot write" in refusal(command, "-o", "no/such", input=b"\xff")
+    assert "not utf-8" in refusal(command, "-o", "taken", "--force", input=b"\xff")
+    assert [path.read_text() for path in Path().iterdir()] == ["kept"]
+
+
+@posix("named pipes")
+def test_a_named_pipe_gets_the_whole_report(start):
+    os.mkfifo("pipe")
+    with start("stats", "--text", "Hi", "--json", "-o", "pipe"):
+        assert json.loads(Path("pipe").read_bytes())["documents"] == 1
 
 
 @posix("a file name with angle brackets")

@@ -91,6 +91,13 @@ def test_languages_and_extension(run):
         assert [tokenry.load("new.json").count(text) for text in ("xyz", "да")] == counts
 
 
+def test_an_extension_tells_how_many_tokens_are_new(run):
+    run("train", "--text", "ab", "--merges", 1, "-o", "old.json")
+    command = ["train", "--text", "xyz", "--extend", "old.json", "--merges", 2]
+    assert "Added 2 tokens (259 in all) and wrote 'a.json'" in run(*command, "-o", "a.json").stderr
+    assert json.loads(run(*command, "--json", "-o", "b.json").stdout)["added"] == 2
+
+
 def test_the_output_is_checked_before_training(refusal):
     Path("taken.json").write_text("mine")
     assert "--force" in refusal("train", "--text", "", "-o", "taken.json")

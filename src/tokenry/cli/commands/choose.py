@@ -9,7 +9,7 @@ import click
 
 import tokenry
 from tokenry.cli import choices, options, reports, saving
-from tokenry.cli.output import STANDARD_OUTPUT, Output
+from tokenry.cli.output import STANDARD_OUTPUT, Output, checked_output
 from tokenry.cli.terminal import note, progress
 
 if TYPE_CHECKING:
@@ -78,7 +78,10 @@ if TYPE_CHECKING:
 @options.inputs
 @reports.report_format
 @click.option(
-    "-o", "--output", metavar="PATH", help="Save the winner here or, as NAME.html, the report."
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="Save the winner here or, as NAME.html or NAME.md, the report.",
 )
 @options.force
 def choose(
@@ -116,16 +119,15 @@ def _outputs(
     """Return where the report goes and where the winner does, once both are known to be free."""
     if name is None:
         return STANDARD_OUTPUT, None
-    if reports.is_page(name):
+    if reports.format_of(name) in ("html", "markdown"):
         if report_format.as_json:
-            raise click.UsageError(f"{name!r} names a page; give --html, or send --json on with >")
-        saving.check_file(name, force)
-        return Output(name, force), None
-    is_document = Path(name).suffix.lower() in (".md", ".txt")
+            raise click.UsageError(f"{name!r} names a page; drop --json, or send it on with >")
+        return checked_output(name, force), None
+    is_document = Path(name).suffix.lower() == ".txt"
     if is_document or (report_format.as_html and STANDARD_OUTPUT.is_terminal):
         raise click.UsageError(
             f"-o would save the winning tokenizer as {name!r}; "
-            "for the report, give a name that ends in .html, or send it to a file with >"
+            "for the report, give a name that ends in .html or .md, or send it to a file with >"
         )
     saving.check_writable(name, force)
     return STANDARD_OUTPUT, name

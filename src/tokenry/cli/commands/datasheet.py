@@ -40,7 +40,4 @@ def datasheet(
         return
     with inputs.progress() as advance:
         report = datasheets.datasheet(inputs.source, progress=advance, **settings, **inputs.options)
-    if any(report_format.for_file(output.path)):
-        report_format.write(report, output)
-    else:
-        output.lines([report.to_markdown().rstrip("\n")])
+    report_format.write(report, output, markdown=True)

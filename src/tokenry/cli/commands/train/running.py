@@ -43,6 +43,8 @@ def run(
     if output is not None:
         saving.save(tokenizer, output, force)
     facts = {"output": output, "vocab_size": tokenizer.vocab_size}
+    if "extend" in given:
+        facts["added"] = tokenizer.vocab_size - given["extend"].vocab_size
     _report(bars, facts | {"seconds": time.perf_counter() - start}, show_merges, as_json)
 
 
@@ -105,4 +107,7 @@ def _report(bars: _ProgressBars, facts: dict[str, Any], show_merges: bool, as_js
         f" {summary.distinct:,} distinct pieces kept, {summary.dropped:,} bytes dropped."
     )
     saved = f" and wrote {facts['output']!r}" if facts["output"] else ""
-    note(f"Learned {facts['vocab_size']:,} tokens{saved} in {facts['seconds']:.1f} s.")
+    learned = f"Learned {facts['vocab_size']:,} tokens"
+    if "added" in facts:
+        learned = f"Added {counted(facts['added'], 'token')} ({facts['vocab_size']:,} in all)"
+    note(f"{learned}{saved} in {facts['seconds']:.1f} s.")
