@@ -236,7 +236,7 @@ def test_a_bad_template_is_refused(ours, template, error, message):
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        (("Hello",), ArgumentTypeError, "messages must be a list"),
+        (("Hello",), ArgumentTypeError, "messages must be a list like .*role"),
         ((["Hello"],), ArgumentTypeError, r"messages\[0\] must be like"),
         (([],), ArgumentError, "at least one message"),
         (([{}], False, [print]), ArgumentTypeError, r"tools\[0\] must be a dict"),
@@ -245,3 +245,11 @@ def test_a_bad_template_is_refused(ours, template, error, message):
 def test_a_bad_chat_is_refused(ours, arguments, error, message):
     with pytest.raises(error, match=message):
         ours("gpt2").encode_chat(*arguments, chat_template="{{ messages }}")
+
+
+def test_a_reply_of_text_is_told_to_be_ids(ours):
+    chat = ours("smollm").chat(
+        [{"role": "user", "content": "Hi"}], chat_template="{{ messages[0].content }}"
+    )
+    with pytest.raises(ArgumentTypeError, match=r"a reply is one row of ids.* not 'Hello'"):
+        chat.reply("Hello")

@@ -52,7 +52,7 @@ def test_the_first_tokenizer_stays_as_it_was(real):
     [
         ({"pad_token": "!"}, r"not a special token.*with_tokens"),
         ({"pad_token": 0}, "pad_token cannot be 0"),
-        ({"padding_side": "top"}, "padding_side cannot be"),
+        ({"padding_side": "top"}, "padding_side must be one of 'right', 'left'"),
         ({"model_max_length": 0}, "must be from 1"),
         ({"chat_template": "chatml"}, "must be Jinja source"),
         ({"max_length": 5}, "no setting 'max_length'.*model_max_length"),

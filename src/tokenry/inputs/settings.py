@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
-from tokenry.inputs.arguments import whole_number
+from tokenry.inputs.arguments import one_of, whole_number
 from tokenry.spec.config import Config, Side
 
 
@@ -53,6 +53,8 @@ def _checked(name: str, value: object) -> Any:
         raise ArgumentTypeError(f"there is no setting {name!r}; there are {', '.join(kinds)}")
     if name == "model_max_length" and value is not None:
         return whole_number(name, value, 1)
+    if name.endswith("_side"):
+        return one_of(name, value, ("right", "left"))
     try:
         kind = tuple[str, ...] if name == "model_input_names" else kinds[name]
         return msgspec.convert(value, kind)

@@ -30,7 +30,7 @@ _NO_NAME = f"{WORD}_unnamed"
 def with_reply(writer: Writer, draft: Draft, ids: Iterable[int]) -> Draft:
     """A chat with some sampled ids after it. The assistant's turn is opened if need be."""
     ids = ids.tolist() if hasattr(ids, "tolist") else ids
-    ids = list(ids) if isinstance(ids, Iterable) else ids
+    ids = list(ids) if isinstance(ids, Iterable) and not isinstance(ids, (str, bytes)) else ids
     if not isinstance(ids, list) or (ids and isinstance(ids[0], list)):
         raise ArgumentTypeError(f"a reply is one row of ids, such as [5, 8], not {ids!r:.60}")
     said = b"".join(map(writer.engine.decoder.token_bytes, ids))

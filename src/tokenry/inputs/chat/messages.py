@@ -57,6 +57,8 @@ def prepared_messages(messages: object) -> list[Message]:
     """
     if isinstance(messages, Mapping):
         raise ArgumentTypeError("messages must be a list, even if there is just one")
+    if isinstance(messages, str):
+        raise ArgumentTypeError("messages must be a list like [{'role': 'user', 'content': 'Hi'}]")
     prepared = []
     for index, given in enumerate(plain(listed(messages, "messages"))):
         if not isinstance(given, dict):
