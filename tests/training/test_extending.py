@@ -137,7 +137,7 @@ def test_other_scripts_become_cheaper(base, udhr, script):
     [
         ({"scripts": ["Hindi"]}, "such as Tamil, Devanagari or Han, not 'Hindi'"),
         ({"scripts": ["Common"]}, "not 'Common'"),
-        ({"scripts": "Tamil"}, "Expected `array"),
+        ({"scripts": "Tamil"}, r"give a list, such as \['Tamil'\]"),
         ({"scripts": ["Greek"]}, "no text in Greek"),
         ({"scripts": ["Tamil"], "extend": None}, "give extend"),
     ],

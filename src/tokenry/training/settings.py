@@ -139,6 +139,8 @@ def read_settings(options: dict[str, Any]) -> Settings:
             msgspec.convert({name: value}, Settings)
         except msgspec.ValidationError as error:
             reason = str(error).partition(" - at ")[0]
+            if isinstance(value, str) and reason.startswith("Expected `array"):
+                reason = f"give a list, such as {[value]!r:.80}"
             raise ArgumentError(Option(name), f" cannot be {value!r:.80}: {reason}") from None
     if options.get("morphemes"):
         analyser(options["morphemes"])  # an unknown language is refused before the counting
