@@ -103,3 +103,9 @@ def test_chats_get_masks_under_a_template_from_a_file(run, refusal, real):
     assert "train: 5 chats" in run(*shard, "--chat", "--chat-template", "chat.jinja").stdout
     assert chats.stored(open_shards("out")) == list(map(chats.expected, rows))
     assert "train: 5 chats" in run("shard", "--verify", "out").stdout
+
+
+def test_an_output_that_is_a_file_is_told_to_be_a_folder(refusal, real):
+    Path("train.bin").write_text("kept")
+    command = ["shard", "-t", real("gpt2"), "--no-eos", "--text", "Hi", "-o", "train.bin"]
+    assert "it is a file, and shards need a folder" in refusal(*command)

@@ -251,3 +251,10 @@ def test_a_text_that_parquet_stores_once_is_unpacked_a_block_at_a_time(tmp_path,
         assert pa.total_allocated_bytes() - before < 40 << 20  # of 100 MB
         documents += len(block.texts)
     assert documents == 2000
+
+
+def test_json_that_holds_no_records_can_be_read_as_text(read):
+    data = '{\n  "name": "left-pad"\n}\n'
+    with pytest.raises(FormatError, match='input_format="text" reads the file as it is'):
+        read("package.json", data)
+    assert read("package.json", data, format="text") == [data]

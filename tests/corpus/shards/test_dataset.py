@@ -92,6 +92,11 @@ def test_shuffling_leaves_no_order():
     assert abs(np.corrcoef(order[1:], order[:-1])[0, 1]) < 0.05
 
 
+def test_a_rank_alone_is_told_of_world_size(shards):
+    with pytest.raises(ArgumentError, match="not 1, since world_size is 1"):
+        shards.windows(8, rank=1)
+
+
 @pytest.mark.parametrize("options", [{"length": 0}, {"length": 8, "rank": 2, "world_size": 2}])
 def test_impossible_windows_are_refused(shards, options):
     with pytest.raises(ArgumentError):

@@ -25,10 +25,12 @@ from tokenry.corpus.readers.records import (
     text_of,
 )
 from tokenry.corpus.readers.slices import with_head
+from tokenry.errors import Option
 from tokenry.native.views import TextViews
 
 Layout = Literal["lines", "indented", "array"]
 
+_AS_TEXT = "; ", Option("input_format", "text"), " reads the file as it is"
 _PARSE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _OPEN_LIST = re.compile(rb'(?:^|":)\s*\[$')
 _OPENS_STRING = re.compile(rb'\s*+"')
@@ -190,6 +192,8 @@ def _parse_elements(name: str, divided: Divided, reading: Reading) -> Block:
         line, text = _record(records.utf8(index), lines[index], reading, "the file is broken there")
         if isinstance(text, _Broken):
             raise BadRecord(Skipped(name, line, *text))
+        if isinstance(text, RecordFault) and line == 1 and not isinstance(reading, ChatReading):
+            return line, RecordFault(text.reason, text.advice + _AS_TEXT)  # as in a package.json
         return line, text
 
     texts, odd, _ = _fields(records, reading)

@@ -65,6 +65,10 @@ class Folder:
 
     def make(self, inside: str = "") -> None:
         """Make the folder, or one inside it, where the storage has folders."""
+        if self.is_local and self.store.isfile(self.root):
+            raise FileError(
+                f"cannot write to {self.name!r}: it is a file, and shards need a folder"
+            )
         with file_errors("write to", self.name):
             if self.is_local or self.root.startswith(_STORES_WITH_FOLDERS):
                 self.store.makedirs(self.path(inside).rstrip("/") or "/", exist_ok=True)

@@ -58,4 +58,5 @@ def require_rank(rank: int, world_size: int) -> None:
     """Refuse a rank that is not one of `world_size`."""
     require_positive(world_size=world_size)
     if integer("rank", rank) not in range(world_size):
-        raise ArgumentError(Option("rank"), f" must be from 0 to {world_size - 1}, not {rank!r}")
+        reason = f" must be from 0 to {world_size - 1}, not {rank!r}, since "
+        raise ArgumentError(Option("rank"), reason, Option("world_size"), f" is {world_size}")
