@@ -10,6 +10,7 @@ from tokenry.engine.pipeline.models.base import Model
 from tokenry.engine.pipeline.models.byte_bpe import ByteBPE
 from tokenry.engine.pipeline.models.char_bpe import CharBPE
 from tokenry.engine.pipeline.models.unigram import Unigram
+from tokenry.engine.pipeline.models.word_level import WordLevel
 from tokenry.engine.pipeline.models.wordpiece import WordPiece
 from tokenry.native.alphabet import BYTE_ALPHABET
 from tokenry.native.strings import Strings
@@ -41,7 +42,7 @@ def lower_model(spec: Spec, compiled: Model | None = None) -> LoweredModel:
             longest = model.max_input_chars_per_word
             return LoweredModel(compiled or WordPiece(model, model.prefix, longest))
         case models.WordLevel():
-            return LoweredModel(compiled or WordPiece(model))
+            return LoweredModel(compiled or WordLevel(model))
         case models.Entropy():
             return _entropy(model, special, compiled)
         case _:

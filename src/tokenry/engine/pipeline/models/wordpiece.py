@@ -1,4 +1,4 @@
-"""WordPiece, which takes the longest token at each place, and WordLevel, which takes one."""
+"""WordPiece, which takes the longest token at each place."""
 
 from __future__ import annotations
 
@@ -22,16 +22,11 @@ class WordPiece(Model):
     inner: Cursor  # after the prefix that marks a token inside a word
     max_chars: isize
 
-    def __init__(
-        self, spec: Vocabulary, prefix: str | None = None, max_chars: int = 1 << 31
-    ) -> None:
-        """With no `prefix`, no token may stand inside a word, which makes this WordLevel."""
+    def __init__(self, spec: Vocabulary, prefix: str, max_chars: int) -> None:
         super().__init__(spec)
         self.trie, self.max_chars = Trie(spec.tokens), max_chars
         self.inner = self.trie.root
-        if prefix is None:
-            self.inner.children = 0
-        for character in prefix or "":
+        for character in prefix:
             if not descend(self.trie, cython.address(self.inner), ord(character)):
                 self.inner.children = 0
 
