@@ -232,13 +232,10 @@ class Engine:
 
         return Sampler(self.spec, self.tables.pipeline.steps[:-1], self.encoder, retries)
 
-    def normalize(self, texts: Iterable[str]) -> list[str]:
-        """Non-empty texts after the normalizers, with no regard to added tokens."""
-        return self._normalizer.pieces(texts)
-
     @cached_property
-    def _normalizer(self) -> Pipeline:
-        return Pipeline([lowered.step for lowered in self._stages.normalize])
+    def normalize(self) -> Callable[[Iterable[str]], list[str]]:
+        """Gives non-empty texts after the normalizers, with no regard to added tokens."""
+        return Pipeline([lowered.step for lowered in self._stages.normalize]).pieces
 
     def normalize_and_split(self, text: str, options: CallOptions) -> tuple[str, list[str]]:
         """A text after the normalizers, and after the splitters."""

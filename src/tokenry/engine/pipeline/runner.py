@@ -7,9 +7,14 @@ from cython.cimports.tokenry.engine.pipeline.steps.base import Step
 from cython.cimports.tokenry.engine.pipeline.workspace import Pieces, Workspace
 from cython.cimports.tokenry.native.buffer import Buffer, push
 from cython.cimports.tokenry.native.interrupts import check_interrupt
+from cython.cimports.tokenry.native.pool import Pool
 from cython.cimports.tokenry.native.types import isize
 
 from tokenry.errors import EncodeError
+
+# Making a workspace takes longer than normalizing a line, so `pieces` keeps those that stay small.
+_IDLE = cython.declare(Pool, Pool())
+_MOST_KEPT = cython.declare(cython.const[isize], 4096)  # characters
 
 
 @cython.final
@@ -41,11 +46,16 @@ class Pipeline:
 
     def pieces(self, texts: Iterable[str], permissions: bytes = b"") -> list[str]:
         """The pieces that the steps make of non-empty texts. Added tokens need `permissions`."""
-        work: Workspace = Workspace()
+        work: Workspace = _IDLE.take() or Workspace()
+        work.clear()
         work.permissions = permissions
         for text in texts:
             check_interrupt(work, len(text))
             work.add_bytes(text.encode(errors="surrogateescape"), True)
+        is_small: cython.bint = work.chars.length <= _MOST_KEPT
         self.run(work)
         pieces: Pieces = cython.cast(Pieces, work.pieces.data)
-        return [work.text(pieces[at].start, pieces[at].end) for at in range(work.pieces.length)]
+        found = [work.text(pieces[at].start, pieces[at].end) for at in range(work.pieces.length)]
+        if is_small:
+            _IDLE.put(work)
+        return found
