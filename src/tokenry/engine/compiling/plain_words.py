@@ -29,7 +29,7 @@ def plain_words(rules: Iterable[Rule], model: Model) -> PlainWords | None:
     """The words that these steps leave to the model's merges, or None if there are none."""
     if not isinstance(model, ByteBPE) or model.tables is None:
         return None
-    openings = {first + second for first, second in product(CHARACTERS, ascii_letters)}
+    openings = {first + second for first in CHARACTERS for second in ascii_letters}
     openings = kept_by_rewriter(model.missing_bytes, openings - model.whole_openings)
     for rule in rules:
         openings = rule(openings)
@@ -46,7 +46,7 @@ def kept_by_rewriter(changed: Container[int], openings: Openings) -> Openings:
     touched = {character for character in CHARACTERS if ord(character) in changed}
     if not touched.isdisjoint(ascii_lowercase):
         return set()
-    return {opening for opening in openings if touched.isdisjoint(opening)}
+    return set(filter(touched.isdisjoint, openings)) if touched else openings
 
 
 def kept_by_added(tokens: Sequence[AddedToken], openings: Openings) -> Openings:

@@ -30,6 +30,7 @@ LARGEST_GROUP = 4  # of digits; longer ones are too many to repeat
 # What NFC can make of an ASCII letter and the marks after it. A rule for letters must hold of
 # these.
 ACCENTED = {*map(chr, range(0xC0, 0x250)), *map(chr, range(0x1E00, 0x1F00))} - {*"×÷"}
+_LETTERS = [*map(ord, [*ascii_letters, *ACCENTED])]
 
 
 class AsciiCuts(NamedTuple):
@@ -81,7 +82,7 @@ def matchable(pattern: Automaton) -> set[str]:
 
 
 def _letter_classes(pattern: Automaton) -> set[int]:
-    return {pattern.classes[ord(c)] for c in [*ascii_letters, *ACCENTED]}
+    return set(map(pattern.classes.__getitem__, _LETTERS))
 
 
 def _indents(pattern: Automaton) -> frozenset[str]:
@@ -122,8 +123,8 @@ def _leads(pattern: Automaton) -> frozenset[str]:
 
     kinds = {classes[ord(c)] for c in " " + punctuation}
     valid = {(first, second) for first in kinds for second in kinds if is_lead(first, second)}
-    pairs = (first + second for first in " " + punctuation for second in punctuation)
-    return frozenset(p for p in pairs if (classes[ord(p[0])], classes[ord(p[1])]) in valid)
+    seconds = {a: [c for c in punctuation if (a, classes[ord(c)]) in valid] for a in kinds}
+    return frozenset([a + b for a in " " + punctuation for b in seconds[classes[ord(a)]]])
 
 
 def _group_size(pattern: Automaton) -> int:
