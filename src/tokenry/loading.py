@@ -56,6 +56,15 @@ def unpack_engine(packed: bytes) -> Engine:
     return _cached_engine(xxh3_128_hexdigest(packed)) or Engine(unpack_spec(packed))
 
 
+def kept_engine(data: bytes, read: Callable[[bytes], Spec]) -> Engine:
+    """The engine of the spec that `read` makes of some data. It is kept under the data's digest."""
+    digest = xxh3_128_hexdigest(data)
+    if engine := _cached_engine(digest):
+        return engine
+    spec = read(data)
+    return _compiled_engine(spec, digest, pack_spec(spec)) if location() else Engine(spec)
+
+
 def _object_engine(source: object, options: dict[str, Any]) -> Engine:
     """The engine of another library's tokenizer. Like a pickle's, it is not kept."""
     from tokenry.formats.interface import LoadOptions

@@ -36,10 +36,19 @@ def spec_of_object(source: Any) -> Spec:
 
 def spec_of_backend(backend: Any) -> Spec:
     """The spec of a `tokenizers.Tokenizer`."""
+    return spec_of_state(state_of_backend(backend))
+
+
+def state_of_backend(backend: Any) -> bytes:
+    """All that defines a `tokenizers.Tokenizer`, as JSON."""
     try:
-        data = backend.to_str().encode()
+        return str.encode(backend.to_str())
     except Exception as error:  # which is all that `tokenizers` raises
         raise ArgumentTypeError(f"a stage in Python is not supported ({error})") from None
+
+
+def spec_of_state(data: bytes) -> Spec:
+    """The spec of the `tokenizers.Tokenizer` that has this state."""
     spec = tokenizer_json.read(data)
     if not isinstance(spec.model, Unigram):
         return spec
