@@ -5,7 +5,7 @@ from functools import cache, partial
 from importlib import import_module
 
 from benchmarks.checks import each, right_ids, same_as, spell_the_same
-from benchmarks.job import Job, sample
+from benchmarks.job import Job
 from tests.fixtures.fetch import SOURCES, fetch
 
 PADDED = {"padding": True, "truncation": True, "max_length": 64, "return_tensors": "np"}
@@ -32,7 +32,11 @@ def load_transformers(name, is_ours):
         from tokenry.adapters.transformers import from_pretrained
     else:
         from_pretrained = import_module("transformers").AutoTokenizer.from_pretrained
-    return from_pretrained(hub_id(name), model_max_length=1 << 30)
+    load = partial(from_pretrained, hub_id(name), model_max_length=1 << 30)
+    try:  # asking the hub for news would take most of a load's time
+        return load(local_files_only=True)
+    except OSError:
+        return load()
 
 
 def hub_id(name):
@@ -159,12 +163,11 @@ def jobs(library, calls, *cells):
 
 
 def loading(library, *names):
-    """Return a job that loads a tokenizer in a process that has done its imports."""
+    """Return a job that loads a tokenizer and uses it once, in a process that has its imports."""
 
     def function(run):
         name = STAND_INS[run.tokenizer] if run.is_warm_up else run.tokenizer
-        tokenizer = run.time(LOADERS[library], name, run.is_ours)
-        return rows(tokenizer, sample(run.input))
+        return run.time(lambda: rows(LOADERS[library](name, run.is_ours), run.input[:1]))
 
     cells = [f"{name} line" for name in names]
     return Job(f"{library} loading", function, same_as(library), cells, [library])

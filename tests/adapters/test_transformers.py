@@ -21,6 +21,7 @@ from tokenizers.pre_tokenizers import ByteLevel
 from tokenry import TokenryWarning
 from tokenry.adapters.transformers import adapt, backend, from_pretrained, patch_transformers
 from tokenry.adapters.transformers.encoding import Encoding
+from tokenry.formats import tokenizer_json
 
 REPOSITORIES = {
     "bert": "google-bert/bert-base-uncased",
@@ -377,6 +378,32 @@ def test_after_the_patch_auto_tokenizer_adapts_what_it_loads(small, patched, tmp
     ours = patched.from_pretrained(tmp_path, model_max_length=7)
     assert is_adapted(ours) and not is_adapted(theirs)
     assert ours(TEXT, truncation=True) == theirs(TEXT, max_length=7)
+
+
+@pytest.mark.parametrize("name", ["bert", "t5", "smollm"])
+def test_a_second_load_compiles_nothing(load, monkeypatch, name):
+    _, theirs = load(name)
+    monkeypatch.delattr(tokenizer_json, "read")
+    ours = from_pretrained(REPOSITORIES[name], local_files_only=True)
+    assert is_adapted(ours) and ours(TEXT, TEXT) == theirs(TEXT, TEXT)
+    assert ours(TEXT).word_ids() == theirs(TEXT).word_ids()
+    assert ours.decode(ids := theirs.encode(TEXT)) == theirs.decode(ids)
+
+
+def test_only_what_is_loaded_is_kept_in_the_cache_folder(small, monkeypatch, tmp_path):
+    monkeypatch.setenv("TOKENRY_CACHE", str(tmp_path))
+    _, theirs = small
+    adapt(copy.deepcopy(theirs))(TEXT)
+    assert not list(tmp_path.glob("compiled/*"))
+    theirs.save_pretrained(tmp_path / "saved")
+    ours = from_pretrained(tmp_path / "saved")
+    kept = list(tmp_path.glob("compiled/*"))
+    for tokenizer in ours, theirs:
+        tokenizer.add_tokens(["<new>"])
+    assert ours(TEXT) == theirs(TEXT)
+    assert kept and list(tmp_path.glob("compiled/*")) == kept
+    theirs.save_pretrained(tmp_path / "saved")
+    assert from_pretrained(tmp_path / "saved")(TEXT) == theirs(TEXT)
 
 
 def test_the_patch_leaves_what_is_not_supported_with_one_warning(patched, tmp_path):

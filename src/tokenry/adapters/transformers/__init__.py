@@ -23,7 +23,8 @@ def from_pretrained(
     with needs("transformers", "from_pretrained"):
         from transformers import AutoTokenizer
 
-    return adapt(AutoTokenizer.from_pretrained(pretrained_model_name_or_path, *inputs, **options))
+    tokenizer = AutoTokenizer.from_pretrained(pretrained_model_name_or_path, *inputs, **options)
+    return _adapt(tokenizer, is_loaded=True)
 
 
 def patch_transformers() -> None:
@@ -42,7 +43,7 @@ def patch_transformers() -> None:
     def load_and_adapt(*arguments: Any, **options: Any) -> Any:
         tokenizer = load(*arguments, **options)
         try:
-            adapt(tokenizer)
+            _adapt(tokenizer, is_loaded=True)
         except (UnsupportedError, FormatError) as error:
             warnings.warn(f"Tokenry does not run this tokenizer: {error}", TokenryWarning, 2)
         return tokenizer
@@ -53,6 +54,11 @@ def patch_transformers() -> None:
 
 def adapt(tokenizer: Any) -> Any:
     """Have Tokenry encode and decode for a transformers tokenizer, and return that tokenizer."""
+    return _adapt(tokenizer, is_loaded=False)
+
+
+def _adapt(tokenizer: Any, is_loaded: bool) -> Any:
+    """The cache folder keeps only what `is_loaded` just now, as any other may hold private text."""
     backend = getattr(tokenizer, "backend_tokenizer", None)
     if backend is None:
         raise UnsupportedError(
@@ -66,7 +72,7 @@ def adapt(tokenizer: Any) -> Any:
         tokenizer._tokenry = takeover
         return tokenizer
     engines = Engines(backend)
-    engines.get()  # what is not supported is refused now, and not at the first call
+    engines.start(keep=is_loaded)  # what is not supported is refused now, and not at the first call
     # A pickle or a copy of the backend is a plain one. Through this attribute, one of the whole
     # tokenizer takes its backend over again.
     tokenizer._tokenry = Takeover(backend, engines)

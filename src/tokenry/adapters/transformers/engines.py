@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from tokenry.adapters.errors import UnsupportedError
 from tokenry.engine.engine import Encoder, Engine
-from tokenry.formats.objects import spec_of_backend
+from tokenry.formats.objects import spec_of_state, state_of_backend
 from tokenry.formats.tokenizer_json.nodes import Node
 from tokenry.formats.tokenizer_json.processors import read_template
 from tokenry.inputs.samples import Samples
+from tokenry.loading import kept_engine
 from tokenry.spec import Template
 from tokenry.spec.models import Unigram
 
@@ -40,6 +41,10 @@ class Engines:
         self._whole_normalizer = _whole_state(backend.normalizer)
         self._engines: dict[bool, Engine] = {}
         self.settled: Encoder | None = None
+
+    def start(self, keep: bool) -> None:
+        """Make the first engine. With `keep`, the cache folder gives it or else gets it."""
+        self._engines[False] = self._compile(keep)
 
     def get(self, splits_special: bool = False, decoding: bool = False) -> Engine:
         """An engine that equals the backend. For `decoding`, only its decoder is checked."""
@@ -92,10 +97,11 @@ class Engines:
         self._check(_STAGES)
         other._engines = self._engines.copy()
 
-    def _compile(self) -> Engine:
+    def _compile(self, keep: bool = False) -> Engine:
         if getattr(self._backend.model, "dropout", None):
             raise UnsupportedError("BPE dropout is not supported by this adapter; set it to None")
-        return Engine(spec_of_backend(self._backend))
+        state = state_of_backend(self._backend)
+        return kept_engine(state, spec_of_state) if keep else Engine(spec_of_state(state))
 
     def _for_splitting(self) -> Engine:
         """An engine for `split_special_tokens`. There, Unigram still matches its own tokens."""
