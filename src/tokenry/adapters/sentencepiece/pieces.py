@@ -35,9 +35,14 @@ class Pieces:
     def spell(self, text: Any, ids: list[int], emit_unk_piece: object) -> list[str]:
         """The pieces for a text's ids. An unknown one is the normalized text that it stands for."""
         tokens: list[str] = self.tokens
-        pieces = [tokens[cython.cast(isize, id)] for id in ids]
         unk_id: isize = self.unk_id
-        if emit_unk_piece or unk_id not in ids:
+        has_unknown: cython.bint = False
+        pieces: list[str] = []
+        id: isize
+        for id in ids:
+            pieces.append(tokens[id])
+            has_unknown |= id == unk_id
+        if emit_unk_piece or not has_unknown:
             return pieces
         normalized: str = self.normalize(text)
         start: isize = 0
