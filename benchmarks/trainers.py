@@ -60,6 +60,17 @@ def with_tokenizers(algorithm, path, size):
     return lambda texts: sum(map(len, tokenizer.encode_batch_fast(texts)))
 
 
+def words_with_tokenizers(texts, size):
+    """Return a tokenizer of whole words. Unlike the others, this trainer takes the texts."""
+    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+
+    tokenizer = Tokenizer(models.WordLevel(unk_token="<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    options = {"vocab_size": size, "show_progress": False, "special_tokens": ["<unk>"]}
+    tokenizer.train_from_iterator(texts, trainers.WordLevelTrainer(**options))
+    return tokenizer
+
+
 def with_gigabpe(_, path, size):
     from gigabpe import train_bpe
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 import tokenry
-from benchmarks.checks import same_letters, whole
+from benchmarks.checks import same_as, same_letters, whole
 from benchmarks.job import Job, sample
-from benchmarks.trainers import TRAINERS
+from benchmarks.trainers import TRAINERS, words_with_tokenizers
 
-SIZE, LARGE = 32_000, 200_000  # tokens
+SIZE, LARGE, ALL_WORDS = 32_000, 200_000, 1_000_000  # tokens
 MOST_EXTRA_TOKENS = 0.05  # on unseen text, as a share of those that the reference trainer needs
 # For each algorithm, its peers. The last is the reference.
 PEERS = {
@@ -68,6 +68,15 @@ def training(*arguments, **options):
     return lambda run: tokenry.train(run.input, *arguments, **options)
 
 
+def words(run):
+    """Learn every word of the texts, and return the ids that a sample of them then takes."""
+    if run.is_ours:
+        tokenizer = run.time(tokenry.train, run.input, "word", ALL_WORDS)
+        return list(map(tokenizer.encode, sample(run.input)))
+    tokenizer = run.time(words_with_tokenizers, run.input, ALL_WORDS)
+    return [tokenizer.encode(text).ids for text in sample(run.input)]
+
+
 def parity(run):
     sources = {"even": run.input[::2], "odd": run.input[1::2] or run.input}
     parallel = {name: [texts[0][:10_000]] for name, texts in sources.items()}
@@ -113,7 +122,7 @@ JOBS = [
     beside_peers("bpe", ["english"], 8, LARGE),
     beside_peers("unigram", ["english"], 2, LARGE),
     alone("train_other strings", training(split="gpt2")),
-    alone("train_other word", training("word", 1_000_000)),
+    Job("train_other word", words, same_as("tokenizers"), peers=["tokenizers"], megabytes=0.5),
     alone("train_other char", training("char")),
     alone("train_other likelihood", training("wordpiece", score="likelihood"), 0.2),
     alone("train_other first-seen", training(ties="first-seen")),

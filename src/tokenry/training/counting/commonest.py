@@ -27,11 +27,15 @@ def commonest(counts: PieceCounts, size: isize) -> dict[str, int]:
     best: Buffer = Buffer(cython.sizeof(Counted))
     full: isize = size + max(size, BLOCK)
     at: isize
+    place: isize
     for at in range(counts.entries.length):
         check_signals(at)
         entry: Entries = cython.cast(Entries, counts.entries.data) + at
         one: Counteds = cython.cast(Counteds, push(best))
         one.count, one.text, one.size = entry.value, text_of(counts, entry), entry.size
+        one.head = 0
+        for place in range(8):
+            one.head = one.head << 8 | (one.text[place] if place < one.size else 0)
         if best.length == full or at + 1 == counts.entries.length:
             qsort(best.data, best.length, best.itemsize, _compare)
             best.length = min(best.length, size)
@@ -48,4 +52,6 @@ def _compare(first: cython.p_const_void, second: cython.p_const_void) -> cython.
     b: Counteds = cython.cast(Counteds, second)
     if a.count != b.count:
         return -1 if a.count > b.count else 1
+    if a.head != b.head:
+        return -1 if a.head < b.head else 1
     return memcmp(a.text, b.text, min(a.size, b.size)) or (-1 if a.size < b.size else 1)
