@@ -34,7 +34,6 @@ _AS_TEXT = "; ", Option("input_format", "text"), " reads the file as it is"
 _PARSE_ERRORS = (ValueError, RecursionError, msgspec.DecodeError)
 _OPEN_LIST = re.compile(rb'(?:^|":)\s*\[$')
 _OPENS_STRING = re.compile(rb'\s*+"')
-_FIRST_LINES = re.compile(rb"\s*+([{\[][^\n]*+)[\r\n]*+(.?)")  # and the next line's first byte
 
 
 class _Broken(RecordFault):
@@ -43,8 +42,10 @@ class _Broken(RecordFault):
 
 def layout(head: bytes, format: str) -> Layout:
     """Tell from a file's first bytes how its records are laid out. Its name is a poor guide."""
-    found = _FIRST_LINES.match(head)
-    first, following = (found[1].rstrip(), found[2]) if found else (b"", b"")
+    first, _, rest = head.lstrip().partition(b"\n")
+    if not first.startswith((b"{", b"[")):
+        return "lines"
+    first, following = first.rstrip(), rest.lstrip(b"\r\n")[:1]
     # A line of JSON Lines that is cut short may end alike, but then a new record follows it.
     spans_lines = _OPEN_LIST.search(first[-100:]) or (
         first.endswith((b"{", b",", b":")) and following not in (b"{", b"")

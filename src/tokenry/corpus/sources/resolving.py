@@ -102,7 +102,7 @@ def _is_file_name(text: str) -> bool:
         return False
     if os.path.exists(text):
         return True
-    if re.search(r"\s", text):
+    if text.split(maxsplit=1) != [text]:  # it has white space
         return False
     if any(naming(public(text))):  # it ends like a data file
         return True
