@@ -39,16 +39,17 @@ test-install: build $(VENV)/test.group
 test-vllm: build $(VLLM)
 	$(or $(TOKENRY_VLLM),.venv-vllm/bin/python) -m pytest tests/adapters/test_vllm*.py $(ARGS)
 
-# Arm's vector instructions, under emulation. tools/arm.sh names the packages that it needs.
+# What runs under emulation. The files left out need `datasets`, or servers for S3 and FTP.
+EMULATED_TESTS := $(addprefix tests/,native engine formats caching corpus cli test_files.py test_urls.py test_exactness.py)
+EMULATED_TESTS += $(addprefix --ignore=tests/corpus/,readers/test_chats.py shards/test_remote.py sources/test_web.py)
+
+# A build for Arm, under qemu. tools/arm.sh names the packages that it needs.
 test-arm: fetch
-	PIP=$(BIN)/pip tools/arm.sh -m 'not unsanitized' $(or $(ARGS),tests/engine tests/caching tests/test_exactness.py)
+	PYTHON=$(BIN)/python tools/arm.sh -m 'not unsanitized' $(or $(ARGS),$(EMULATED_TESTS))
 
 # A build by MinGW, under Wine. tools/windows.sh names the packages that it needs.
-WINDOWS_TESTS := $(addprefix tests/,native engine formats caching corpus cli test_files.py test_urls.py test_exactness.py)
-# These need `datasets`, or servers for S3 and FTP.
-WINDOWS_TESTS += $(addprefix --ignore=tests/corpus/,readers/test_chats.py shards/test_remote.py sources/test_web.py)
 test-windows: fetch
-	PYTHON=$(BIN)/python tools/windows.sh $(or $(ARGS),$(WINDOWS_TESTS))
+	PYTHON=$(BIN)/python tools/windows.sh $(or $(ARGS),$(EMULATED_TESTS))
 
 # Needs GCC on Linux. An error in a child process fails the run even if its test passes.
 sanitize: build $(VENV)/test.group $(TOKENIZERS1)

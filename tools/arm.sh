@@ -23,8 +23,9 @@ exec qemu-aarch64 -L "$arm/root" -0 "$arm/python" "$arm/root/usr/bin/python3" "\
 SCRIPT
   chmod +x "$arm/python"
   version=$("$arm/python" -c 'import sysconfig; print(sysconfig.get_python_version())')
-  "$PIP" install --quiet --target "$arm/packages" --python-version "$version" --only-binary :all: \
-    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 --group build --group arm
+  "$PYTHON" -m pip install --quiet --target "$arm/packages" --python-version "$version" \
+    --only-binary :all: --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
+    --group build --group emulated --requirement <("$PYTHON" -m tools.dependencies)
   touch "$arm/ready"
 fi
 

@@ -12,9 +12,8 @@ if [ ! -e "$windows/ready" ]; then
   mkdir -p "$windows"
   micromamba create --quiet --yes --prefix "$root" --platform win-64 --channel conda-forge python=3.11
   wine winecfg -v win10
-  needs='import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'
   "$PYTHON" -m pip install --quiet --target "$root/Lib/site-packages" --python-version 3.11 \
-    --only-binary :all: --platform win_amd64 --group windows --requirement <("$PYTHON" -c "$needs")
+    --only-binary :all: --platform win_amd64 --group windows --requirement <("$PYTHON" -m tools.dependencies)
   echo "Z:$windows/lib" > "$root/Lib/site-packages/tokenry.pth"
   # Descriptors and memory must come from the C library that Python uses, which is not MinGW's usual.
   x86_64-w64-mingw32-gcc -dumpspecs | sed s/-lmsvcrt/-lucrt/ > "$windows/specs"
