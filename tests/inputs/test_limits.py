@@ -1,13 +1,16 @@
 """A stranger's template is refused before it takes much time or memory, and honest ones are not."""
 
+import itertools
 import time
 import tracemalloc
 
 import pytest
 from jinja2.defaults import DEFAULT_FILTERS, DEFAULT_NAMESPACE
 
-from tests.fixtures.templates import CHATML, rendered, said
+from tests.fixtures.templates import CHATML, EACH, WEATHER, learned, rendered, said
 from tokenry import ArgumentError, FormatError
+from tokenry.inputs.chat import limits, templates, trials
+from tokenry.inputs.chat.placeholders import Placeholders
 
 HUGE = 3_000_000_000
 CHAT = [said("user", "a"), said("assistant", "b")]
@@ -34,7 +37,9 @@ EXPRESSIONS = [
     ),
     *(f"'%{HUGE}d' % 1", "'%.2000000000f' % 1.0", f"'%*d' % ({HUGE}, 1)", f"'%(()){HUGE}d' % {{}}"),
     *("('%(k)s' * 9999) % {'k': a}", "[a] * 9999", f"0x{'f' * 99999} // 3"),
+    *(f"'%{HUGE:023}d' % 1", f"'{{:{HUGE:023}}}'.format(1)", f"'{{:{'०' * 13}{HUGE}}}'.format(1)"),
     # Filters
+    *("a|title", "a|sort", "a|wordwrap(999999)"),
     *(f"'a'|center({HUGE})", f"'a'|center(width={HUGE})", f"1|center({HUGE})"),
     *(f"'a\nb'|indent({HUGE})", "('\n' * 9999)|indent(a, blank=true)", f"'%{HUGE}d'|format(1)"),
     *("a|replace('a', few)", "a|replace('', few)", "many|join(a)", "many|map('string')|join(a)"),
@@ -95,6 +100,7 @@ GREEDY = [
     *map(repeated, ["n.x + n.x", "n.x ~ n.x", "[n.x, n.x]|join", "'%s%s' % (n.x, n.x)"]),
     *(repeated("n.x + n.x", "[0]"), repeated("n.x * n.x", "3"), repeated("n.x|tojson")),
     repeated("(n.x,)", times=99999) + "{{ {n.x: 0} }}",
+    repeated("[n.x]", "[0] * 200000", 400) + "{{ n.x|tojson(indent=0) }}",
     # Many values, each within the limit
     *(
         START + repeated(f"[n.x, {value}]", times=99999)
@@ -118,7 +124,11 @@ SLOW = [
         for n in range(40)
     )
     + "{% block b40 %}{% endblock %}",
+    START + "{% set x %}" + LOOP + "{{a}}" * 14000 + "{% endfor %}{% endset %}",
+    "{{ ([0] * 1000000)|map(attribute='a')|map('d')|map('d')|map('d')|map('d')|first }}",
     # Slow to compile
+    "{{ [" + "x," * 60000 + "] }}",
+    "".join(f"{{{{ v{n} }}}}" for n in range(2000)),
     "{{ 0 }}" * 20000,
     "{{ " + "9" * 5000 + " }}",
     "".join(f"{{% set v{n} = 0 %}}" for n in range(2000)),
@@ -198,6 +208,67 @@ def test_no_mask_is_sought_in_a_huge_header(ours, filler):
     assert "no mask" in refusal(lambda: ours("gpt2").chat(CHAT, chat_template=template))
 
 
+def with_header(header, before=""):
+    """A template that writes something before the header, but not in a trial chat."""
+    extra = f"{{% if messages[0].content == 'a' %}}{before}{{% endif %}}"
+    turn = f"{{% if m.role == 'assistant' %}}{extra}{header}{{% endif %}}{{{{ m.content }}}}###"
+    return EACH % (turn, header)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        with_header("{{ '- ' * 3000 }}!", before="{{ '- ' * 500000 }}"),
+        with_header("{{ '1 ' * 9 }}!", before="{{ '1' * 900000 }}."),
+    ],
+    ids=["dashes", "digits"],
+)
+def test_a_slow_search_for_the_mask_is_stopped(ours, template):
+    cause = refusal(lambda: ours("gpt2").chat(CHAT, chat_template=template))
+    assert "past the limit" in cause
+    assert "no mask" in cause
+
+
+@pytest.mark.parametrize("before", ["{{ document }}", "{{ ' ' * 5000 }}"])
+def test_a_long_text_before_the_header_is_passed_over(ours, before):
+    tok, template = ours("gpt2"), with_header("assistant:", before + ".")
+    chat = tok.chat(CHAT, chat_template=template, document=" word" * 200000)
+    assert learned(tok, chat) == ["b###"]
+
+
+def test_trial_chats_share_their_time(ours, monkeypatch):
+    """By this clock, each trial chat takes half of what one chat may."""
+    monkeypatch.setattr(templates, "thread_time", itertools.count(step=0.5).__next__)
+    monkeypatch.setattr(templates, "slowness", lambda: 1)
+    with pytest.raises(FormatError, match="on some short chats"):
+        ours("gpt2").chat(CHAT, chat_template=CHATML + "{# slow #}")
+
+
+def test_a_slow_machine_gets_more_time(ours, monkeypatch):
+    """By this clock, the machine is a hundred times as slow."""
+    monkeypatch.setattr(limits, "thread_time", lambda: 100 * time.thread_time())
+    tok, template = ours("gpt2"), LOOP + "{% if i.real %}{% endif %}{% endfor %}" + CHATML
+    template = template.replace("99999", "15000")
+    assert tok.encode_chat(CHAT, chat_template=template) == tok.encode_chat(
+        CHAT, chat_template=CHATML
+    )
+
+
+def test_many_added_tokens_do_not_slow_the_search_for_them():
+    tokens = [f"<|reserved_{number}|>" for number in range(6000)] + ["<|r", "<|reserved_1|>>"]
+    pattern = Placeholders(dict.fromkeys(tokens, 0)).token_pattern
+    assert all(pattern.findall(f"{token} ") == [token] for token in tokens)
+    start = time.thread_time()
+    assert pattern.findall("<|reserved" * 100000) == ["<|r"] * 100000
+    assert time.thread_time() - start < 2
+
+
+def test_a_template_cannot_change_the_trial_chats_of_others(ours):
+    template = "{% if tools %}{% set tool = tools[0] %}{% set tool.type %}x{% endset %}{% endif %}"
+    ours("gpt2").chat(CHAT, tools=[WEATHER], chat_template=template + CHATML)
+    assert trials.TOOL["type"] == "function"
+
+
 def test_each_of_jinjas_filters_and_functions_has_been_looked_at():
     """If a new release adds one that can make far more than it reads, it needs a cost."""
     assert (len(DEFAULT_FILTERS), len(DEFAULT_NAMESPACE)) == (54, 6)
@@ -236,3 +307,14 @@ def test_the_limits_grow_with_the_chat(ours):
     )
     chat, tok = [said("user", " word" * 800)] * 1200, ours("gpt2")
     assert tok.encode_chat(chat, chat_template=template) == tok.encode((" word" * 960000).strip())
+
+
+def test_a_chat_has_no_limit_on_its_own_size(ours):
+    tok, chat = ours("gpt2"), [said("user", " information" * 3_000_000)]
+    assert len(tok.encode_chat(chat, chat_template="{{ messages[0].content }}")) == 3_000_000
+
+
+def test_a_template_may_go_through_each_character(ours):
+    template = "{% for character in messages[0].content %}{% endfor %}done"
+    tok, chat = ours("gpt2"), [said("user", "a" * 1_100_000)]
+    assert tok.decode(tok.encode_chat(chat, chat_template=template)) == "done"

@@ -21,7 +21,8 @@ from tokenry.inputs.chat.limits import check_bits, check_size, read, spend, weig
 Cost = Callable[..., float]
 
 _COMPARISONS_PER_ITEM = 256
-_NUMBER = re.compile(r"\d{1,18}")
+_COST_PER_CALL = 8  # of Python code for an item; the limit is 8 for each character of a chat
+_NUMBER = re.compile(r"\d+")
 _PERCENT_WIDTHS = re.compile(r"[%)]([-+ #\d.*]+)")
 
 
@@ -75,6 +76,11 @@ def _count(value: Any) -> int:
     return abs(value) if isinstance(value, int) else 0
 
 
+def _total(widths: str) -> float:
+    """The sum of the numbers in a text. Unlike `int`, `float` reads any number of digits."""
+    return sum(map(float, _NUMBER.findall(widths)))
+
+
 def _padded(text: Any, width: Any = 80, *_: Any) -> int:
     return _count(width)
 
@@ -109,6 +115,11 @@ def _looked_up(value: Any, /, *arguments: Any, **keywords: Any) -> int:
     return length_hint(value) * sum(path.count(".") + path.count(",") for path in paths)
 
 
+def _keyed(value: Any, /, *arguments: Any, **keywords: Any) -> int:
+    """Jinja calls a function of its own for each item, or for each word of a text."""
+    return _COST_PER_CALL * length_hint(value) + _looked_up(value, *arguments, **keywords)
+
+
 def _searched(text: Any, /, *arguments: Any, **keywords: Any) -> float:
     """A search from the right, or for a set of characters, may compare each with each."""
     sought = [each for each in (*arguments, *keywords.values()) if isinstance(each, str)]
@@ -137,7 +148,7 @@ def _wrapped(
 ) -> float:
     """The rest of a long word is copied for each line."""
     lines = _length(s) / max(width, 1)
-    return _length(s) * _length(wrapstring or "") + lines * _length(s) / 4096
+    return _length(s) * (_COST_PER_CALL + _length(wrapstring or "")) + lines * _length(s) / 4096
 
 
 def _tags_stripped(value: Any) -> float:
@@ -157,22 +168,24 @@ def _json(
     separators: Any = None,
     sort_keys: Any = False,
 ) -> int:
-    gap = (_count(indent) or length_hint(indent)) + sum(map(_length, separators or ()))
+    """With any `indent`, even 0, each item is handed up through every level above it."""
+    gap = _count(indent) or length_hint(indent) or int(indent is not None)
+    gap += sum(map(_length, separators or ()))
     return weight(value, gap) if gap else 0
 
 
-def _percent(text: Any, values: Any) -> int:
+def _percent(text: Any, values: Any) -> float:
     """The widths, which `*` takes from the values, and a value again for each named field."""
     if not isinstance(text, str):
         return 0
     widths = " ".join(_PERCENT_WIDTHS.findall(text))
-    size = sum(map(int, _NUMBER.findall(widths))) + text.count("%(") * weight(values)
+    size = _total(widths) + text.count("%(") * weight(values)
     if "*" in widths:
         size += sum(map(_count, values if isinstance(values, tuple) else [values]))
     return size
 
 
-def _braces(text: str, /, *arguments: Any, **keywords: Any) -> int:
+def _braces(text: str, /, *arguments: Any, **keywords: Any) -> float:
     """The widths, and the heaviest value again for each field that repeats a name."""
     fields = [
         (name, spec or "") for _, name, spec, _ in Formatter().parse(text) if name is not None
@@ -181,8 +194,7 @@ def _braces(text: str, /, *arguments: Any, **keywords: Any) -> int:
         raise TemplateError("it nests fields in a format, which has no limit on its width")
     names = [re.split(r"[.\[]", name)[0] for name, _ in fields if name]
     repeats = len(names) - len({int(name) if name.isdecimal() else name for name in names})
-    widths = _NUMBER.findall(" ".join(spec for _, spec in fields))
-    return sum(map(int, widths)) + repeats * weight([arguments, keywords])
+    return _total(" ".join(spec for _, spec in fields)) + repeats * weight([arguments, keywords])
 
 
 METHODS: dict[str, Cost] = {
@@ -196,7 +208,7 @@ METHODS: dict[str, Cost] = {
     "translate": _translated,
 }
 FILTERS: dict[str, Cost] = {
-    **dict.fromkeys(["groupby", "max", "min", "sort"], _looked_up),
+    **dict.fromkeys(["groupby", "max", "min", "sort", "title", "urlencode"], _keyed),
     **dict.fromkeys(["map", "reject", "rejectattr", "select", "selectattr"], _looked_up),
     "batch": lambda value, linecount, fill_with=None: _count(linecount) * (fill_with is not None),
     "center": lambda value, width=80: _count(width),

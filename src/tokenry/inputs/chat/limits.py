@@ -10,7 +10,7 @@ Each is then short, and the `Budget` of the render adds up time and memory betwe
 from collections.abc import Iterator, MappingView
 from contextvars import ContextVar
 from functools import partial
-from sys import getrefcount, getsizeof
+from sys import getrefcount, getsizeof, maxsize
 from time import thread_time
 from typing import Any
 
@@ -18,24 +18,30 @@ import cython
 from cython.cimports.cpython.contextvars import get_value
 from cython.cimports.cpython.iterator import PyIter_Check
 from jinja2 import TemplateError, UndefinedError
-from jinja2.runtime import LoopContext
+from jinja2.runtime import LoopContext, Undefined
 from jinja2.utils import Cycler, Joiner, Namespace
 
 # The limits for a short chat. `Budget._widen` raises the first four for a long one.
 STEPS = 1_000_000  # turns of loops and calls of macros
-SECONDS = 1.0  # of the thread's processor time
+SECONDS = 1.0  # of the thread's processor time, and more on a slow machine
 SIZE = 1 << 20  # of one value, in characters or items
 MEMORY = 1 << 26  # bytes, of all the values that the template holds at once
-MAX_SIZE = 1 << 25  # however long the chat
 MAX_BITS = 1 << 16  # of a number
 MAX_DEPTH = 500  # of lists and dicts in one another; far more would overflow the stack
 
 _OPERATION = cython.declare(cython.Py_ssize_t, 64)  # the least work, counted in characters
 _WORK_PER_CHECK = cython.declare(cython.Py_ssize_t, 1 << 15)
 _MADE_PER_SWEEP = cython.declare(cython.Py_ssize_t, 1 << 20)
+_WORK_PER_NODE = cython.declare(cython.Py_ssize_t, 4)  # of the syntax tree of a loop's body
 _OTHER_WEIGHT = 32  # about what a float or a macro prints as
+_USUAL_TURNS_PER_SECOND = 5e6  # of an empty loop, on a laptop
+_TIMING_SECONDS = 0.03  # two ticks of Windows' clock
 
 _current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
+
+
+class OutOfTime(TemplateError):
+    """Unlike a template's other errors, this one may not come again for the same chat."""
 
 
 @cython.final
@@ -55,8 +61,9 @@ class Budget:
     _spent = cython.declare(cython.double)
     _longest = cython.declare(cython.double)
     _clock = cython.declare(cython.double)
+    _slowness = cython.declare(cython.double)  # 0 until it is measured
 
-    def __init__(self, variables: dict[str, Any], seconds: float) -> None:
+    def __init__(self, variables: dict[str, Any], seconds: float = SECONDS) -> None:
         self._variables, self._held, self._clock = variables, [], -1
         self._steps, self._size, self._memory, self._seconds = STEPS, SIZE, MEMORY, seconds
 
@@ -71,11 +78,12 @@ class Budget:
         """Allow for the chat's length, or tell that this was done. Few renders need weigh it."""
         if self._variables is None:
             return False
-        size = _weight(self._variables, MAX_SIZE, 0, 0)
+        size = _weight(self._variables, maxsize, 0, 0)
         count, self._variables = len(self._variables.get("messages", ())), None
-        self._steps += 4 * count**2  # a template may look through the chat for each message
-        self._seconds += (size + 4 * count**2) / 1e6
-        self._size = min(SIZE + 8 * size + 1024 * count, MAX_SIZE)
+        steps = size + 4 * count**2  # a template may look through the chat for each message
+        self._steps += steps
+        self._seconds += steps / 1e6
+        self._size += 8 * size + 1024 * count
         self._memory += 64 * size + 4096 * count
         return True
 
@@ -88,9 +96,15 @@ class Budget:
             stretch, self._clock = now - self._clock if self._clock >= 0 else 0, now
             # The longest stretch is free, as Python may have collected the whole program's garbage.
             self._spent, self._longest = self._spent + stretch, max(self._longest, stretch)
-            while self._spent - self._longest > self._seconds:
-                if not self._widen():
-                    raise TemplateError(f"it runs past the limit of {self._seconds:.1f} seconds")
+            if self._spent - self._longest > self._seconds:
+                self._check_time()
+
+    @cython.cfunc
+    def _check_time(self) -> None:
+        self._widen()
+        self._slowness = self._slowness or slowness()
+        if self._spent - self._longest > (seconds := self._seconds * self._slowness):
+            raise OutOfTime(f"it runs past the limit of {seconds:.1f} seconds")
 
     @cython.cfunc
     def _check(self, size: Any) -> None:
@@ -119,13 +133,22 @@ class Budget:
                 )
 
 
-def step(value: Any) -> Any:
-    """Count a turn of a loop or a call of a macro, and give the value back."""
+def slowness() -> float:
+    """How many times as long as usual a template takes here, as under an emulator. At least 1."""
+    start, turns = thread_time(), 0
+    while (seconds := thread_time() - start) < _TIMING_SECONDS:
+        turns += len(list(LoopContext(range(1000), Undefined)))
+    return max(_USUAL_TURNS_PER_SECOND * seconds / max(turns, 1000), 1)
+
+
+@cython.locals(nodes=cython.Py_ssize_t)
+def step(value: Any, nodes: int) -> Any:
+    """Count a turn of a loop or a call of a macro that has so many nodes. Give the value back."""
     budget = cython.cast(Budget, get_value(_current), typecheck=True)
     budget._steps -= 1
     if budget._steps < 0 and not budget._widen():
         raise TemplateError(f"its loops and macros run past the limit of {STEPS} steps")
-    budget._spend(0)
+    budget._spend(_WORK_PER_NODE * max(nodes, 0))
     return value
 
 
@@ -217,6 +240,7 @@ class _Replay:
         self._failure: Exception | None = None
         try:
             for item in iterator:
+                spend(0)
                 self._items.append(made_whole(item) if type(item) is list else made(item))
         except (TypeError, ValueError, LookupError, UndefinedError) as error:
             self._failure = error.with_traceback(None)

@@ -19,9 +19,11 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from tokenry.inputs.chat.limits import spend
 from tokenry.inputs.chat.messages import ASSISTANT_ROLES, ROLES, TOOL_ROLES, Message
 from tokenry.inputs.chat.origins import UNTRUSTED, mask_of
 from tokenry.inputs.chat.passages import passages_of
+from tokenry.inputs.chat.searches import first_match
 from tokenry.inputs.chat.trials import KEY, THINKING, WORD, calling, reasoned, saying
 
 # What may follow a message, other than a role.
@@ -31,6 +33,7 @@ END, PROMPT = "the end", "the prompt"
 _LONGEST_STRETCH = 1 << 13  # characters of the template's, between two messages of a trial chat
 _MOST_UNITS = 100  # of a header, to be compared with others or matched in part
 _LONGEST_SPACE = 64
+_WORK_PER_CHARACTER = 64  # of a text that is divided into units, and may become a pattern
 
 _TAG = r"<[^<>\s\0]{1,60}>|\[/?[A-Za-z_|]{1,60}\]"
 
@@ -74,10 +77,15 @@ class Marks:
 
     def units(self, text: str) -> list[Unit]:
         """The units of a text, without any white space before the first."""
+        spend(_WORK_PER_CHARACTER * len(text))
         return [Unit(unit, space, bool(tag)) for unit, tag, space in self._unit.findall(text)]
 
     def boundaries(self, text: str, start: int, end: int) -> list[int]:
-        """The places in a part of a text, other than its start, that are not inside a unit."""
+        """The places in a part of a text, other than its start, that are not inside a unit.
+
+        It gives only those near the start, since no closer is longer than that.
+        """
+        end = min(end, start + _LONGEST_STRETCH)
         inside = {
             at for unit in self._unit.finditer(text, start, end) for at in range(*unit.span(1))[1:]
         }
@@ -181,7 +189,8 @@ class Marks:
         own, rest = ending
         if call:
             plain = self._closer(None, following if following in (END, PROMPT) else "user")
-            if plain and plain.search(_text(self._in_one_turn(own + rest))):
+            turn_end = _text(self._in_one_turn(own + rest)) if plain else ""
+            if plain and first_match(plain, turn_end, 0, len(turn_end)):
                 return plain
         is_closed = own and rest and own[-1].is_tag and not rest[0].is_tag
         if self.ends_at_header() and not is_closed:

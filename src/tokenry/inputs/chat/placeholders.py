@@ -3,12 +3,14 @@
 import re
 import secrets
 from collections.abc import Container, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from tokenry.inputs.chat.origins import mask_of
 
 _SECRET_DIGITS, _ID_DIGITS = 24, 7
 WIDTH = _SECRET_DIGITS + _ID_DIGITS
+_FEW_TOKENS, _MAX_SHARED = 8, 40  # tokens that are tried in turn; characters that are tried once
 
 
 class Hidden(NamedTuple):
@@ -30,8 +32,7 @@ class Placeholders:
         self.of_token = {token: f"{secret}{id:0{_ID_DIGITS}}" for token, id in ids.items()}
         self.tokens = {placeholder: token for token, placeholder in self.of_token.items()}
         self.pattern = re.compile(f"({secret}[0-9]{{{_ID_DIGITS}}})")
-        longest_first = sorted(filter(str.strip, ids), key=len, reverse=True)
-        self.token_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        self.token_pattern = re.compile(_longest_of(list(filter(str.strip, ids))) or "(?!)")
 
     def tokens_in(self, text: str) -> list[str]:
         """The added tokens in a text that the template wrote whole."""
@@ -59,3 +60,17 @@ class Placeholders:
                 parts += mask[done : match.start()], match[0]
                 done = match.end()
         return "".join([*parts, mask[done:]])
+
+
+def _longest_of(tokens: list[str], shared: int = 0) -> str:
+    """A pattern for the longest of some tokens, which tries a start that many share only once.
+
+    So thousands of reserved tokens become `<(?:r(?:1>|2>|...))`, and each `<` is cheap.
+    """
+    if len(tokens) <= _FEW_TOKENS or shared == _MAX_SHARED:
+        return "|".join(map(re.escape, sorted(tokens, key=len, reverse=True)))
+    groups = groupby(sorted(tokens, reverse=True), lambda token: token[:1])  # "" comes last
+    return "|".join(
+        f"{re.escape(first)}(?:{_longest_of([token[1:] for token in group], shared + 1)})"
+        for first, group in groups
+    )

@@ -8,6 +8,7 @@ from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
 MAX_VARIABLES = 1000  # Jinja copies its table of them at each `if`
+MAX_NODES = 15_000  # of the syntax tree; the largest published templates have a tenth as many
 
 
 class Rewriter(NodeTransformer):
@@ -21,9 +22,11 @@ class Rewriter(NodeTransformer):
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
         self._variables: set[str] = set()
+        self._nodes = 0  # that have been visited
 
     def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
         self._check(node)
+        nodes_before = self._nodes
         if _compares_with_literal(node):
             return self._literal_comparison(node)
         match self.generic_visit(node):
@@ -32,10 +35,12 @@ class Rewriter(NodeTransformer):
                 return nodes.EnvironmentAttribute(name, lineno=node.lineno)
             case nodes.Concat(nodes=parts):
                 return _filtered(nodes.List(parts), "_join", node)
-            case nodes.For(body=body) | nodes.Macro(body=body):
-                body.insert(0, nodes.ExprStmt(_filtered(nodes.Const(0), "_step", node)))
+            case nodes.For() | nodes.Macro() | nodes.CallBlock() | nodes.Block() as repeated:
+                size = nodes.Const(self._nodes - nodes_before)
+                step = _filtered(nodes.Const(0), "_step", node, size)
+                repeated.body.insert(0, nodes.ExprStmt(step))
                 if isinstance(node, nodes.For) and node.test:
-                    node.test = _filtered(node.test, "_step", node)
+                    node.test = _filtered(node.test, "_step", node, size)
             case nodes.Compare(expr=item, ops=[nodes.Operand(op="in" | "notin") as among]):
                 found = _filtered(item, "_in", node, among.expr)
                 return found if among.op == "in" else nodes.Not(found, lineno=node.lineno)
@@ -62,9 +67,13 @@ class Rewriter(NodeTransformer):
         return node
 
     def _check(self, node: nodes.Node) -> None:
-        """Refuse the tags that are of no use in a chat, and whose cost has no bound."""
+        """Refuse what is slow to compile, and tags of no use in a chat whose cost has no bound."""
+        self._nodes += 1
+        if self._nodes > MAX_NODES:
+            cause = f"its tags and expressions are past the limit of {MAX_NODES} parts"
+            raise TemplateSyntaxError(cause, node.lineno or 1)
         match node:
-            case nodes.Name(name=name, ctx="store" | "param") | nodes.Macro(name=name):
+            case nodes.Name(name=name) | nodes.Macro(name=name):
                 self._variables.add(name)
                 if len(self._variables) > MAX_VARIABLES:
                     cause = f"its variables are past the limit of {MAX_VARIABLES}"

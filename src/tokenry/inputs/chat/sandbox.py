@@ -99,10 +99,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         for text, name in rewriter.names.items():
             setattr(self, name, traced(text))
 
-    def render(self, variables: dict[str, Any], seconds: float) -> Traced:
+    def render(self, variables: dict[str, Any]) -> Traced:
         """The template's text, for some variables among which are the `messages`."""
         context = Context(self, self.globals | variables, None, self._template.blocks)
-        with Budget(variables, seconds):
+        with Budget(variables):
             return join(self._template.root_render_func(context))
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
+from time import thread_time
 from typing import Any
 
 from jinja2 import TemplateSyntaxError
@@ -11,9 +13,9 @@ from msgspec import UNSET
 from tokenry.engine.engine import Engine
 from tokenry.errors import ArgumentError, ArgumentTypeError, FormatError, Option
 from tokenry.inputs.chat.encoding import ChatEncoder
-from tokenry.inputs.chat.limits import SECONDS
+from tokenry.inputs.chat.limits import SECONDS, OutOfTime, slowness
 from tokenry.inputs.chat.marks import Marks
-from tokenry.inputs.chat.messages import ROLES, Message, traced_message
+from tokenry.inputs.chat.messages import ROLES, Message, plain, traced_message
 from tokenry.inputs.chat.origins import traced
 from tokenry.inputs.chat.placeholders import Placeholders
 from tokenry.inputs.chat.sandbox import Sandbox, failing_line
@@ -22,7 +24,6 @@ from tokenry.inputs.chat.tracer import Tracer
 from tokenry.inputs.chat.trials import TOOL
 
 MAX_SOURCE = 1 << 17  # characters
-TRIAL_SECONDS = SECONDS / 10  # as there are dozens of trial chats
 CACHED_TEMPLATES = 16
 CACHED_MARKS = 64  # for each template, which has some for each setting of its variables
 
@@ -77,26 +78,29 @@ class Template:
     def __init__(self, templates: Templates, source: str) -> None:
         self.source, self._templates = source, templates
         self._sandbox = _compile(source, Tracer(templates.placeholders))
+        self._trials = _Trials(self._render_as_given)
         self.encoder = templates.encoder(self._controls())
         self._shapes = {
-            has_tools: Shapes(partial(self._try_as_given, _trial_tools(has_tools)))
+            has_tools: Shapes(partial(self._trials.render, _trial_tools(has_tools)))
             for has_tools in (False, True)
         }
         self._marks = lru_cache(CACHED_MARKS)(self._learn_marks)
 
-    def render(
-        self, messages: list[Message], variables: dict[str, Any], seconds: float = SECONDS
-    ) -> str:
+    def render(self, messages: list[Message], variables: dict[str, Any]) -> str:
         """The traced text of a chat. Among the variables are `tools` and whether to prompt."""
         fitted = self._shapes[variables["tools"] is not None].fitted
         messages = [traced_message(fitted(message), at) for at, message in enumerate(messages)]
+        return self._run({**self._templates.defaults, **variables, "messages": messages})
+
+    def _render_as_given(self, tools: list[Any] | None, messages: list[Message]) -> str:
+        return self._run(self._templates.defaults | {"messages": messages, "tools": tools})
+
+    def _run(self, variables: dict[str, Any]) -> str:
         try:
-            return self._sandbox.render(
-                {**self._templates.defaults, **variables, "messages": messages}, seconds
-            )
+            return self._sandbox.render(variables)
         except Exception as error:  # a template can raise whatever Python's operators do
             place = f" at line {line}" if (line := failing_line(error)) else ""
-            cause = re.sub(r"[\w.]*Traced\w*", "str", str(error)[:1000])
+            cause = re.sub(r"[\w.]*Traced\w*", "str", str(error)[:1000]) or type(error).__name__
             raise ArgumentError(f"the chat template failed{place}: {cause!r:.400}") from None
 
     def marks(self, has_tools: bool, variables: dict[str, Any]) -> Marks:
@@ -107,21 +111,9 @@ class Template:
         variables = json.loads(packed_variables) | {"tools": _trial_tools(has_tools)}
 
         def render(messages: list[Message], prompt: bool) -> str:
-            try:
-                return self.render(
-                    messages, variables | {"add_generation_prompt": prompt}, TRIAL_SECONDS
-                )
-            except ArgumentError:
-                return ""
+            return self.render(messages, variables | {"add_generation_prompt": prompt})
 
-        return Marks(render, self._templates.placeholders.token_pattern)
-
-    def _try_as_given(self, tools: list[Any] | None, messages: list[Message]) -> str:
-        variables = {"messages": messages, "tools": tools}
-        try:
-            return self._sandbox.render(self._templates.defaults | variables, TRIAL_SECONDS)
-        except Exception:  # not every template takes every chat
-            return ""
+        return Marks(_Trials(render).render, self._templates.placeholders.token_pattern)
 
     def _controls(self) -> frozenset[str]:
         """The special tokens, and the other added tokens that the template puts around turns."""
@@ -132,15 +124,42 @@ class Template:
         chats = [
             [{"role": ROLES[role], "content": "?"} for role in roles] for roles in _PLAIN_CHATS
         ]
-        texts = [text for chat in chats if (text := self._try_as_given(None, chat))]
+        texts = [text for chat in chats if (text := self._trials.render(None, chat))]
         tokens = [
             t for text in texts or [traced(self.source)] for t in placeholders.tokens_in(text)
         ]
         return special.union(filter(_LOOKS_LIKE_CONTROL.match, tokens))
 
 
+class _Trials:
+    """Renders some dozens of trial chats, which together have the time of one real chat."""
+
+    def __init__(self, render: Callable[..., str]) -> None:
+        self._render = render
+        self._seconds: dict[str, float] = {}  # by chat, as several threads may try the same one
+
+    def render(self, *arguments: Any) -> str:
+        """The text of a trial chat, or "" if the template does not take it."""
+        times = sorted(self._seconds.copy().values())
+        spent = sum(times[:-1])  # the longest is free, as in a `Budget`
+        if spent > SECONDS and spent > (limit := SECONDS * slowness()):
+            raise FormatError(
+                f"the chat template runs past the limit of {limit:.1f} seconds on some short chats"
+            )
+        start = thread_time()
+        try:
+            return self._render(*arguments)
+        except ArgumentError as error:
+            if isinstance(error.__context__, OutOfTime):  # what is learned must not hang on a clock
+                raise
+            return ""
+        finally:
+            self._seconds[repr(arguments)] = thread_time() - start
+
+
 def _trial_tools(has_tools: bool) -> list[Any] | None:
-    return [TOOL] if has_tools else None
+    # A copy, since `{% set tool.name %}` can change a dict.
+    return [plain(TOOL)] if has_tools else None
 
 
 def _compile(source: str, tracer: Tracer) -> Sandbox:

@@ -12,19 +12,20 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import cython
+from jinja2 import TemplateError
 
 from tokenry.errors import ArgumentError
+from tokenry.inputs.chat.limits import SECONDS, Budget, spend
 from tokenry.inputs.chat.marks import PROMPT, Marks
 from tokenry.inputs.chat.messages import ASSISTANT_ROLES, Message, usual_role
 from tokenry.inputs.chat.passages import Passage, passages_of
+from tokenry.inputs.chat.searches import first_match, last_match
 
 CUT = "the cut"  # the chat stops inside its last message, which `continue_final_message` asks for
 _LONGEST_HEADER = 200  # characters
 _SPACE = re.compile(r"\s*")
-# A search for a header or a closer may go through such a run from each of its characters.
-_LONGEST_RUN = 256
-_LONG_RUN = re.compile(rf"(?<!\s)\s{{{_LONGEST_RUN + 1}}}|(?<!\d)\d{{{_LONGEST_RUN + 1}}}")
-_SHORT_GAP = 4096  # characters between two passages, where no search can take long
+_SECONDS = 2 * SECONDS  # as the first search also waits for the trial chats
+_IDS_ALONE = "so there can be no mask; encode_chat gives the ids alone"
 
 
 @dataclass(slots=True)
@@ -56,6 +57,25 @@ def turns_of(
 
     An opening greeting by the assistant may have no header, unless it is among the `learned`.
     """
+    try:
+        with Budget({"messages": messages}, _SECONDS):
+            return _divided(text, mask, messages, ending, marks, learned)
+    except TemplateError as error:
+        raise ArgumentError(
+            f"the search for the turns in the chat template's text was stopped, as {error}; "
+            + _IDS_ALONE
+        ) from None
+
+
+@cython.cfunc
+def _divided(
+    text: str,
+    mask: str,
+    messages: Sequence[Message],
+    ending: str,
+    marks: Marks,
+    learned: Container[int],
+) -> list[Turn]:
     turns = _in_order(passages_of(text), messages, len(text))
     if ending == PROMPT:
         turns.append(Turn(len(messages), PROMPT, None, ceiling=len(text)))
@@ -63,7 +83,7 @@ def turns_of(
     for number, turn in enumerate(turns):
         passage, turn.floor = turn.passage, floor
         limit = passage.start if passage else turn.ceiling
-        _check_gap(mask, floor, limit)
+        spend(0)
         if turn.role in ASSISTANT_ROLES or turn.role == PROMPT:
             opened = _open(turn, previous, marks, text, mask, done)
             if opened is None and previous is None and passage and turn.message not in learned:
@@ -110,9 +130,9 @@ def _open(
     if previous and previous.generated and marks.ends_at_header():
         start = previous.closing  # its closer is the start of this header
     end = turn.passage.start if turn.passage else turn.ceiling
-    match = header.pattern.search(mask, start, end)
+    match = first_match(header.pattern, mask, start, end)
     if match and turn.passage and not (previous and previous.passage) and match[0]:
-        *_, match = header.pattern.finditer(mask, start, end)  # another may be in a preamble
+        match = last_match(match, end)  # another may be in a preamble
     if match is None:
         return None
     turn.start = match.start() if header.is_own else match.end()
@@ -150,12 +170,11 @@ def _close(
     start: int,
 ) -> tuple[int, int]:
     """Where the text that ends an assistant's turn starts and ends."""
-    _check_gap(mask, start, turn.ceiling)
     for role in dict.fromkeys(following):
         if role == CUT:
             return len(mask), len(mask)
         for closer in marks.closers(bool(messages[turn.message].get("tool_calls")), role):
-            if match := closer.search(mask, start, turn.ceiling):
+            if match := first_match(closer, mask, start, turn.ceiling):
                 return match.span()
     raise _no_mask(turn, "ends")
 
@@ -168,21 +187,12 @@ def _start(turn: Turn, previous: Turn | None, marks: Marks, mask: str, start: in
         return match.end() if match else start
     if turn.passage is None or (previous is None and turn.role != "user"):
         return start
-    match = marks.opener(turn.role).search(mask, max(start, end - _LONGEST_HEADER), end)
+    match = first_match(marks.opener(turn.role), mask, max(start, end - _LONGEST_HEADER), end)
     return match.start() if match else end
-
-
-@cython.cfunc
-def _check_gap(mask: str, start: int, end: int) -> None:
-    if end - start > _SHORT_GAP and _LONG_RUN.search(mask, start, end):
-        raise ArgumentError(
-            f"the chat template writes spaces or digits past the limit of {_LONGEST_RUN} in a row, "
-            "so there can be no mask; encode_chat gives the ids alone"
-        )
 
 
 def _no_mask(turn: Turn, verb: str) -> ArgumentError:
     return ArgumentError(
         f"the chat template does not show where the assistant's turn {verb} in "
-        f"messages[{turn.message}], so there can be no mask; encode_chat gives the ids alone"
+        f"messages[{turn.message}], {_IDS_ALONE}"
     )
