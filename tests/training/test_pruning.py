@@ -4,6 +4,7 @@ import pytest
 import tokenizers
 
 import tokenry
+from tokenry.corpus import Reading
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +16,14 @@ def test_with_no_source_the_last_merges_go():
     tok = tokenry.train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, merges=3)
     assert tokenry.prune(tok, 258)[0].merges == [("u", "g"), ("u", "n")]
     assert tokenry.prune(tok, 258, ["hug hug pun"])[0].merges == [("u", "g"), ("h", "ug")]
+
+
+def test_a_source_is_read_with_the_usual_keywords(tmp_path):
+    tok = tokenry.train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, merges=3)
+    (table := tmp_path / "a.csv").write_text("text,body\npun,hug\n")
+    assert tokenry.prune(tok, 258, table, field="body")[0].merges == [("u", "g"), ("h", "ug")]
+    with pytest.raises(tokenry.ArgumentError, match="reading or field, not both"):
+        tokenry.prune(tok, 258, table, Reading(), field="body")
 
 
 @pytest.mark.parametrize("name", ["roberta", "mistral", "cl100k"])

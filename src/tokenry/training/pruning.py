@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from numbers import Integral
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from msgspec.structs import replace
 
-from tokenry.corpus import Corpus, LongDocument, Reading, Source
+from tokenry.corpus import Corpus, LongDocument, Reading, ReadingOptions, Source
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
 from tokenry.formats.vocabulary.merge_order import forming_merges
 from tokenry.native.merges import MergeList
@@ -30,12 +30,13 @@ def prune(
     vocab_size: int,
     source: Source | None = None,
     reading: Reading | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> tuple[Tokenizer, dict[int, int]]:
     """A BPE tokenizer of `vocab_size` tokens, and the new id of each old id that stays.
 
     The tokens that `source` uses least go first or, with no source, the last to be merged. The
-    alphabet and the added tokens stay, and so do the parts of any token that does. `reading` says
-    how to find the documents in the source's files.
+    alphabet and the added tokens stay, and so do the parts of any token that does. The other
+    keywords, such as `field`, say how to read the source's files; or `reading` holds them all.
 
     >>> small, new_ids = prune(tokenry.load("openai-community/gpt2"), 1000, ["Hello world"])
     >>> small.encode("Hello world") == [new_ids[15496], new_ids[995]]
@@ -43,6 +44,9 @@ def prune(
     """
     if not isinstance(tokenizer, Tokenizer):
         raise ArgumentTypeError("prune takes a Tokenizer; get one from tokenry.load")
+    if reading is not None and options:
+        raise ArgumentError("give ", Option("reading"), f" or {min(options)}, not both")
+    reading = reading or Reading.of(options)
     spec, model = tokenizer.spec, tokenizer.spec.model
     if not isinstance(model, BPE):
         raise ArgumentError(f"prune needs a BPE tokenizer, not {type(model).__name__}")
@@ -63,7 +67,7 @@ def prune(
     return Tokenizer(_renumbered(spec, model, new_ids)), new_ids
 
 
-def _uses(tokenizer: Tokenizer, source: Source, reading: Reading | None) -> list[int]:
+def _uses(tokenizer: Tokenizer, source: Source, reading: Reading) -> list[int]:
     """How often each id occurs in the encoded source."""
     uses = np.zeros(tokenizer.vocab_size, np.int64)
     options: Any = {"add_special_tokens": False, "allow_special": True, "on_unknown": "skip"}
