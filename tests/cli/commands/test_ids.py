@@ -156,3 +156,10 @@ def test_rows_keep_their_order_around_a_document_of_many_passages(run, real, thr
     first, word, last = 2034, 2773, 2197
     expected = [[first], [word] * 500_000, [], [last]]
     assert list(map(json.loads, rows.splitlines())) == [[101, *ids, 102] for ids in expected]
+
+
+def test_encode_warns_that_a_file_named_like_an_array_gets_text(run, real):
+    command = ["encode", "-t", real("gpt2"), "--text", "Hello world", "-o"]
+    assert "`tokenry shard` writes arrays" in run(*command, "ids.npy").stderr
+    assert run(*command, "ids.txt").stderr == ""
+    assert Path("ids.npy").read_bytes() == b"15496 995\n"

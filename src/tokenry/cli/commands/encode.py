@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from tokenry.cli import options
+from tokenry.cli.terminal import note
 
 if TYPE_CHECKING:
     from tokenry import Tokenizer
@@ -30,6 +31,7 @@ class Syntax(NamedTuple):
 
 
 PLAIN, JSON = Syntax(b"", b" ", b"\n"), Syntax(b"[", b",", b"]\n")
+ARRAY_FILES = (".npy", ".npz", ".bin", ".pt", ".parquet")
 
 
 @click.command()
@@ -56,6 +58,8 @@ def encode(
     from tokenry.corpus.encoding import JobEncoder
     from tokenry.corpus.workers import Task, Workers
 
+    if (output.path or "").lower().endswith(ARRAY_FILES):
+        note(f"tokenry: warning: {output.path!r} gets ids as text; `tokenry shard` writes arrays")
     encoder, syntax = JobEncoder(tokenizer, keywords), JSON if as_json else PLAIN
     with inputs.progress() as advance, Workers(threads) as workers:
         # The output is one stream, so the portions take turns, and each has all the threads.
