@@ -2,12 +2,14 @@
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND
+from cython.cimports.tokenry.native.buffer import Buffer
+from cython.cimports.tokenry.native.types import u8p
 from cython.cimports.tokenry.text.boundaries.characters import Kind, Text
 
 from tokenry.text.kept import kept
 
 
-def _table() -> bytes:
+def _table() -> Buffer:
     """Each code point's kind. A later line overrules an earlier one."""
     from tokenry.unicode import intersection, ranges_of, union
     from tokenry.unicode.sets import CODE_POINTS, Ranges
@@ -43,12 +45,13 @@ def _table() -> bytes:
     ]:
         for low, high in ranges:
             table[low : high + 1] = bytes([kind]) * (high + 1 - low)
-    return bytes(table)
+    return Buffer.holding(bytes(table))
 
 
-KINDS = cython.declare(bytes, kept("kinds of characters", _table))
+KINDS = cython.declare(Buffer, kept("kinds of characters", _table))
 
 
 def view(text: str) -> Text:
     """A text's memory, which is valid for as long as the `str` lives."""
-    return Text(PyUnicode_DATA(text), PyUnicode_KIND(text), len(text), KINDS, False, False)
+    kinds: u8p = cython.cast(u8p, KINDS.data)
+    return Text(PyUnicode_DATA(text), PyUnicode_KIND(text), len(text), kinds, False, False)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from tokenry.text.boundaries.model import BoundaryModel
 
 PLANE = cython.declare(cython.const[u32], 0x10000)  # only characters below this have variants
+LARGE = cython.declare(cython.const[isize], 4 << 20)  # bytes; a smaller table seldom misses the TLB
 
 
 @cython.final
@@ -67,10 +68,12 @@ class LexiconTable:
 
 
 def _restored(memory: Buffer, usual_forms: Buffer, abbreviations: Trie) -> LexiconTable:
-    """A table from the cache folder. It is read at random, so it is copied to huge pages."""
+    """A table from the cache folder. It is read at random, so a large one moves to huge pages."""
     lexicon: LexiconTable = LexiconTable.__new__(LexiconTable)
-    lexicon.memory, lexicon.size = Buffer(memory.itemsize), memory.length
-    lexicon.memory.append(memory.data, memory.length)
+    lexicon.memory, lexicon.size = memory, memory.length
+    if memory.length * memory.itemsize >= LARGE:
+        lexicon.memory = Buffer(memory.itemsize)
+        lexicon.memory.append(memory.data, memory.length)
     lexicon.entries = cython.cast(LexiconEntryp, lexicon.memory.data)
     lexicon.usual_forms, lexicon.abbreviations = usual_forms, abbreviations
     return lexicon
