@@ -100,7 +100,10 @@ class CaselessRules:
         return Verdict(Answer.GOES_ON if goes_on else Answer.ENDS, key)
 
     def is_cased_abbreviation(self, text: Textp, stop: isize) -> cython.bint:
-        """Whether an initial, or an abbreviation such as `Dr` or `U.S`, ends at `stop`."""
+        """Whether an initial, or an abbreviation such as `Dr` or `U.S`, ends at `stop`.
+
+        This takes more words than `tag_before` does: any lone letter, and a title without capital.
+        """
         start: isize = stop
         while stop - start < REACH and (
             kind_at(text, start - 1) in (Kind.UPPER, Kind.LOWER)

@@ -56,7 +56,7 @@ def next_gap(text: Textp, place: isize, state: Statep, kana_stops: cython.bint) 
             state.brackets = max(state.brackets - 1, 0)
         elif kind == Kind.PAUSE:
             stopped = False
-            place += precedes_small_word(text, place)
+            place += precedes_small_word(text, place) or is_spaced_comma(text, place)
         elif kind != Kind.MARK:
             stopped |= kind == Kind.FULL_STOP or is_unspaced_stop(text, place)
             stopped |= kana_stops and is_kana_stop(text, place)
@@ -71,6 +71,16 @@ def next_gap(text: Textp, place: isize, state: Statep, kana_stops: cython.bint) 
 def precedes_small_word(text: Textp, place: isize) -> cython.bint:
     """Whether a space and a small letter follow. After a word or a comma, that is no end."""
     return kind_at(text, place + 1) == Kind.SPACE and kind_at(text, place + 2) == Kind.LOWER
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_spaced_comma(text: Textp, place: isize) -> cython.bint:
+    """Whether this is a comma and a space. That is no end, unless a row such as `----` follows."""
+    is_spaced: cython.bint = kind_at(text, place + 1) == Kind.SPACE
+    return code_at(text, place) == ord(",") and is_spaced and kind_at(text, place + 2) > Kind.SYMBOL
 
 
 @cython.cfunc

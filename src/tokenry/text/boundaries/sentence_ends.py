@@ -49,6 +49,7 @@ from cython.cimports.tokenry.text.boundaries.gaps import (
 from cython.cimports.tokenry.text.boundaries.layout import (
     ends_heading,
     is_divider,
+    is_emphasis,
     is_item,
     is_underline,
     is_wrapped,
@@ -230,6 +231,8 @@ class SentenceEnds:
         if not self.learning:
             if breaks and ends_heading(text, gap) and not is_underline(text, gap.next):
                 return True
+            if plainly_goes_on(text, gap):
+                return False
             if kind_at(text, gap.end - 1) == Kind.SYMBOL or kind_at(text, gap.next) == Kind.SYMBOL:
                 if breaks and is_underline(text, gap.next):
                     return False
@@ -327,3 +330,19 @@ def has_signs(text: Textp, gap: Gapp) -> cython.bint:
         after: cython.int = kind_at(text, gap.next)
         return after <= Kind.DIGIT or (after == Kind.LOWER and last == Kind.STOP)
     return last <= Kind.UPPER and last != Kind.DIGIT
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def plainly_goes_on(text: Textp, gap: Gapp) -> cython.bint:
+    """A quick test for common gaps that `stops` would refuse, as in `x =` and `12 34`."""
+    last: cython.int = kind_at(text, gap.end - 1)
+    if last not in (Kind.LOWER, Kind.DIGIT):
+        return False
+    after: cython.int = kind_at(text, gap.next)
+    if after >= Kind.DIGIT:
+        return after in (Kind.LOWER, last)
+    is_repeated: cython.bint = code_at(text, gap.next) == code_at(text, gap.next + 1)
+    return not is_repeated and not is_emphasis(text, gap.next)
