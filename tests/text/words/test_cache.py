@@ -33,6 +33,16 @@ def test_snippets_that_share_a_key_stay_apart():
     assert "".join(words(" ".join(snippets * 2))) == "".join(snippets * 2)
 
 
+def test_a_number_is_split_alike_whether_it_is_short_or_long():
+    expected = ["-", "3.1", ",", "-", "273.15", ",", "1234567", ")"]
+    assert words("-3.1, -273.15, 1234567) " * 2) == expected * 2
+
+
+def test_words_are_the_same_before_and_after_the_cache_grows():
+    split = WordSplitter(rules={"lists": {"whole": ["a+b"]}})  # which no other test has used
+    assert {tuple(split("I can't a+b.")) for _ in range(1000)} == {("I", "ca", "n't", "a+b", ".")}
+
+
 def test_threads_share_a_splitter_through_evictions():
     texts = [" ".join(f"w{n}x{k}" for n in range(60_000)) for k in range(4)]
     with ThreadPoolExecutor(4) as pool:

@@ -10,7 +10,9 @@ cdef enum:
     PART_LENGTH = 4  # the characters of a key in each of its 64-bit parts
     KEY_PARTS = KEY_LENGTH // PART_LENGTH
     SLOT_TOKENS = 3  # the most tokens in a snippet that is cached
-    SLOT_BITS = 17  # there are 2 ** SLOT_BITS slots
+    FIRST_BITS = 10  # a cache starts with 2 ** FIRST_BITS slots
+    FULL_BITS = 17  # and has 2 ** FULL_BITS once it has read FIRST_TEXT characters
+    FIRST_TEXT = 4096
     WIDE = 0xFFFF  # stands for any character that a key cannot hold
 
 cdef union Key:  # a snippet, padded with zeros
@@ -41,4 +43,6 @@ cdef class Cache:
     cdef Lexer lexer
     cdef Buffer memory
     cdef Slot* slots
+    cdef int bits
+    cdef u64 read  # characters so far
     cdef Key masks[KEY_LENGTH + 1]  # by length: all ones in that many characters

@@ -15,10 +15,12 @@ number follows. The tricks:
   four 64-bit numbers, with no loop over its length.
 - A slot is one cache line, which holds the key, the tokens' ends and their Python strings.
 - A snippet can be in one of two slots. The first keeps the first snippet that came, which is likely
-  a frequent one, and the second is overwritten. Nothing is probed, and nothing grows.
+  a frequent one, and the second is overwritten. Nothing is probed.
+- Clearing 8 MB of slots takes longer than splitting a page, so the first page gets a few slots.
 
 A snippet is always lexed anew if it has over KEY_LENGTH characters, over SLOT_TOKENS tokens,
-a character past 16 bits, or a mark. Each call in progress has a cache to itself.
+a character past 16 bits, or a mark. So is a long number, which seldom recurs. Each call in progress
+has a cache to itself.
 
 This is a table of its own because `StringTable` reads three places for a hit, and cannot forget one
 entry. With it, splitting English takes 6% more instructions and over half as long again.
@@ -45,10 +47,12 @@ from cython.cimports.tokenry.native.types import isize, u32, u64
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 from cython.cimports.tokenry.text.words.cache import (
     BLOCK,
+    FIRST_BITS,
+    FIRST_TEXT,
+    FULL_BITS,
     KEY_LENGTH,
     KEY_PARTS,
     PART_LENGTH,
-    SLOT_BITS,
     SLOT_TOKENS,
     WIDE,
     Block,
@@ -70,14 +74,12 @@ class Cache:
     if TYPE_CHECKING:  # an array, which only the .pxd declares
         masks: Any
 
-    def __init__(self, lexer: Lexer) -> None:
-        self.lexer = lexer
+    def __init__(self, lexer: Lexer, bits: cython.int) -> None:
+        self.lexer, self.bits = lexer, bits
         self.memory = Buffer(cython.sizeof(Slot))
         # One slot is spare, so that the first can start at a multiple of its size.
         # `-address % size` is the distance to the next such multiple.
-        address: cython.size_t = cython.cast(
-            cython.size_t, self.memory.fill((1 << SLOT_BITS) + 1, 0)
-        )
+        address: cython.size_t = cython.cast(cython.size_t, self.memory.fill((1 << bits) + 1, 0))
         self.slots = cython.cast(Slots, address + -address % cython.sizeof(Slot))
         length: isize
         for length in range(KEY_LENGTH + 1):
@@ -85,7 +87,7 @@ class Cache:
 
     def __dealloc__(self) -> None:
         index: isize
-        for index in range(0 if self.slots == cython.NULL else 1 << SLOT_BITS):
+        for index in range(0 if self.slots == cython.NULL else 1 << self.bits):
             _release(self.slots + index)
 
 
@@ -109,7 +111,10 @@ class CachedLexer:
         if marks is not None:
             state.marks = marks
         output: Output = begin(text, form)
-        cache: Cache = self.idle.take() or Cache(Lexer(*self.arguments))
+        cache: Cache = self.idle.take() or Cache(Lexer(*self.arguments), FIRST_BITS)
+        cache.read += state.length
+        if cache.bits < FULL_BITS and cache.read >= FIRST_TEXT:
+            cache = Cache(cache.lexer, FULL_BITS)
         memset(state.retry_at, 0, len(cache.lexer.kinds) * cython.sizeof(isize))
         at: isize = 0
         while at < state.length:
@@ -137,7 +142,7 @@ def _block(lexer: Lexer, cache: Cache, state: LexerStates, output: Output, base:
         slot: Slots = block.slots[index]
         if start < done:  # part of a token that holds a space
             continue
-        if length > KEY_LENGTH or _is_marked(state, start, start + length):
+        if slot == cython.NULL or _is_marked(state, start, start + length):
             done = _lex(lexer, state, output, start, cython.NULL)
         elif slot.length != length or _differs(slot, key):
             done = _lex_and_store(lexer, state, output, start, key, slot)
@@ -180,26 +185,39 @@ def _find_snippets(
 @cython.inline
 @cython.exceptval(check=False)
 def _find_slots(cache: Cache, block: Blocks, count: isize) -> cython.void:
-    """Fill in each snippet's key, and the slot that has it or should take it."""
+    """Fill in each snippet's key, and the slot that has it or should take it, or else NULL."""
     index: isize
     part: isize
     for index in range(count):
         start: isize = block.edges[2 * index]
-        mask: Keys = cache.masks + min(block.edges[2 * index + 1] - start, KEY_LENGTH)
+        length: isize = block.edges[2 * index + 1] - start
+        if length > KEY_LENGTH or _is_long_number(block.chars + start, length):
+            block.slots[index] = cython.NULL
+            continue
+        mask: Keys = cache.masks + length
         hash: u64 = 0
         for part in range(KEY_PARTS):
             chars: u64 = load64(block.chars + start + PART_LENGTH * part) & mask.parts[part]
             block.keys[index].parts[part] = chars
             hash = mix(fold(hash) ^ chars)
         # The hash's high bits choose a slot, and `& ~1` moves to the first slot of its pair.
-        block.slots[index] = cache.slots + (hash >> 64 - SLOT_BITS & ~1)
+        block.slots[index] = cache.slots + (hash >> 64 - cache.bits & ~1)
         prefetch(block.slots[index])
         prefetch(block.slots[index] + 1)
     for index in range(count):
         # Move on to the second slot if the first holds another snippet, without a branch.
         slot: Slots = block.slots[index]
-        block.slots[index] += (slot.length != 0) & _differs(slot, block.keys + index)
-        prefetch(block.slots[index].strings[0])
+        if slot != cython.NULL:
+            block.slots[index] += (slot.length != 0) & _differs(slot, block.keys + index)
+            prefetch(block.slots[index].strings[0])
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_long_number(chars: cython.p_ushort, length: isize) -> cython.bint:
+    """Whether a snippet looks like one, as `-273.15,` does: by its second and its sixth place."""
+    return ord("0") <= chars[1] <= ord("9") and length > 5 and chars[5] <= ord("9")
 
 
 @cython.cfunc
