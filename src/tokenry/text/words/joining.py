@@ -9,9 +9,12 @@ import regex
 
 from tokenry.errors import ArgumentTypeError
 from tokenry.text.languages import language_code
+from tokenry.text.memo import remembered
 from tokenry.text.word import Word
 from tokenry.text.words.quotes import quotation_marks
 from tokenry.text.words.splitter import WordSplitter
+
+_Split = Callable[[str], list[str]]
 
 # The neighbours that a word is written against, as bits. An `enum.Flag` would double the time.
 _NONE, _LEFT, _RIGHT, _BOTH = range(4)
@@ -21,6 +24,7 @@ _OPENING = regex.compile(r"[\p{Ps}¿¡]")
 _CURRENCY = regex.compile(r"\p{Sc}")
 _WIDE = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff65--·]", regex.V1)
 _UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2}")
+_PLAIN = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}--\uff01-\uff65]+", regex.V1)
 _WORDLIKE = regex.compile(r"\w\w")
 # Two words that may be written as one: `l' eau`, `Inc. 's`, `ca n't`, `gon na`.
 _WITH_CLITIC = regex.compile(r"\S*\w['’ʼ-] \S+|\S+ ['’ʼ-]\w\S*|\S*\p{L} (n['’ʼ]t|\p{L}+)", regex.I)
@@ -43,30 +47,28 @@ def join_words(words: Iterable[str | Word], language: str | None = "en") -> str:
     code = language_code(language)
     texts = _texts(words)
     split = _split_for(code)
-    touches = [
-        _NONE if word.isalpha() and word != "و" else _touch(before, word, after, code, split)
-        for before, word, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False)
+    # Most words are plain: they have only letters, and nearly always a space between them.
+    others = [
+        at
+        for at, word in enumerate(texts)
+        if not (word.isalpha() and (word.isascii() or _PLAIN.fullmatch(word)))
     ]
-    for index, opens in quotation_marks(texts, code):
-        touches[index] = _RIGHT if opens else _LEFT
-    if code == "fr":
-        spaced = _SPACED_IN_FRENCH.fullmatch
-        touches = [_NONE if spaced(w) else t for w, t in zip(texts, touches, strict=True)]
-    # Most neighbours are plain words, and one call shows which of those would fuse into one word.
-    fused = list(map(add, texts, texts[1:]))
-    plain = {*split("\n".join(filter(str.isalpha, filter(str.isascii, fused))))}
-    parts = texts[:1]
-    for at, both in enumerate(fused):
-        right = texts[at + 1]
-        is_close = touches[at] & _RIGHT or touches[at + 1] & _LEFT
-        if not (is_close or (both not in plain and _run_on(texts[at], right, code, split))):
-            parts.append(" ")
-        parts.append(right)
+    parts = [" "] * (2 * len(texts) + 1)  # word `at` lies between parts `2 * at` and `2 * at + 2`
+    parts[1::2] = texts
+    parts[0] = parts[-1] = ""
+    for at, touch in _touches(texts, others, code, split).items():
+        if touch & _LEFT:
+            parts[2 * at] = ""
+        if touch & _RIGHT:
+            parts[2 * at + 2] = ""
+    for at in {*others, *[at + 1 for at in others], *_parted(texts, others, split)}:
+        if parts[2 * at] and _run_on(texts[at - 1], texts[at], code, split):
+            parts[2 * at] = ""
     return "".join(parts)
 
 
 @lru_cache(maxsize=16)
-def _split_for(language: str | None) -> Callable[[str], list[str]]:
+def _split_for(language: str | None) -> _Split:
     return WordSplitter(language).words
 
 
@@ -84,14 +86,42 @@ def _texts(words: Iterable[str | Word]) -> list[str]:
     return list(filter(None, texts))
 
 
-def _touch(
-    before: str, word: str, after: str, language: str | None, split: Callable[[str], list[str]]
-) -> int:
+def _parted(texts: list[str], others: list[int], split: _Split) -> list[int]:
+    """The plain words that may not fuse with the one before, as `na` does not with `gon`."""
+    plain = texts.copy()
+    for at in others:
+        plain[at] = ""
+    fused = list(map(add, plain, plain[1:]))
+    found = split("\n".join(fused))
+    if len(found) == len(fused) - fused.count(""):
+        return []
+    whole = {"", *found}
+    return [at for at, both in enumerate(fused, 1) if both not in whole]
+
+
+def _touches(
+    texts: list[str], others: list[int], language: str | None, split: _Split
+) -> dict[int, int]:
+    """The sides on which each sign takes no space, by its index. The signs are among `others`."""
+    padded = [*texts, ""]  # so that "" lies both before the first word and after the last
+    touches = {}
+    for at in others:
+        word = texts[at]
+        if word in (",", "."):
+            touches[at] = _LEFT
+        elif not word.isalpha() or word == "و":
+            touches[at] = _touch(padded[at - 1], word, padded[at + 1], language, split)
+    for at, opens in quotation_marks(texts, others, language):
+        touches[at] = _RIGHT if opens else _LEFT
+    if language == "fr":
+        return {at: t for at, t in touches.items() if not _SPACED_IN_FRENCH.fullmatch(texts[at])}
+    return touches
+
+
+def _touch(before: str, word: str, after: str, language: str | None, split: _Split) -> int:
     """The sides on which a sign takes no space."""
     follows_number, leads_number = before[-1:].isdigit(), after[:1].isdigit()
     match word:
-        case "," | ".":
-            return _LEFT
         case "-" | "–" | ":" | "~" if follows_number and leads_number:
             return _BOTH
         case "-":
@@ -115,14 +145,20 @@ def _touch(
             return _RIGHT
         case "(" if language == "ko" or after == ")":
             return _BOTH
-        case _ if _CURRENCY.fullmatch(word) and leads_number:
+        case _ if leads_number and _CURRENCY.fullmatch(word):
             return _BOTH if word == "$" and before in _DOLLARS else _RIGHT
-        case _ if _OPENING.fullmatch(word):
-            return _RIGHT
+    return _usual_touch(word)
+
+
+@remembered
+def _usual_touch(word: str) -> int:
+    """The side on which a sign takes no space, whatever its neighbours are."""
+    if _OPENING.fullmatch(word):
+        return _RIGHT
     return _LEFT if _CLOSING.fullmatch(word) else _NONE
 
 
-def _run_on(left: str, right: str, language: str | None, split: Callable[[str], list[str]]) -> bool:
+def _run_on(left: str, right: str, language: str | None, split: _Split) -> bool:
     """Whether two words are written as one: in a script without spaces, or with a clitic."""
     edges = left[-1] + right[0]
     if not edges.isascii():
@@ -130,6 +166,8 @@ def _run_on(left: str, right: str, language: str | None, split: Callable[[str], 
             return True
         if wide := len(_WIDE.findall(edges)):
             return wide == 2 or language in ("zh", "ja")
+    elif not (edges.isalpha() or "'" in edges or "-" in edges):  # so there can be no clitic
+        return False
     if language == "ko":
         return left[-1] in "\"'”’)]%" and bool(_KOREAN_PARTICLE.fullmatch(right))
     if language == "el" or left.lower() in _CLIPPED:  # Greek leaves a space after an elision

@@ -1,6 +1,6 @@
 """Tells which of the quotation marks among some words open a quotation, and which close one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 # Each opening mark, and the marks that close it.
@@ -26,13 +26,15 @@ _DEEPEST = 3  # quotations inside one another that a mark may close at once
 _SHORT = 12  # words in a quotation whose first mark could be a possessive's apostrophe
 
 
-def quotation_marks(words: list[str], language: str | None) -> Iterator[tuple[int, bool]]:
-    """The index of each quotation mark, and whether it opens. A lone apostrophe closes.
+def quotation_marks(
+    words: list[str], indexes: Iterable[int], language: str | None
+) -> Iterator[tuple[int, bool]]:
+    """Those of `indexes` that have a quotation mark, and whether it opens. A lone `'` closes.
 
-    >>> list(quotation_marks(['"', "The", "dogs", "'", "bowl", '"'], "en"))
+    >>> list(quotation_marks(['"', "The", "dogs", "'", "bowl", '"'], range(6), "en"))
     [(0, True), (3, False), (5, False)]
     """
-    found = [(index, word) for index, word in enumerate(words) if word in _MARKS]
+    found = [(index, words[index]) for index in indexes if words[index] in _MARKS]
     last = {word: index for index, word in found}
     awaited: list[tuple[str, ...]] = []  # the marks that close each open quotation
     for index, word in found:
