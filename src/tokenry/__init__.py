@@ -1,5 +1,6 @@
 """Turn text into tokens and back, with the ids of the reference libraries."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -131,3 +132,7 @@ else:
 
     def __dir__():
         return __all__
+
+    if not getattr(sys, "_is_gil_enabled", lambda: True)():
+        # In a module with a `__getattr__`, each look-up takes a reference to the module's dict.
+        import_module("tokenry.native.sharing").lasting(globals())

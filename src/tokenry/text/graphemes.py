@@ -12,9 +12,7 @@ from tokenry.text.output import require_str
 from tokenry.text.word import SPANS, TEXTS
 
 # Matches the dot that ends a grapheme inside க்ஷ or ஸ்ரீ, each of which is one letter in Tamil.
-_TAMIL_CONJUNCT = re.compile("்(?:(?<=க்)(?=ஷ)|(?<=[ஸஶ]்)(?=ரீ))")
-
-lasting(Finder.split)
+_TAMIL_CONJUNCT = "்(?:(?<=க்)(?=ஷ)|(?<=[ஸஶ]்)(?=ரீ))"
 
 
 @pooled_cache(1)
@@ -59,4 +57,7 @@ def _joints(text: str, language: str) -> list[int]:
     if language_code(language) != "ta":
         return []
     require_str(text)
-    return [found.end() for found in _TAMIL_CONJUNCT.finditer(text)]
+    return [found.end() for found in re.finditer(_TAMIL_CONJUNCT, text)]
+
+
+lasting(graphemes, grapheme_spans, Finder.split)

@@ -1,7 +1,7 @@
 """Remembers what a function gives for each token.
 
-This is Python's own dict, since its keys are Python strings, which hold their hashes
-already. A hit runs no Python code, and takes about 60% of the time of `functools.lru_cache`.
+This is Python's own dict, since its keys are Python strings, which hold their hashes already.
+A hit runs no Python code, and takes about 60% of the time of `functools.lru_cache`.
 """
 
 from collections.abc import Callable

@@ -18,6 +18,7 @@ means that no match can go on. To do less for each token:
 There must be fewer rules than NO_RULE. `marks`, if given, must be one longer than the text.
 """
 
+from sys import intern
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -47,7 +48,8 @@ class Lexer:
         self.matcher, rules = program
         assert len(rules) <= NO_RULE
         self.space = cython.cast(cython.p_uchar, self.matcher.classes.data)[ord(" ")]
-        self.kinds = [kind_of_word if kind == "word" else kind for kind, *_ in rules]
+        # Where there is no GIL, an interned string has no reference count for threads to share.
+        self.kinds = [kind_of_word if kind == "word" else intern(kind) for kind, *_ in rules]
         width: isize = self.matcher.width
         index: isize
         for index, (_, previous, match, next, uncut, dropped) in enumerate(rules):

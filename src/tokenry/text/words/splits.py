@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from tokenry.text.multiwords import Expression
     from tokenry.text.unspaced import Dictionary
 
-_BLANK_LINE = re.compile(r"\n\s*\n")
-
 
 def by_rules(
     lexer: CachedLexer,
@@ -61,6 +59,7 @@ def with_multiwords(split: Split, expressions: Iterable[Expression], skips: bool
     from tokenry.text.multiwords import Multiwords
 
     multiwords = Multiwords(expressions, lambda text: split(text, TEXTS))
+    blank_line = re.compile(r"\n\s*\n")
 
     def joined(text: str, form: int) -> list[Any]:
         tokens = split(text, TEXTS)
@@ -72,7 +71,7 @@ def with_multiwords(split: Split, expressions: Iterable[Expression], skips: bool
         done = 0
         for first, stop in ranges:
             start, end = starts[first], starts[stop - 1] + len(tokens[stop - 1])
-            if not _BLANK_LINE.search(text, start, end):
+            if not blank_line.search(text, start, end):
                 merged += found[done:first]
                 merged += from_spans(text, [(start, end)], form, "multiword")
                 done = stop

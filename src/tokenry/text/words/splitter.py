@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_args
 
 from tokenry.errors import ArgumentError, ArgumentTypeError, Option
-from tokenry.native.sharing import pooled_cache
+from tokenry.native.sharing import lasting, pooled_cache
 from tokenry.text.languages import language_code
 from tokenry.text.word import SPANS, TEXTS, WORDS, Split, Word
 from tokenry.text.words import splits
@@ -199,3 +199,6 @@ def word_tokens(
     [Word(text='#NLP', start=0, end=4, kind='hashtag')]
     """
     return _prepared(language, style, options)(text, WORDS)
+
+
+lasting(words, word_spans, word_tokens)
