@@ -204,3 +204,9 @@ def test_shipped_models_reach_their_goals_on_unseen_text(unit, language, least):
         pytest.skip(str(error))
     split = tokenry.word_spans if unit == "words" else tokenry.sentence_spans
     assert treebanks.f1(paragraphs, unit, lambda text: split(text, language)) >= least
+
+
+@pytest.mark.parametrize("before", ["Best wishes,", "Best wishes", "Room 12"])
+def test_a_long_row_divides_where_a_lone_sign_does_not(before):
+    assert tokenry.sentences(f"{before} {'-' * 12}") == [before, "-" * 12]
+    assert tokenry.sentences(f"{before} - 12 34") == [f"{before} - 12 34"]

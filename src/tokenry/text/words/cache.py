@@ -75,7 +75,7 @@ class Cache:
         masks: Any
 
     def __init__(self, lexer: Lexer, bits: cython.int) -> None:
-        self.lexer, self.bits = lexer, bits
+        self.lexer, self.bits, self.read = lexer, bits, 0
         self.memory = Buffer(cython.sizeof(Slot))
         # One slot is spare, so that the first can start at a multiple of its size.
         # `-address % size` is the distance to the next such multiple.
