@@ -60,6 +60,22 @@ def test_a_text_that_is_not_utf8_is_a_bad_record(read, name):
         read(name, data)
 
 
+def test_a_stream_that_ends_before_its_file_is_an_error(read):
+    data = saved(pa.array(TEXTS * 9))
+    half = len(saved(pa.array(TEXTS * 3))) - 8  # where a batch ends
+    for damaged in data[:half].ljust(len(data), b"\0"), data + data:
+        with pytest.raises(FileError, match="goes on after the end"):
+            read("a.arrow", damaged)
+
+
+@pytest.mark.parametrize("kept", [6, 100, -1])
+def test_a_file_without_its_footer_is_called_cut_short(read, kept):
+    parquet.write_table(pa.table({"text": TEXTS}), out := io.BytesIO())
+    for name, data in ("a.arrow", saved(TEXTS, ipc.new_file)), ("a.parquet", out.getvalue()):
+        with pytest.raises(FileError, match="cut short"):
+            read(name, data[:kept])
+
+
 def test_damage_is_an_error(read):
     data = saved(pa.array(["abc", "defg", "h"]))
     offsets = struct.pack("<4i", 0, 3, 7, 8)

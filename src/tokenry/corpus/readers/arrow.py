@@ -6,9 +6,10 @@ from typing import Any
 from tokenry.corpus.items import RawBlock
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.chat_columns import column_for
-from tokenry.corpus.readers.columns import Column, require_start, with_progress
+from tokenry.corpus.readers.columns import Column, reading_footer, require_start, with_progress
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.opening import open_seekable
+from tokenry.errors import FileError
 from tokenry.extras import needs
 from tokenry.progress import ProgressCallback
 
@@ -31,7 +32,8 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
         head = require_start(name, file, (_FILE_MAGIC, _STREAM_START), "Arrow")
         options = ipc.IpcReadOptions(use_threads=False)
         if head.startswith(_FILE_MAGIC):
-            reader = ipc.open_file(file, options=options)
+            with reading_footer(name, file, _FILE_MAGIC):
+                reader = ipc.open_file(file, options=options)
             batches = map(reader.get_batch, range(reader.num_record_batches))
         else:
             reader = batches = ipc.open_stream(file, options=options)
@@ -41,6 +43,12 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
             position = max(done, min(file.tell(), slice.size))
             yield block, position - done
             done = position
+        # Zeros end a stream, so PyArrow stops without a word where a download has left a hole.
+        if head.startswith(_STREAM_START) and file.read(1):
+            raise FileError(
+                f"cannot read {name!r}: it goes on after the end of its Arrow stream, so it is "
+                "damaged, or several files were joined; download or write it again"
+            )
 
 
 def _checked(column: Column, batch: Any) -> Any:

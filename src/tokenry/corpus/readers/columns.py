@@ -1,7 +1,9 @@
 """Documents in a column of Arrow arrays, which is what PyArrow makes of Parquet and Arrow files."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -19,7 +21,7 @@ from tokenry.corpus.readers.records import (
 )
 from tokenry.corpus.readers.signatures import other_file_type
 from tokenry.corpus.sources.identity import file_errors
-from tokenry.errors import FormatError, Option
+from tokenry.errors import FileError, FormatError, Option
 from tokenry.progress import ProgressCallback
 
 # A repeated text may be stored once, so a column's stored size says little about its size in
@@ -210,6 +212,21 @@ def require_start(name: str, file: BinaryIO, starts: tuple[bytes, ...], format: 
     advice = "; give its format with ", Option("input_format", "...")
     fault = other_file_type(head, None) or RecordFault(f"the file is not {format}", advice)
     raise refusal(name, fault)
+
+
+@contextmanager
+def reading_footer(name: str, file: BinaryIO, magic: bytes) -> Iterator[None]:
+    """If PyArrow finds no footer, and the file does not end with its `magic`, say why."""
+    try:
+        yield
+    except ValueError:
+        file.seek(max(file.seek(0, os.SEEK_END) - len(magic), 1))
+        if file.read() == magic:
+            raise
+        raise FileError(
+            f"cannot read {name!r}: it is cut short, as it lacks its footer; "
+            "download or write it again"
+        ) from None
 
 
 def refusal(name: str, fault: RecordFault) -> FormatError:

@@ -6,7 +6,14 @@ from typing import Any
 from tokenry.corpus.items import BLOCK, RawBlock
 from tokenry.corpus.options import Reading
 from tokenry.corpus.readers.chat_columns import column_for
-from tokenry.corpus.readers.columns import Column, Step, require_start, rows_in_block, with_progress
+from tokenry.corpus.readers.columns import (
+    Column,
+    Step,
+    reading_footer,
+    require_start,
+    rows_in_block,
+    with_progress,
+)
 from tokenry.corpus.readers.slices import Slice
 from tokenry.corpus.sources.opening import open_contents, open_seekable
 from tokenry.extras import needs
@@ -28,9 +35,10 @@ def _blocks(slice: Slice, reading: Reading) -> Iterator[tuple[RawBlock, int]]:
         from pyarrow import parquet
     with open_seekable(slice.file, _compression(slice)) as file:
         require_start(name, file, (_MAGIC,), "Parquet")
-        table = parquet.ParquetFile(
-            file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
-        )
+        with reading_footer(name, file, _MAGIC):
+            table = parquet.ParquetFile(
+                file, buffer_size=BLOCK, pre_buffer=False, page_checksum_verification=True
+            )
         column = column_for(name, table.schema_arrow, reading)
         total, before = table.metadata.num_rows, 0
         for index in range(table.num_row_groups):
