@@ -5,8 +5,13 @@ from base64 import b64decode
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 import tokenry
+from tokenry.analysis.reports import Table
+from tokenry.analysis.reports.markdown import markdown
 
 HOSTILE = "<script>[red]$\\x$|\x1b[2J\x9b\u202e"
 
@@ -29,6 +34,19 @@ def test_users_text_stays_text(reports):
             assert "&lt;script&gt;" in markup
             assert not re.search("<script|[\x1b\x9b\u202e]", markup)
         assert not re.search("[\x1b\x9b\u202e]", str(report))
+
+
+@given(
+    st.lists(st.sampled_from([*"a1 #-+*_=.)(![]<>&;`~|\\:", "    ", "&amp;"]), min_size=1).map(
+        "".join
+    )
+)
+def test_markdown_shows_any_text_as_it_is(text):
+    written = markdown(text, [Table(text, [text], [[text]], note=text)])
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(written)
+    shown = ElementTree.fromstring(f"<div>{page}</div>")
+    leaves = [(each.tag, each.text) for each in shown.iter() if not len(each)]
+    assert leaves == [(tag, text) for tag in ("h1", "h2", "th", "td", "p")]
 
 
 def test_a_page_holds_its_plots_and_names_no_other_file(reports):

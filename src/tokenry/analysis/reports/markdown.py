@@ -8,6 +8,16 @@ from typing import assert_never
 from tokenry.analysis.reports.sections import Plot, Prose, Section, Table
 from tokenry.display import readable
 
+# The last character of each match needs a backslash.
+_MARKUP = re.compile(
+    r"""[\\`*_\[\]|~$]                  # anywhere
+    | ^\#  |  (?<=\ )\#(?=\#*$)         # the start and the end of a heading
+    | ^(?:[-+]|\d{1,9}[.)])(?=\ |$)     # an item of a list
+    | ^-(?=-)                           # a rule
+    """,
+    re.VERBOSE,
+)
+
 
 def markdown(title: str, sections: Iterable[Section]) -> str:
     """Return the sections as a Markdown document. Plots are left out."""
@@ -38,5 +48,11 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _literal(text: str) -> str:
-    """Escape whatever Markdown or HTML would take for markup."""
-    return escape(re.sub(r"[\\`*_\[\]|~$]|^#", r"\\\g<0>", readable(text)), quote=False)
+    r"""Escape whatever Markdown or HTML would take for markup.
+
+    >>> print(_literal("1. <b>a_b</b>"))
+    1\. &lt;b&gt;a\_b&lt;/b&gt;
+    """
+    escaped = _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", readable(text))
+    # Markdown drops a space at either end, and takes four at the start for code.
+    return re.sub(r"^ | $", "&#32;", escape(escaped, quote=False))

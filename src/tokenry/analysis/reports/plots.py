@@ -22,6 +22,7 @@ _INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "yti
 STYLE: Any = dict.fromkeys(_INKED, "#7d8590") | {
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "text.usetex": False,  # which a user's settings may ask for, and would run names as TeX
     "svg.fonttype": "none",  # the browser has fonts for every script
     "svg.hashsalt": "tokenry",  # the same data gives the same file
 }
