@@ -96,6 +96,7 @@ def test_a_header_that_is_cut_anywhere_is_refused():
         (start() + field("IIQ", 9, 9, 1), "'k' has arrays as its items"),
         (start() + field("I", 13), "'k' has the unknown type 13"),
         (start(fields=2) + 2 * field("IB", 0, 0), "'k' is there twice"),
+        (start(fields=2) + bytes(100), "field 1 has no key, so the file is damaged"),
     ],
 )
 def test_a_damaged_header_is_refused_with_its_cause(tmp_path, data, message):

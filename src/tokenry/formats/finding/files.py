@@ -61,7 +61,12 @@ def naming(path: Path | str) -> Iterator[None]:
     except UnicodeError as error:
         raise FormatError(f"{name}: not UTF-8 text ({error}); save it as UTF-8") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise FormatError(f"{name}: not complete JSON ({error}); download it again") from None
+        raise FormatError(f"{name}: {bad_json(error)}") from None
+
+
+def bad_json(error: Exception) -> str:
+    """What to say of JSON that cannot be parsed. It may have been cut short, or edited by hand."""
+    return f"damaged or incomplete JSON ({error}); correct it, or download it again"
 
 
 @contextmanager

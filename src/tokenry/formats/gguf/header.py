@@ -123,6 +123,7 @@ class _Scanner:
             start = self.at + _LEAST_STRING
             self._skip_strings(1, f"the key of field {number}")
             key = self.data[start : self.at].decode(errors="replace")
+            require(key, f"field {number} has no key, so the file is damaged; download it again")
             require(key not in fields, f"the field {key!r:.80} is there twice")
             fields[key] = self._value(f"the field {key!r:.80}")
         return fields

@@ -9,7 +9,14 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from tokenry.errors import FormatError
-from tokenry.formats.finding.files import Finder, names_in, naming, read_bytes, read_content
+from tokenry.formats.finding.files import (
+    Finder,
+    bad_json,
+    names_in,
+    naming,
+    read_bytes,
+    read_content,
+)
 from tokenry.formats.settings.families import FAMILIES, Family
 from tokenry.formats.settings.model_types import PLAIN, class_in_use, class_of_type, short_name
 from tokenry.spec.base import require
@@ -241,6 +248,6 @@ def _read_json(path: Path, kind: type[T]) -> T:
         try:  # Python wrote these files, so they may hold NaN or Infinity
             value = json.loads(text, parse_constant=lambda _: None)
         except ValueError as error:
-            raise FormatError(f"not complete JSON ({error}); download it again") from None
+            raise FormatError(bad_json(error)) from None
         msgspec.json.encode(value)  # refuses half of a surrogate pair
         return msgspec.convert(value, kind)

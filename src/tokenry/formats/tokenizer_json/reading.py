@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tokenry.errors import FormatError
+from tokenry.formats.finding.files import bad_json
 from tokenry.formats.interface import TokenizerFile
 from tokenry.formats.settings.added_tokens import with_stated_tokens
 from tokenry.formats.settings.config import configure
@@ -70,7 +71,7 @@ def read(data: bytes, padding_side: Side = "right") -> Spec:
     except msgspec.ValidationError as error:
         raise FormatError(f"not a valid tokenizer.json: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise FormatError(f"damaged or incomplete JSON ({error}); get a fresh copy") from None
+        raise FormatError(bad_json(error)) from None
     except RecursionError:
         raise FormatError("the JSON is nested too deeply to be a tokenizer") from None
 

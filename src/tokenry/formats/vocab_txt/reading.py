@@ -46,11 +46,11 @@ def _read(data: bytes, settings: ModelSettings, lowercase: bool | None) -> Spec:
     names = {r: as_token(settings.roles.get(r) or usual).content for r, usual in _ROLES.items()}
     special = {role: ids[name] for role, name in names.items() if name in ids}
     if "unk_token" not in special:
-        kind = describe_text(data) or "text, but not JSON or a rank file"
-        raise FormatError(
-            f"not a tokenizer: it lacks the line {names['unk_token']!r} of a vocab.txt, "
-            f"and looks like {kind}"
+        kind = describe_text(data) or (
+            "text, but not JSON or a rank file, and lacks the line "
+            f"{names['unk_token']!r} of a vocab.txt"
         )
+        raise FormatError(f"not a tokenizer: it looks like {kind}")
     require(lines[0], "the first line is blank, which would shift every id; remove it")
     settings.require_class(families.BERT, "BERT's")
     require(settings.do_basic_tokenize is not False, "do_basic_tokenize=false is not supported")
