@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy
 import pytest
 
 import tokenry
@@ -61,3 +62,10 @@ def test_the_first_tokenizer_stays_as_it_was(real):
 def test_a_bad_setting_is_refused(ours, settings, cause):
     with pytest.raises((ArgumentError, ArgumentTypeError), match=cause):
         ours("gpt2").with_settings(**settings)
+
+
+def test_a_setting_is_one_that_can_be_saved(ours, tmp_path):
+    changed = ours("gpt2").with_settings(pad_token=numpy.str_("<|endoftext|>"))
+    assert tokenry.load(changed.save(tmp_path / "saved")).pad_id == 50256
+    with pytest.raises(ArgumentError, match="surrogate"):
+        changed.with_settings(chat_template="{{ 1 }}\ud800")

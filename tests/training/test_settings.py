@@ -1,5 +1,6 @@
 """The keywords of `train` are all typed, and an error names the one that it is about."""
 
+import numpy
 import pytest
 
 from tokenry import ArgumentError, train
@@ -28,3 +29,8 @@ def test_an_error_carries_its_option(options):
     with pytest.raises(ArgumentError) as raised:
         train(["some text"], **options)
     assert raised.value.option in options
+
+
+def test_numpys_strings_are_strings():
+    trained = train(["ab ab"], merges=1, special_tokens=list(numpy.array(["<s>"])))
+    assert len(trained.encode("<s>", allow_special=True)) == 1

@@ -57,8 +57,10 @@ def _checked(name: str, value: object) -> Any:
         return one_of(name, value, ("right", "left"))
     try:
         kind = tuple[str, ...] if name == "model_input_names" else kinds[name]
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
+        # By way of JSON, as it is saved. That makes NumPy's strings plain, and refuses surrogates.
+        as_json = msgspec.json.encode(msgspec.convert(value, kind), enc_hook=str.__str__)
+        return msgspec.json.decode(as_json, type=kind)
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise ArgumentError(Option(name), f" cannot be {value!r:.60}: {error}") from None
 
 

@@ -148,5 +148,9 @@ def read_settings(options: dict[str, Any]) -> Settings:
 
 
 def _plain(value: object) -> object:
-    """The value, as a Python int if it is one of NumPy's integers."""
+    """The value, with Python's own ints and strings in place of NumPy's."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, (list, tuple)):
+        return list(map(_plain, value))
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
