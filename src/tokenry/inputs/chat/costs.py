@@ -227,7 +227,8 @@ FILTERS: dict[str, Cost] = {
     "wordwrap": _wrapped,
 }
 TESTS: dict[str, Cost] = {  # for a string, `%` formats
-    **dict.fromkeys(["even", "odd"], lambda value: _percent(value, 2)),
+    "even": lambda value: _percent(value, 2),
+    "odd": lambda value: _percent(value, 2),
     "divisibleby": lambda value, num: _percent(value, num),
 }
 FUNCTIONS: dict[str, Cost] = {
