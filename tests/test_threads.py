@@ -16,6 +16,7 @@ import tokenizers
 import tokenry
 from tests.fixtures import fetch
 from tests.fixtures.leaks import MODELS, mixed_calls
+from tokenry.native.sharing import lasting
 
 SEED = 0
 THREADS = 16
@@ -89,6 +90,13 @@ def test_sixteen_threads_of_mixed_calls_in_a_new_process(real, pytestconfig):
     alone = seeded_calls()
     for number, results in enumerate(found):
         assert results == alone(number)
+
+
+def test_what_another_thread_made_keeps_a_valid_reference_count():
+    with ThreadPoolExecutor(1) as pool:
+        made = pool.submit(object).result()
+        lasting(made)
+    assert 0 < sys.getrefcount(made) < 10
 
 
 def test_each_thread_keeps_its_own_options(real):

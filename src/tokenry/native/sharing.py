@@ -15,7 +15,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def lasting(*functions: object) -> None:
-    """Stop counting the references to compiled functions, as Python does for its own."""
+    """Stop counting the references to compiled functions, as Python does for its own.
+
+    Their own module calls this as it is imported, when no other thread has them yet.
+    """
     for function in functions:
         immortalize(function)
 

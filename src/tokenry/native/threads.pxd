@@ -10,7 +10,7 @@ cdef extern from "Python.h":
     #ifdef Py_GIL_DISABLED
     #define FREE_THREADED 1
     #define thread_number() ((size_t)PyThreadState_Get()->id)
-    #define immortalize(item) Py_SET_REFCNT(item, PY_SSIZE_T_MAX)
+    #define immortalize(item) (_Py_IsOwnedByCurrentThread(item) ? Py_SET_REFCNT(item, PY_SSIZE_T_MAX) : (void)0)
     #define exchange_item(place, item) ((PyObject*)_Py_atomic_exchange_ptr(place, item))
     #if PY_VERSION_HEX >= 0x030E0000
     #define defer_counting(item) ((void)PyUnstable_Object_EnableDeferredRefcount(item))
@@ -34,7 +34,8 @@ cdef extern from "Python.h":
     # Stores `item`, and gives what was there, in one step that no other thread can come between.
     PyObject* exchange "exchange_item" (PyObject** place, PyObject* item)
     # Stops counting the references to an object that no other thread has yet, so it is never freed.
-    # With a GIL it does nothing.
+    # With a GIL it does nothing. Nor does it if another thread made the object, whose count would
+    # overflow instead.
     void immortalize(object item)
     # Has the interpreter stop counting its own references to an object, which from then on only the
     # garbage collector can free. With a GIL it does nothing.

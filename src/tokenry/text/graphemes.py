@@ -60,4 +60,4 @@ def _joints(text: str, language: str) -> list[int]:
     return [found.end() for found in re.finditer(_TAMIL_CONJUNCT, text)]
 
 
-lasting(graphemes, grapheme_spans, Finder.split)
+lasting(graphemes, grapheme_spans)

@@ -23,6 +23,8 @@ from cython.cimports.tokenry.native.pool import Pool
 from cython.cimports.tokenry.native.types import isize, u32, u32p, u64, u64p
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
+from tokenry.native.sharing import lasting
+
 WINDOW = cython.declare(cython.const[isize], 1 << 15)  # characters
 TRIES = cython.declare(cython.const[isize], 64)  # places in a row that are tried as a window's end
 SLOT_BITS = cython.declare(cython.const[cython.int], 12)
@@ -145,3 +147,6 @@ class Finder:
             ):
                 return True
         return False
+
+
+lasting(Finder.split)

@@ -111,4 +111,4 @@ def _made(
 
 
 _remembered = pooled_cache(256)(_made)
-lasting(sentences, sentence_spans, SentenceEnds.split)
+lasting(sentences, sentence_spans)

@@ -85,6 +85,7 @@ from cython.cimports.tokenry.text.boundaries.stops import (
 )
 from cython.cimports.tokenry.text.output import TEXTS, Output, begin, put
 
+from tokenry.native.sharing import lasting
 from tokenry.text.boundaries.abbreviations import listed
 from tokenry.text.boundaries.compiled import CompiledModel
 
@@ -346,3 +347,6 @@ def plainly_goes_on(text: Textp, gap: Gapp) -> cython.bint:
         return after in (Kind.LOWER, last)
     is_repeated: cython.bint = code_at(text, gap.next) == code_at(text, gap.next + 1)
     return not is_repeated and not is_emphasis(text, gap.next)
+
+
+lasting(SentenceEnds.split)
