@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import tokenry
-from tokenry.viewer.app import MAX_BODY, serve
+from tokenry.viewer.app import MAX_BODY, create_app, serve
 from tokenry.viewer.views import PageText, Views
 
 
@@ -28,6 +29,12 @@ def test_it_listens_on_this_machine_and_checks_the_host(address, send):
     assert urlsplit(address).hostname == "127.0.0.1"
     assert send('{"text": ""}', Host="localhost")[0] == 200
     assert send('{"text": ""}', Host="other.invalid")[0] == 400
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them():
+    mimetypes.add_type("text/plain", ".js")
+    create_app({"tiny": tokenry.train(["ab ab"], merges=1)})
+    assert mimetypes.guess_type("main.js")[0] == "text/javascript"
 
 
 def test_a_request_cannot_name_a_tokenizer(send):

@@ -1,7 +1,7 @@
 """The viewer's server: it answers only this machine, and only about the tokenizers it was given."""
 
 import logging
-import os
+import mimetypes
 import socket
 from collections.abc import Callable
 from functools import cache
@@ -66,6 +66,9 @@ def create_app(tokenizers: Several) -> Starlette:
         encoded = (msgspec.json.encode(_panel(make, *panel, page_text)) for panel in panels.items())
         return _json(await run_in_threadpool(lambda: list(map(msgspec.Raw, encoded))))
 
+    # Windows' registry may call these plain text, and a browser would then refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     routes = [
         Route("/", index),
         Route("/api/costs", costs),
@@ -95,7 +98,7 @@ def serve(tokenizers: Several, port: int = PORT, ready: Callable[[str], object] 
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while")[0]  # which goes on with the address
         message = f"cannot listen on port {port}: {cause}; choose another "
         raise FileError(message, Option("port")) from None
     with listener:
