@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import tokenry
-from tokenry.analysis.reports import Table
+from tokenry.analysis.reports import Plot, Series, Table
 from tokenry.analysis.reports.markdown import markdown
+from tokenry.analysis.reports.plots import data_url
 
 HOSTILE = "<script>[red]$\\x$|\x1b[2J\x9b\u202e"
 
@@ -47,6 +48,11 @@ def test_markdown_shows_any_text_as_it_is(text):
     shown = ElementTree.fromstring(f"<div>{page}</div>")
     leaves = [(each.tag, each.text) for each in shown.iter() if not len(each)]
     assert leaves == [(tag, text) for tag in ("h1", "h2", "th", "td", "p")]
+
+
+def test_a_plot_takes_a_name_that_xml_cannot_spell():
+    url = data_url(Plot("", "x", "y", [Series("a\uffff", [(1, 1), (2, 2)])]))
+    assert r"a\uffff" in "".join(ElementTree.fromstring(b64decode(url.split(",")[1])).itertext())
 
 
 def test_a_page_holds_its_plots_and_names_no_other_file(reports):

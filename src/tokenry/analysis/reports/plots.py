@@ -18,6 +18,7 @@ WIDTH, HEIGHT = 4, 3  # inches, without the legend
 LEGEND_LINE = 0.21  # inches
 LEGEND_WIDTH = 36  # characters
 
+_NOT_XML = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}  # which would make the whole image invalid
 _INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
 STYLE: Any = dict.fromkeys(_INKED, "#7d8590") | {
     "axes.spines.top": False,
@@ -38,7 +39,8 @@ def data_url(plot: Plot) -> str:
 
 
 def _figure(plot: Plot) -> Figure:
-    names = [textwrap.wrap(readable(series.name), LEGEND_WIDTH) for series in plot.series]
+    texts = [readable(series.name).translate(_NOT_XML) for series in plot.series]
+    names = [textwrap.wrap(text, LEGEND_WIDTH) for text in texts]
     height = HEIGHT + LEGEND_LINE * sum(map(len, names))
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     axes = figure.add_subplot(xlabel=plot.x, ylabel=plot.y, xscale="log")
