@@ -172,3 +172,18 @@ def test_what_is_not_supported_says_so(pair, call):
     with pytest.raises(NotImplementedError, match=r"not supported|cannot") as caught:
         call(pair[0])
     assert isinstance(caught.value, TokenryError)
+
+
+def test_only_a_model_from_a_file_is_kept_in_the_cache_folder(real, monkeypatch, tmp_path):
+    monkeypatch.setenv("TOKENRY_CACHE", str(tmp_path))
+    path, text = real("t5-model"), "Anyhow, she's seen ☃"
+    private = adapter.SentencePieceProcessor(model_proto=path.read_bytes())
+    pickle.loads(pickle.dumps(private)).encode(text)
+    assert not list(tmp_path.glob("compiled/*"))
+    adapter.SentencePieceProcessor(path)
+    monkeypatch.delattr("tokenry.formats.sentencepiece.reading.read")
+    ours = adapter.SentencePieceProcessor(path)
+    theirs = sentencepiece.SentencePieceProcessor(str(path))
+    for method in "encode", "encode_as_pieces", "normalize":
+        assert getattr(ours, method)(text) == getattr(theirs, method)(text)
+    assert ours.nbest_encode_as_ids(text, 2) == theirs.nbest_encode_as_ids(text, 2)

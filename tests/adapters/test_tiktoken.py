@@ -191,3 +191,20 @@ from tokenry.adapters import sentencepiece, tiktoken
 print(tiktoken.get_encoding("cl100k_base").encode("hello world"))"""
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output.strip() == str(tiktoken.get_encoding("cl100k_base").encode("hello world"))
+
+
+def test_only_a_named_encoding_is_kept_in_the_cache_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("TOKENRY_CACHE", str(tmp_path))
+    adapter.Encoding("small", **SMALL).encode("abc")
+    assert not list(tmp_path.glob("compiled/*"))
+    names, text = ["o200k_base", "o200k_harmony"], "Anyhow <|end|>"  # which share their file
+    monkeypatch.setattr(adapter.core, "_loaded", {})
+    assert all(map(adapter.get_encoding, names))
+    monkeypatch.setattr(adapter.core, "_loaded", {})
+    monkeypatch.delattr(adapter.core, "spec_of_encoding")
+    for name in names:
+        ours, theirs = adapter.get_encoding(name), tiktoken.get_encoding(name)
+        ids = theirs.encode(text, allowed_special="all")
+        assert ours.encode(text, allowed_special="all") == ids and ours.decode(ids) == text
+        assert ours.n_vocab == theirs.n_vocab
+        assert ours._mergeable_ranks == theirs._mergeable_ranks

@@ -22,7 +22,7 @@ from tokenry.forking import cached_property
 if TYPE_CHECKING:
     from tokenry.engine.compiling.stages import Stages
     from tokenry.engine.cuts.scanner import Scanner
-    from tokenry.engine.decoding.decoder import Decoder
+    from tokenry.engine.decoding.decoder import Decoder as Decoder
     from tokenry.engine.decoding.stream import Stream as Stream
     from tokenry.engine.sampling import Sampler as Sampler
     from tokenry.engine.sampling import Spelling as Spelling

@@ -1,7 +1,9 @@
 """A loaded `.model`: its engine, the scores and kinds in its file, and its ways to sample."""
 
+from __future__ import annotations
+
 from random import Random
-from typing import NoReturn, cast
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from msgspec.structs import replace
 
@@ -14,8 +16,13 @@ from tokenry.formats.sentencepiece import reading as sentencepiece
 from tokenry.formats.sentencepiece.proto import parse
 from tokenry.formats.settings.reading import ModelSettings
 from tokenry.formats.vocabulary.kinds import Kind
+from tokenry.loading import kept_engine
+from tokenry.spec import Spec
 from tokenry.spec.models import Unigram
 from tokenry.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from tokenry.engine.engine import Sampler
 
 _seeded: Random | None = None  # gives the seeds of every model's samples, once it is set
 
@@ -40,17 +47,27 @@ class PieceFacts:
 
 
 class LoadedModel:
-    """What a processor holds once it has loaded the bytes of a `.model`."""
+    """What a processor holds once it has loaded the bytes of a `.model`.
 
-    def __init__(self, data: bytes) -> None:
-        spec = sentencepiece.read(data, ModelSettings())
-        # Decoding skips special tokens, and sentencepiece does not skip the unknown piece.
-        control = tuple(token for token in spec.added if token.id != spec.model.unk_id)
-        self.data, self.engine = data, Engine(replace(spec, added=control))
+    With `keep`, the cache folder gives the engine, or else gets it.
+    """
+
+    def __init__(self, data: bytes, keep: bool = False) -> None:
+        self.data = data
+        self.engine = kept_engine(data, _spec_of) if keep else Engine(_spec_of(data))
         self.tokenizer = Tokenizer(self.engine)
-        self.pieces = Pieces(self.engine)
-        self._is_unigram = isinstance(spec.model, Unigram)
-        self._sampler = self.engine.sampler(retries=False)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.engine)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return self.engine.sampler(retries=False)
+
+    @property
+    def _is_unigram(self) -> bool:
+        return isinstance(self.engine.spec.model, Unigram)
 
     @cached_property
     def facts(self) -> PieceFacts:
@@ -71,6 +88,13 @@ class LoadedModel:
             raise ModelError("n-best encoding needs a unigram model")
         found = self._sampler.nbest(text, max(nbest_size, 1), False, False, "error")
         return [spelling.ids for spelling in found]
+
+
+def _spec_of(data: bytes) -> Spec:
+    spec = sentencepiece.read(data, ModelSettings())
+    # Decoding skips special tokens, and sentencepiece does not skip the unknown piece.
+    control = tuple(token for token in spec.added if token.id != spec.model.unk_id)
+    return replace(spec, added=control)
 
 
 class _NoModel:

@@ -100,9 +100,8 @@ class SentencePieceProcessor:
             model_proto = model_proto.SerializeToString()
         try:
             with naming(os.fspath(model_file or "model_proto")):
-                self._model = LoadedModel(
-                    read_content(as_path(model_file)) if model_file else model_proto
-                )
+                data = read_content(as_path(model_file)) if model_file else model_proto
+                self._model = LoadedModel(data, keep=bool(model_file))
         except (FileError, FormatError) as error:
             raise ModelError(*error.parts) from None
         return True

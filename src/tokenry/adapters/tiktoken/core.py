@@ -16,11 +16,14 @@ from tokenry.formats.objects import spec_of_encoding
 from tokenry.formats.ranks import download
 from tokenry.formats.ranks import reading as ranks
 from tokenry.formats.ranks.encodings import ENCODINGS
+from tokenry.loading import kept_engine
 from tokenry.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from tokenry.engine.engine import Decoder
 
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
@@ -31,6 +34,8 @@ class Encoding(EncodingBase):
     `tokenizer` is a `Tokenizer` for the same encoding, which shares its compiled form. The batch
     methods run on the calling thread, whatever `num_threads` is.
     """
+
+    _file: bytes
 
     def __init__(
         self,
@@ -50,17 +55,36 @@ class Encoding(EncodingBase):
         # Programs extend an encoding from these private attributes.
         self.name, self._pat_str = name, pat_str
         self._mergeable_ranks, self._special_tokens = mergeable_ranks, special_tokens
-        self._engine = Engine(spec_of_encoding(self))
-        self.tokenizer = Tokenizer(self._engine)
-        self.max_token_value = self.tokenizer.vocab_size - 1
-        self._decoder = self._engine.decoder
-        super().__init__(self._engine.encoder.encode, special_tokens)
+        self._start(Engine(spec_of_encoding(self)))
         size = len(mergeable_ranks) + len(special_tokens)
         if explicit_n_vocab and not explicit_n_vocab == size == self.n_vocab:
             raise AssertionError(
                 f"explicit_n_vocab is {explicit_n_vocab}, but there are {size} tokens and the "
                 f"highest id is {self.max_token_value}"
             )
+
+    @classmethod
+    def _of_file(cls, name: str, pattern: str, special: dict[str, int], data: bytes) -> Encoding:
+        """The encoding of a published rank file. Its engine is kept in the cache folder."""
+        self = cls.__new__(cls)
+        self.name, self._pat_str, self._special_tokens, self._file = name, pattern, special, data
+        identity = ascii((pattern, special)).encode() + data
+        self._start(kept_engine(identity, lambda _: spec_of_encoding(self)))
+        return self
+
+    def _start(self, engine: Engine) -> None:
+        self._engine, self.tokenizer = engine, Tokenizer(engine)
+        self.max_token_value = self.tokenizer.vocab_size - 1
+        super().__init__(engine.encoder.encode, self._special_tokens)
+
+    @cached_property
+    def _mergeable_ranks(self) -> dict[bytes, int]:
+        """Unless they were given, the ranks are read from the file when a call first needs them."""
+        return ranks.entries(self._file)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return self._engine.decoder
 
     def encode_to_numpy(
         self, text: str, *, allowed_special: Allowed = NONE, disallowed_special: Disallowed = "all"
@@ -134,7 +158,10 @@ class Encoding(EncodingBase):
 
     def decode_tokens_bytes(self, tokens: Sequence[int]) -> list[bytes]:
         """The bytes of each id."""
-        return list(map(self.decode_single_token_bytes, tokens))
+        try:
+            return list(map(self._decoder.token_bytes, tokens))
+        except DecodeError as error:
+            raise _unknown(tokens, error) from None
 
     def decode_with_offsets(self, tokens: Sequence[int]) -> tuple[str, list[int]]:
         """The text, and for each token the first character that holds a byte of it."""
@@ -243,11 +270,7 @@ def get_encoding(encoding_name: str) -> Encoding:
     if encoding_name not in _loaded:
         base, more = _NAMED[encoding_name]
         source = ENCODINGS[base]
-        encoding = Encoding(
-            encoding_name,
-            pat_str=source.pattern,
-            mergeable_ranks=ranks.entries(download.fetch(source)),
-            special_tokens=source.special_tokens | more,
-        )
+        special = source.special_tokens | more
+        encoding = Encoding._of_file(encoding_name, source.pattern, special, download.fetch(source))
         _loaded.setdefault(encoding_name, encoding)  # of threads that race, the first wins
     return _loaded[encoding_name]
