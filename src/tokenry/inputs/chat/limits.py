@@ -41,7 +41,7 @@ _current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
 
 
 class OutOfTime(TemplateError):
-    """Unlike a template's other errors, this one may not come again for the same chat."""
+    """A template has run too long. Unlike its other errors, this says nothing of the chat."""
 
 
 @cython.final
@@ -147,7 +147,7 @@ def step(value: Any, nodes: int) -> Any:
     budget = cython.cast(Budget, get_value(_current), typecheck=True)
     budget._steps -= 1
     if budget._steps < 0 and not budget._widen():
-        raise TemplateError(f"its loops and macros run past the limit of {STEPS} steps")
+        raise OutOfTime(f"its loops and macros run past the limit of {STEPS} steps")
     budget._spend(_WORK_PER_NODE * max(nodes, 0))
     return value
 
