@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
@@ -20,10 +21,10 @@ from tokenry.tokens import Explanation, Token, Tokens
 if TYPE_CHECKING:  # a tokenizer from the cache folder starts without importing any of these
     from pathlib import Path
 
-    from tokenry.engine.engine import Sampler, Spelling, Stream
+    from tokenry.engine.engine import Result, Sampler, Spelling, Stream
     from tokenry.inputs.chat.chat import Chat
     from tokenry.inputs.chat.templates import Templates
-    from tokenry.inputs.chunks import Chunk
+    from tokenry.inputs.chunks import Chunk, Chunker
     from tokenry.inputs.columns import Column
     from tokenry.inputs.keywords import CallKeywords
     from tokenry.inputs.mapping import ModelInputs
@@ -346,10 +347,14 @@ class Tokenizer(ShortCalls):
         >>> [chunk.text for chunk in gpt2.chunks("It rained. We stayed in.", max_tokens=5)]
         ['It rained. ', 'We stayed in.']
         """
+        options = add_special_tokens, allow_special, on_unknown
+        return list(self._chunker(max_tokens, overlap, format, *options).chunks(text))
+
+    def _chunker(self, *arguments: Any, **keywords: Any) -> Chunker:
+        """What makes the chunks of one text, which may come in parts."""
         from tokenry.inputs.chunks import Chunker
 
-        options = add_special_tokens, allow_special, on_unknown
-        return list(Chunker(self._engine, max_tokens, overlap, format, *options).chunks(text))
+        return Chunker(self._engine, *arguments, **keywords)
 
     def truncate(
         self,
@@ -533,6 +538,30 @@ class Tokenizer(ShortCalls):
 
         return save_spec(self.spec, path, force=force)
 
+    # These three serve the package `corpus`, which divides the work and stores the ids itself.
+
+    def _narrow_encoder(
+        self,
+        id_size: int,
+        marks: tuple[Iterable[int], Iterable[int]] | None,
+        add_special_tokens: bool = True,
+        allow_special: AllowSpecial = False,
+        on_unknown: OnUnknown = "error",
+    ) -> Callable[..., Result]:
+        """`Engine.encode_narrow` with these options. Any `marks` take the place of the template."""
+        options = self._engine.options(add_special_tokens, allow_special, on_unknown)
+        options = options.with_marks(*marks) if marks else options
+        return partial(self._engine.encode_narrow, options=options, id_size=id_size)
+
+    def _last_cut(self, text: str) -> int:
+        """The last safe cut in a text, or 0."""
+        cut: int = self._engine.tables.scanner.last_cut(text)
+        return cut
+
+    @property
+    def _fingerprint(self) -> str:
+        return self._engine.fingerprint
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (PICKLE_VERSION, self._engine.packed_spec())
 
@@ -544,11 +573,6 @@ class Tokenizer(ShortCalls):
 
     def __repr__(self) -> str:
         return f"<Tokenizer: {type(self.spec.model).__name__}, {self.vocab_size} ids>"
-
-
-def engine_of(tokenizer: Tokenizer) -> Engine:
-    """A tokenizer's engine, for those parts of Tokenry that divide the work themselves."""
-    return tokenizer._engine
 
 
 def _compile(spec: Spec) -> Engine:

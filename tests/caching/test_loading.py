@@ -18,7 +18,6 @@ from tests.engine import random_specs
 from tests.fixtures.systems import posix
 from tokenry import Tokenizer, formats
 from tokenry.formats import load_spec
-from tokenry.tokenizer import engine_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:the vocabulary has")
 TEXTS = ["The cat isn't naïve, 日本語 12345", "  hello\n\tworld <s> ", ""]
@@ -36,7 +35,7 @@ def behaviour(tok, texts=TEXTS):
         [stream.step(id) for id in ids[0]],
         (tok.vocab_size, tok.special_tokens, tok.bos_id, tok.eos_id, tok.pad_id, tok.unk_id),
         tok.spec,
-        engine_of(tok).fingerprint,
+        tok._fingerprint,
     )
 
 

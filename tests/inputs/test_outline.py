@@ -10,9 +10,7 @@ import pytest
 from tests.fixtures.markdown import MANUAL, document, reference_blocks, soup
 from tests.inputs.test_chunks import assert_covers
 from tokenry import ArgumentError, Chunk
-from tokenry.inputs.chunks import Chunker
 from tokenry.parts import in_parts
-from tokenry.tokenizer import engine_of
 
 
 def chunks_of(tok, text, *sizes):
@@ -118,8 +116,7 @@ def test_a_text_in_parts_has_the_same_chunks(ours, format, overlap):
     tok, text = ours("gpt2"), "".join(path.read_text("utf-8") for path in MANUAL[:5])
     text += "```\n" + "# not a heading\n" * 2000
     parts = in_parts(text, 777)
-    chunker = Chunker(engine_of(tok), 100, overlap, format, True, False, "error")
-    found = chunker.chunks_of_parts(parts)
+    found = tok._chunker(100, overlap, format, True, False, "error").chunks_of_parts(parts)
     expected = tok.chunks(text, 100, overlap, format=format)
     assert [(*each, each.headings) for each in found] == [(*c, c.headings) for c in expected]
 

@@ -8,7 +8,6 @@ import pytest
 import tokenry
 from tests.fixtures.templates import CHATML
 from tokenry import ArgumentError, ArgumentTypeError
-from tokenry.tokenizer import engine_of
 
 SETTINGS = {
     "pad_token": "<|endoftext|>",
@@ -41,11 +40,10 @@ def test_a_folder_and_a_pickle_keep_the_settings(ours, tmp_path):
 
 def test_the_first_tokenizer_stays_as_it_was(real):
     tok = tokenry.load(real("gpt2"))
-    before = engine_of(tok).fingerprint
+    before = tok._fingerprint
     changed = tok.with_settings(pad_token="<|endoftext|>")
     assert (tok.pad_id, changed.pad_id) == (None, 50256)
-    copy = pickle.loads(pickle.dumps(changed))
-    assert engine_of(changed).fingerprint == engine_of(copy).fingerprint != before
+    assert changed._fingerprint == pickle.loads(pickle.dumps(changed))._fingerprint != before
 
 
 @pytest.mark.parametrize(

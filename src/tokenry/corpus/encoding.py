@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from tokenry.corpus.corpus import STRINGS
 from tokenry.errors import EncodeError
-from tokenry.tokenizer import Tokenizer, engine_of
 
 if TYPE_CHECKING:
     from tokenry.corpus.jobs import Job
     from tokenry.engine.engine import Result
-
-_DEFAULTS = {"add_special_tokens": True, "allow_special": False, "on_unknown": "error"}
+    from tokenry.tokenizer import Tokenizer
 
 
 def in_document(error: EncodeError, file: str, line: int) -> EncodeError:
@@ -37,11 +35,8 @@ class JobEncoder:
         id_size: int = 4,
         marks: tuple[Iterable[int], Iterable[int]] | None = None,
     ) -> None:
-        engine = engine_of(tokenizer)
-        options = engine.options(**{**_DEFAULTS, **keywords})
-        options = options.with_marks(*marks) if marks else options
-        self._encode = partial(engine.encode_narrow, options=options, id_size=id_size)
-        self.find_cut = engine.last_cut
+        self._encode = tokenizer._narrow_encoder(id_size, marks, **keywords)
+        self.find_cut = tokenizer._last_cut
 
     def encode(
         self,

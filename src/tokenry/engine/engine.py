@@ -214,13 +214,9 @@ class Engine:
         """The ids of one document that arrives in parts, as soon as they are certain."""
         from tokenry.parts import recut
 
-        texts = recut(map(_checked_part, parts), self.last_cut)
+        texts = recut(map(_checked_part, parts), self.tables.scanner.last_cut)
         for number, (text, closes) in enumerate(texts):
             yield self.encoder.encode_batch([text], options, threads, Result, number == 0, closes)
-
-    def last_cut(self, text: str) -> int:
-        """The last safe cut in a text, or 0."""
-        return self.tables.scanner.last_cut(text)
 
     def snippets(self, text: str) -> list[str]:
         """The parts of a text that the fast path looks up in its cache."""

@@ -63,10 +63,7 @@ def chunk(
     \b
     tokenry chunk -t o200k_base --max-tokens 256 --overlap 32 --json book.txt
     """
-    from tokenry.inputs.chunks import Chunker
-    from tokenry.tokenizer import engine_of
-
-    new_chunker = partial(Chunker, engine_of(tokenizer), max_tokens, overlap, **keywords)
+    new_chunker = partial(tokenizer._chunker, max_tokens, overlap, **keywords)
     found = _chunks(inputs.live(), format_of, new_chunker)
     if as_json:
         output.json(starmap(_record, found))

@@ -35,7 +35,7 @@ from tokenry.corpus.sources.identity import file_errors
 from tokenry.corpus.totals import FileTotals
 from tokenry.corpus.workers import Task
 from tokenry.errors import ArgumentError, Option
-from tokenry.tokenizer import Tokenizer, engine_of
+from tokenry.tokenizer import Tokenizer
 
 _END = 0xFF  # a byte that no text has, which keeps texts apart in a digest
 
@@ -114,7 +114,7 @@ def write_portion(
 
     shards: list[Shard] = []
     sizes = {"job_size": encoder.job_size, "group_size": options.shard_bytes}
-    with closing(task.map(encode, engine_of(tokenizer).last_cut, **sizes)) as results:
+    with closing(task.map(encode, tokenizer._last_cut, **sizes)) as results:
         for group, jobs in groupby(results, lambda result: result[0].group):
             number = f"{name}-{group:04}"
             if done := finished(group):

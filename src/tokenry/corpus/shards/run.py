@@ -42,7 +42,7 @@ from tokenry.corpus.totals import by_file
 from tokenry.corpus.workers import Workers, ordered
 from tokenry.errors import ArgumentError, FormatError, Option
 from tokenry.progress import ProgressCallback
-from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer, engine_of
+from tokenry.tokenizer import AllowSpecial, OnUnknown, Tokenizer
 from tokenry.urls import is_url
 
 
@@ -140,7 +140,7 @@ def _is_output(path: str, folder: Folder) -> bool:
 
 
 def _plan(tokenizer: Tokenizer, options: ShardOptions, corpus: Corpus) -> Plan:
-    vocabulary = TokenizerIdentity(engine_of(tokenizer).fingerprint, tokenizer.vocab_size)
+    vocabulary = TokenizerIdentity(tokenizer._fingerprint, tokenizer.vocab_size)
     inputs = [Input(file.name, file.size, file.stamp) for file in corpus.files]
     return Plan(CHAT_VERSION if options.chat else VERSION, vocabulary, options, inputs)
 
