@@ -13,6 +13,7 @@ OUTSIDE = [
     "LICENSE",
     "NOTICE",
     "examples/fine_tune.py",
+    "examples/eliza.py",
     "examples/transformers_models.py",
 ]
 # From a prompt to the next blank line, as doctest reads it.
